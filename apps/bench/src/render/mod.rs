@@ -1,0 +1,5 @@
+//! The `render` suite.
+
+use crate::harness::Bench;
+
+pub(crate) fn run(_bench: &mut Bench) {}

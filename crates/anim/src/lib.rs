@@ -1,0 +1,1 @@
+//! Interpolation between ticks, easing curves and tweens.

@@ -1,0 +1,1 @@
+//! Keys, pointer and touch latched per tick, and input scripts.

@@ -1,0 +1,1 @@
+//! A game loop with exact steppers, checked states and a ledger of every nanosecond.

@@ -1,0 +1,1 @@
+//! Object pools that recycle objects and their buffers, with generational handles.

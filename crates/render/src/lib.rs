@@ -1,0 +1,1 @@
+//! A fast 2D canvas for games that needs no GPU.

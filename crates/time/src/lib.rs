@@ -1,0 +1,1 @@
+//! Clocks, exact rates, a frame limiter, timestamp smoothing and frame statistics.

@@ -1,0 +1,1 @@
+//! Buttons, choices, sliders and a performance panel for evenstep games.
