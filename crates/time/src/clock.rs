@@ -1,0 +1,153 @@
+//! Sources of time. This is the only file that reads the system's clock.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::time::Duration;
+
+use web_time::Instant;
+
+use crate::nanos;
+
+/// A source of timestamps, and a way to wait for one. A timestamp is the time since the clock's
+/// own origin, so those of different clocks cannot be compared.
+pub trait Clock {
+    /// The time since this clock's origin.
+    fn now(&self) -> Duration;
+
+    /// Gives up the processor for about `duration`. It may wake late, or early.
+    fn sleep(&self, duration: Duration);
+
+    /// Returns as soon as `deadline` is reached, without giving up the processor.
+    fn spin_until(&self, deadline: Duration) {
+        // A yield here would cost a whole time slice whenever another thread wants the core.
+        while self.now() < deadline {
+            std::hint::spin_loop();
+        }
+    }
+
+    /// Whether waiting moves this clock instead of taking real time. Code that blocks on something
+    /// else, such as a channel, asks so that it does not wait for time that will never pass.
+    fn is_simulated(&self) -> bool {
+        false
+    }
+}
+
+/// The system's monotonic clock, with its origin at the moment it was made. Copies share it.
+///
+/// In a browser it reads `performance.now()` and cannot sleep: poll the
+/// limiter there.
+#[derive(Clone, Copy, Debug)]
+pub struct RealClock {
+    origin: Instant,
+}
+
+impl RealClock {
+    /// A clock that reads zero now.
+    pub fn new() -> Self {
+        Self { origin: Instant::now() }
+    }
+
+    /// The `Instant` at which this clock read zero, to turn a timestamp into the deadline that an
+    /// event loop takes. In a browser this is `web_time::Instant`, as it is in winit.
+    pub fn origin(&self) -> Instant {
+        self.origin
+    }
+}
+
+impl Default for RealClock {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Clock for RealClock {
+    fn now(&self) -> Duration {
+        self.origin.elapsed()
+    }
+
+    fn sleep(&self, duration: Duration) {
+        #[cfg(target_os = "linux")]
+        let _slack = slack::Minimal::new();
+        if !cfg!(all(target_family = "wasm", target_os = "unknown")) {
+            std::thread::sleep(duration);
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod slack {
+    use std::num::NonZeroU64;
+
+    use rustix::thread::{current_timer_slack, set_current_timer_slack};
+
+    /// Linux may end a sleep up to 50 µs late on purpose, to merge wake-ups. This turns that off
+    /// for the thread, and puts back the old setting when dropped.
+    pub(super) struct Minimal(NonZeroU64);
+
+    impl Minimal {
+        /// `None` if the thread has no slack, or may not change it.
+        pub(super) fn new() -> Option<Self> {
+            let before = NonZeroU64::new(current_timer_slack().ok()?)?;
+            set_current_timer_slack(Some(NonZeroU64::MIN)).ok()?;
+            Some(Self(before))
+        }
+    }
+
+    impl Drop for Minimal {
+        fn drop(&mut self) {
+            // The same call has just succeeded, and there is no remedy if it now fails.
+            let _ = set_current_timer_slack(Some(self.0));
+        }
+    }
+}
+
+/// A clock that moves only when told to, or when something waits on it. Clones share one time.
+///
+/// ```
+/// # use std::time::Duration;
+/// # use evenstep_time::{Clock, ManualClock};
+/// let clock = ManualClock::new();
+/// clock.clone().advance(Duration::from_secs(1));
+/// clock.sleep(Duration::from_secs(3599)); // returns at once
+/// assert_eq!(clock.now(), Duration::from_secs(3600));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ManualClock {
+    nanos: Arc<AtomicU64>,
+}
+
+impl ManualClock {
+    /// A clock that reads zero.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Moves the clock forward. It saturates at 584 years.
+    pub fn advance(&self, by: Duration) {
+        let by = nanos::of(by);
+        let _ = self.nanos.fetch_update(SeqCst, SeqCst, |now| Some(now.saturating_add(by)));
+    }
+
+    /// Sets the time, which may be earlier than it was.
+    pub fn set(&self, now: Duration) {
+        self.nanos.store(nanos::of(now), SeqCst);
+    }
+}
+
+impl Clock for ManualClock {
+    fn now(&self) -> Duration {
+        Duration::from_nanos(self.nanos.load(SeqCst))
+    }
+
+    fn sleep(&self, duration: Duration) {
+        self.advance(duration);
+    }
+
+    fn spin_until(&self, deadline: Duration) {
+        self.nanos.fetch_max(nanos::of(deadline), SeqCst);
+    }
+
+    fn is_simulated(&self) -> bool {
+        true
+    }
+}

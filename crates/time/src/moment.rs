@@ -1,0 +1,43 @@
+//! The point in game time that a frame shows.
+
+/// The point in game time that a frame shows: the last tick, and how far to blend from the state
+/// before that tick (alpha 0) to the state after it (alpha 1).
+///
+/// ```
+/// # use evenstep_time::Moment;
+/// let (before, after) = (10.0, 20.0);
+/// let moment = Moment::new(41, 0.25);
+/// assert_eq!(before + (after - before) * moment.alpha(), 12.5);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moment {
+    tick: Option<u64>,
+    alpha: f32,
+}
+
+impl Moment {
+    /// Before any tick has run.
+    pub const START: Self = Self { tick: None, alpha: 0.0 };
+
+    /// `alpha` of the way through the tick numbered `last_tick`. Alpha is clamped to `0..=1`, and
+    /// NaN is taken as 1.
+    pub const fn new(last_tick: u64, alpha: f32) -> Self {
+        Self { tick: Some(last_tick), alpha }.with_alpha(alpha)
+    }
+
+    /// The same tick with another alpha, clamped as in [`new`](Self::new).
+    #[must_use]
+    pub const fn with_alpha(self, alpha: f32) -> Self {
+        Self { tick: self.tick, alpha: if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) } }
+    }
+
+    /// The number of the last tick that ran, from 0, if any has.
+    pub const fn tick(self) -> Option<u64> {
+        self.tick
+    }
+
+    /// The blend factor, from 0 to 1.
+    pub const fn alpha(self) -> f32 {
+        self.alpha
+    }
+}
