@@ -1,0 +1,248 @@
+use std::fmt;
+
+use arrayvec::ArrayString;
+use glam::Vec2;
+
+use crate::{
+    Event, Key, MouseButton, Pointer, Touch,
+    switch::{Edges, Switch},
+    touch::Touches,
+};
+
+/// One reader's view of the input: what is held now, and what has happened since
+/// [`clear_edges`](Self::clear_edges). It has a fixed size and never allocates.
+///
+/// ```
+/// use evenstep_input::{Event, Input, Key};
+///
+/// let mut input = Input::default();
+/// input.apply(&Event::KeyDown(Key::ArrowLeft));
+/// assert_eq!(input.axis(Key::ArrowLeft, Key::ArrowRight), -1.0);
+/// ```
+#[derive(Clone, PartialEq)]
+pub struct Input {
+    pub(crate) keys: [Switch; Key::SLOTS],
+    pub(crate) buttons: [Switch; MouseButton::SLOTS],
+    pub(crate) mouse: Option<Vec2>,
+    pub(crate) wheel: Vec2,
+    pub(crate) text: ArrayString<{ Input::MAX_TEXT_BYTES }>,
+    pub(crate) touches: Touches,
+    pub(crate) pointer: Pointer,
+}
+
+impl Default for Input {
+    fn default() -> Input {
+        Input {
+            keys: [Switch::default(); Key::SLOTS],
+            buttons: Default::default(),
+            mouse: None,
+            wheel: Vec2::ZERO,
+            text: ArrayString::new(),
+            touches: Touches::default(),
+            pointer: Pointer::default(),
+        }
+    }
+}
+
+impl Input {
+    /// The most text that one view holds, in bytes: a sentence from an input method, with room to
+    /// spare. What is typed beyond it is dropped.
+    pub const MAX_TEXT_BYTES: usize = 256;
+    /// The most touches that one view holds: two hands, and some that have just lifted.
+    pub const MAX_TOUCHES: usize = 16;
+    /// The most [clicks](Pointer::clicks) that one view holds: a second of fast clicking.
+    pub const MAX_CLICKS: usize = 8;
+
+    /// Takes in an event.
+    pub fn apply(&mut self, event: &Event) {
+        self.follow(event, Edges::Keep);
+    }
+
+    /// Follows what is held and where things are, but adds no edge, click, text or wheel. Use it
+    /// while the reader is paused: a tap is then not saved up, and a key let go does not stick.
+    pub fn apply_quietly(&mut self, event: &Event) {
+        self.follow(event, Edges::Skip);
+    }
+
+    /// Forgets the edges, clicks, text and wheel, once the reader has seen them.
+    pub fn clear_edges(&mut self) {
+        self.keys.iter_mut().for_each(Switch::clear_edges);
+        self.buttons.iter_mut().for_each(Switch::clear_edges);
+        self.wheel = Vec2::ZERO;
+        self.text.clear();
+        self.touches.clear_edges();
+        self.pointer.clear_edges();
+    }
+
+    /// Whether the key is down now.
+    pub fn held(&self, key: Key) -> bool {
+        self.keys[key as usize].held
+    }
+
+    /// Whether the key went down since the edges were cleared, even if it is up again.
+    pub fn pressed(&self, key: Key) -> bool {
+        self.press_count(key) > 0
+    }
+
+    /// Whether the key came up since the edges were cleared, even if it is down again.
+    pub fn released(&self, key: Key) -> bool {
+        self.release_count(key) > 0
+    }
+
+    /// How often the key went down since the edges were cleared, up to 255.
+    pub fn press_count(&self, key: Key) -> u32 {
+        self.keys[key as usize].presses.into()
+    }
+
+    /// How often the key came up since the edges were cleared, up to 255.
+    pub fn release_count(&self, key: Key) -> u32 {
+        self.keys[key as usize].releases.into()
+    }
+
+    /// -1 while only `negative` is held, 1 while only `positive` is, and otherwise 0.
+    pub fn axis(&self, negative: Key, positive: Key) -> f32 {
+        f32::from(i8::from(self.held(positive)) - i8::from(self.held(negative)))
+    }
+
+    /// The keys that are down now.
+    pub fn held_keys(&self) -> impl Iterator<Item = Key> {
+        Key::ALL.iter().copied().filter(|&key| self.held(key))
+    }
+
+    /// The keys that went down since the edges were cleared: for "press any key", and rebinding.
+    pub fn pressed_keys(&self) -> impl Iterator<Item = Key> {
+        Key::ALL.iter().copied().filter(|&key| self.pressed(key))
+    }
+
+    /// Whether the button is down now.
+    pub fn button_held(&self, button: MouseButton) -> bool {
+        self.buttons[button as usize].held
+    }
+
+    /// Whether the button went down since the edges were cleared.
+    pub fn button_pressed(&self, button: MouseButton) -> bool {
+        self.button_press_count(button) > 0
+    }
+
+    /// Whether the button came up since the edges were cleared.
+    pub fn button_released(&self, button: MouseButton) -> bool {
+        self.button_release_count(button) > 0
+    }
+
+    /// How often the button went down since the edges were cleared, up to 255.
+    pub fn button_press_count(&self, button: MouseButton) -> u32 {
+        self.buttons[button as usize].presses.into()
+    }
+
+    /// How often the button came up since the edges were cleared, up to 255.
+    pub fn button_release_count(&self, button: MouseButton) -> u32 {
+        self.buttons[button as usize].releases.into()
+    }
+
+    /// Where the mouse is, if it is over the window or dragging. It may lie outside the scene.
+    pub fn mouse_position(&self) -> Option<Vec2> {
+        self.mouse
+    }
+
+    /// The notches scrolled since the edges were cleared; positive is right and down.
+    pub fn wheel(&self) -> Vec2 {
+        self.wheel
+    }
+
+    /// What was typed since the edges were cleared, in the user's layout and with repeats.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The fingers that are down or have just lifted, oldest first.
+    pub fn touches(&self) -> &[Touch] {
+        &self.touches.0
+    }
+
+    /// The left button and the first finger, as one.
+    pub fn pointer(&self) -> &Pointer {
+        &self.pointer
+    }
+
+    fn follow(&mut self, event: &Event, edges: Edges) {
+        match *event {
+            Event::KeyDown(key) => _ = self.keys[key as usize].set(true, edges),
+            Event::KeyUp(key) => _ = self.keys[key as usize].set(false, edges),
+            Event::PointerMove(position) if position.is_finite() => self.move_mouse(Some(position)),
+            Event::PointerLeave if !self.buttons.iter().any(|b| b.held) => self.move_mouse(None),
+            Event::ButtonDown(button) => {
+                if self.buttons[button as usize].set(true, edges) && button == MouseButton::Left {
+                    self.pointer.press(None, self.mouse, edges);
+                }
+            }
+            Event::ButtonUp(button) => {
+                if self.buttons[button as usize].set(false, edges) && button == MouseButton::Left {
+                    self.pointer.release(None, edges);
+                }
+            }
+            Event::Wheel(turn) if edges == Edges::Keep && (self.wheel + turn).is_finite() => {
+                self.wheel += turn;
+            }
+            Event::Text(typed) if edges == Edges::Keep && !typed.is_control() => {
+                _ = self.text.try_push(typed);
+            }
+            Event::TouchStart { id, position } if position.is_finite() => {
+                if self.touches.start(id, position, edges) {
+                    self.pointer.press(Some(id), Some(position), edges);
+                }
+            }
+            Event::TouchMove { id, position } => self.move_touch(id, position),
+            Event::TouchEnd { id, position } => {
+                self.move_touch(id, position);
+                self.touches.end(|finger| finger == id, false, edges);
+                self.pointer.release(Some(id), edges);
+            }
+            Event::TouchCancel { id } => {
+                self.touches.end(|finger| finger == id, true, edges);
+                self.pointer.cancel(Some(id), edges);
+            }
+            Event::FocusLost => {
+                for switch in self.keys.iter_mut().chain(&mut self.buttons) {
+                    switch.set(false, edges);
+                }
+                self.touches.end(|_| true, true, edges);
+                self.pointer.cancel(self.pointer.finger, edges);
+            }
+            // Those that their guards above turned away.
+            Event::PointerMove(_)
+            | Event::PointerLeave
+            | Event::Wheel(_)
+            | Event::Text(_)
+            | Event::TouchStart { .. } => {}
+        }
+    }
+
+    fn move_mouse(&mut self, position: Option<Vec2>) {
+        self.mouse = position;
+        self.pointer.follow(None, position);
+    }
+
+    fn move_touch(&mut self, id: u64, position: Vec2) {
+        if position.is_finite() {
+            self.touches.move_to(id, position);
+            self.pointer.follow(Some(id), Some(position));
+        }
+    }
+}
+
+/// Lists only the keys that are in use.
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let keys = Key::ALL.iter().map(|&key| (key, self.keys[key as usize]));
+        let keys: Vec<_> = keys.filter(|(_, switch)| !switch.is_idle()).collect();
+        f.debug_struct("Input")
+            .field("keys", &keys)
+            .field("buttons", &self.buttons)
+            .field("mouse", &self.mouse)
+            .field("wheel", &self.wheel)
+            .field("text", &self.text)
+            .field("touches", &self.touches())
+            .field("pointer", &self.pointer)
+            .finish()
+    }
+}

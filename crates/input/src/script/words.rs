@@ -1,0 +1,86 @@
+use glam::Vec2;
+
+use crate::suggest::{nearest, quoted};
+
+/// What is left of one line. An error is the cause, in words for the script's author.
+pub(super) struct Words<'a>(&'a str);
+
+impl<'a> Words<'a> {
+    pub(super) fn new(line: &'a str) -> Words<'a> {
+        Words(line.trim())
+    }
+
+    /// The next word, unless the line or a comment comes first.
+    pub(super) fn peek(&self) -> Option<&'a str> {
+        self.0.split(|c: char| c.is_whitespace() || c == '#').next().filter(|w| !w.is_empty())
+    }
+
+    pub(super) fn word(&mut self, wanted: &str) -> Result<&'a str, String> {
+        let word = self.peek().ok_or_else(|| format!("{wanted} is missing"))?;
+        self.0 = self.0[word.len()..].trim_start();
+        Ok(word)
+    }
+
+    /// The meaning of the next word, which must be one of `known`.
+    pub(super) fn one_of<T: Copy>(
+        &mut self,
+        kind: &str,
+        known: &[(&'static str, T)],
+    ) -> Result<T, String> {
+        let word = self.word(&format!("the {kind}"))?;
+        let found = known.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        found.map(|&(_, meaning)| meaning).ok_or_else(|| {
+            let nearest = nearest(word, known.iter().copied()).map_or("", |(name, _)| name);
+            format!("unknown {kind} {}; did you mean `{nearest}`?", quoted(word))
+        })
+    }
+
+    /// Whether the next word is meant as a number, rightly written or not.
+    pub(super) fn at_number(&self) -> bool {
+        self.peek().is_some_and(|word| !word.starts_with(char::is_alphabetic))
+    }
+
+    pub(super) fn number(&mut self, name: &str) -> Result<f32, String> {
+        let word = self.word(name)?;
+        let number = word.parse().ok().filter(|number: &f32| number.is_finite());
+        number.ok_or_else(|| format!("{name} is {}, and must be a number like 12.5", quoted(word)))
+    }
+
+    pub(super) fn position(&mut self) -> Result<Vec2, String> {
+        Ok(Vec2::new(self.number("X")?, self.number("Y")?))
+    }
+
+    /// Text between double quotes, in which `""` is one quote; or else all up to a comment.
+    pub(super) fn text(&mut self) -> Result<String, String> {
+        let Some(mut rest) = self.0.strip_prefix('"') else {
+            self.peek().ok_or("the text is missing")?;
+            let (text, comment) = self.0.split_once('#').unwrap_or((self.0, ""));
+            if text.len() < self.0.len() && !text.ends_with(char::is_whitespace) {
+                let comment = quoted(&format!("#{comment}"));
+                return Err(format!(
+                    "{comment} could be text or a comment: put the text in quotes"
+                ));
+            }
+            self.0 = "";
+            return Ok(text.trim_end().to_owned());
+        };
+        let mut text = String::new();
+        loop {
+            let (part, after) = rest.split_once('"').ok_or("the text has no closing quote")?;
+            text += part;
+            let Some(more) = after.strip_prefix('"') else {
+                self.0 = after.trim_start();
+                return Ok(text);
+            };
+            text.push('"');
+            rest = more;
+        }
+    }
+
+    pub(super) fn finish(self) -> Result<(), String> {
+        match self.peek() {
+            Some(word) => Err(format!("unexpected {}: a line holds one event", quoted(word))),
+            None => Ok(()),
+        }
+    }
+}

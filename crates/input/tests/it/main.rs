@@ -1,0 +1,42 @@
+//! The input crate, through its public API.
+
+mod latching;
+mod pointer;
+mod script;
+mod snapshot;
+
+use evenstep_input::{Action, Event, Input, Script};
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(60), failure_persistence: None, ..Config::default() }
+}
+
+/// The events of script lines without their times, parted by `;`.
+fn events(lines: &str) -> Vec<Event> {
+    let script: String = lines.split(';').map(|line| format!("0t {line}\n")).collect();
+    let mut player = Script::parse(script.as_bytes()).unwrap().into_player();
+    let event = |action| match action {
+        Action::Input(event) => event,
+        Action::Blur => Event::FocusLost,
+        other => panic!("{other:?} is not input"),
+    };
+    std::iter::from_fn(|| player.next_at_tick(0)).map(event).collect()
+}
+
+fn play(input: &mut Input, lines: &str) {
+    events(lines).iter().for_each(|event| input.apply(event));
+}
+
+fn after(lines: &str) -> Input {
+    let mut input = Input::default();
+    play(&mut input, lines);
+    input
+}
+
+/// As [`after`], once a tick has seen it.
+fn settled(lines: &str) -> Input {
+    let mut input = after(lines);
+    input.clear_edges();
+    input
+}
