@@ -283,7 +283,9 @@ impl<T> Pool<T> {
     fn make_live(&mut self, position: usize) -> Handle<T> {
         let handle = self.slots.occupy(position);
         self.live = position + 1;
-        self.peak = self.peak.max(position + 1);
+        if position >= self.peak {
+            self.peak = position + 1;
+        }
         if self.when_full == WhenFull::ReplaceOldest {
             self.ages.push(handle.slot);
         }
@@ -294,7 +296,11 @@ impl<T> Pool<T> {
     fn make_spare(&mut self, slot: u32, position: usize) {
         let last = self.live - 1;
         self.live = last;
-        self.objects.swap(position, last);
+        // Two references let the objects swap in registers; `slice::swap` goes through the stack.
+        let (others, from_last) = self.objects.split_at_mut(last);
+        if let Some(released) = others.get_mut(position) {
+            core::mem::swap(released, &mut from_last[0]);
+        }
         self.slots.vacate(slot, position, last);
         if self.when_full == WhenFull::ReplaceOldest {
             self.ages.remove(slot);
