@@ -1,1 +1,55 @@
-//! A game loop with exact steppers, checked states and a ledger of every nanosecond.
+//! A game loop with exact steppers, checked states and a ledger of every nanosecond, for any window
+//! library or none. Times are [`Duration`](std::time::Duration)s, and rates are per second.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Run a server, or anything else with no window | [`Runner`] |
+//! | Put a loop inside a window library's callbacks | [`Loop`] |
+//! | Add fixed steps to a loop that you already have | [`Stepper`] |
+//! | Pause, retune or watch a loop from another thread | [`Handle`], [`Event`] |
+//! | Do something later, or regularly, in game time | [`Timer`] |
+//! | See where the time went, and why a frame was late | [`Ledger`], [`Profiler`] |
+//!
+//! A *frame* is one pass through the loop, at the pace of the display or the frame cap. A *tick* is
+//! one step of the simulation; a frame runs as many as are due, which may be none. Nothing
+//! allocates during a frame.
+//!
+//! The types of `evenstep-time` and `crossbeam-channel` that this API uses are re-exported.
+
+mod builder;
+mod error;
+mod event;
+mod frame;
+mod game_loop;
+mod handle;
+mod intake;
+mod ledger;
+mod overload;
+mod phase;
+mod profiler;
+mod runner;
+mod state;
+mod stepper;
+mod timer;
+
+pub use crossbeam_channel::Receiver;
+pub use evenstep_time::{
+    Clock, FrameStats, Limiter, ManualClock, Moment, Rate, RealClock, Speed, Timestamp, Wake,
+};
+
+pub use builder::LoopBuilder;
+pub use error::Error;
+pub use event::{DropCause, Event};
+pub use frame::Frame;
+pub use game_loop::Loop;
+pub use handle::Handle;
+pub use ledger::Ledger;
+pub use phase::{Hitch, HitchCause, Phase, PhaseTimes};
+pub use profiler::Profiler;
+pub use runner::{Context, Runner};
+pub use state::{Command, PauseReason, State};
+pub use stepper::{Step, Stepper};
+pub use timer::Timer;
+
+/// The target of this crate's tracing spans and events.
+const TARGET: &str = "evenstep::loop";

@@ -34,7 +34,7 @@ pub trait Clock {
 
 /// The system's monotonic clock, with its origin at the moment it was made. Copies share it.
 ///
-/// In a browser it reads `performance.now()` and cannot sleep: poll the
+/// In a browser it reads `performance.now()` and cannot sleep: [`poll`](crate::Limiter::poll) the
 /// limiter there.
 #[derive(Clone, Copy, Debug)]
 pub struct RealClock {

@@ -1,15 +1,43 @@
-//! Clocks, exact rates, a frame limiter, timestamp smoothing and frame statistics.
+//! Clocks, exact rates, a frame limiter, timestamp smoothing and frame statistics, for any window
+//! library or none. Times are [`Duration`](std::time::Duration)s, rates are per second, and a
+//! timestamp is the time since a [`Clock`]'s origin.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read the time, or fake it in a test | [`RealClock`], [`ManualClock`], [`Stopwatch`] |
+//! | Name a frequency or a time scale that does not drift | [`Rate`], [`Speed`] |
+//! | Cap the frame rate | [`Limiter`] |
+//! | Get a safe dt | [`DeltaTimer`] |
+//! | Take the noise out of timestamps | [`Smoother`] |
+//! | Show FPS, percentiles and a graph | [`FrameStats`] |
+//! | Say which point between two ticks a frame shows | [`Moment`] |
+//!
+//! Only [`RealClock`] reads the system's time. Everything else is handed a timestamp or a clock,
+//! and nothing allocates after it is built.
 
 mod clock;
+mod delta;
 mod error;
+mod limiter;
 mod moment;
 mod nanos;
 mod rate;
 mod ratio;
+mod sleeper;
+mod smoother;
 mod speed;
+mod stats;
+mod stopwatch;
+mod timestamp;
 
 pub use clock::{Clock, ManualClock, RealClock};
+pub use delta::DeltaTimer;
 pub use error::Error;
+pub use limiter::Limiter;
 pub use moment::Moment;
 pub use rate::Rate;
+pub use smoother::Smoother;
 pub use speed::Speed;
+pub use stats::{FrameStats, Summary};
+pub use stopwatch::Stopwatch;
+pub use timestamp::{Timestamp, Wake};

@@ -1,0 +1,147 @@
+//! A loop's settings.
+
+use std::time::Duration;
+
+use evenstep_time::{Rate, Speed};
+
+use crate::error::convert;
+use crate::handle::Link;
+use crate::{Error, Handle, Loop, Stepper};
+
+/// No stall that is worth catching up with lasts longer.
+const LONGEST_CLAMP: Duration = Duration::from_secs(3600);
+const SHORTEST_CLAMP: Duration = Duration::from_micros(1);
+
+/// The settings of a [`Loop`]. A later call replaces an earlier one, and a bad value is reported by
+/// [`build`](Self::build).
+///
+/// ```
+/// # use evenstep_loop::Loop;
+/// let game_boy = Loop::builder().tick_rate((4_194_304, 70_224)).frame_cap(144).build()?;
+///
+/// let error = Loop::builder().tick_rate(0).build().unwrap_err();
+/// assert_eq!(error.to_string(), "invalid tick rate `0`: it must be from 1/3600 to 1000000 Hz");
+/// # Ok::<(), evenstep_loop::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct LoopBuilder {
+    stepper: Result<Stepper, Error>,
+    speed: Result<Speed, Error>,
+    frame_cap: Result<Option<Rate>, Error>,
+    max_steps: Option<u32>,
+    clamp: Option<Duration>,
+    smoothing: bool,
+    eco: bool,
+}
+
+/// The checked settings, but for the stepper.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub(crate) speed: Speed,
+    pub(crate) frame_cap: Option<Rate>,
+    pub(crate) max_steps: Option<u32>,
+    pub(crate) clamp: Option<Duration>,
+    pub(crate) smoothing: bool,
+    pub(crate) eco: bool,
+    /// With no cap, pace frames at the tick rate: nothing else holds a runner back.
+    pub(crate) always_paced: bool,
+}
+
+impl Default for LoopBuilder {
+    fn default() -> Self {
+        Self {
+            stepper: Ok(Stepper::fixed(Rate::HZ_60)),
+            speed: Ok(Speed::NORMAL),
+            frame_cap: Ok(None),
+            max_steps: None,
+            clamp: None,
+            smoothing: true,
+            eco: false,
+        }
+    }
+}
+
+impl LoopBuilder {
+    /// Fixed steps at this rate: `60`, `59.94`, `(60000, 1001)`, a period or a [`Rate`]. The default
+    /// is 60 Hz.
+    pub fn tick_rate(self, rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>) -> Self {
+        Self { stepper: convert("tick rate", rate).map(Stepper::fixed), ..self }
+    }
+
+    /// One step a frame, as [`Stepper::variable`].
+    pub fn variable_step(self) -> Self {
+        Self { stepper: Ok(Stepper::variable()), ..self }
+    }
+
+    /// Each frame in steps of at most `max_step`, as [`Stepper::capped`].
+    pub fn capped_step(self, max_step: Duration) -> Self {
+        Self { stepper: Stepper::capped(max_step), ..self }
+    }
+
+    /// The most ticks in one frame, at least 1. Further whole steps are dropped, which also puts a
+    /// ceiling on fast-forward. By default there is no such limit.
+    pub fn max_steps(self, max_steps: impl Into<Option<u32>>) -> Self {
+        Self { max_steps: max_steps.into(), ..self }
+    }
+
+    /// The most real time that one frame counts, and that its ticks may take: from 1 µs to an hour.
+    ///
+    /// The default is 250 ms, or 100 ms with a variable step, but never under two steps or two
+    /// periods of the frame cap.
+    pub fn clamp(self, clamp: Duration) -> Self {
+        Self { clamp: Some(clamp), ..self }
+    }
+
+    /// Game seconds per real second: `2`, `0.25`, `(1, 3)` or a [`Speed`]. The default is 1.
+    pub fn speed(self, speed: impl TryInto<Speed, Error: Into<evenstep_time::Error>>) -> Self {
+        Self { speed: convert("speed", speed), ..self }
+    }
+
+    /// Whether measured timestamps go through a [`Smoother`](evenstep_time::Smoother). On by
+    /// default. Exact timestamps never do.
+    pub fn smoothing(self, smoothing: bool) -> Self {
+        Self { smoothing, ..self }
+    }
+
+    /// The rate at which [`Loop::wait`] and [`Loop::poll`] let frames begin.
+    pub fn frame_cap(self, cap: impl TryInto<Rate, Error: Into<evenstep_time::Error>>) -> Self {
+        Self { frame_cap: convert("frame cap", cap).map(Some), ..self }
+    }
+
+    /// No frame cap, which is the default.
+    pub fn uncapped(self) -> Self {
+        Self { frame_cap: Ok(None), ..self }
+    }
+
+    /// Whether [`Loop::wait`] gives up its short spin, and with it some punctuality. Off by default.
+    pub fn eco(self, eco: bool) -> Self {
+        Self { eco, ..self }
+    }
+
+    /// An idle loop with these settings.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn build(self) -> Result<Loop, Error> {
+        self.build_with(&Handle::new())
+    }
+
+    /// As [`build`](Self::build), controlled by a handle that was made beforehand.
+    ///
+    /// # Errors
+    /// Also if another loop was built with that handle.
+    pub fn build_with(self, handle: &Handle) -> Result<Loop, Error> {
+        let Self { stepper, speed, frame_cap, max_steps, clamp, smoothing, eco } = self;
+        if max_steps == Some(0) {
+            return Err(Error::invalid("max steps", 0, "at least 1"));
+        }
+        if let Some(clamp) = clamp.filter(|c| !(SHORTEST_CLAMP..=LONGEST_CLAMP).contains(c)) {
+            return Err(Error::invalid("clamp", clamp, "from 1 µs to 1 hour"));
+        }
+        let (speed, frame_cap, always_paced) = (speed?, frame_cap?, false);
+        let settings =
+            Settings { speed, frame_cap, max_steps, clamp, smoothing, eco, always_paced };
+        Ok(Loop::new(settings, stepper?, Link::claim(handle)?))
+    }
+}

@@ -1,0 +1,39 @@
+//! What a frame came to.
+
+use std::time::Duration;
+
+use evenstep_time::{Moment, Speed};
+
+use crate::State;
+
+/// What a frame came to. It is plain data: to make one, change the fields of the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The frame's number, from 0.
+    pub number: u64,
+    /// The real time since the frame before, neither clamped nor smoothed: the figure for statistics.
+    pub length: Duration,
+    /// The real time, clamped and smoothed. It runs on during a pause, so menus animate by it.
+    pub real_dt: Duration,
+    /// The game time that passed: `real_dt` at the loop's speed, less any dropped steps. Zero while
+    /// paused.
+    pub dt: Duration,
+    /// How many ticks ran.
+    pub steps: u64,
+    /// The time that was dropped.
+    pub dropped: Duration,
+    /// The point in game time to draw.
+    pub moment: Moment,
+    /// The loop's state.
+    pub state: State,
+    /// The loop's speed.
+    pub speed: Speed,
+}
+
+impl Frame {
+    /// How far to blend from the state before the last tick to the state after it.
+    pub const fn alpha(&self) -> f32 {
+        self.moment.alpha()
+    }
+}

@@ -1,0 +1,185 @@
+//! Commands, from the loop's owner and from its handles.
+
+use std::sync::Arc;
+
+use crossbeam_channel::Receiver;
+use evenstep_time::{Rate, Speed};
+
+use super::{Loop, Run, Stage};
+use crate::error::convert;
+use crate::{Command, Error, Event, Handle, Hitch, PauseReason, State};
+
+/// Commands. One that the state does not allow fails with [`Error::Refused`] and changes nothing.
+impl Loop {
+    /// From idle to running. The next timestamp starts the clock.
+    pub fn start(&mut self) -> Result<(), Error> {
+        self.apply(Command::Start)
+    }
+
+    /// Pauses for the user.
+    pub fn pause(&mut self) -> Result<(), Error> {
+        self.pause_for(PauseReason::User)
+    }
+
+    /// Pauses for a reason that is not yet held. In mid-frame, no further tick runs.
+    pub fn pause_for(&mut self, reason: PauseReason) -> Result<(), Error> {
+        self.apply(Command::Pause(reason))
+    }
+
+    /// Gives up the user's pause.
+    pub fn resume(&mut self) -> Result<(), Error> {
+        self.resume_from(PauseReason::User)
+    }
+
+    /// Gives up a reason that is held, and runs again if it was the last.
+    ///
+    /// Commands carry no time. So after a resume between frames, all the time up to the next frame
+    /// counts as paused, and the game cannot jump. See also [`skip_to`](Self::skip_to).
+    pub fn resume_from(&mut self, reason: PauseReason) -> Result<(), Error> {
+        self.apply(Command::Resume(reason))
+    }
+
+    /// While paused, makes one more tick due. Without fixed steps it is one period of the frame cap
+    /// long, or 1/60 s.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.apply(Command::Step)
+    }
+
+    /// From running or paused to stopped. In mid-frame, no further tick runs.
+    pub fn stop(&mut self) -> Result<(), Error> {
+        self.apply(Command::Stop)
+    }
+
+    /// From stopped to idle, clearing the ticks, the ledger and the pause reasons. Settings,
+    /// handles and subscriptions stay.
+    pub fn reset(&mut self) -> Result<(), Error> {
+        self.apply(Command::Reset)
+    }
+
+    /// Sets the speed from the next frame on. It fails only if the speed is invalid.
+    pub fn set_speed(
+        &mut self,
+        speed: impl TryInto<Speed, Error: Into<evenstep_time::Error>>,
+    ) -> Result<(), Error> {
+        self.apply(Command::SetSpeed(convert("speed", speed)?))
+    }
+
+    /// Goes on in fixed steps at this rate. It fails only if the rate is invalid.
+    pub fn set_tick_rate(
+        &mut self,
+        rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
+    ) -> Result<(), Error> {
+        self.apply(Command::SetTickRate(convert("tick rate", rate)?))
+    }
+
+    /// Sets the frame cap, or lifts it with `None`.
+    pub fn set_frame_cap(&mut self, cap: impl Into<Option<Rate>>) {
+        self.carry_out(Command::SetFrameCap(cap.into()));
+    }
+
+    /// Carries out any command.
+    pub fn apply(&mut self, command: Command) -> Result<(), Error> {
+        let state = self.state();
+        self.machine = self.machine.after(command).ok_or(Error::Refused { state, command })?;
+        if self.state() != state {
+            self.enter_state();
+            self.link.publish(Event::StateChanged { from: state, to: self.state() });
+        }
+        self.carry_out(command);
+        Ok(())
+    }
+
+    /// Does what a command does besides changing the state.
+    fn carry_out(&mut self, command: Command) {
+        match command {
+            Command::Step => self.run.single_steps = self.run.single_steps.saturating_add(1),
+            Command::SetSpeed(speed) if speed != self.speed() => {
+                self.settings.speed = speed;
+                self.run.off_grid = true;
+                self.link.publish(Event::SpeedChanged(speed));
+            }
+            Command::SetTickRate(rate) if Some(rate) != self.tick_rate() => {
+                self.stepper.set_rate(rate);
+                self.run.off_grid = true;
+                self.link.publish(Event::TickRateChanged(rate));
+            }
+            Command::SetFrameCap(cap) if cap != self.frame_cap() => {
+                self.settings.frame_cap = cap;
+                self.run.off_grid |= self.frames() > 0;
+                self.link.publish(Event::FrameCapChanged(cap));
+            }
+            _ => {}
+        }
+        self.retune();
+    }
+
+    fn enter_state(&mut self) {
+        self.run.single_steps = 0;
+        match self.state() {
+            State::Idle => {
+                self.run = Run::default();
+                self.stepper.reset();
+            }
+            State::Running if self.run.pause_is_counted => self.run.gap_is_paused = false,
+            State::Running => {}
+            State::Paused => {
+                let cut_off = self.discard_steps();
+                self.run.ledger.paused += cut_off;
+                self.run.gap_is_paused |= self.run.stage == Stage::BetweenFrames;
+                self.run.pause_is_counted = false;
+                self.run.off_grid = true;
+            }
+            State::Stopped => {
+                let cut_off = self.discard_steps();
+                self.run.ledger.dropped += cut_off;
+                self.run.frame.dropped += cut_off;
+            }
+        }
+    }
+}
+
+/// Other threads.
+impl Loop {
+    /// A handle that controls this loop from any thread.
+    pub fn handle(&self) -> Handle {
+        self.link.handle.clone()
+    }
+
+    /// A channel of this loop's events, as [`Handle::subscribe`].
+    pub fn subscribe(&self) -> Receiver<Event> {
+        self.link.handle.subscribe()
+    }
+
+    /// Has `wake` called, on the sender's thread, after each command from a handle. A host that
+    /// sleeps in an event loop wakes that loop here, and then calls
+    /// [`apply_commands`](Self::apply_commands).
+    pub fn set_waker(&mut self, wake: impl Fn() + Send + Sync + 'static) {
+        self.link.set_waker(Arc::new(wake));
+    }
+
+    /// Applies the commands that handles have sent, and returns whether there were any. Frames,
+    /// ticks and waits do this themselves. An idle loop leaves them until it has started.
+    pub fn apply_commands(&mut self) -> bool {
+        if self.link.inbox.is_empty() || self.state() == State::Idle {
+            return false;
+        }
+        // Only those that are here now, so that a flood of them cannot hold up the frame.
+        for _ in 0..self.link.inbox.len() {
+            if let Ok(command) = self.link.inbox.try_recv() {
+                self.apply_sent(command);
+            }
+        }
+        true
+    }
+
+    pub(super) fn apply_sent(&mut self, command: Command) {
+        if self.apply(command).is_err() {
+            self.link.publish(Event::Refused { state: self.state(), command });
+        }
+    }
+
+    /// Tells the log and the subscribers of a hitch that a [`Profiler`](crate::Profiler) found.
+    pub fn report_hitch(&self, hitch: Hitch) {
+        self.link.publish(Event::Hitch(hitch));
+    }
+}

@@ -1,0 +1,207 @@
+//! The way through one frame.
+
+use std::time::Duration;
+
+use evenstep_time::{Rate, Timestamp};
+
+use super::{Loop, Stage};
+use crate::ledger::signed;
+use crate::{DropCause, Event, Frame, State, Step};
+
+/// Several times the noise that is left in smoothed timestamps, and too little to see.
+const SMOOTHED_NOISE: Duration = Duration::from_micros(250);
+/// Frames and steps are each rounded to the nanosecond, and not always the same way.
+const ROUNDING_NOISE: Duration = Duration::from_nanos(4);
+
+/// Frames: [`begin_frame`](Self::begin_frame), [`next_tick`](Self::next_tick) until it gives `None`,
+/// then [`end_frame`](Self::end_frame).
+impl Loop {
+    /// Begins a frame at `now`: a clock's reading, a [`Wake`](evenstep_time::Wake), or a
+    /// [`Timestamp::exact`].
+    ///
+    /// Returns false if this is no frame: the loop is idle or stopped, or this is the first
+    /// timestamp, which only starts the clock. Going on regardless is harmless: no tick is due, and
+    /// the frame has no length.
+    pub fn begin_frame(&mut self, now: impl Into<Timestamp>) -> bool {
+        let now = now.into();
+        self.end_frame();
+        self.apply_commands();
+        self.run.frame = Frame { number: self.run.frames, ..Frame::default() };
+        if !self.state().is_active() {
+            return false;
+        }
+        let smooth = self.settings.smoothing && !now.is_exact();
+        let Some(interval) = self.run.intake.measure(now.time(), smooth) else {
+            self.run.gap_is_paused = self.state() == State::Paused;
+            if self.limiter.deadline().is_none() {
+                self.limiter.restart(now.time());
+            }
+            return false;
+        };
+
+        let run = &mut self.run;
+        run.frames += 1;
+        run.frame.length = interval.length;
+        run.ledger.elapsed += interval.length;
+        (run.stage, run.ticks_began, run.fell_behind) = (Stage::Ticking, None, false);
+        if std::mem::take(&mut run.gap_is_paused) {
+            run.ledger.paused += interval.length;
+            run.frame.real_dt = interval.smoothed.min(self.clamp);
+        } else {
+            self.play(interval.length, smooth);
+        }
+        true
+    }
+
+    /// Turns a frame's real time into game time for the stepper.
+    fn play(&mut self, length: Duration, smoothed: bool) {
+        let excess = length.saturating_sub(self.clamp);
+        self.drop_time(excess, DropCause::Clamp);
+
+        let run = &mut self.run;
+        let real_dt = run.intake.admit(length, self.clamp);
+        let dt = run.intake.scale(real_dt, self.settings.speed);
+        run.ledger.gained_ns += signed(dt) - signed(real_dt);
+        (run.frame.real_dt, run.frame.dt) = (real_dt, dt);
+        if !real_dt.is_zero() {
+            run.pace = (dt, real_dt + excess);
+        }
+        let noise = match (smoothed, run.off_grid) {
+            (true, _) => SMOOTHED_NOISE,
+            (false, true) => ROUNDING_NOISE,
+            (false, false) => Duration::ZERO,
+        };
+        self.stepper.advance_evenly(dt, noise);
+    }
+
+    /// The frame's next tick, if one is due. Commands from handles apply first.
+    ///
+    /// `now` is the clock's reading. It serves only to measure how long this frame's ticks have
+    /// taken since the first of them, so it need not agree with the frame's timestamp.
+    pub fn next_tick(&mut self, now: Duration) -> Option<Step> {
+        if self.run.stage != Stage::Ticking {
+            return None;
+        }
+        self.apply_commands();
+        let step = self.take_step(now);
+        match step {
+            Some(step) => {
+                self.run.frame.steps += 1;
+                self.run.ledger.simulated += step.span();
+            }
+            None => self.run.stage = Stage::TicksDone,
+        }
+        step
+    }
+
+    fn take_step(&mut self, now: Duration) -> Option<Step> {
+        if !self.has_step() {
+            return None;
+        }
+        let spent = now.saturating_sub(*self.run.ticks_began.get_or_insert(now));
+        let obstacle = if self.is_at_max_steps() {
+            Some(DropCause::MaxSteps)
+        } else {
+            (spent >= self.clamp).then_some(DropCause::SlowTicks)
+        };
+        match (self.state(), obstacle) {
+            (State::Running, None) => self.stepper.next_step(),
+            (State::Running, Some(cause)) => {
+                let lost = self.discard_steps();
+                self.drop_time(lost, cause);
+                None
+            }
+            (_, None) => {
+                self.run.single_steps -= 1;
+                let step =
+                    self.stepper.force_step(self.frame_cap().unwrap_or(Rate::HZ_60).period());
+                self.run.ledger.gained_ns += signed(step.span());
+                Some(step)
+            }
+            // Single steps are not lost: they wait for the next frame.
+            (_, Some(_)) => None,
+        }
+    }
+
+    /// Whether the open frame has another tick to hand out. [`next_tick`](Self::next_tick) may
+    /// still withhold it, if a command arrives or the frame's ticks have taken too long.
+    pub fn is_tick_due(&self) -> bool {
+        self.run.stage == Stage::Ticking && self.has_step() && !self.is_at_max_steps()
+    }
+
+    fn has_step(&self) -> bool {
+        self.run.single_steps > 0 || (self.state() == State::Running && self.stepper.is_due())
+    }
+
+    fn is_at_max_steps(&self) -> bool {
+        self.settings.max_steps.is_some_and(|max| self.run.frame.steps >= max.into())
+    }
+
+    /// The open frame as it stands, or else the last one.
+    pub fn frame(&self) -> Frame {
+        let (state, frame) = (self.state(), self.run.frame);
+        let dt = if state == State::Paused { Duration::ZERO } else { frame.dt };
+        Frame { dt, moment: self.moment(), state, speed: self.speed(), ..frame }
+    }
+
+    /// Ends the frame, and returns what it came to. Ticks that were due and not taken are dropped.
+    /// With no frame open, this changes nothing.
+    pub fn end_frame(&mut self) -> Frame {
+        if self.run.stage == Stage::Ticking && self.state() == State::Running {
+            let cause =
+                if self.is_at_max_steps() { DropCause::MaxSteps } else { DropCause::FrameEnded };
+            let lost = self.discard_steps();
+            self.drop_time(lost, cause);
+        }
+        if self.run.stage != Stage::BetweenFrames {
+            let run = &mut self.run;
+            run.stage = Stage::BetweenFrames;
+            run.gap_is_paused = self.machine.state == State::Paused;
+            run.pause_is_counted = false;
+            if let Some(overloaded) = run.overload.observe(run.frame.length, run.fell_behind) {
+                self.link.publish(Event::OverloadChanged(overloaded));
+            }
+        }
+        self.frame()
+    }
+
+    /// While paused, counts the time up to `now` as paused, with no frame. Otherwise does nothing.
+    ///
+    /// Call it just before a resume or a stop that ends a spell without frames, as when a hidden
+    /// window shows again. The next frame is then an ordinary one that starts at `now`, and the
+    /// spell does not look like one very long frame.
+    pub fn skip_to(&mut self, now: Duration) {
+        if self.state() != State::Paused {
+            return;
+        }
+        self.end_frame();
+        let length = self.run.intake.measure(now, false).map_or(Duration::ZERO, |gap| gap.length);
+        self.run.ledger.elapsed += length;
+        self.run.ledger.paused += length;
+        self.run.pause_is_counted = true;
+        self.limiter.restart(now);
+    }
+
+    /// Takes the due steps out of the stepper and out of the open frame. The caller books them.
+    pub(super) fn discard_steps(&mut self) -> Duration {
+        if !self.stepper.is_due() {
+            return Duration::ZERO;
+        }
+        let lost = self.stepper.discard();
+        if self.run.stage != Stage::BetweenFrames {
+            self.run.frame.dt = self.run.frame.dt.saturating_sub(lost);
+            self.run.pace.0 = self.run.frame.dt;
+        }
+        lost
+    }
+
+    fn drop_time(&mut self, amount: Duration, cause: DropCause) {
+        if amount.is_zero() {
+            return;
+        }
+        self.run.ledger.dropped += amount;
+        self.run.frame.dropped += amount;
+        (self.run.fell_behind, self.run.off_grid) = (true, true);
+        self.link.publish(Event::TimeDropped { amount, cause });
+    }
+}

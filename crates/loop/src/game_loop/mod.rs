@@ -1,0 +1,198 @@
+//! The loop itself: its parts, and what can be read from it. `control` has the commands, `frames`
+//! the way through a frame, and `pacing` the waits between frames.
+
+mod control;
+mod frames;
+mod pacing;
+
+use std::time::Duration;
+
+use evenstep_time::{Limiter, Moment, Rate, Speed};
+
+use crate::builder::Settings;
+use crate::handle::Link;
+use crate::intake::Intake;
+use crate::overload::Overload;
+use crate::state::Machine;
+use crate::{Frame, Ledger, LoopBuilder, PauseReason, State, Stepper};
+
+/// Steps are caught up after a stall this long. More would be a visible race.
+const STEPPED_CLAMP: Duration = Duration::from_millis(250);
+/// A variable step takes a stall in one leap, so it is clamped sooner.
+const VARIABLE_CLAMP: Duration = evenstep_time::DeltaTimer::DEFAULT_CLAMP;
+
+/// A game loop that you drive: pass the time in, and pull the ticks out.
+///
+/// It reads no clock, so it fits any window library, and a test can feed it any timestamps. For a
+/// program with no window, a [`Runner`](crate::Runner) does the driving.
+///
+/// ```
+/// # use evenstep_loop::{Clock, Loop, ManualClock};
+/// let clock = ManualClock::new(); // or RealClock::new()
+/// let mut game_loop = Loop::builder().tick_rate(60).frame_cap(144).build()?;
+/// game_loop.start()?;
+/// while game_loop.ticks() < 60 {
+///     let Some(wake) = game_loop.wait(&clock) else { continue };
+///     game_loop.begin_frame(wake);
+///     while let Some(step) = game_loop.next_tick(clock.now()) {
+///         // Simulate step.dt().
+///     }
+///     let frame = game_loop.end_frame();
+///     // Draw, blending the last two ticks by frame.alpha().
+/// }
+/// assert_eq!((clock.now().as_secs_f64(), game_loop.frames()), (1.0, 144));
+/// # Ok::<(), evenstep_loop::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Loop {
+    settings: Settings,
+    machine: Machine,
+    stepper: Stepper,
+    limiter: Limiter,
+    link: Link,
+    /// The clamp in force, which follows the tick rate and the cap.
+    clamp: Duration,
+    run: Run,
+}
+
+/// All that a reset clears, but for the stepper's count.
+#[derive(Debug, Default)]
+struct Run {
+    intake: Intake,
+    /// Its `pending_ns` is not kept here: the stepper and the intake hold that time.
+    ledger: Ledger,
+    overload: Overload,
+    frames: u64,
+    /// The open frame, or else the last.
+    frame: Frame,
+    stage: Stage,
+    /// When the open frame's first tick was handed out.
+    ticks_began: Option<Duration>,
+    /// Whether the open frame dropped time for want of speed.
+    fell_behind: bool,
+    /// Whether the time since the last timestamp counts as paused.
+    gap_is_paused: bool,
+    /// Whether `skip_to` has counted the pause up to the present.
+    pause_is_counted: bool,
+    /// Whether game time has ever parted from real time, so that their roundings differ.
+    off_grid: bool,
+    single_steps: u32,
+    /// The last frame's game time, and the real time that it stood for.
+    pace: (Duration, Duration),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Stage {
+    #[default]
+    BetweenFrames,
+    Ticking,
+    TicksDone,
+}
+
+impl Loop {
+    /// The default settings: fixed steps at 60 Hz, smoothed, with no frame cap.
+    pub fn builder() -> LoopBuilder {
+        LoopBuilder::default()
+    }
+
+    pub(crate) fn new(settings: Settings, stepper: Stepper, link: Link) -> Self {
+        let mut game_loop = Self {
+            settings,
+            machine: Machine::default(),
+            stepper,
+            limiter: Limiter::new(None),
+            link,
+            clamp: Duration::ZERO,
+            run: Run::default(),
+        };
+        game_loop.retune();
+        game_loop
+    }
+
+    /// Brings the clamp and the limiter into line with the settings and the state.
+    fn retune(&mut self) {
+        let Settings { frame_cap, clamp, eco, always_paced, .. } = self.settings;
+        let max_step = self.stepper.max_step();
+        let usual = if max_step.is_some() { STEPPED_CLAMP } else { VARIABLE_CLAMP };
+        let longest_period = max_step.max(frame_cap.map(Rate::period)).unwrap_or_default();
+        self.clamp = clamp.unwrap_or(usual.max(longest_period * 2));
+
+        // A paused loop has nothing to be punctual for, and must not race if it has no cap.
+        let paused = self.state() == State::Paused;
+        let tick_pace = self.stepper.rate().filter(|_| always_paced);
+        let fallback = (paused || always_paced).then_some(Rate::HZ_60);
+        self.limiter.set_rate(frame_cap.or(tick_pace).or(fallback));
+        self.limiter.set_eco(eco || paused);
+    }
+
+    /// The state.
+    pub fn state(&self) -> State {
+        self.machine.state
+    }
+
+    /// Whether this reason for a pause is held.
+    pub fn is_paused_for(&self, reason: PauseReason) -> bool {
+        self.machine.holds(reason)
+    }
+
+    /// How many ticks have been handed out.
+    pub fn ticks(&self) -> u64 {
+        self.stepper.ticks()
+    }
+
+    /// How many frames have begun.
+    pub fn frames(&self) -> u64 {
+        self.run.frames
+    }
+
+    /// The point in game time to draw.
+    pub fn moment(&self) -> Moment {
+        self.stepper.moment()
+    }
+
+    /// Where the time has gone so far. It balances at every point, also in mid-frame.
+    pub fn ledger(&self) -> Ledger {
+        let pending_ns = self.stepper.pending_ns() - self.run.intake.lead_ns();
+        Ledger { pending_ns, ..self.run.ledger }
+    }
+
+    /// The stepper, to read its kind and its pending time.
+    pub fn stepper(&self) -> &Stepper {
+        &self.stepper
+    }
+
+    /// The tick rate, if the steps are fixed.
+    pub fn tick_rate(&self) -> Option<Rate> {
+        self.stepper.rate()
+    }
+
+    /// The frame cap, if any.
+    pub fn frame_cap(&self) -> Option<Rate> {
+        self.settings.frame_cap
+    }
+
+    /// The most real time that a frame counts.
+    pub fn clamp(&self) -> Duration {
+        self.clamp
+    }
+
+    /// The speed that was asked for.
+    pub fn speed(&self) -> Speed {
+        self.settings.speed
+    }
+
+    /// The speed that the last frame achieved: lower than asked if it dropped time, 0 if paused.
+    pub fn effective_speed(&self) -> f64 {
+        match self.run.pace {
+            _ if self.state() != State::Running => 0.0,
+            (_, Duration::ZERO) => self.speed().as_f64(),
+            (game, real) => game.div_duration_f64(real),
+        }
+    }
+
+    /// Whether the loop cannot keep up. That begins when two frames drop time within a second of
+    /// each other, and ends after a second in which none does.
+    pub fn is_overloaded(&self) -> bool {
+        self.run.overload.is_on()
+    }
+}

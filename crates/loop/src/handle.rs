@@ -1,0 +1,189 @@
+//! Control from other threads, and the loop's end of the same link.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender, TrySendError};
+use evenstep_time::{Rate, Speed};
+
+use crate::error::convert;
+use crate::{Command, Error, Event, PauseReason, State};
+
+type Waker = Arc<dyn Fn() + Send + Sync>;
+
+/// Controls a [`Loop`](crate::Loop) from any thread, and wakes it at once.
+///
+/// Commands apply in order, between ticks; those sent before the loop starts wait until it has.
+/// One that the loop's state does not allow comes back as [`Event::Refused`]. Each method fails with
+/// [`Error::Gone`] once the loop has been dropped.
+///
+/// ```
+/// # use evenstep_loop::{Loop, State};
+/// let mut game_loop = Loop::builder().build()?;
+/// game_loop.start()?;
+/// let handle = game_loop.handle();
+/// std::thread::spawn(move || handle.pause()).join().unwrap()?;
+/// game_loop.apply_commands(); // frames and waits do this too
+/// assert_eq!(game_loop.state(), State::Paused);
+/// # Ok::<(), evenstep_loop::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Handle {
+    commands: Sender<Command>,
+    shared: Arc<Mutex<Shared>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    /// The loop's end of the channel, until a loop takes it.
+    unclaimed: Option<Receiver<Command>>,
+    subscribers: Vec<Sender<Event>>,
+    waker: Option<Waker>,
+    state: State,
+    gone: bool,
+}
+
+impl Handle {
+    /// How many unread events a subscription holds. Later ones are lost until it is read.
+    pub const EVENT_CAPACITY: usize = 256;
+
+    /// A handle for a loop that is yet to be built, by
+    /// [`build_with`](crate::LoopBuilder::build_with).
+    pub fn new() -> Self {
+        let (commands, inbox) = crossbeam_channel::unbounded();
+        let shared = Shared { unclaimed: Some(inbox), ..Shared::default() };
+        Self { commands, shared: Arc::new(Mutex::new(shared)) }
+    }
+
+    /// Pauses the loop for the user.
+    pub fn pause(&self) -> Result<(), Error> {
+        self.send(Command::Pause(PauseReason::User))
+    }
+
+    /// Gives up the user's pause.
+    pub fn resume(&self) -> Result<(), Error> {
+        self.send(Command::Resume(PauseReason::User))
+    }
+
+    /// Runs one tick of a paused loop.
+    pub fn step(&self) -> Result<(), Error> {
+        self.send(Command::Step)
+    }
+
+    /// Stops the loop.
+    pub fn stop(&self) -> Result<(), Error> {
+        self.send(Command::Stop)
+    }
+
+    /// Sets the speed. An invalid one is refused here and now.
+    pub fn set_speed(
+        &self,
+        speed: impl TryInto<Speed, Error: Into<evenstep_time::Error>>,
+    ) -> Result<(), Error> {
+        self.send(Command::SetSpeed(convert("speed", speed)?))
+    }
+
+    /// Sets the tick rate. An invalid one is refused here and now.
+    pub fn set_tick_rate(
+        &self,
+        rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
+    ) -> Result<(), Error> {
+        self.send(Command::SetTickRate(convert("tick rate", rate)?))
+    }
+
+    /// Sets the frame cap, or lifts it with `None`.
+    pub fn set_frame_cap(&self, cap: impl Into<Option<Rate>>) -> Result<(), Error> {
+        self.send(Command::SetFrameCap(cap.into()))
+    }
+
+    /// The loop's state, as of the last command that it applied. Stopped, if it is gone.
+    pub fn state(&self) -> State {
+        self.shared().state
+    }
+
+    /// A channel of the loop's events from now on. It disconnects when the loop is dropped.
+    ///
+    /// The loop never waits for a subscriber: see [`EVENT_CAPACITY`](Self::EVENT_CAPACITY).
+    pub fn subscribe(&self) -> Receiver<Event> {
+        let (sender, events) = crossbeam_channel::bounded(Self::EVENT_CAPACITY);
+        let mut shared = self.shared();
+        if !shared.gone {
+            shared.subscribers.push(sender);
+        }
+        events
+    }
+
+    fn send(&self, command: Command) -> Result<(), Error> {
+        self.commands.send(command).map_err(|_| Error::Gone)?;
+        // Called outside the lock, because a waker may well use this handle.
+        let waker = self.shared().waker.clone();
+        if let Some(wake) = waker {
+            wake();
+        }
+        Ok(())
+    }
+
+    fn shared(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Default for Handle {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Handle").field("state", &self.state()).finish_non_exhaustive()
+    }
+}
+
+/// The loop's end of its handles.
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub(crate) handle: Handle,
+    pub(crate) inbox: Receiver<Command>,
+}
+
+impl Link {
+    pub(crate) fn claim(handle: &Handle) -> Result<Self, Error> {
+        let inbox = handle.shared().unclaimed.take().ok_or(Error::HandleTaken)?;
+        Ok(Self { handle: handle.clone(), inbox })
+    }
+
+    pub(crate) fn set_waker(&self, waker: Waker) {
+        let _old = self.handle.shared().waker.replace(waker);
+    }
+
+    pub(crate) fn publish(&self, event: Event) {
+        event.log();
+        let mut shared = self.handle.shared();
+        if let Event::StateChanged { to, .. } = event {
+            shared.state = to;
+        }
+        shared.subscribers.retain(|subscriber| {
+            !matches!(subscriber.try_send(event), Err(TrySendError::Disconnected(_)))
+        });
+    }
+
+    /// Blocks until a command comes, for at most `timeout`.
+    pub(crate) fn receive(&self, timeout: Duration) -> Option<Command> {
+        // `recv_timeout` yields before it sleeps, which on a busy machine gives away a whole time
+        // slice. A selection over two channels goes straight to sleep.
+        crossbeam_channel::select_biased! {
+            recv(self.inbox) -> command => command.ok(),
+            recv(crossbeam_channel::never::<()>()) -> _ => None,
+            default(timeout) => None,
+        }
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        let gone = Shared { state: State::Stopped, gone: true, ..Shared::default() };
+        let _old = std::mem::replace(&mut *self.handle.shared(), gone);
+    }
+}

@@ -1,0 +1,47 @@
+//! Where every nanosecond went.
+
+use std::time::Duration;
+
+/// Where every nanosecond went:
+///
+/// ```text
+/// elapsed + gained = simulated + pending + paused + dropped
+/// ```
+///
+/// Each term is counted on its own, so [`is_balanced`](Self::is_balanced) is a real check. The
+/// equation has no other terms, so this is plain data that anyone can build.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ledger {
+    /// Real time while running or paused.
+    pub elapsed: Duration,
+    /// What speed and single steps added, in nanoseconds. Slow motion makes it negative.
+    pub gained_ns: i128,
+    /// Game time that ticks have covered.
+    pub simulated: Duration,
+    /// Time that no tick has covered yet, in nanoseconds. It is negative when the loop has run a
+    /// little ahead of the clock, to keep frames even.
+    pub pending_ns: i128,
+    /// Time spent paused, and the steps that a pause cut off.
+    pub paused: Duration,
+    /// Time lost to stalls and overload, and the steps that a stop cut off.
+    pub dropped: Duration,
+}
+
+impl Ledger {
+    /// Whether the two sides are equal, to the nanosecond.
+    pub fn is_balanced(&self) -> bool {
+        let spent = signed(self.simulated) + signed(self.paused) + signed(self.dropped);
+        let unspent = signed(self.elapsed) - spent;
+        self.pending_ns.checked_sub(self.gained_ns) == Some(unspent)
+    }
+}
+
+/// Any `Duration` fits in 94 bits.
+pub(crate) fn signed(duration: Duration) -> i128 {
+    duration.as_nanos() as i128
+}
+
+/// Negative times become zero, and those over 584 years saturate.
+pub(crate) fn unsigned(nanos: i128) -> Duration {
+    Duration::from_nanos(nanos.clamp(0, u64::MAX.into()) as u64)
+}

@@ -1,0 +1,98 @@
+//! Timers in game time.
+
+use std::time::Duration;
+
+use evenstep_time::Rate;
+
+use crate::error::convert;
+use crate::{Error, Step};
+
+/// A one-shot or repeating timer. It sees only the time that it is fed, so one fed by ticks obeys
+/// pauses and speed, and fires in the same tick on every run.
+///
+/// ```
+/// # use std::time::Duration;
+/// # use evenstep_loop::{Rate, Stepper, Timer};
+/// let mut spawn = Timer::repeating(Duration::from_millis(500))?;
+/// let mut stepper = Stepper::fixed(Rate::HZ_60);
+/// stepper.advance(Duration::from_secs(2));
+/// let mut spawned = 0;
+/// while let Some(step) = stepper.next_step() {
+///     spawned += spawn.tick(step);
+/// }
+/// assert_eq!(spawned, 4);
+/// # Ok::<(), evenstep_loop::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timer {
+    schedule: Schedule,
+    elapsed: Duration,
+    fired: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Schedule {
+    Once(Duration),
+    Repeating(Rate),
+}
+
+impl Timer {
+    /// Fires once, when `delay` has passed.
+    pub const fn once(delay: Duration) -> Self {
+        Self { schedule: Schedule::Once(delay), elapsed: Duration::ZERO, fired: 0 }
+    }
+
+    /// Fires again and again, without drift. It takes a period, or a rate in hertz.
+    ///
+    /// # Errors
+    /// If that is not a valid [`Rate`].
+    pub fn repeating(
+        every: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
+    ) -> Result<Self, Error> {
+        let schedule = Schedule::Repeating(convert("timer interval", every)?);
+        Ok(Self { schedule, elapsed: Duration::ZERO, fired: 0 })
+    }
+
+    /// Lets one tick pass, and returns how many times the timer fired in it.
+    pub fn tick(&mut self, step: Step) -> u64 {
+        self.advance(step.span())
+    }
+
+    /// Lets `dt` pass, and returns how many times the timer fired in it.
+    pub fn advance(&mut self, dt: Duration) -> u64 {
+        self.elapsed = self.elapsed.saturating_add(dt);
+        let due = match self.schedule {
+            Schedule::Once(delay) => u64::from(self.elapsed >= delay),
+            Schedule::Repeating(rate) => rate.count_in(self.elapsed),
+        };
+        due - std::mem::replace(&mut self.fired, due)
+    }
+
+    /// Whether a one-shot timer has fired. A repeating one never finishes.
+    pub fn is_finished(&self) -> bool {
+        matches!(self.schedule, Schedule::Once(_)) && self.fired > 0
+    }
+
+    /// The time until it next fires; zero once finished.
+    pub fn remaining(&self) -> Duration {
+        self.interval().1.saturating_sub(self.elapsed)
+    }
+
+    /// How much of the current interval has passed, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        let (start, end) = self.interval();
+        if self.elapsed >= end { 1.0 } else { (self.elapsed - start).div_duration_f32(end - start) }
+    }
+
+    /// Starts again from zero.
+    pub fn reset(&mut self) {
+        (self.elapsed, self.fired) = (Duration::ZERO, 0);
+    }
+
+    fn interval(&self) -> (Duration, Duration) {
+        match self.schedule {
+            Schedule::Once(delay) => (Duration::ZERO, delay),
+            Schedule::Repeating(rate) => (rate.time_of(self.fired), rate.time_of(self.fired + 1)),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Holding frames to a rate.
+
+use std::time::Duration;
+
+use crate::sleeper::{Sleeper, block_until};
+use crate::{Clock, Rate, Timestamp, Wake};
+
+/// A frame this close to its deadline takes the deadline as its timestamp. Nobody sees less.
+const ON_TIME: Duration = Duration::from_millis(1);
+/// Event loops round their timeouts to a millisecond, and may then wake late as well.
+const EVENT_LOOP_MARGIN: Duration = Duration::from_millis(2);
+
+/// Lets frames begin at a steady rate.
+///
+/// Deadlines lie on a fixed grid, so neither rounding nor a late frame shifts those after it.
+/// Deadlines that pass during a stall are skipped, not made up in a burst. The first wait or poll
+/// starts the grid and returns at once.
+///
+/// | Your program | Call |
+/// |---|---|
+/// | Owns its thread | [`wait`](Self::wait) |
+/// | Must also wake for messages | [`wait_or`](Self::wait_or) |
+/// | Waits in an event loop | Wait there until [`handover`](Self::handover), then [`wait`](Self::wait) |
+/// | Is called at the display's rate | [`poll`](Self::poll) |
+///
+/// ```
+/// # use std::time::Duration;
+/// # use evenstep_time::{Clock, Limiter, ManualClock, Rate};
+/// let clock = ManualClock::new(); // or RealClock::new()
+/// let mut limiter = Limiter::new(Rate::HZ_60);
+/// for _ in 0..=60 {
+///     limiter.wait(&clock);
+/// }
+/// assert_eq!(clock.now(), Duration::from_secs(1));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Limiter {
+    rate: Option<Rate>,
+    eco: bool,
+    grid: Option<Grid>,
+    sleeper: Sleeper,
+}
+
+/// Frame `n` is due at `origin + rate.time_of(n)`.
+#[derive(Clone, Copy, Debug)]
+struct Grid {
+    origin: Duration,
+    /// The last frame that was let through or skipped.
+    passed: u64,
+    last_poll: Duration,
+}
+
+impl Grid {
+    fn time_of(&self, rate: Rate, frame: u64) -> Duration {
+        self.origin.saturating_add(rate.time_of(frame))
+    }
+}
+
+impl Limiter {
+    /// A limiter to `rate`. With `None` it lets every frame through.
+    pub fn new(rate: impl Into<Option<Rate>>) -> Self {
+        Self { rate: rate.into(), eco: false, grid: None, sleeper: Sleeper::new() }
+    }
+
+    /// See [`set_eco`](Self::set_eco).
+    #[must_use]
+    pub fn with_eco(mut self, eco: bool) -> Self {
+        self.eco = eco;
+        self
+    }
+
+    /// In eco mode a wait is one sleep and never spins. The rate is as exact, but each frame begins
+    /// as late as the system wakes the thread. Off by default.
+    pub fn set_eco(&mut self, eco: bool) {
+        self.eco = eco;
+    }
+
+    /// The limit, if any.
+    pub fn rate(&self) -> Option<Rate> {
+        self.rate
+    }
+
+    /// Changes or lifts the limit. The next frame is due one new period after the last one was.
+    pub fn set_rate(&mut self, rate: impl Into<Option<Rate>>) {
+        let rate = rate.into();
+        if rate == self.rate {
+            return;
+        }
+        if let (Some(grid), Some(old)) = (&mut self.grid, self.rate) {
+            (grid.origin, grid.passed) = (grid.time_of(old, grid.passed), 0);
+        }
+        self.rate = rate;
+    }
+
+    /// Starts the grid afresh: the next frame is due one period after `now`.
+    pub fn restart(&mut self, now: Duration) {
+        self.grid = Some(Grid { origin: now, passed: 0, last_poll: now });
+    }
+
+    /// Forgets the grid, so that the next wait or poll is a first one. Keeps what it has learned.
+    pub fn reset(&mut self) {
+        self.grid = None;
+    }
+
+    /// When the next frame is due. `None` means at once: there is no limit, or no frame yet.
+    pub fn deadline(&self) -> Option<Duration> {
+        let grid = self.grid?;
+        Some(grid.time_of(self.rate?, grid.passed.saturating_add(1)))
+    }
+
+    /// When a host that waits in an event loop should stop doing so and call [`wait`](Self::wait),
+    /// which then blocks for at most 2 ms. `None` means at once.
+    pub fn handover(&self) -> Option<Duration> {
+        let margin = EVENT_LOOP_MARGIN.min(self.rate?.period() / 2);
+        Some(self.deadline()?.saturating_sub(if self.eco { Duration::ZERO } else { margin }))
+    }
+
+    /// How long before a deadline the long sleep ends, as learned from this machine's oversleep.
+    pub fn margin(&self) -> Duration {
+        let rate = self.rate.filter(|_| !self.eco);
+        rate.map_or(Duration::ZERO, |rate| self.sleeper.margin(rate.period()))
+    }
+
+    /// Blocks until the next frame is due.
+    pub fn wait(&mut self, clock: &(impl Clock + ?Sized)) -> Wake {
+        let sleep = |duration| {
+            clock.sleep(duration);
+            false
+        };
+        self.wait_or(clock, sleep).expect("a plain sleep never breaks off")
+    }
+
+    /// As [`wait`](Self::wait), but the long sleep is yours: `block` waits up to the time it is
+    /// given, on a channel perhaps, and returns true to break off. The result is then `None`, and
+    /// the deadline stands.
+    pub fn wait_or(
+        &mut self,
+        clock: &(impl Clock + ?Sized),
+        block: impl FnMut(Duration) -> bool,
+    ) -> Option<Wake> {
+        let (Some(rate), Some(deadline)) = (self.rate, self.deadline()) else {
+            return Some(self.pass_at_once(clock.now()));
+        };
+        let period = rate.period();
+        let reached = if self.eco {
+            block_until(clock, deadline, block)
+        } else {
+            self.sleeper.wait(clock, deadline, period, block)
+        };
+        if !reached {
+            return None;
+        }
+        let now = clock.now();
+        self.pass(rate, now);
+        let on_time = now.saturating_sub(deadline) <= ON_TIME.min(period / 4);
+        let timestamp = Timestamp::exact(if on_time { deadline } else { now });
+        Some(Wake { now, deadline: Some(deadline), timestamp })
+    }
+
+    /// Whether a call at `now` should be a frame. It never blocks.
+    ///
+    /// The poll nearest to each deadline is chosen, even if it is a little early. So a limit equal
+    /// to the display's rate lets every poll through, in spite of jitter.
+    pub fn poll(&mut self, now: Duration) -> Option<Wake> {
+        let (Some(rate), Some(deadline), Some(grid)) = (self.rate, self.deadline(), &mut self.grid)
+        else {
+            return Some(self.pass_at_once(now));
+        };
+        let poll_interval = now.saturating_sub(grid.last_poll).min(rate.period());
+        grid.last_poll = now;
+        if now.saturating_add(poll_interval / 2) < deadline {
+            return None;
+        }
+        self.pass(rate, now);
+        Some(Wake { now, deadline: Some(deadline), timestamp: now.into() })
+    }
+
+    fn pass_at_once(&mut self, now: Duration) -> Wake {
+        self.restart(now);
+        Wake { now, deadline: None, timestamp: now.into() }
+    }
+
+    /// Moves on to the first deadline that is still ahead.
+    fn pass(&mut self, rate: Rate, now: Duration) {
+        let Some(grid) = &mut self.grid else { return };
+        let next = grid.passed.saturating_add(1);
+        grid.passed = next.max(rate.count_in(now.saturating_sub(grid.origin)));
+        if grid.passed > next {
+            tracing::trace!(target: "evenstep::time", count = grid.passed - next, "deadlines skipped");
+        }
+    }
+}

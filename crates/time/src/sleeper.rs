@@ -1,0 +1,113 @@
+//! Reaching a deadline on time for little CPU: one long sleep, a few naps, then a short spin.
+//!
+//! A core that idles long sinks into a deep state and wakes late. After a short nap it wakes
+//! promptly. So each stage ends a margin before the next must, and only the last one spins.
+
+use std::time::Duration;
+
+use crate::Clock;
+
+/// Naps this short keep a core, or a virtual machine's host, from idling deeply.
+const LONGEST_NAP: Duration = Duration::from_micros(150);
+/// A sleep shorter than this costs as much CPU as spinning through it.
+const SHORTEST_NAP: Duration = Duration::from_micros(5);
+
+/// A running quantile of how late sleeps end. It moves by a fixed factor whatever the size of a
+/// miss, so that one huge oversleep counts no more than a small one.
+#[derive(Clone, Debug)]
+struct Margin {
+    seconds: f64,
+    /// The share of sleeps that may overrun the margin.
+    miss_share: f64,
+    limit: f64,
+}
+
+impl Margin {
+    /// The growth after a miss.
+    const GAIN: f64 = 0.2;
+    const LEAST: f64 = 1e-6;
+
+    /// For the long sleep. Naps are cheap, so few misses are allowed. The limit covers systems
+    /// whose timers fire once a millisecond.
+    const SLEEP: Self = Self { seconds: 200e-6, miss_share: 0.03, limit: 2e-3 };
+    /// For naps. This margin is spun through, and a miss costs only microseconds.
+    const NAP: Self = Self { seconds: 20e-6, miss_share: 0.1, limit: 1e-3 };
+
+    fn get(&self) -> Duration {
+        Duration::from_nanos((self.seconds * 1e9) as u64)
+    }
+
+    fn learn(&mut self, oversleep: Duration) {
+        let missed = f64::from(oversleep > self.get());
+        self.seconds *= 1.0 + Self::GAIN * (missed - self.miss_share);
+        self.seconds = self.seconds.clamp(Self::LEAST, self.limit);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sleeper {
+    sleep: Margin,
+    nap: Margin,
+}
+
+impl Sleeper {
+    pub(crate) const fn new() -> Self {
+        Self { sleep: Margin::SLEEP, nap: Margin::NAP }
+    }
+
+    /// How long before a deadline the long sleep ends.
+    pub(crate) fn margin(&self, period: Duration) -> Duration {
+        self.sleep.get().min(period / 4) + self.spin(period)
+    }
+
+    /// Both margins are bounded by the period, so that some sleep always remains to learn from.
+    fn spin(&self, period: Duration) -> Duration {
+        self.nap.get().min(period / 4)
+    }
+
+    /// Waits until `deadline`, unless `block`, which does the long sleep, returns true.
+    /// Returns whether the deadline was reached.
+    pub(crate) fn wait(
+        &mut self,
+        clock: &(impl Clock + ?Sized),
+        deadline: Duration,
+        period: Duration,
+        block: impl FnMut(Duration) -> bool,
+    ) -> bool {
+        let sleep_end = deadline.saturating_sub(self.margin(period));
+        if clock.now() < sleep_end {
+            if !block_until(clock, sleep_end, block) {
+                return false;
+            }
+            self.sleep.learn(clock.now().saturating_sub(sleep_end));
+        }
+        let spin_start = deadline.saturating_sub(self.spin(period));
+        let mut now = clock.now();
+        while spin_start.saturating_sub(now) >= SHORTEST_NAP {
+            let nap = (spin_start - now).min(LONGEST_NAP);
+            let nap_end = now + nap;
+            clock.sleep(nap);
+            now = clock.now();
+            self.nap.learn(now.saturating_sub(nap_end));
+        }
+        clock.spin_until(deadline);
+        true
+    }
+}
+
+/// Calls `block` until it is `end`, since a sleep may end early. False if `block` broke off.
+pub(crate) fn block_until(
+    clock: &(impl Clock + ?Sized),
+    end: Duration,
+    mut block: impl FnMut(Duration) -> bool,
+) -> bool {
+    loop {
+        let left = end.saturating_sub(clock.now());
+        if left.is_zero() {
+            return true;
+        }
+        if block(left) {
+            return false;
+        }
+    }
+}
