@@ -61,6 +61,7 @@ pub struct PhaseTimes {
     pub(crate) phases: [Duration; Phase::ALL.len()],
     pub(crate) length: Duration,
     pub(crate) oversleep: Duration,
+    pub(crate) steps: u64,
 }
 
 impl PhaseTimes {
@@ -77,6 +78,11 @@ impl PhaseTimes {
     /// The part of the wait that came after its deadline.
     pub fn oversleep(&self) -> Duration {
         self.oversleep
+    }
+
+    /// How many ticks ran, as told to [`Profiler::set_steps`](crate::Profiler::set_steps).
+    pub fn steps(&self) -> u64 {
+        self.steps
     }
 
     /// The time in no phase.

@@ -181,6 +181,13 @@ impl Profiler {
         }
     }
 
+    /// Notes how many ticks the open frame ran, for a panel to show.
+    pub fn set_steps(&mut self, steps: u64) {
+        if let Some(open) = &mut self.open {
+            open.times.steps = steps;
+        }
+    }
+
     /// Forgets the open frame, because the next will be late on purpose, as when a window is hidden.
     pub fn abandon_frame(&mut self) {
         self.open = None;

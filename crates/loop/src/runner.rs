@@ -164,6 +164,7 @@ impl<'a, G> Runner<'a, G> {
 
         context.profiler.begin_phase(Phase::Update, clock.now());
         let frame = context.game_loop.frame();
+        context.profiler.set_steps(frame.steps);
         trace_span!(target: TARGET, "update").in_scope(|| {
             self.on_update.iter_mut().for_each(|update| update(game, &frame, context));
         });
