@@ -1,1 +1,93 @@
-//! A fast 2D canvas for games that needs no GPU.
+//! A fast 2D canvas for games that needs no GPU. Units are pixels and radians, y points down, and
+//! so a positive angle turns clockwise.
+//!
+//! A [`Canvas`] records a frame's drawing, and [`Canvas::render`] turns it into pixels.
+//!
+//! ```
+//! use evenstep_render::{Canvas, Color, Rect, Stroke, vec2};
+//!
+//! let mut canvas = Canvas::new(320, 180)?;
+//! canvas.clear(Color::hex(0x0a0a1a));
+//! canvas.circle(vec2(160.0, 90.0), 24.0, Color::WHITE);
+//! canvas.stroke_rect(Rect::new(8.0, 8.0, 304.0, 164.0), Stroke::new(2.0, Color::hex(0x4a90d9)));
+//!
+//! let picture = canvas.to_image();
+//! assert_eq!(picture.pixel(160, 90), Some(Color::WHITE));
+//! # Ok::<(), evenstep_render::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Fill a shape | A [`Color`], a [`Gradient`], or a [`Paint`] for opacity and blending |
+//! | Outline or dash it | [`Stroke`] |
+//! | Draw pictures, atlases and pixel buffers | [`Image`], [`Sprite`] |
+//! | Write | `Canvas::text`, `TextStyle`, `Font` |
+//! | Scroll, zoom and clip | [`Canvas::save`], [`Camera`], [`Canvas::clip`] |
+//! | Fit any window | [`Viewport`] |
+//! | Get the pixels | [`Target`], [`Canvas::to_image`], `Presenter` |
+//! | Go down to tiny-skia | [`Canvas::path`], [`Image::pixmap_mut`] |
+//!
+//! Circles, rectangles, rounded rectangles, lines, images and upright text have SIMD routines of
+//! their own, and allocate nothing once the buffers have grown. tiny-skia rasterizes the rest. The
+//! canvas chooses, and the pixels are the same for every thread count and SIMD level.
+//!
+//! Drawing never fails or panics. A shape with a NaN or an infinity in it is left out and counted
+//! in [`Canvas::skipped`]; of a shape of any finite size, the visible part is drawn.
+//!
+//! # Features
+//!
+//! All are on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `presenter` | `Presenter`, which shows frames in a window through softbuffer |
+//! | `threads` | Worker threads for [`Canvas::set_threads`] |
+//! | `text` | Text, and the built-in font |
+//! | `system-fonts` | Installed fonts, for characters that the chosen font lacks |
+
+mod area;
+mod camera;
+mod canvas;
+mod color;
+mod error;
+mod gradient;
+mod image;
+mod list;
+mod outline;
+mod paint;
+#[cfg(feature = "presenter")]
+mod presenter;
+mod raster;
+mod rect;
+mod sprite;
+mod stroke;
+mod target;
+#[cfg(feature = "text")]
+mod text;
+mod viewport;
+
+pub use glam::{self, Affine2, UVec2, Vec2, vec2};
+pub use tiny_skia::{self, FillRule, LineCap, LineJoin, Path, PathBuilder};
+
+pub use camera::Camera;
+pub use canvas::Canvas;
+pub use color::Color;
+pub use error::Error;
+pub use gradient::Gradient;
+pub use image::Image;
+pub use paint::{Blend, Paint};
+#[cfg(feature = "presenter")]
+pub use presenter::{Presenter, WindowBuffer};
+pub use rect::Rect;
+pub use sprite::{Filter, Sprite};
+pub use stroke::Stroke;
+pub use target::Target;
+#[cfg(feature = "text")]
+pub use text::{Align, Font, TextStyle, VerticalAlign};
+pub use viewport::{Fit, Viewport};
+
+/// The longest side of a canvas or an image, in pixels: twice the width of an 8K display.
+pub const MAX_SIDE: u32 = 16_384;
+
+/// The target of this crate's spans and events.
+const TRACING: &str = "evenstep::render";

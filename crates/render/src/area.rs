@@ -1,0 +1,122 @@
+//! Rectangles of whole pixels.
+
+use glam::{DAffine2, DVec2, UVec2, Vec2, dvec2, vec2};
+
+use crate::Rect;
+
+/// A rectangle of physical pixels, or of an image's texels. Right and bottom are exclusive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub(crate) left: u16,
+    pub(crate) top: u16,
+    pub(crate) right: u16,
+    pub(crate) bottom: u16,
+}
+
+impl Area {
+    /// All of a canvas or an image, whose sides are at most [`crate::MAX_SIDE`].
+    pub(crate) fn of_size(size: UVec2) -> Self {
+        Self { left: 0, top: 0, right: size.x as u16, bottom: size.y as u16 }
+    }
+
+    #[inline]
+    pub(crate) fn width(self) -> usize {
+        usize::from(self.right - self.left)
+    }
+
+    #[inline]
+    pub(crate) fn height(self) -> usize {
+        usize::from(self.bottom - self.top)
+    }
+
+    #[inline]
+    pub(crate) fn min(self) -> Vec2 {
+        vec2(self.left.into(), self.top.into())
+    }
+
+    #[inline]
+    pub(crate) fn max(self) -> Vec2 {
+        vec2(self.right.into(), self.bottom.into())
+    }
+
+    /// The pixels of this area that a box reaches into.
+    #[inline]
+    pub(crate) fn touched_by(self, min: Vec2, max: Vec2) -> Option<Self> {
+        // Truncating this rounds up, but for a sliver too thin to change a pixel.
+        const ALMOST_ONE: f32 = 0.999;
+        self.truncated(min, max + ALMOST_ONE)
+    }
+
+    /// The pixels of this area whose centres lie in a box.
+    #[inline]
+    pub(crate) fn centered_in(self, min: Vec2, max: Vec2) -> Option<Self> {
+        self.truncated(min + 0.5, max + 0.5)
+    }
+
+    #[inline]
+    fn truncated(self, min: Vec2, max: Vec2) -> Option<Self> {
+        let left = (min.x as i32).max(self.left.into());
+        let top = (min.y as i32).max(self.top.into());
+        let right = (max.x as i32).min(self.right.into());
+        let bottom = (max.y as i32).min(self.bottom.into());
+        (left < right && top < bottom).then_some(Self {
+            left: left as u16,
+            top: top as u16,
+            right: right as u16,
+            bottom: bottom as u16,
+        })
+    }
+}
+
+/// A box in double precision, which holds any product of the user's single-precision numbers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    pub(crate) min: DVec2,
+    pub(crate) max: DVec2,
+}
+
+impl Bounds {
+    pub(crate) fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
+        let nothing = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
+        let grow = |all: Self, point| Self { min: all.min.min(point), max: all.max.max(point) };
+        points.into_iter().fold(nothing, grow)
+    }
+
+    /// Clockwise from the top left.
+    pub(crate) fn corners(self) -> [DVec2; 4] {
+        [self.min, dvec2(self.max.x, self.min.y), self.max, dvec2(self.min.x, self.max.y)]
+    }
+
+    /// The box around this one once it is transformed.
+    pub(crate) fn transformed(self, transform: DAffine2) -> Self {
+        Self::around(self.corners().map(|corner| transform.transform_point2(corner)))
+    }
+
+    pub(crate) fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub(crate) fn center(self) -> DVec2 {
+        self.min.midpoint(self.max)
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
+    }
+}
+
+impl From<Area> for Bounds {
+    fn from(area: Area) -> Self {
+        Self { min: area.min().as_dvec2(), max: area.max().as_dvec2() }
+    }
+}
+
+impl From<Rect> for Bounds {
+    fn from(rect: Rect) -> Self {
+        Self { min: rect.min().as_dvec2(), max: rect.max().as_dvec2() }
+    }
+}

@@ -1,0 +1,124 @@
+//! Filled circles and rectangles, and the choice of a routine for each.
+
+use glam::Vec2;
+
+use crate::list::{Ink, Profile, Rounded, Shape, append};
+use crate::raster::MAX_CIRCLE_RADIUS;
+use crate::{Canvas, FillRule, Paint, Rect};
+
+/// The largest half size, in physical pixels, of a [`Rounded`] shape. Up to here single precision
+/// finds its edge to a hundredth of a pixel; a larger one is drawn as a path.
+const MAX_ROUNDED: f32 = 32_768.0;
+
+/// Filled shapes.
+impl Canvas {
+    /// Fills a circle. One smaller than a pixel is as bright as its area says.
+    #[inline]
+    pub fn circle(&mut self, center: Vec2, radius: f32, paint: impl Into<Paint>) {
+        self.fill_circle(center, radius, &paint.into());
+    }
+
+    /// Fills a rectangle.
+    #[inline]
+    pub fn rect(&mut self, rect: Rect, paint: impl Into<Paint>) {
+        self.fill_rounded_rect(rect, 0.0, &paint.into());
+    }
+
+    /// Fills a rectangle whose corners have a radius, of at most half its shorter side.
+    #[inline]
+    pub fn rounded_rect(&mut self, rect: Rect, radius: f32, paint: impl Into<Paint>) {
+        self.fill_rounded_rect(rect, radius, &paint.into());
+    }
+
+    fn fill_circle(&mut self, center: Vec2, radius: f32, paint: &Paint) {
+        let valid = center.is_finite() && radius.is_finite() && paint.is_valid();
+        if !self.accepts("circle", valid) || radius <= 0.0 {
+            return;
+        }
+        let reach = radius * self.state.scale;
+        if self.state.uniform && reach <= MAX_CIRCLE_RADIUS {
+            let center = self.state.transform.transform_point2(center);
+            let Some(area) = self.state.clip.touched_by(center - reach, center + reach) else {
+                return;
+            };
+            if let Ink::Solid(solid) = self.ink(paint) {
+                return self.list.push(area, Shape::Circle { center, radius: reach, solid });
+            }
+        }
+        self.fill_profile(center, Profile { half_size: Vec2::splat(radius), radius }, paint);
+    }
+
+    fn fill_rounded_rect(&mut self, rect: Rect, radius: f32, paint: &Paint) {
+        if !self.accepts("rect", rect.is_finite() && radius.is_finite() && paint.is_valid()) {
+            return;
+        }
+        if self.state.upright && radius <= 0.0 {
+            self.push_upright_rect(rect, paint);
+        } else if !self
+            .push_rounded(Rounded::filled(rect.center(), Profile::of(rect, radius)), paint)
+        {
+            self.outline.set_rounded_rect(rect.into(), radius, self.state.scale);
+            self.fill_outline(FillRule::Winding, paint);
+        }
+    }
+
+    #[inline(never)]
+    fn fill_profile(&mut self, center: Vec2, profile: Profile, paint: &Paint) {
+        if !self.push_rounded(Rounded::filled(center, profile), paint) {
+            self.outline.set_circle(center, profile.radius, self.state.scale);
+            self.fill_outline(FillRule::Winding, paint);
+        }
+    }
+
+    /// Records a rectangle under an upright transform.
+    pub(super) fn push_upright_rect(&mut self, rect: Rect, paint: &Paint) {
+        let Self { state, .. } = self;
+        let [a, b] = [rect.min(), rect.max()].map(|at| state.transform.transform_point2(at));
+        let (min, max) = (a.min(b).max(state.clip.min()), a.max(b).min(state.clip.max()));
+        if let Some(area) = state.clip.touched_by(min, max) {
+            let ink = self.ink(paint);
+            self.list.push(area, Shape::Rect { min, max, ink });
+        }
+    }
+
+    /// Records a shape given in the caller's coordinates. Returns false, having done nothing, if
+    /// the transform or its size means that it must be drawn as a path.
+    pub(super) fn push_rounded(&mut self, shape: Rounded, paint: &Paint) -> bool {
+        let Self { state, .. } = self;
+        let scaled = |profile: Profile| Profile {
+            half_size: profile.half_size * state.scale,
+            radius: profile.radius * state.scale,
+        };
+        let shape = Rounded {
+            center: state.transform.transform_point2(shape.center),
+            axis: state.transform.transform_vector2(shape.axis) / state.scale,
+            outer: scaled(shape.outer),
+            hole: shape.hole.map(scaled),
+        };
+        let half_size = shape.outer.half_size;
+        if !(state.uniform && half_size.cmple(Vec2::splat(MAX_ROUNDED)).all()) {
+            return false;
+        }
+        let reach = (shape.axis * half_size.x).abs() + (shape.axis.perp() * half_size.y).abs();
+        // The soft edge of a turned shape reaches a little past its corners.
+        let reach = reach + 0.5;
+        if let Some(area) = state.clip.touched_by(shape.center - reach, shape.center + reach) {
+            let (ink, index) = (self.ink(paint), append(&mut self.list.rounded, shape));
+            self.list.push(area, Shape::Rounded { index, ink });
+        }
+        true
+    }
+}
+
+impl Profile {
+    pub(super) fn of(rect: Rect, radius: f32) -> Self {
+        let half_size = rect.size() / 2.0;
+        Self { half_size, radius: radius.max(0.0).min(half_size.min_element()) }
+    }
+}
+
+impl Rounded {
+    pub(super) fn filled(center: Vec2, outer: Profile) -> Self {
+        Self { center, axis: Vec2::X, outer, hole: None }
+    }
+}

@@ -1,0 +1,121 @@
+//! Polygons, polylines and paths: the shapes that tiny-skia rasterizes.
+
+use std::borrow::Borrow;
+
+use glam::{DAffine2, DVec2, Vec2, vec2};
+
+use crate::area::Bounds;
+use crate::list::{Shape, append};
+use crate::outline::Dashes;
+use crate::{Canvas, FillRule, Paint, Path, Stroke};
+
+/// The longest point of a mitred corner, in line widths. It is SVG's default.
+const MITER_LIMIT: f32 = 4.0;
+
+/// The widest stroke of a path, in physical pixels: many times the largest canvas, and small enough
+/// for tiny-skia's single-precision stroker. A wider one is drawn at this width.
+const MAX_STROKE_WIDTH: f64 = 1e6;
+
+/// Shapes of any outline.
+impl Canvas {
+    /// Fills the polygon through some points, given as a slice or an iterator.
+    pub fn polygon(
+        &mut self,
+        points: impl IntoIterator<Item: Borrow<Vec2>>,
+        paint: impl Into<Paint>,
+    ) {
+        let paint = paint.into();
+        self.outline.set_points(points, true);
+        if self.accepts("polygon", self.outline.is_finite() && paint.is_valid()) {
+            self.fill_outline(FillRule::Winding, &paint);
+        }
+    }
+
+    /// Outlines the polygon through some points.
+    pub fn stroke_polygon(
+        &mut self,
+        points: impl IntoIterator<Item: Borrow<Vec2>>,
+        stroke: Stroke,
+    ) {
+        self.outline.set_points(points, true);
+        self.check_and_stroke("stroke_polygon", stroke);
+    }
+
+    /// Draws one line through some points.
+    pub fn polyline(&mut self, points: impl IntoIterator<Item: Borrow<Vec2>>, stroke: Stroke) {
+        self.outline.set_points(points, false);
+        self.check_and_stroke("polyline", stroke);
+    }
+
+    /// Fills a tiny-skia path, as a [`PathBuilder`](crate::PathBuilder) makes it.
+    pub fn path(&mut self, path: &Path, rule: FillRule, paint: impl Into<Paint>) {
+        let paint = paint.into();
+        if self.accepts("path", paint.is_valid()) {
+            self.outline.set_path(path);
+            self.fill_outline(rule, &paint);
+        }
+    }
+
+    /// Outlines a tiny-skia path.
+    pub fn stroke_path(&mut self, path: &Path, stroke: Stroke) {
+        self.outline.set_path(path);
+        self.check_and_stroke("stroke_path", stroke);
+    }
+
+    fn check_and_stroke(&mut self, call: &'static str, stroke: Stroke) {
+        if let Some(stroke) = self.pen(call, self.outline.is_finite(), stroke) {
+            self.stroke_outline(&stroke);
+        }
+    }
+
+    /// Records the inside of `self.outline`, which is in the caller's coordinates.
+    pub(super) fn fill_outline(&mut self, rule: FillRule, paint: &Paint) {
+        self.outline.transform(self.state.precise_transform());
+        self.push_outline(rule, paint);
+    }
+
+    /// Records a line along `self.outline`, which is in the caller's coordinates.
+    pub(super) fn stroke_outline(&mut self, stroke: &Stroke) {
+        let Some(view) = self.state.view() else { return };
+        let stroke = self.at_least_a_pixel_wide(stroke);
+        // The stroker works in single precision, so it is given coordinates that are about
+        // physical pixels, with their origin in the middle of what shows.
+        let scale = f64::from(self.state.scale);
+        let to_pen =
+            DAffine2::from_scale(DVec2::splat(scale)) * DAffine2::from_translation(-view.center());
+        let width = (f64::from(stroke.width) * scale).min(MAX_STROKE_WIDTH);
+        let view = view.transformed(to_pen).grown(width * f64::from(MITER_LIMIT) / 2.0);
+        self.outline.transform(to_pen);
+        let spine = if stroke.is_dashed() {
+            self.outline.to_dashed_path(Dashes::of(&stroke, scale), view)
+        } else {
+            self.outline.to_path(view)
+        };
+        let pen = tiny_skia::Stroke {
+            width: width as f32,
+            miter_limit: MITER_LIMIT,
+            line_cap: stroke.cap,
+            line_join: stroke.join,
+            dash: None,
+        };
+        if let Some(edge) = spine.and_then(|spine| spine.stroke(&pen, 1.0)) {
+            self.outline.set_path(&edge);
+            self.outline.transform(self.state.precise_transform() * to_pen.inverse());
+            self.push_outline(FillRule::Winding, &stroke.paint);
+        }
+    }
+
+    /// Records the inside of `self.outline`, which is in physical pixels.
+    fn push_outline(&mut self, rule: FillRule, paint: &Paint) {
+        self.outline.close_contours();
+        let Some(path) = self.outline.to_path(Bounds::from(self.state.clip).grown(1.0)) else {
+            return;
+        };
+        let bounds = path.bounds();
+        let (min, max) = (vec2(bounds.left(), bounds.top()), vec2(bounds.right(), bounds.bottom()));
+        if let Some(area) = self.state.clip.touched_by(min, max) {
+            let (ink, index) = (self.ink(paint), append(&mut self.list.paths, path));
+            self.list.push(area, Shape::Path { index, rule, ink });
+        }
+    }
+}

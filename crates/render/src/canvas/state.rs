@@ -1,0 +1,125 @@
+//! The transform, clip and opacity, and the stack that saves them.
+
+use glam::{Affine2, DAffine2, Vec2};
+
+use crate::area::{Area, Bounds};
+use crate::{Canvas, Rect, Viewport};
+
+/// How far from perpendicular and equal a transform's axes may be, as a share of their length, for
+/// circles still to count as circles. It forgives the rounding of a chain of rotations.
+const SKEW_TOLERANCE: f32 = 1e-5;
+
+#[derive(Clone, Copy)]
+pub(super) struct State {
+    /// From the caller's coordinates to physical pixels.
+    pub(super) transform: Affine2,
+    /// The length of the transform's longer axis.
+    pub(super) scale: f32,
+    /// Whether horizontal stays horizontal and vertical stays vertical.
+    pub(super) upright: bool,
+    /// Whether circles stay circles.
+    pub(super) uniform: bool,
+    pub(super) clip: Area,
+    pub(super) opacity: f32,
+    /// Whether all of this was made from finite numbers.
+    pub(super) valid: bool,
+}
+
+impl State {
+    pub(super) fn new(viewport: &Viewport) -> Self {
+        let area = viewport.area();
+        Self {
+            transform: viewport.transform(),
+            scale: viewport.scale(),
+            upright: true,
+            uniform: true,
+            clip: if area.height() > 0 { area } else { Area::default() },
+            opacity: 1.0,
+            valid: true,
+        }
+    }
+
+    pub(super) fn precise_transform(&self) -> DAffine2 {
+        self.transform.as_daffine2()
+    }
+
+    /// The box around the clip in the caller's coordinates, unless the transform flattens it.
+    pub(super) fn view(&self) -> Option<Bounds> {
+        let transform = self.precise_transform();
+        (transform.matrix2.determinant() != 0.0)
+            .then(|| Bounds::from(self.clip).grown(1.0).transformed(transform.inverse()))
+    }
+}
+
+/// Transforms, clips and opacity. Each applies to what is drawn after it, on top of those before.
+impl Canvas {
+    /// Remembers the transform, clip and opacity for [`restore`](Self::restore).
+    pub fn save(&mut self) {
+        self.saved.push(self.state);
+    }
+
+    /// Goes back to the last [`save`](Self::save). With none, it does nothing.
+    pub fn restore(&mut self) {
+        if let Some(state) = self.saved.pop() {
+            self.state = state;
+        }
+    }
+
+    /// Runs `draw`, then undoes its changes to the transform, clip and opacity.
+    pub fn scoped<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let depth = self.saved.len();
+        self.save();
+        let result = draw(self);
+        self.saved.truncate(depth + 1);
+        self.restore();
+        result
+    }
+
+    /// Undoes every transform, clip, fade and save, and keeps what was drawn: for overlays.
+    pub fn reset_state(&mut self) {
+        self.saved.clear();
+        self.state = State::new(&self.viewport);
+    }
+
+    /// Moves the origin.
+    pub fn translate(&mut self, offset: Vec2) {
+        self.transform(Affine2::from_translation(offset));
+    }
+
+    /// Turns clockwise about the origin.
+    pub fn rotate(&mut self, radians: f32) {
+        self.transform(Affine2::from_angle(radians));
+    }
+
+    /// Scales about the origin.
+    pub fn scale(&mut self, factor: Vec2) {
+        self.transform(Affine2::from_scale(factor));
+    }
+
+    /// Applies any affine transform, or a [`Camera`](crate::Camera).
+    pub fn transform(&mut self, transform: impl Into<Affine2>) {
+        let state = &mut self.state;
+        state.transform *= transform.into();
+        let (across, down) = (state.transform.matrix2.x_axis, state.transform.matrix2.y_axis);
+        state.scale = across.as_dvec2().length().max(down.as_dvec2().length()) as f32;
+        state.valid &= state.transform.is_finite() && state.scale.is_finite();
+        state.upright = across.y == 0.0 && down.x == 0.0;
+        let is_near = |axis: Vec2| axis.abs_diff_eq(down, state.scale * SKEW_TOLERANCE);
+        state.uniform = state.scale > 0.0 && (is_near(across.perp()) || is_near(-across.perp()));
+    }
+
+    /// Confines drawing to a rectangle, rounded to whole physical pixels. Under a rotation it
+    /// confines it to the upright box around that rectangle.
+    pub fn clip(&mut self, rect: Rect) {
+        let state = &mut self.state;
+        state.valid &= rect.is_finite();
+        let Bounds { min, max } = Bounds::from(rect).transformed(state.precise_transform());
+        state.clip = state.clip.centered_in(min.as_vec2(), max.as_vec2()).unwrap_or_default();
+    }
+
+    /// Multiplies the opacity of each shape, image and text by a factor from 0 to 1.
+    pub fn fade(&mut self, opacity: f32) {
+        self.state.valid &= opacity.is_finite();
+        self.state.opacity *= opacity.clamp(0.0, 1.0);
+    }
+}

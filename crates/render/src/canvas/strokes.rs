@@ -1,0 +1,127 @@
+//! Lines, and the outlines of circles and rectangles.
+
+use glam::{DVec2, Vec2, vec2};
+
+use crate::list::{Profile, Rounded};
+use crate::outline::Dashes;
+use crate::{Canvas, LineCap, LineJoin, Rect, Stroke};
+
+/// Dashes that repeat in fewer physical pixels than this cannot be told apart, and are drawn as a
+/// fainter solid line. That also bounds how many there can be.
+const FINEST_DASHES: f32 = 1.0;
+
+/// Lines and outlines.
+impl Canvas {
+    /// Draws a straight line. A horizontal or vertical one, one pixel wide, is crispest through the
+    /// middle of its pixels, as at y = 10.5.
+    pub fn line(&mut self, from: Vec2, to: Vec2, stroke: Stroke) {
+        let Some(stroke) = self.pen("line", from.is_finite() && to.is_finite(), stroke) else {
+            return;
+        };
+        let Some(view) = self.state.view() else { return };
+        // Only the part near the clip is drawn, so a line of any length is quick and precise.
+        let view = view.grown(stroke.width.into());
+        let (from, to) = (from.as_dvec2(), to.as_dvec2());
+        let direction = (to - from).try_normalize().unwrap_or(DVec2::X).as_vec2();
+        Dashes::of(&stroke, 1.0).split(from, to, 0.0, view, |start, end| {
+            self.draw_segment(start.as_vec2(), end.as_vec2(), direction, &stroke);
+        });
+    }
+
+    /// Outlines a circle.
+    pub fn stroke_circle(&mut self, center: Vec2, radius: f32, stroke: Stroke) {
+        let valid = center.is_finite() && radius.is_finite();
+        let Some(stroke) = self.pen("stroke_circle", valid, stroke) else { return };
+        let profile = Profile { half_size: Vec2::splat(radius), radius };
+        if radius > 0.0 && !self.push_border(center, profile, &stroke) {
+            self.outline.set_circle(center, radius, self.state.scale);
+            self.stroke_outline(&stroke);
+        }
+    }
+
+    /// Outlines a rectangle. To keep the line inside it, [`inset`](Rect::inset) it by half the
+    /// line's width.
+    pub fn stroke_rect(&mut self, rect: Rect, stroke: Stroke) {
+        self.stroke_rounded_rect(rect, 0.0, stroke);
+    }
+
+    /// Outlines a rectangle whose corners have a radius, of at most half its shorter side.
+    pub fn stroke_rounded_rect(&mut self, rect: Rect, radius: f32, stroke: Stroke) {
+        let valid = rect.is_finite() && radius.is_finite();
+        let Some(stroke) = self.pen("stroke_rect", valid, stroke) else { return };
+        if !self.push_border(rect.center(), Profile::of(rect, radius), &stroke) {
+            self.outline.set_rounded_rect(rect.into(), radius, self.state.scale);
+            self.stroke_outline(&stroke);
+        }
+    }
+
+    /// Checks a call, and settles what depends on the scale: hairlines and very fine dashes.
+    pub(super) fn pen(
+        &mut self,
+        call: &'static str,
+        valid: bool,
+        stroke: Stroke,
+    ) -> Option<Stroke> {
+        let pixel = self.state.scale.recip();
+        if !self.accepts(call, valid && stroke.is_valid()) || stroke.width < 0.0 {
+            return None;
+        }
+        let width = if stroke.width == 0.0 { pixel } else { stroke.width };
+        let mut stroke = Stroke { width, dash: stroke.dash.max(0.0), ..stroke };
+        let period = stroke.dash + stroke.gap;
+        if stroke.is_dashed() && period < FINEST_DASHES * pixel {
+            let caps = if stroke.cap == LineCap::Butt { 0.0 } else { width };
+            stroke.paint = stroke.paint.faded(((stroke.dash + caps) / period).min(1.0));
+            stroke.gap = 0.0;
+        }
+        pixel.is_finite().then_some(stroke)
+    }
+
+    /// Draws one dash, or one whole line, with its caps.
+    fn draw_segment(&mut self, start: Vec2, end: Vec2, direction: Vec2, stroke: &Stroke) {
+        let half_width = stroke.width / 2.0;
+        let cap = if stroke.cap == LineCap::Butt { 0.0 } else { half_width };
+        let radius = if stroke.cap == LineCap::Round { half_width } else { 0.0 };
+        if self.state.upright && radius == 0.0 && (direction.x == 0.0 || direction.y == 0.0) {
+            let corner = direction * cap + direction.perp() * half_width;
+            return self.push_upright_rect(
+                Rect::from_corners(start - corner, end + corner),
+                &stroke.paint,
+            );
+        }
+        let stroke = &self.at_least_a_pixel_wide(stroke);
+        let half_size = vec2(start.distance(end) / 2.0 + cap, stroke.width / 2.0);
+        let outer = Profile { half_size, radius };
+        let shape = Rounded { center: start.midpoint(end), axis: direction, outer, hole: None };
+        if !self.push_rounded(shape, &stroke.paint) {
+            self.outline.set_points([start, end], false);
+            self.stroke_outline(&stroke.with_dash(0.0, 0.0));
+        }
+    }
+
+    /// Trades width for opacity below one physical pixel, where a slanted line would break up.
+    pub(super) fn at_least_a_pixel_wide(&self, stroke: &Stroke) -> Stroke {
+        let share = (stroke.width * self.state.scale).min(1.0);
+        let width = stroke.width.max(self.state.scale.recip());
+        Stroke { width, paint: stroke.paint.faded(share), ..*stroke }
+    }
+
+    /// Records a shape's outline as a larger shape with a smaller one cut out, if it can be.
+    fn push_border(&mut self, center: Vec2, profile: Profile, stroke: &Stroke) -> bool {
+        let half_width = stroke.width / 2.0;
+        let outer_radius = match stroke.join {
+            _ if stroke.is_dashed() => return false,
+            _ if profile.radius > 0.0 => profile.radius + half_width,
+            LineJoin::Round => half_width,
+            LineJoin::Miter | LineJoin::MiterClip => 0.0,
+            LineJoin::Bevel => return false,
+        };
+        let outer = Profile { half_size: profile.half_size + half_width, radius: outer_radius };
+        let hole = Profile {
+            half_size: profile.half_size - half_width,
+            radius: (profile.radius - half_width).max(0.0),
+        };
+        let hole = (hole.half_size.min_element() > 0.0).then_some(hole);
+        self.push_rounded(Rounded { hole, ..Rounded::filled(center, outer) }, &stroke.paint)
+    }
+}

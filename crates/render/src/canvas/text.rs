@@ -1,0 +1,150 @@
+//! Laying out and drawing text.
+
+use std::fmt::{Display, Write};
+
+use glam::{DAffine2, DVec2, Vec2, ivec2, vec2};
+
+use crate::area::Bounds;
+use crate::list::{Shape, Solid};
+use crate::text::{Glyph, PHASES};
+use crate::{Align, Canvas, FillRule, Font, MAX_SIDE, Paint, TextStyle, VerticalAlign};
+
+/// The largest text, in physical pixels, whose glyphs are cached. Larger text is drawn as paths.
+const MAX_CACHED_SIZE: f32 = 256.0;
+
+/// How far from its pen a glyph is taken to reach, in ems, when deciding that it cannot be seen.
+const GLYPH_REACH: f32 = 4.0;
+
+/// Text.
+impl Canvas {
+    /// Draws a `&str`, a number, or anything else that can be displayed; `format_args!` formats
+    /// with no allocation. A newline starts a new line.
+    ///
+    /// Each character gets one glyph, from left to right: there is no kerning or shaping. One that
+    /// the style's font lacks comes from the [fallback fonts](Self::add_fallback_font), the
+    /// built-in font or the system's fonts, and failing those is a box. Upright text puts its
+    /// baseline on a whole physical pixel, to stay crisp.
+    pub fn text(&mut self, text: impl Display, position: Vec2, style: TextStyle<'_>) {
+        let text = self.format(&text);
+        if self.accepts("text", position.is_finite() && style.is_valid()) && style.size > 0.0 {
+            self.draw_lines(&text, position, &style);
+        }
+        self.typesetter.text = text;
+    }
+
+    /// The width of the longest line, and the height of all the lines, as [`text`](Self::text)
+    /// would draw them.
+    pub fn measure_text(&mut self, text: impl Display, style: TextStyle<'_>) -> Vec2 {
+        let text = self.format(&text);
+        let glyphs = &mut self.typesetter.glyphs;
+        let font = glyphs.number(style.font);
+        let ems = text.split('\n').fold(Vec2::ZERO, |ems, line| {
+            vec2(ems.x.max(glyphs.width(font, line)), ems.y + style.line_height)
+        });
+        self.typesetter.text = text;
+        ems * style.size.max(0.0)
+    }
+
+    /// Adds a font to try, after those added before, for characters that a style's font lacks.
+    pub fn add_fallback_font(&mut self, font: Font) {
+        self.typesetter.glyphs.add_fallback(font);
+    }
+
+    /// Sets whether installed fonts are searched for missing characters, as they are by default
+    /// outside a browser. The first such character stalls its frame while they are scanned. With
+    /// this off, text looks the same on every computer.
+    #[cfg(feature = "system-fonts")]
+    pub fn set_system_fonts(&mut self, enabled: bool) {
+        self.typesetter.glyphs.set_system_fonts(enabled);
+    }
+
+    /// Formats into the typesetter's buffer, which the caller puts back.
+    fn format(&mut self, text: &dyn Display) -> String {
+        let mut buffer = std::mem::take(&mut self.typesetter.text);
+        buffer.clear();
+        // If a `Display` gives up, what it wrote until then is still drawn.
+        _ = write!(buffer, "{text}");
+        buffer
+    }
+
+    fn draw_lines(&mut self, text: &str, position: Vec2, style: &TextStyle<'_>) {
+        let Some(view) = self.state.view() else { return };
+        let Bounds { min, max } = view.grown(f64::from(style.size) * f64::from(GLYPH_REACH));
+        let (min, max) = (min.as_vec2(), max.as_vec2());
+        let font = self.typesetter.glyphs.number(style.font);
+        let baseline = style.line_height / 2.0 + self.typesetter.glyphs.font(font).baseline();
+        let height = || text.split('\n').count() as f32 * style.line_height;
+        let first_baseline = match style.vertical_align {
+            VerticalAlign::Top => baseline,
+            VerticalAlign::Middle => baseline - height() / 2.0,
+            VerticalAlign::Baseline => 0.0,
+            VerticalAlign::Bottom => baseline - height(),
+        };
+        let pixel_size = style.size * self.state.scale;
+        let reads_normally = self.state.transform.matrix2.diagonal().min_element() > 0.0;
+        let cacheable = self.state.upright
+            && self.state.uniform
+            && reads_normally
+            && pixel_size <= MAX_CACHED_SIZE;
+        let solid = Solid { color: style.color.faded(self.state.opacity), blend: style.blend };
+
+        for (index, line) in text.split('\n').enumerate() {
+            let y = position.y + (first_baseline + index as f32 * style.line_height) * style.size;
+            if !(min.y..max.y).contains(&y) {
+                continue;
+            }
+            let mut ems = match style.align {
+                Align::Left => 0.0,
+                Align::Center => -self.typesetter.glyphs.width(font, line) / 2.0,
+                Align::Right => -self.typesetter.glyphs.width(font, line),
+            };
+            for character in line.chars() {
+                let glyph = self.typesetter.glyphs.get(font, character);
+                let pen = vec2(position.x + ems * style.size, y);
+                ems += glyph.advance;
+                if (min.x..max.x).contains(&pen.x)
+                    && !(cacheable && self.push_glyph(glyph, pen, pixel_size, solid))
+                {
+                    self.fill_glyph(glyph, pen, style);
+                }
+            }
+        }
+    }
+
+    /// Records a glyph from the cache. Returns false if the cache has no room for it.
+    #[inline]
+    fn push_glyph(&mut self, glyph: Glyph, pen: Vec2, pixel_size: f32, solid: Solid) -> bool {
+        // Made positive, so that a cast rounds the same way on both sides of 0.
+        const BIAS: i32 = MAX_SIDE as i32;
+        let pen = self.state.transform.transform_point2(pen) + BIAS as f32;
+        let Vec2 { x: steps, y } = (pen * vec2(PHASES as f32, 1.0) + 0.5).min(Vec2::splat(1e6));
+        let (steps, y) = (steps as u32 as i32, y as u32 as i32);
+        let typesetter = &mut self.typesetter;
+        let Some(mask) =
+            typesetter.masks.get(&typesetter.glyphs, glyph, pixel_size, steps % PHASES)
+        else {
+            return false;
+        };
+        let corner = ivec2(steps / PHASES, y) - BIAS + mask.offset;
+        if let Some(area) =
+            self.state.clip.centered_in(corner.as_vec2(), (corner + mask.size).as_vec2())
+        {
+            let cut = ivec2(area.left.into(), area.top.into()) - corner;
+            let start = mask.start + (cut.y * mask.size.x + cut.x) as u32;
+            self.list.push(area, Shape::Glyph { start, stride: mask.size.x as u16, solid });
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn fill_glyph(&mut self, glyph: Glyph, pen: Vec2, style: &TextStyle<'_>) {
+        let size = f64::from(style.size);
+        self.typesetter.glyphs.trace(glyph, &mut self.outline);
+        self.outline.transform(DAffine2::from_cols(
+            DVec2::X * size,
+            DVec2::Y * size,
+            pen.as_dvec2(),
+        ));
+        self.fill_outline(FillRule::Winding, &Paint::solid(style.color).with_blend(style.blend));
+    }
+}

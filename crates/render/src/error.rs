@@ -1,0 +1,92 @@
+//! What can go wrong.
+
+use std::path::PathBuf;
+
+use crate::{Canvas, MAX_SIDE};
+
+/// Why a canvas, an image, a font or a window could not be made or used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A side is longer than [`MAX_SIDE`].
+    #[error("{what} is {width}x{height}, but a side may be at most {MAX_SIDE} pixels")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What was too large.
+        what: &'static str,
+        /// Its width.
+        width: u32,
+        /// Its height.
+        height: u32,
+    },
+    /// A slice of pixels does not match the size that goes with it.
+    #[error("{what} has {actual} bytes, but {width}x{height} pixels take 4 bytes each")]
+    #[non_exhaustive]
+    WrongLength {
+        /// Which slice.
+        what: &'static str,
+        /// Its length in bytes.
+        actual: usize,
+        /// The width that it should hold.
+        width: u32,
+        /// The height that it should hold.
+        height: u32,
+    },
+    /// A thread count is 0 or over [`Canvas::MAX_THREADS`].
+    #[error("threads is {0}, but must be from 1 to {max}", max = Canvas::MAX_THREADS)]
+    ThreadCount(usize),
+    /// The system would not start the worker threads.
+    #[error("cannot start the render threads: {0}")]
+    ThreadStart(String),
+    /// Text is not a colour.
+    #[error("the colour {0:?} must be 3, 4, 6 or 8 hex digits, such as \"#4a90d9\"")]
+    Color(String),
+    /// Bytes are not a whole PNG.
+    #[error("cannot decode the PNG: {0}")]
+    DecodePng(String),
+    /// An image cannot be stored as a PNG.
+    #[error("cannot encode the PNG: {0}")]
+    EncodePng(String),
+    /// Bytes are not a font with outlines.
+    #[error("cannot use the font: {0}")]
+    Font(String),
+    /// The window system refused.
+    #[error("cannot draw to the window: {0}")]
+    Window(String),
+    /// The system could not read or write a file. It comes inside [`Error::File`].
+    #[error(transparent)]
+    Io(std::io::Error),
+    /// Something went wrong with this file.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: Box<Error>,
+    },
+}
+
+impl Error {
+    pub(crate) fn in_file(self, path: &std::path::Path) -> Self {
+        Self::File { path: path.to_owned(), cause: Box::new(self) }
+    }
+}
+
+pub(crate) fn check_size(what: &'static str, width: u32, height: u32) -> Result<(), Error> {
+    if width.max(height) > MAX_SIDE { Err(Error::TooLarge { what, width, height }) } else { Ok(()) }
+}
+
+/// Checks that `actual` bytes hold exactly the pixels of a size that [`check_size`] accepts.
+pub(crate) fn check_length(
+    what: &'static str,
+    actual: usize,
+    width: u32,
+    height: u32,
+) -> Result<(), Error> {
+    if actual == width as usize * height as usize * 4 {
+        Ok(())
+    } else {
+        Err(Error::WrongLength { what, actual, width, height })
+    }
+}

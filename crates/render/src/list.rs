@@ -1,0 +1,195 @@
+//! The recorded frame: commands in physical pixels, sorted into horizontal bands.
+
+use std::sync::Arc;
+
+use glam::{Affine2, BVec2, IVec2, UVec2, Vec2};
+
+use crate::area::Area;
+use crate::image::Texture;
+use crate::{Blend, Color, FillRule, Filter, Gradient, Path};
+
+/// The height of a band. One stays in a core's cache while all its commands are drawn, and is the
+/// unit of work for a thread. tiny-skia's pixels depend on where a path is cut, so this must never
+/// depend on the thread count.
+pub(crate) const BAND_ROWS: usize = 40;
+
+/// One thing to draw. Each band holds its own copy, so that it reads its commands in one sweep.
+#[derive(Clone, Copy)]
+pub(crate) struct Command {
+    /// The pixels that it may change: its bounds, clipped.
+    pub(crate) area: Area,
+    pub(crate) shape: Shape,
+}
+
+/// What a command draws. An `index` points into the [`DrawList`] table for that kind of shape.
+#[derive(Clone, Copy)]
+pub(crate) enum Shape {
+    /// Replaces the area with a premultiplied pixel.
+    Clear(u32),
+    Circle {
+        center: Vec2,
+        radius: f32,
+        solid: Solid,
+    },
+    Rect {
+        min: Vec2,
+        max: Vec2,
+        ink: Ink,
+    },
+    Rounded {
+        index: u32,
+        ink: Ink,
+    },
+    Path {
+        index: u32,
+        rule: FillRule,
+        ink: Ink,
+    },
+    Image {
+        index: u32,
+    },
+    /// A cached mask, whose byte for the area's first pixel is at `start`.
+    #[cfg_attr(not(feature = "text"), expect(dead_code))]
+    Glyph {
+        start: u32,
+        stride: u16,
+        solid: Solid,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Solid {
+    pub(crate) color: Color,
+    pub(crate) blend: Blend,
+}
+
+/// A paint with its opacity and transform applied.
+#[derive(Clone, Copy)]
+pub(crate) enum Ink {
+    Solid(Solid),
+    Ramp { index: u32 },
+}
+
+/// A gradient in physical pixels.
+pub(crate) struct Ramp {
+    /// Takes a position to one whose x, or if `radial` whose length, is the offset.
+    pub(crate) to_offset: Affine2,
+    pub(crate) radial: bool,
+    /// The premultiplied colour at the start.
+    pub(crate) first: u32,
+    pub(crate) legs: [Leg; Gradient::MAX_STOPS - 1],
+    pub(crate) leg_count: usize,
+    pub(crate) blend: Blend,
+}
+
+/// The part of a gradient between two stops.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Leg {
+    pub(crate) start: f32,
+    /// One over its length.
+    pub(crate) rate: f32,
+    /// The premultiplied colour at its end.
+    pub(crate) color: u32,
+}
+
+/// A box with round corners at any angle, which may have another cut out of it. Lines, rings,
+/// turned rectangles and the outlines of rectangles are all of this kind.
+#[derive(Clone, Copy)]
+pub(crate) struct Rounded {
+    pub(crate) center: Vec2,
+    /// The direction of its own x axis.
+    pub(crate) axis: Vec2,
+    pub(crate) outer: Profile,
+    pub(crate) hole: Option<Profile>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Profile {
+    pub(crate) half_size: Vec2,
+    pub(crate) radius: f32,
+}
+
+/// A region of an image, and where it goes.
+pub(crate) struct Placement {
+    pub(crate) texture: u32,
+    pub(crate) region: Area,
+    pub(crate) mapping: Mapping,
+    /// Premultiplied.
+    pub(crate) tint: u32,
+    pub(crate) blend: Blend,
+}
+
+pub(crate) enum Mapping {
+    Shift(Shift),
+    Warp(Warp),
+}
+
+/// One texel to a pixel.
+#[derive(Clone, Copy)]
+pub(crate) struct Shift {
+    /// The pixel in which the top left corner lies.
+    pub(crate) corner: IVec2,
+    /// How far into that pixel, in 256ths.
+    pub(crate) fraction: [u16; 2],
+    pub(crate) flip: BVec2,
+}
+
+/// Any other transform.
+#[derive(Clone, Copy)]
+pub(crate) struct Warp {
+    /// From a physical position to texels, counted from the region's corner.
+    pub(crate) to_texel: Affine2,
+    pub(crate) filter: Filter,
+}
+
+#[derive(Default)]
+pub(crate) struct DrawList {
+    pub(crate) size: UVec2,
+    /// The area between the bars.
+    pub(crate) content: Area,
+    /// The premultiplied pixels that the content and the bars start as.
+    pub(crate) background: u32,
+    pub(crate) bars: u32,
+    pub(crate) bands: Vec<Vec<Command>>,
+    pub(crate) ramps: Vec<Ramp>,
+    pub(crate) rounded: Vec<Rounded>,
+    pub(crate) paths: Vec<Path>,
+    pub(crate) placements: Vec<Placement>,
+    pub(crate) textures: Vec<Arc<Texture>>,
+}
+
+impl DrawList {
+    /// Forgets the commands, and keeps their memory.
+    pub(crate) fn clear(&mut self) {
+        self.bands.resize_with((self.size.y as usize).div_ceil(BAND_ROWS), Vec::new);
+        self.bands.iter_mut().for_each(Vec::clear);
+        self.ramps.clear();
+        self.rounded.clear();
+        self.paths.clear();
+        self.placements.clear();
+        self.textures.clear();
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, area: Area, shape: Shape) {
+        let first = usize::from(area.top) / BAND_ROWS;
+        let last = usize::from(area.bottom - 1) / BAND_ROWS;
+        for band in &mut self.bands[first..=last] {
+            band.push(Command { area, shape });
+        }
+    }
+
+    /// Keeps a texture for this frame. A run of sprites from one atlas shares an entry.
+    pub(crate) fn hold(&mut self, texture: &Arc<Texture>) -> u32 {
+        if !self.textures.last().is_some_and(|last| Arc::ptr_eq(last, texture)) {
+            self.textures.push(Arc::clone(texture));
+        }
+        self.textures.len() as u32 - 1
+    }
+}
+
+/// Adds an entry to one of a list's tables, and returns its index.
+pub(crate) fn append<T>(table: &mut Vec<T>, entry: T) -> u32 {
+    table.push(entry);
+    table.len() as u32 - 1
+}

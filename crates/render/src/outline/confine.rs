@@ -1,0 +1,98 @@
+//! Making a path that looks the same within a view, and has no coordinates far outside it.
+
+use glam::DVec2;
+use tiny_skia::{Path, PathBuilder};
+
+use super::flatten::Piece;
+use super::{Outline, Step};
+use crate::area::Bounds;
+
+/// How far outside the view, in pixels, an outline may reach and still go to tiny-skia as it is.
+const SAFE_MARGIN: f64 = 2048.0;
+
+impl Outline {
+    /// A path whose inside and whose line are this outline's within `view`. There is none if
+    /// nothing would show.
+    pub(crate) fn to_path(&self, view: Bounds) -> Option<Path> {
+        let bounds = self.bounds();
+        if !view.overlaps(bounds) {
+            return None;
+        }
+        let mut path = PathBuilder::with_capacity(self.verbs.len(), self.points.len());
+        if view.grown(SAFE_MARGIN).encloses(bounds) {
+            self.steps().for_each(|step| copy(step, &mut path));
+        } else {
+            self.press_onto(view, &mut path);
+        }
+        path.finish()
+    }
+
+    /// Moves what lies outside the view onto its border, which changes no winding number inside.
+    fn press_onto(&self, view: Bounds, path: &mut PathBuilder) {
+        let press = |point: DVec2| point.max(view.min).min(view.max);
+        let line = |from: DVec2, to: DVec2, path: &mut PathBuilder| {
+            for point in crossings(from, to, view).chain([to]) {
+                copy(Step::Line(press(point)), path);
+            }
+        };
+        self.flatten(view, &mut |piece| match piece {
+            Piece::Start(at) => copy(Step::Move(press(at)), path),
+            Piece::Line { from, to, .. } => line(from, to, path),
+            Piece::Close => path.close(),
+        });
+    }
+
+    /// Closes every contour, as filling does. Pressing needs to see those lines too.
+    pub(crate) fn close_contours(&mut self) {
+        use super::Verb;
+        let mut index = self.verbs.len();
+        while index > 0 {
+            let ends_contour = matches!(self.verbs.get(index), None | Some(Verb::Move));
+            if ends_contour && !matches!(self.verbs[index - 1], Verb::Close) {
+                self.verbs.insert(index, Verb::Close);
+            }
+            index -= 1;
+        }
+    }
+}
+
+/// The points, in order, at which a segment crosses the four lines that bound the view.
+pub(super) fn crossings(from: DVec2, to: DVec2, view: Bounds) -> impl Iterator<Item = DVec2> {
+    let travel = to - from;
+    let crossing = |axis: usize, level: f64| {
+        if (from[axis] < level) == (to[axis] < level) {
+            return None;
+        }
+        // Measuring from the nearer end keeps the precision when the other is very far away.
+        let near = if (from[axis] - level).abs() < (to[axis] - level).abs() { from } else { to };
+        let mut point = near + travel * ((level - near[axis]) / travel[axis]);
+        point[axis] = level;
+        Some(point)
+    };
+    let mut points = [
+        crossing(0, view.min.x),
+        crossing(0, view.max.x),
+        crossing(1, view.min.y),
+        crossing(1, view.max.y),
+    ];
+    let progress = |point: &Option<DVec2>| point.map_or(0.0, |point| point.dot(travel));
+    points.sort_unstable_by(|a, b| progress(a).total_cmp(&progress(b)));
+    points.into_iter().flatten()
+}
+
+pub(super) fn copy(step: Step, path: &mut PathBuilder) {
+    let narrow = |point: DVec2| point.as_vec2();
+    match step {
+        Step::Move(to) => path.move_to(to.x as f32, to.y as f32),
+        Step::Line(to) => path.line_to(to.x as f32, to.y as f32),
+        Step::Quad(points) => {
+            let [a, to] = points.map(narrow);
+            path.quad_to(a.x, a.y, to.x, to.y);
+        }
+        Step::Cubic(points) => {
+            let [a, b, to] = points.map(narrow);
+            path.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y);
+        }
+        Step::Close => path.close(),
+    }
+}

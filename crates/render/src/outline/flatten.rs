@@ -1,0 +1,100 @@
+//! Turning curves into straight pieces, finely only where they can be seen.
+
+use glam::DVec2;
+
+use super::{Outline, Step};
+use crate::area::Bounds;
+
+/// How far a piece may stray from its curve, in pixels.
+const TOLERANCE: f64 = 0.05;
+
+/// The same as a share of the view, which bounds the work when a vast stroke makes the view vast.
+const RELATIVE_TOLERANCE: f64 = 1e-6;
+
+/// How much longer than its chord an unseen curve's control polygon may be. Their mean is then its
+/// length to a few parts in a million, so dashes stay put as the view moves.
+const LENGTH_TOLERANCE: f64 = 1.002;
+
+/// Halvings after which a piece is as fine as double precision allows.
+const MAX_DEPTH: u32 = 52;
+
+/// Halvings after which an unseen piece's length is known well enough, even at a cusp.
+const MAX_UNSEEN_DEPTH: u32 = 8;
+
+pub(super) enum Piece {
+    Start(DVec2),
+    /// `length` is that of the curve which the piece stands for.
+    Line {
+        from: DVec2,
+        to: DVec2,
+        length: f64,
+    },
+    /// The contour was closed, and its last line has been given.
+    Close,
+}
+
+impl Outline {
+    pub(super) fn flatten(&self, view: Bounds, emit: &mut dyn FnMut(Piece)) {
+        let tolerance = TOLERANCE.max((view.max - view.min).max_element() * RELATIVE_TOLERANCE);
+        let mut flattener = Flattener { view, tolerance, emit };
+        let (mut start, mut at) = (DVec2::ZERO, DVec2::ZERO);
+        for step in self.steps() {
+            at = match step {
+                Step::Move(to) => {
+                    (flattener.emit)(Piece::Start(to));
+                    start = to;
+                    to
+                }
+                Step::Line(to) => flattener.line(at, to, at.distance(to)),
+                Step::Quad([control, to]) => {
+                    let handles = [at, to].map(|end| end.lerp(control, 2.0 / 3.0));
+                    flattener.cubic([at, handles[0], handles[1], to], 0, 0)
+                }
+                Step::Cubic([a, b, to]) => flattener.cubic([at, a, b, to], 0, 0),
+                Step::Close => {
+                    flattener.line(at, start, at.distance(start));
+                    (flattener.emit)(Piece::Close);
+                    start
+                }
+            };
+        }
+    }
+}
+
+/// Its methods return the point at which they end.
+struct Flattener<'a> {
+    view: Bounds,
+    tolerance: f64,
+    emit: &'a mut dyn FnMut(Piece),
+}
+
+impl Flattener<'_> {
+    fn line(&mut self, from: DVec2, to: DVec2, length: f64) -> DVec2 {
+        (self.emit)(Piece::Line { from, to, length });
+        to
+    }
+
+    fn cubic(&mut self, points: [DVec2; 4], depth: u32, unseen_depth: u32) -> DVec2 {
+        let [from, a, b, to] = points;
+        let (chord, polygon) =
+            (from.distance(to), from.distance(a) + a.distance(b) + b.distance(to));
+        let seen = self.view.overlaps(Bounds::around(points));
+        let is_fine = if seen {
+            let stray =
+                a.distance(from.lerp(to, 1.0 / 3.0)).max(b.distance(to.lerp(from, 1.0 / 3.0)));
+            // Far from the origin, rounding alone strays by this much.
+            stray <= self.tolerance.max(from.abs().max_element() * 16.0 * f64::EPSILON)
+        } else {
+            polygon <= chord * LENGTH_TOLERANCE || unseen_depth == MAX_UNSEEN_DEPTH
+        };
+        if is_fine || depth == MAX_DEPTH {
+            return self.line(from, to, chord.midpoint(polygon));
+        }
+        let (early, between, late) = (from.midpoint(a), a.midpoint(b), b.midpoint(to));
+        let (before, after) = (early.midpoint(between), between.midpoint(late));
+        let middle = before.midpoint(after);
+        let unseen_depth = unseen_depth + u32::from(!seen);
+        self.cubic([from, early, before, middle], depth + 1, unseen_depth);
+        self.cubic([middle, after, late, to], depth + 1, unseen_depth)
+    }
+}

@@ -1,0 +1,182 @@
+//! Outlines on their way to tiny-skia.
+//!
+//! tiny-skia panics, stalls or draws nothing when coordinates are large. So an outline is built and
+//! transformed here in double precision, and only what lies near the clip is handed on.
+
+mod confine;
+mod dash;
+mod flatten;
+
+use std::borrow::Borrow;
+use std::f64::consts::FRAC_PI_2;
+
+use glam::{DAffine2, DVec2, Vec2, dvec2};
+use tiny_skia::{Path, PathSegment, Point};
+
+use crate::area::Bounds;
+pub(crate) use dash::Dashes;
+
+#[derive(Clone, Copy)]
+enum Verb {
+    Move,
+    Line,
+    Quad,
+    Cubic,
+    Close,
+}
+
+/// A verb with its points.
+enum Step {
+    Move(DVec2),
+    Line(DVec2),
+    Quad([DVec2; 2]),
+    Cubic([DVec2; 3]),
+    Close,
+}
+
+/// Contours of lines and curves. Each `set_` method replaces them, and keeps their memory.
+#[derive(Default)]
+pub(crate) struct Outline {
+    verbs: Vec<Verb>,
+    points: Vec<DVec2>,
+}
+
+impl Outline {
+    pub(crate) fn clear(&mut self) {
+        self.verbs.clear();
+        self.points.clear();
+    }
+
+    fn add<const N: usize>(&mut self, verb: Verb, points: [DVec2; N]) {
+        self.verbs.push(verb);
+        self.points.extend(points);
+    }
+
+    /// Goes on to a point, or starts there.
+    fn reach(&mut self, point: DVec2) {
+        self.add(if self.verbs.is_empty() { Verb::Move } else { Verb::Line }, [point]);
+    }
+
+    pub(crate) fn set_points(
+        &mut self,
+        points: impl IntoIterator<Item: Borrow<Vec2>>,
+        close: bool,
+    ) {
+        self.clear();
+        points.into_iter().for_each(|point| self.reach(point.borrow().as_dvec2()));
+        if close {
+            self.add(Verb::Close, []);
+        }
+    }
+
+    pub(crate) fn set_path(&mut self, path: &Path) {
+        let wide = |point: Point| dvec2(point.x.into(), point.y.into());
+        self.clear();
+        for segment in path.segments() {
+            match segment {
+                PathSegment::MoveTo(to) => self.add(Verb::Move, [wide(to)]),
+                PathSegment::LineTo(to) => self.add(Verb::Line, [wide(to)]),
+                PathSegment::QuadTo(a, to) => self.add(Verb::Quad, [a, to].map(wide)),
+                PathSegment::CubicTo(a, b, to) => self.add(Verb::Cubic, [a, b, to].map(wide)),
+                PathSegment::Close => self.add(Verb::Close, []),
+            }
+        }
+    }
+
+    /// A circle that will be drawn `scale` times as large, clockwise from its rightmost point.
+    pub(crate) fn set_circle(&mut self, center: Vec2, radius: f32, scale: f32) {
+        let (center, radius) = (center.as_dvec2(), f64::from(radius));
+        self.clear();
+        self.reach(center + DVec2::X * radius);
+        for direction in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
+            self.add_quarter(center, direction * radius, scale);
+        }
+        self.add(Verb::Close, []);
+    }
+
+    /// A rectangle that will be drawn `scale` times as large, clockwise from its top left.
+    pub(crate) fn set_rounded_rect(&mut self, rect: Bounds, radius: f32, scale: f32) {
+        let radius = f64::from(radius).max(0.0).min((rect.max - rect.min).min_element() / 2.0);
+        let centers = rect.grown(-radius).corners();
+        self.clear();
+        for (center, outwards) in
+            centers.into_iter().zip([DVec2::NEG_X, DVec2::NEG_Y, DVec2::X, DVec2::Y])
+        {
+            self.reach(center + outwards * radius);
+            if radius > 0.0 {
+                self.add_quarter(center, outwards * radius, scale);
+            }
+        }
+        self.add(Verb::Close, []);
+    }
+
+    /// Adds a clockwise quarter circle from `center + spoke`, in enough cubics to look round.
+    fn add_quarter(&mut self, center: DVec2, mut spoke: DVec2, scale: f32) {
+        // One cubic strays by a fiftieth of a pixel at this radius, and halving its angle divides
+        // the error by 64.
+        const ONE_CUBIC_RADIUS: f64 = 72.0;
+        const MOST_CUBICS: u32 = 64;
+        let (mut cubics, mut good_to) = (1, ONE_CUBIC_RADIUS);
+        while cubics < MOST_CUBICS && good_to < spoke.length() * f64::from(scale) {
+            (cubics, good_to) = (cubics * 2, good_to * 64.0);
+        }
+        let angle = FRAC_PI_2 / f64::from(cubics);
+        let (turn, quarter_turn) = (DVec2::from_angle(angle), DVec2::from_angle(angle / 4.0));
+        let handle = 4.0 / 3.0 * quarter_turn.y / quarter_turn.x;
+        for _ in 0..cubics {
+            let next = turn.rotate(spoke);
+            let points = [spoke + spoke.perp() * handle, next - next.perp() * handle, next];
+            self.add(Verb::Cubic, points.map(|point| center + point));
+            spoke = next;
+        }
+    }
+
+    pub(crate) fn transform(&mut self, transform: DAffine2) {
+        self.points.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.points.iter().all(|point| point.is_finite())
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::around(self.points.iter().copied())
+    }
+
+    fn steps(&self) -> impl Iterator<Item = Step> {
+        let mut points = self.points.iter().copied();
+        self.verbs.iter().map_while(move |verb| {
+            Some(match verb {
+                Verb::Move => Step::Move(points.next()?),
+                Verb::Line => Step::Line(points.next()?),
+                Verb::Quad => Step::Quad([points.next()?, points.next()?]),
+                Verb::Cubic => Step::Cubic([points.next()?, points.next()?, points.next()?]),
+                Verb::Close => Step::Close,
+            })
+        })
+    }
+}
+
+#[cfg(feature = "text")]
+impl skrifa::outline::OutlinePen for Outline {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.add(Verb::Move, [dvec2(x.into(), y.into())]);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.add(Verb::Line, [dvec2(x.into(), y.into())]);
+    }
+
+    fn quad_to(&mut self, ax: f32, ay: f32, x: f32, y: f32) {
+        self.add(Verb::Quad, [[ax, ay], [x, y]].map(|point| Vec2::from(point).as_dvec2()));
+    }
+
+    fn curve_to(&mut self, ax: f32, ay: f32, bx: f32, by: f32, x: f32, y: f32) {
+        let points = [[ax, ay], [bx, by], [x, y]];
+        self.add(Verb::Cubic, points.map(|point| Vec2::from(point).as_dvec2()));
+    }
+
+    fn close(&mut self) {
+        self.add(Verb::Close, []);
+    }
+}

@@ -1,0 +1,107 @@
+//! Turning a recorded frame into pixels, band by band.
+//!
+//! The routines work on blocks of eight pixels. They use only integer arithmetic and the floating
+//! point operations that every processor rounds alike, so each SIMD level gives the same pixels.
+
+mod band;
+mod blit;
+mod brush;
+mod circle;
+mod lanes;
+mod mask;
+mod patch;
+mod rect;
+mod rounded;
+mod stretch;
+mod texels;
+mod warp;
+#[cfg_attr(any(not(feature = "threads"), target_family = "wasm"), path = "workers_none.rs")]
+mod workers;
+
+use std::sync::Mutex;
+
+use fearless_simd::Level;
+
+use crate::list::{BAND_ROWS, DrawList};
+use crate::{Error, TRACING};
+use band::Scratch;
+pub(crate) use circle::MAX_CIRCLE_RADIUS;
+#[cfg(feature = "text")]
+pub(crate) use lanes::LANES;
+use workers::Workers;
+
+/// The bytes of a target's pixels, lowest first. Colours and texels are put into this order as they
+/// are drawn, so a finished frame needs no conversion.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Rgba,
+    OpaqueRgba,
+    OpaqueBgra,
+}
+
+impl Format {
+    /// A pixel with red in its low byte, in this order.
+    #[inline(always)]
+    fn order(self, pixel: u32) -> u32 {
+        if self == Self::OpaqueBgra { pixel.swap_bytes().rotate_right(8) } else { pixel }
+    }
+
+    /// The same, for a pixel that replaces what is there. Blending keeps an opaque pixel opaque.
+    fn backdrop(self, pixel: u32) -> u32 {
+        if self == Self::Rgba { pixel } else { self.order(pixel) | 0xff00_0000 }
+    }
+}
+
+/// All that the routines read.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub(crate) list: &'a DrawList,
+    /// The glyph cache.
+    pub(crate) masks: &'a [u8],
+    pub(crate) format: Format,
+}
+
+pub(crate) struct Rasterizer {
+    level: Level,
+    workers: Workers<Scratch>,
+}
+
+impl Rasterizer {
+    pub(crate) fn new() -> Self {
+        Self { level: Level::new(), workers: Workers::default() }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.workers.count()
+    }
+
+    pub(crate) fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
+        self.workers.set_count(threads)
+    }
+
+    /// Draws the scene into pixels of its size.
+    pub(crate) fn run(&mut self, scene: Scene<'_>, pixels: &mut [u32]) {
+        let Scene { list, .. } = scene;
+        let _span = tracing::trace_span!(
+            target: TRACING,
+            "bands",
+            width = list.size.x,
+            height = list.size.y,
+            commands = list.bands.iter().map(Vec::len).sum::<usize>(),
+            paths = list.paths.len(),
+            threads = self.threads(),
+        )
+        .entered();
+        if pixels.is_empty() {
+            return;
+        }
+        let level = self.level;
+        let bands = Mutex::new(pixels.chunks_mut(list.size.x as usize * BAND_ROWS).enumerate());
+        let next_band = || bands.lock().ok()?.next();
+        self.workers.run(|scratch| {
+            while let Some((index, pixels)) = next_band() {
+                band::draw(level, &scene, index, pixels, scratch);
+            }
+        });
+    }
+}

@@ -1,0 +1,46 @@
+//! Running one job on the caller's thread and on a private pool at once.
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{Error, TRACING};
+
+/// Threads that each keep a `T` between jobs.
+#[derive(Default)]
+pub(super) struct Workers<T> {
+    own: T,
+    pool: Option<(ThreadPool, Vec<T>)>,
+}
+
+impl<T: Default + Send> Workers<T> {
+    pub(super) fn count(&self) -> usize {
+        1 + self.pool.as_ref().map_or(0, |(_, others)| others.len())
+    }
+
+    pub(super) fn set_count(&mut self, threads: usize) -> Result<(), Error> {
+        if threads == self.count() {
+            return Ok(());
+        }
+        let start = |others: usize| {
+            let builder = ThreadPoolBuilder::new().num_threads(others);
+            let pool = builder.thread_name(|index| format!("render-{}", index + 1)).build();
+            let pool = pool.map_err(|error| Error::ThreadStart(error.to_string()))?;
+            Ok((pool, (0..others).map(|_| T::default()).collect()))
+        };
+        self.pool = (threads > 1).then(|| start(threads - 1)).transpose()?;
+        tracing::debug!(target: TRACING, threads, "render threads set");
+        Ok(())
+    }
+
+    /// Runs the job on every thread, and waits for them all. The caller works too, so that the
+    /// time which the others take to wake is not lost.
+    pub(super) fn run(&mut self, job: impl Fn(&mut T) + Sync) {
+        let Some((pool, others)) = &mut self.pool else { return job(&mut self.own) };
+        let job = &job;
+        pool.in_place_scope(|scope| {
+            for other in others {
+                scope.spawn(move |_| job(other));
+            }
+            job(&mut self.own);
+        });
+    }
+}

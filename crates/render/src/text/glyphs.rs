@@ -1,0 +1,129 @@
+//! Finding the font and the glyph for each character.
+
+use rustc_hash::FxHashMap;
+use skrifa::GlyphId;
+
+use super::Font;
+use crate::outline::Outline;
+
+/// Fonts and characters remembered before all are forgotten. Only a game that loads a font every
+/// frame, or walks through all of Unicode, comes near.
+const MAX_FONTS: usize = 64;
+const MAX_CHARACTERS: usize = 65_536;
+
+/// A tab is as wide as this many spaces.
+const TAB_SPACES: f32 = 4.0;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Glyph {
+    /// Its font's number in [`Glyphs`].
+    pub(super) font: u32,
+    pub(super) id: GlyphId,
+    /// How far it moves the pen, in ems.
+    pub(crate) advance: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Glyphs {
+    /// The fonts in use, by number.
+    fonts: Vec<Font>,
+    /// By the number of the font that was asked for.
+    found: FxHashMap<(u32, char), Glyph>,
+    built_in: Option<Font>,
+    fallbacks: Vec<Font>,
+    #[cfg(all(feature = "system-fonts", not(target_family = "wasm")))]
+    system: super::system::SystemFonts,
+    without_system_fonts: bool,
+}
+
+impl Glyphs {
+    pub(super) fn is_full(&self) -> bool {
+        self.fonts.len() > MAX_FONTS || self.found.len() > MAX_CHARACTERS
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.fonts.clear();
+        self.found.clear();
+    }
+
+    pub(crate) fn add_fallback(&mut self, font: Font) {
+        if !self.fallbacks.iter().any(|known| known.is(&font)) {
+            self.fallbacks.push(font);
+            self.found.clear();
+        }
+    }
+
+    #[cfg(feature = "system-fonts")]
+    pub(crate) fn set_system_fonts(&mut self, enabled: bool) {
+        if self.without_system_fonts == enabled {
+            self.without_system_fonts = !enabled;
+            self.found.clear();
+        }
+    }
+
+    /// The number of a font, or of the built-in one.
+    pub(crate) fn number(&mut self, font: Option<&Font>) -> u32 {
+        let font = font.unwrap_or_else(|| self.built_in.get_or_insert_with(Font::built_in));
+        let number = self.fonts.iter().position(|known| known.is(font)).unwrap_or_else(|| {
+            self.fonts.push(font.clone());
+            self.fonts.len() - 1
+        });
+        number as u32
+    }
+
+    pub(crate) fn font(&self, number: u32) -> &Font {
+        &self.fonts[number as usize]
+    }
+
+    /// Sets `outline` to a glyph's, in ems with y down.
+    pub(crate) fn trace(&self, glyph: Glyph, outline: &mut Outline) {
+        self.font(glyph.font).trace(glyph.id, outline);
+    }
+
+    /// The width of a line, in ems.
+    pub(crate) fn width(&mut self, font: u32, line: &str) -> f32 {
+        line.chars().map(|character| self.get(font, character).advance).sum()
+    }
+
+    #[inline]
+    pub(crate) fn get(&mut self, font: u32, character: char) -> Glyph {
+        self.found.get(&(font, character)).copied().unwrap_or_else(|| self.learn(font, character))
+    }
+
+    #[cold]
+    fn learn(&mut self, font: u32, character: char) -> Glyph {
+        let glyph = if is_invisible(character) {
+            let space = self.get(font, ' ');
+            let spaces = if character == '\t' { TAB_SPACES } else { 0.0 };
+            Glyph { advance: space.advance * spaces, ..space }
+        } else {
+            let built_in = self.number(None);
+            let (source, id) = self
+                .search(font, built_in, character)
+                .unwrap_or_else(|| (self.font(built_in).clone(), GlyphId::NOTDEF));
+            Glyph { font: self.number(Some(&source)), id, advance: source.advance(id) }
+        };
+        self.found.insert((font, character), glyph);
+        glyph
+    }
+
+    fn search(&mut self, font: u32, built_in: u32, character: char) -> Option<(Font, GlyphId)> {
+        let with_glyph = |font: &Font| Some((font.clone(), font.glyph_for(character)?));
+        let own = [self.font(font)].into_iter().chain(&self.fallbacks).chain([self.font(built_in)]);
+        let found = own.into_iter().find_map(with_glyph);
+        if found.is_some() || self.without_system_fonts {
+            return found;
+        }
+        #[cfg(all(feature = "system-fonts", not(target_family = "wasm")))]
+        if let Some(font) = self.system.font_with(character) {
+            return with_glyph(font);
+        }
+        None
+    }
+}
+
+/// Control characters, joiners, direction marks, variation selectors and the byte order mark.
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+}

@@ -1,0 +1,126 @@
+//! The cache of rasterized glyphs.
+
+use glam::{DAffine2, DVec2, IVec2, dvec2};
+use rustc_hash::FxHashMap;
+use tiny_skia::{FillRule, Mask, Transform};
+
+use super::glyphs::{Glyph, Glyphs};
+use crate::outline::Outline;
+use crate::raster::LANES;
+
+/// A glyph is cached at this many offsets within a pixel, which keeps its spacing even.
+pub(crate) const PHASES: i32 = 4;
+
+/// Sizes are rounded to this many steps a pixel, so that text which grows reuses its masks.
+const SIZE_STEPS: f32 = 8.0;
+
+/// The longest side of a mask. A larger glyph is drawn as a path.
+const MAX_MASK_SIDE: f64 = 512.0;
+
+/// When the cache is full: room for several screens of distinct Chinese characters.
+const MAX_BYTES: usize = 8 << 20;
+const MAX_MASKS: usize = 50_000;
+
+/// tiny-skia samples a pixel at four heights, which shows as uneven weight in small text. Masks are
+/// drawn this many times as tall, and averaged.
+const OVERSAMPLING: usize = 4;
+
+/// A glyph's coverage, in the cache's bytes.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct GlyphMask {
+    pub(crate) start: u32,
+    /// From the pen's pixel to the top left corner.
+    pub(crate) offset: IVec2,
+    pub(crate) size: IVec2,
+}
+
+#[derive(Default)]
+pub(crate) struct Masks {
+    /// By font, glyph, and size and phase.
+    placed: FxHashMap<(u32, u32, u32), GlyphMask>,
+    /// The masks, each followed by a block of zeros so that its last row can be read in blocks.
+    bytes: Vec<u8>,
+}
+
+impl Masks {
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.bytes.len() >= MAX_BYTES || self.placed.len() >= MAX_MASKS
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.placed.clear();
+        self.bytes.clear();
+    }
+
+    /// A glyph's mask at a size in physical pixels, or none if there is no room for it.
+    #[inline]
+    pub(crate) fn get(
+        &mut self,
+        glyphs: &Glyphs,
+        glyph: Glyph,
+        size: f32,
+        phase: i32,
+    ) -> Option<GlyphMask> {
+        let steps = (size * SIZE_STEPS + 0.5) as u32;
+        let key = (glyph.font, glyph.id.to_u32(), steps * PHASES as u32 + phase as u32);
+        if let Some(&mask) = self.placed.get(&key) {
+            return Some(mask);
+        }
+        let mask = self.rasterize(glyphs, glyph, steps as f32 / SIZE_STEPS, phase)?;
+        self.placed.insert(key, mask);
+        Some(mask)
+    }
+
+    #[cold]
+    fn rasterize(
+        &mut self,
+        glyphs: &Glyphs,
+        glyph: Glyph,
+        size: f32,
+        phase: i32,
+    ) -> Option<GlyphMask> {
+        if self.is_full() {
+            return None;
+        }
+        let mut outline = Outline::default();
+        glyphs.trace(glyph, &mut outline);
+        let pen = dvec2(f64::from(phase) / f64::from(PHASES), 0.0);
+        outline.transform(DAffine2::from_cols(
+            DVec2::X * f64::from(size),
+            DVec2::Y * f64::from(size),
+            pen,
+        ));
+        let bounds = outline.bounds();
+        let Some(path) = outline.to_path(bounds) else { return Some(GlyphMask::default()) };
+        let (min, max) = (bounds.min.floor(), bounds.max.ceil());
+        if (max - min).max_element() > MAX_MASK_SIDE {
+            return None;
+        }
+        let (offset, size) = (min.as_ivec2(), (max - min).as_ivec2());
+        let Some(mut tall) = Mask::new(size.x as u32, size.y as u32 * OVERSAMPLING as u32) else {
+            return Some(GlyphMask::default());
+        };
+        let into_mask = Transform::from_translate(-offset.x as f32, -offset.y as f32);
+        tall.fill_path(
+            &path,
+            FillRule::Winding,
+            true,
+            into_mask.post_scale(1.0, OVERSAMPLING as f32),
+        );
+
+        let (start, width) = (self.bytes.len() as u32, size.x as usize);
+        for rows in tall.data().chunks_exact(width * OVERSAMPLING) {
+            let sum = |x: usize| {
+                rows[x..].iter().step_by(width).map(|&byte| usize::from(byte)).sum::<usize>()
+            };
+            self.bytes
+                .extend((0..width).map(|x| ((sum(x) + OVERSAMPLING / 2) / OVERSAMPLING) as u8));
+        }
+        self.bytes.extend([0; LANES]);
+        Some(GlyphMask { start, offset, size })
+    }
+}

@@ -1,0 +1,37 @@
+//! Fonts, glyphs and their cache.
+
+mod font;
+mod glyphs;
+mod masks;
+mod style;
+#[cfg(all(feature = "system-fonts", not(target_family = "wasm")))]
+mod system;
+
+pub use font::Font;
+pub(crate) use glyphs::Glyph;
+pub use style::{Align, TextStyle, VerticalAlign};
+
+use crate::TRACING;
+use glyphs::Glyphs;
+use masks::Masks;
+pub(crate) use masks::PHASES;
+
+/// What a canvas keeps for drawing text.
+#[derive(Default)]
+pub(crate) struct Typesetter {
+    pub(crate) glyphs: Glyphs,
+    pub(crate) masks: Masks,
+    /// Where text is formatted.
+    pub(crate) text: String,
+}
+
+impl Typesetter {
+    /// Empties the caches if they are full. Commands point into them, so there must be none.
+    pub(crate) fn trim(&mut self) {
+        if self.masks.is_full() || self.glyphs.is_full() {
+            tracing::debug!(target: TRACING, bytes = self.masks.bytes().len(), "glyph cache emptied");
+            self.masks.clear();
+            self.glyphs.clear();
+        }
+    }
+}
