@@ -9,10 +9,18 @@ use crate::ledger::{signed, unsigned};
 /// Later timestamps read as this one, 584 years, so that no sum of them overflows.
 const LATEST: Duration = Duration::from_nanos(u64::MAX);
 
+/// Several times the noise that is left in smoothed timestamps, and too little to see.
+const SMOOTHED_NOISE: Duration = Duration::from_micros(250);
+/// The smoother needs up to this many frames to find a beat, and passes on raw noise meanwhile.
+const SETTLING_FRAMES: u32 = 60;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Intake {
     delta: DeltaTimer,
     smoother: Smoother,
+    /// How many timestamps the smoother has seen, and the most that two intervals differed.
+    smoothed_frames: u32,
+    raw_noise: Duration,
     /// The smoothed clock less the real one, in nanoseconds.
     offset: i128,
     /// How much more real time than has passed went into game time, in nanoseconds.
@@ -32,17 +40,28 @@ impl Intake {
     /// The time since the latest timestamp, or `None` if this is the first.
     pub(crate) fn measure(&mut self, now: Duration, smooth: bool) -> Option<Interval> {
         let is_first = self.delta.latest().is_none();
+        let length_before = self.delta.raw();
         self.delta.advance_to(now.min(LATEST));
         let (now, length) = (self.delta.latest()?, self.delta.raw());
         let offset_before = self.offset;
         if !smooth {
             self.smoother.reset();
-            self.offset = 0;
+            (self.offset, self.smoothed_frames, self.raw_noise) = (0, 0, Duration::ZERO);
         } else if is_first || !length.is_zero() {
             self.offset = signed(self.smoother.smooth(now)) - signed(now);
+            self.smoothed_frames = self.smoothed_frames.saturating_add(1);
+            if !length_before.is_zero() {
+                self.raw_noise = self.raw_noise.max(length.abs_diff(length_before));
+            }
         }
         let smoothed = unsigned(signed(length) + self.offset - offset_before);
         (!is_first).then_some(Interval { length, smoothed })
+    }
+
+    /// How far off the last smoothed interval may be.
+    pub(crate) fn noise(&self) -> Duration {
+        let is_settling = self.smoothed_frames < SETTLING_FRAMES;
+        SMOOTHED_NOISE.max(if is_settling { self.raw_noise } else { Duration::ZERO })
     }
 
     /// The real time to play for a frame of this length: within the clamp, and with as much of the

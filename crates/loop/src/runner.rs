@@ -120,7 +120,8 @@ impl<'a, G> Runner<'a, G> {
         self
     }
 
-    /// Starts the loop if it is idle, and runs it in real time until it stops.
+    /// Starts the loop if it is idle, and runs it in real time until it stops. A loop that has
+    /// already been given timestamps needs their clock: use [`run_on`](Self::run_on).
     ///
     /// # Errors
     /// If the loop has stopped already.

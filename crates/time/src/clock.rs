@@ -17,10 +17,15 @@ pub trait Clock {
     /// Gives up the processor for about `duration`. It may wake late, or early.
     fn sleep(&self, duration: Duration);
 
-    /// Returns as soon as `deadline` is reached, without giving up the processor.
-    fn spin_until(&self, deadline: Duration) {
-        // A yield here would cost a whole time slice whenever another thread wants the core.
-        while self.now() < deadline {
+    /// Waits until `deadline` without giving up the processor, and returns the time then.
+    #[inline]
+    fn spin_until(&self, deadline: Duration) -> Duration {
+        loop {
+            let now = self.now();
+            if now >= deadline {
+                return now;
+            }
+            // A yield here would cost a whole time slice whenever another thread wants the core.
             std::hint::spin_loop();
         }
     }
@@ -61,6 +66,7 @@ impl Default for RealClock {
 }
 
 impl Clock for RealClock {
+    #[inline]
     fn now(&self) -> Duration {
         self.origin.elapsed()
     }
@@ -143,8 +149,9 @@ impl Clock for ManualClock {
         self.advance(duration);
     }
 
-    fn spin_until(&self, deadline: Duration) {
+    fn spin_until(&self, deadline: Duration) -> Duration {
         self.nanos.fetch_max(nanos::of(deadline), SeqCst);
+        self.now()
     }
 
     fn is_simulated(&self) -> bool {

@@ -122,6 +122,7 @@ impl Limiter {
     }
 
     /// Blocks until the next frame is due.
+    #[inline]
     pub fn wait(&mut self, clock: &(impl Clock + ?Sized)) -> Wake {
         let sleep = |duration| {
             clock.sleep(duration);
@@ -133,6 +134,7 @@ impl Limiter {
     /// As [`wait`](Self::wait), but the long sleep is yours: `block` waits up to the time it is
     /// given, on a channel perhaps, and returns true to break off. The result is then `None`, and
     /// the deadline stands.
+    #[inline]
     pub fn wait_or(
         &mut self,
         clock: &(impl Clock + ?Sized),
@@ -145,15 +147,20 @@ impl Limiter {
         let reached = if self.eco {
             block_until(clock, deadline, block)
         } else {
-            self.sleeper.wait(clock, deadline, period, block)
+            self.sleeper.approach(clock, deadline, period, block)
         };
         if !reached {
             return None;
         }
-        let now = clock.now();
-        self.pass(rate, now);
-        let on_time = now.saturating_sub(deadline) <= ON_TIME.min(period / 4);
-        let timestamp = Timestamp::exact(if on_time { deadline } else { now });
+        // Whatever follows the spin makes the frame late, so the usual case is worked out first.
+        let latest_on_time = deadline.saturating_add(ON_TIME.min(period / 4));
+        self.pass_one();
+        let now = clock.spin_until(deadline);
+        let mut timestamp = Timestamp::exact(deadline);
+        if now > latest_on_time {
+            self.skip_missed(rate, now);
+            timestamp = Timestamp::exact(now);
+        }
         Some(Wake { now, deadline: Some(deadline), timestamp })
     }
 
@@ -171,7 +178,8 @@ impl Limiter {
         if now.saturating_add(poll_interval / 2) < deadline {
             return None;
         }
-        self.pass(rate, now);
+        self.pass_one();
+        self.skip_missed(rate, now);
         Some(Wake { now, deadline: Some(deadline), timestamp: now.into() })
     }
 
@@ -180,13 +188,20 @@ impl Limiter {
         Wake { now, deadline: None, timestamp: now.into() }
     }
 
+    fn pass_one(&mut self) {
+        if let Some(grid) = &mut self.grid {
+            grid.passed = grid.passed.saturating_add(1);
+        }
+    }
+
     /// Moves on to the first deadline that is still ahead.
-    fn pass(&mut self, rate: Rate, now: Duration) {
+    #[inline(never)]
+    fn skip_missed(&mut self, rate: Rate, now: Duration) {
         let Some(grid) = &mut self.grid else { return };
-        let next = grid.passed.saturating_add(1);
-        grid.passed = next.max(rate.count_in(now.saturating_sub(grid.origin)));
-        if grid.passed > next {
-            tracing::trace!(target: "evenstep::time", count = grid.passed - next, "deadlines skipped");
+        let count = rate.count_in(now.saturating_sub(grid.origin)).saturating_sub(grid.passed);
+        if count > 0 {
+            grid.passed += count;
+            tracing::trace!(target: "evenstep::time", count, "deadlines skipped");
         }
     }
 }

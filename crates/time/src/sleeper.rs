@@ -31,7 +31,7 @@ impl Margin {
     /// whose timers fire once a millisecond.
     const SLEEP: Self = Self { seconds: 200e-6, miss_share: 0.03, limit: 2e-3 };
     /// For naps. This margin is spun through, and a miss costs only microseconds.
-    const NAP: Self = Self { seconds: 20e-6, miss_share: 0.1, limit: 1e-3 };
+    const NAP: Self = Self { seconds: 30e-6, miss_share: 0.04, limit: 1e-3 };
 
     fn get(&self) -> Duration {
         Duration::from_nanos((self.seconds * 1e9) as u64)
@@ -65,9 +65,9 @@ impl Sleeper {
         self.nap.get().min(period / 4)
     }
 
-    /// Waits until `deadline`, unless `block`, which does the long sleep, returns true.
-    /// Returns whether the deadline was reached.
-    pub(crate) fn wait(
+    /// Sleeps until only the spin to `deadline` remains. False if `block`, which does the long
+    /// sleep, broke off.
+    pub(crate) fn approach(
         &mut self,
         clock: &(impl Clock + ?Sized),
         deadline: Duration,
@@ -90,7 +90,6 @@ impl Sleeper {
             now = clock.now();
             self.nap.learn(now.saturating_sub(nap_end));
         }
-        clock.spin_until(deadline);
         true
     }
 }

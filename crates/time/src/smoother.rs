@@ -33,6 +33,8 @@ const MEAN_WEIGHT: f64 = 1.0 / 32.0;
 /// by far less. Smoothing starts above the first ratio, and stops below the second.
 const SCATTER_TO_START: f64 = 1.2;
 const SCATTER_TO_STOP: f64 = 0.85;
+/// A mean error above this many periods is too much to be noise on a beat.
+const MOST_NOISE: f64 = 0.1;
 /// A gap longer than this is a stall, not a frame on a beat.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
 
@@ -164,7 +166,8 @@ impl Beat {
             if self.mean_change < SCATTER_TO_STOP * self.mean_error {
                 return None;
             }
-            self.locked |= self.mean_change > SCATTER_TO_START * self.mean_error;
+            self.locked |= self.mean_change > SCATTER_TO_START * self.mean_error
+                && self.mean_error < MOST_NOISE * self.period;
         }
         Some(self)
     }

@@ -55,6 +55,7 @@ impl Wake {
     }
 
     /// When the frame was due. `None` for the first wake, and with no limit.
+    #[inline]
     pub const fn deadline(self) -> Option<Duration> {
         self.deadline
     }

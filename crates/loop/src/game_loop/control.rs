@@ -119,6 +119,7 @@ impl Loop {
             State::Idle => {
                 self.run = Run::default();
                 self.stepper.reset();
+                self.limiter.reset();
             }
             State::Running if self.run.pause_is_counted => self.run.gap_is_paused = false,
             State::Running => {}

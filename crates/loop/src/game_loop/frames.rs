@@ -8,8 +8,6 @@ use super::{Loop, Stage};
 use crate::ledger::signed;
 use crate::{DropCause, Event, Frame, State, Step};
 
-/// Several times the noise that is left in smoothed timestamps, and too little to see.
-const SMOOTHED_NOISE: Duration = Duration::from_micros(250);
 /// Frames and steps are each rounded to the nanosecond, and not always the same way.
 const ROUNDING_NOISE: Duration = Duration::from_nanos(4);
 
@@ -67,7 +65,7 @@ impl Loop {
             run.pace = (dt, real_dt + excess);
         }
         let noise = match (smoothed, run.off_grid) {
-            (true, _) => SMOOTHED_NOISE,
+            (true, _) => run.intake.noise(),
             (false, true) => ROUNDING_NOISE,
             (false, false) => Duration::ZERO,
         };
