@@ -1,1 +1,48 @@
-//! Buttons, choices, sliders and a performance panel for evenstep games.
+//! A few controls and overlays for a game. Positions and sizes are logical pixels, and y points
+//! down.
+//!
+//! A [`Button`], [`Choice`] or [`Slider`] lives in the game's state. Give it the input once a frame
+//! with `update`, and draw it with `draw`. Each works by mouse, by touch and by a key that it
+//! shows, and misses no click, however short. It reads no clock, so it replays exactly.
+//!
+//! ```
+//! use evenstep_input::{Event, Input, Key};
+//! use evenstep_render::{Canvas, Rect};
+//! use evenstep_ui::Button;
+//!
+//! let mut restart = Button::new(Rect::new(100.0, 70.0, 120.0, 36.0), "Restart").with_key(Key::KeyR);
+//!
+//! let mut input = Input::default();
+//! input.apply(&Event::KeyDown(Key::KeyR));
+//! assert!(restart.update(&input));
+//!
+//! let mut canvas = Canvas::new(320, 180)?;
+//! restart.draw(&mut canvas);
+//! # Ok::<(), evenstep_render::Error>(())
+//! ```
+//!
+//! [`FrameGraph`], [`PerformancePanel`] and [`PauseOverlay`] only draw. There is no layout, focus
+//! or text entry: for a real interface, use a GUI library.
+
+mod button;
+mod choice;
+mod error;
+mod graph;
+mod label;
+mod panel;
+mod pause;
+mod scale;
+mod screen;
+mod slider;
+mod theme;
+mod trigger;
+
+pub use button::Button;
+pub use choice::Choice;
+pub use error::Error;
+pub use graph::FrameGraph;
+pub use panel::PerformancePanel;
+pub use pause::PauseOverlay;
+pub use scale::Scale;
+pub use slider::Slider;
+pub use theme::Theme;

@@ -1,0 +1,116 @@
+//! A push button.
+
+use std::borrow::Cow;
+
+use evenstep_input::{Input, Key};
+use evenstep_render::{Canvas, Rect};
+
+use crate::Theme;
+use crate::label::draw_label;
+use crate::trigger::{Look, Trigger};
+
+/// Faint enough to read as unavailable, and strong enough still to be read.
+const DISABLED_OPACITY: f32 = 0.3;
+
+/// A push button. It fires when a click or touch both begins and ends on it, or its key goes down.
+///
+/// ```
+/// use evenstep_input::{Event, Input, Vec2};
+/// use evenstep_render::Rect;
+/// use evenstep_ui::Button;
+///
+/// let mut play = Button::new(Rect::new(10.0, 10.0, 100.0, 36.0), "Play");
+/// let (mut input, id, position) = (Input::default(), 0, Vec2::new(50.0, 30.0));
+/// input.apply(&Event::TouchStart { id, position });
+/// assert!(!play.update(&input));
+/// input.apply(&Event::TouchEnd { id, position });
+/// assert!(play.update(&input));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Button {
+    trigger: Trigger,
+    label: Cow<'static, str>,
+    shown_key: Option<Key>,
+    theme: Theme,
+    enabled: bool,
+    look: Look,
+    presses: u32,
+}
+
+impl Button {
+    /// An enabled button that fills `rect`.
+    pub fn new(rect: Rect, label: impl Into<Cow<'static, str>>) -> Self {
+        Self {
+            trigger: Trigger { rect, key: None },
+            label: label.into(),
+            shown_key: None,
+            theme: Theme::new(),
+            enabled: true,
+            look: Look::Idle,
+            presses: 0,
+        }
+    }
+
+    /// Lets this key fire the button, and shows it.
+    #[must_use]
+    pub fn with_key(mut self, key: Key) -> Self {
+        self.trigger.key = Some(key);
+        self.with_key_hint(key)
+    }
+
+    /// Shows a key that something else handles, such as the engine's P for pause.
+    #[must_use]
+    pub fn with_key_hint(self, key: Key) -> Self {
+        Self { shown_key: Some(key), ..self }
+    }
+
+    /// Sets how it looks.
+    #[must_use]
+    pub fn with_theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Reads this frame's input, and returns whether the button fired.
+    pub fn update(&mut self, input: &Input) -> bool {
+        (self.presses, self.look) = match self.enabled {
+            true => (self.trigger.presses(input), self.trigger.look(input)),
+            false => (0, Look::Idle),
+        };
+        self.presses > 0
+    }
+
+    /// How often it fired in the last [`update`](Self::update). A slow frame can hold several.
+    pub fn presses(&self) -> u32 {
+        self.presses
+    }
+
+    /// Changes the text.
+    pub fn set_label(&mut self, label: impl Into<Cow<'static, str>>) {
+        self.label = label.into();
+    }
+
+    /// A disabled button is drawn faintly, and never fires.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.enabled = enabled;
+    }
+
+    /// Whether it can fire.
+    pub fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
+    /// Where it is.
+    pub fn rect(&self) -> Rect {
+        self.trigger.rect
+    }
+
+    /// Draws it. The pointer knows nothing of the canvas's transform, so draw under none.
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let (rect, theme) = (self.rect(), &self.theme);
+        canvas.scoped(|canvas| {
+            canvas.fade(if self.enabled { 1.0 } else { DISABLED_OPACITY });
+            canvas.rounded_rect(rect, theme.corner_radius, self.look.shade(theme.accent));
+            draw_label(canvas, rect, &self.label, self.shown_key, theme, theme.on_accent);
+        });
+    }
+}

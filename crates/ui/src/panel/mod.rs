@@ -1,0 +1,163 @@
+//! The performance panel: its layout and its figures.
+
+mod bars;
+mod figure;
+
+use std::fmt::Arguments;
+use std::time::Duration;
+
+use evenstep_loop::{Ledger, Profiler};
+use evenstep_render::{Align, Canvas, Color, Rect, TextStyle, Vec2, vec2};
+use evenstep_time::FrameStats;
+
+use crate::graph::millis;
+use crate::screen::in_physical_pixels;
+use bars::PARTS;
+use figure::{Figure, Span};
+
+const BACKGROUND: Color = Color::hex(0x05050f).with_alpha(0.9);
+const BRIGHT: Color = Color::WHITE;
+const DIM: Color = Color::hex(0xb4b9d0);
+const ALARM: Color = Color::hex(0xff8095);
+
+// The layout, in multiples of the text size. With text of 9 pixels it just fits 160x144.
+const SIZE: Vec2 = vec2(17.7, 16.0);
+const PADDING: f32 = 0.35;
+const ROW: f32 = 1.12;
+const TEXT_ROWS: f32 = 9.0;
+
+/// The text size in physical pixels, unless the window is too small for it.
+const TEXT_SIZE: f32 = 13.0;
+/// In a large window, the panel grows to this share of its width or height, whichever is less.
+const WINDOW_SHARE: Vec2 = vec2(0.25, 0.35);
+
+/// Where the frames' time goes, in the top right corner.
+///
+/// It shows the frame rate, the 1% low, the mean and p99 frame time; a bar for each frame, stacked
+/// by phase, with lines at one and two budgets; each phase's mean in milliseconds; the ticks that
+/// frames ran; the time dropped; and the last hitch, with its cause.
+///
+/// It is laid out in physical pixels, so it looks the same in any game, and it can be read in a
+/// window as small as 160x144.
+///
+/// ```
+/// use evenstep_loop::{FrameStats, Ledger, Profiler};
+/// use evenstep_render::Canvas;
+/// use evenstep_ui::PerformancePanel;
+///
+/// let (stats, profiler, ledger) = (FrameStats::new(), Profiler::new(), Ledger::default());
+/// let mut canvas = Canvas::new(160, 144)?;
+/// PerformancePanel::new(&stats, &profiler, &ledger).draw(&mut canvas);
+/// # Ok::<(), evenstep_render::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct PerformancePanel<'a> {
+    stats: &'a FrameStats,
+    profiler: &'a Profiler,
+    dropped: Duration,
+}
+
+impl<'a> PerformancePanel<'a> {
+    /// A panel of these figures. It keeps nothing of its own, so make one for each frame.
+    pub fn new(stats: &'a FrameStats, profiler: &'a Profiler, ledger: &Ledger) -> Self {
+        Self { stats, profiler, dropped: ledger.dropped }
+    }
+
+    /// Draws it, after resetting the canvas's transform, clip and opacity.
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let window = canvas.viewport().content().size();
+        let wanted = (window * WINDOW_SHARE / SIZE).min_element().max(TEXT_SIZE);
+        let em = wanted.min((window / SIZE).min_element()).floor().max(1.0);
+        let size = (SIZE * em).round();
+        let margin = ((window - size).min_element() / 2.0).min(em / 2.0).floor();
+        let panel = Rect::new(window.x - size.x - margin, margin, size.x, size.y);
+
+        in_physical_pixels(canvas, |canvas, _| {
+            canvas.rounded_rect(panel, PADDING * em, BACKGROUND);
+            let area = panel.inset((PADDING * em).round());
+            let mut page = Page { canvas, area, y: area.top(), em };
+            self.rates(&mut page);
+            let plot = page.take(area.height() - TEXT_ROWS * page.row_height());
+            let gap = vec2(0.0, (PADDING * em).round());
+            let plot = Rect::from_corners(plot.min() + gap, plot.max() - gap);
+            bars::draw(page.canvas, plot, self.profiler, em);
+            self.legend(&mut page);
+            self.steps(&mut page);
+            self.losses(&mut page);
+        });
+    }
+
+    fn rates(&self, page: &mut Page<'_>) {
+        let recent = self.stats.recent();
+        let fps = Figure(self.stats.fps());
+        let low = Figure(recent.and_then(|recent| recent.low_fps()));
+        page.row(format_args!("{fps} FPS"), format_args!("1% low {low}"), BRIGHT);
+        let (mean, p99) = (Span(recent.map(|all| all.mean)), Span(recent.map(|all| all.p99)));
+        page.row(format_args!("mean {mean}"), format_args!("p99 {p99}"), BRIGHT);
+    }
+
+    /// Each part's colour, name and mean, in two columns.
+    fn legend(&self, page: &mut Page<'_>) {
+        let (em, frames) = (page.em, self.profiler.history());
+        let style = TextStyle::new(em, DIM);
+        for pair in PARTS.chunks(2) {
+            let row = page.take(page.row_height());
+            // The right column has the longer names.
+            let split = (row.left() + 0.45 * row.width()).round();
+            let columns = [(row.left(), split - em / 2.0), (split, row.right())];
+            for (part, (left, right)) in pair.iter().zip(columns) {
+                let total: f32 = frames.clone().map(|frame| millis((part.time)(frame))).sum();
+                let mean = (frames.len() > 0).then(|| f64::from(total) / frames.len() as f64);
+                let swatch = (vec2(0.35, 0.8) * em).round();
+                let corner = vec2(left, row.top() + (0.2 * em).round());
+                page.canvas.rect(Rect::from_corners(corner, corner + swatch), part.color);
+                page.canvas.text(part.name, vec2(left + 0.6 * em, row.top()), style);
+                let figure = style.with_color(BRIGHT).with_align(Align::Right);
+                page.canvas.text(Figure(mean), vec2(right, row.top()), figure);
+            }
+        }
+    }
+
+    fn steps(&self, page: &mut Page<'_>) {
+        let steps = self.profiler.history().map(|frame| frame.steps());
+        let (least, most) = (steps.clone().min().unwrap_or(0), steps.clone().max().unwrap_or(0));
+        let last = steps.last().unwrap_or(0);
+        page.row(format_args!("steps/frame"), format_args!("{last} ({least} to {most})"), DIM);
+    }
+
+    fn losses(&self, page: &mut Page<'_>) {
+        let color = if self.dropped.is_zero() { DIM } else { ALARM };
+        page.row(format_args!("dropped"), format_args!("{}", Span(Some(self.dropped))), color);
+        let Some(hitch) = self.profiler.last_hitch() else {
+            return page.row(format_args!("last hitch"), format_args!("none"), DIM);
+        };
+        let (count, length) = (self.profiler.hitch_count(), Span(Some(hitch.length)));
+        page.row(format_args!("hitch #{count}"), format_args!("{length} {}", hitch.cause), ALARM);
+    }
+}
+
+/// The panel's inside, filled from the top down.
+struct Page<'a> {
+    canvas: &'a mut Canvas,
+    area: Rect,
+    y: f32,
+    em: f32,
+}
+
+impl Page<'_> {
+    fn row_height(&self) -> f32 {
+        (ROW * self.em).round()
+    }
+
+    fn take(&mut self, height: f32) -> Rect {
+        self.y += height;
+        Rect::new(self.area.left(), self.y - height, self.area.width(), height)
+    }
+
+    fn row(&mut self, left: Arguments<'_>, right: Arguments<'_>, color: Color) {
+        let (row, style) = (self.take(self.row_height()), TextStyle::new(self.em, color));
+        self.canvas.text(left, row.min(), style);
+        self.canvas.text(right, vec2(row.right(), row.top()), style.with_align(Align::Right));
+    }
+}

@@ -1,0 +1,156 @@
+//! A slider.
+
+use std::borrow::Cow;
+
+use evenstep_input::{Input, Key};
+use evenstep_render::{Canvas, Rect, VerticalAlign, vec2};
+
+use crate::label::{GAP, draw_cap};
+use crate::trigger::{Look, Trigger};
+use crate::{Scale, Theme};
+
+/// How many key presses cross the track: fine enough to aim, and few enough to tap through.
+const NOTCHES: u16 = 40;
+
+// In multiples of the theme's text size.
+const KNOB_RADIUS: f32 = 0.5;
+const TRACK_THICKNESS: f32 = 2.0 / 7.0;
+const CAPTION_MIDDLE: f32 = 0.6;
+
+/// The part of the track beyond the knob is a faint tint of the text's colour.
+const TRACK_OPACITY: f32 = 0.25;
+
+/// A slider, with its label and value above its track. Give it a height of about 2.5 times the
+/// text size. A press anywhere on it takes the knob, and a drag may then leave it.
+///
+/// ```
+/// use evenstep_input::{Event, Input, Key};
+/// use evenstep_render::Rect;
+/// use evenstep_ui::{Scale, Slider};
+///
+/// let scale = Scale::linear(0.0, 100.0)?.with_step(5.0)?;
+/// let mut volume = Slider::new(Rect::new(10.0, 10.0, 200.0, 36.0), "Volume", scale)
+///     .with_value(80.0)
+///     .with_keys(Key::Minus, Key::Equal);
+///
+/// let mut input = Input::default();
+/// input.apply(&Event::KeyDown(Key::Equal));
+/// assert_eq!(volume.update(&input), Some(85.0));
+/// # Ok::<(), evenstep_ui::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Slider {
+    rect: Rect,
+    label: Cow<'static, str>,
+    scale: Scale,
+    value: f32,
+    keys: Option<[Key; 2]>,
+    theme: Theme,
+    look: Look,
+}
+
+impl Slider {
+    /// A slider that fills `rect`, at the low end of its scale.
+    pub fn new(rect: Rect, label: impl Into<Cow<'static, str>>, scale: Scale) -> Self {
+        let (label, value) = (label.into(), scale.value_at(0.0));
+        Self { rect, label, scale, value, keys: None, theme: Theme::new(), look: Look::Idle }
+    }
+
+    /// Starts at this value, as [`set_value`](Self::set_value).
+    #[must_use]
+    pub fn with_value(mut self, value: f32) -> Self {
+        self.set_value(value);
+        self
+    }
+
+    /// Lets these keys move the knob, and shows them. A press moves it a fortieth of the track, or
+    /// to the next stop if that is further.
+    #[must_use]
+    pub fn with_keys(self, less: Key, more: Key) -> Self {
+        Self { keys: Some([less, more]), ..self }
+    }
+
+    /// Sets how it looks.
+    #[must_use]
+    pub fn with_theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Reads this frame's input, and returns the value if that changed it.
+    pub fn update(&mut self, input: &Input) -> Option<f32> {
+        let (before, pointer) = (self.value, input.pointer());
+        let trigger = Trigger { rect: self.rect, key: None };
+        let grabbed = trigger.is_grabbed(input);
+        self.look = if grabbed { Look::Held } else { trigger.look(input) };
+
+        let let_go = pointer.clicks().iter().rfind(|click| self.rect.contains(click.pressed_at));
+        let dragged_to = pointer.position().filter(|_| grabbed);
+        if let Some(point) = dragged_to.or(let_go.map(|click| click.released_at)) {
+            let track = self.track();
+            self.value = self.scale.value_at((point.x - track.left()) / track.width());
+        }
+        for (key, direction) in self.keys.into_iter().flatten().zip([-1.0, 1.0]) {
+            for _ in 0..input.press_count(key) {
+                self.nudge(direction);
+            }
+        }
+        (self.value != before).then_some(self.value)
+    }
+
+    /// The value.
+    pub fn value(&self) -> f32 {
+        self.value
+    }
+
+    /// Sets the value. It is kept and shown as given, even between stops or beyond the scale, until
+    /// the user moves the knob. One that is not finite is ignored.
+    pub fn set_value(&mut self, value: f32) {
+        if value.is_finite() {
+            self.value = value;
+        }
+    }
+
+    /// Where it is.
+    pub fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    /// Draws it. The pointer knows nothing of the canvas's transform, so draw under none.
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let Self { label, value, theme, rect, .. } = self;
+        let middle = rect.top() + CAPTION_MIDDLE * theme.text_size;
+        let style = theme.style(theme.text).with_vertical_align(VerticalAlign::Middle);
+        let decimals = self.scale.decimals(*value);
+        canvas.text(format_args!("{label}: {value:.decimals$}"), vec2(rect.left(), middle), style);
+        let mut right = rect.right();
+        for key in self.keys.into_iter().flatten().rev() {
+            right -= draw_cap(canvas, vec2(right, middle), key, theme, theme.text);
+            right -= GAP * theme.text_size / 2.0;
+        }
+
+        let track = self.track();
+        let travelled = track.width() * self.scale.position_of(*value);
+        let filled = Rect::new(track.left(), track.top(), travelled, track.height());
+        canvas.rounded_rect(track, track.height(), theme.text.with_alpha(TRACK_OPACITY));
+        canvas.rounded_rect(filled, track.height(), theme.accent);
+        let knob = vec2(filled.right(), track.center().y);
+        canvas.circle(knob, KNOB_RADIUS * theme.text_size, self.look.shade(theme.accent));
+    }
+
+    /// Where the knob's centre travels.
+    fn track(&self) -> Rect {
+        let radius = KNOB_RADIUS * self.theme.text_size;
+        let size = vec2(self.rect.width() - 2.0 * radius, TRACK_THICKNESS * self.theme.text_size);
+        Rect::from_center(vec2(self.rect.center().x, self.rect.bottom() - radius), size)
+    }
+
+    /// Goes notch by notch until the value moves that way, since a notch may fall short of a stop.
+    fn nudge(&mut self, direction: f32) {
+        let start = self.scale.position_of(self.value);
+        let moved = (1..=NOTCHES)
+            .map(|notch| start + direction * f32::from(notch) / f32::from(NOTCHES))
+            .map(|position| self.scale.value_at(position))
+            .find(|value| (value - self.value) * direction > 0.0);
+        self.value = moved.unwrap_or(self.value);
+    }
+}

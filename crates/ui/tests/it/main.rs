@@ -1,0 +1,5 @@
+//! The controls and overlays, through their public API.
+
+mod controls;
+mod overlays;
+mod scale;
