@@ -1,1 +1,66 @@
-//! A GPU-free 2D game engine skeleton with the same ticks on every machine.
+//! A GPU-free 2D engine skeleton whose subject is time. Units are pixels and seconds, and y points
+//! down.
+//!
+//! A [`Game`] is written once. An [`App`] runs it in a window, in a browser, in a test, on a server
+//! or into a video, with the same ticks in each.
+//!
+//! | To | See |
+//! |---|---|
+//! | Write a game | [`Game`], and what it is shown: [`Tick`], [`Update`], [`Frame`] |
+//! | Set it up and run it | [`App`], [`Setup`], [`Flag`], [`Options`] |
+//! | Pause it, or change its speed | [`Control`], [`App::handle`] |
+//! | Test it | [`TestRun`], [`Report`], [`Checksum`] |
+//! | Draw, read input, animate | [`render`], [`input`], [`anim`], [`ui`] |
+//! | Simulate | [`physics`], [`pool`], [`Rng`] |
+//! | Work with time itself | [`time`], [`game_loop`] |
+//!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `window` | yes | The desktop window and the browser canvas. Without it no window system is linked |
+//! | `cli` | yes | `App::main`: the shared flags, the log, `--trace`, a clean stop on Ctrl-C |
+//! | `threads` | yes | Rasterizing on several threads |
+//! | `system-fonts` | yes | Installed fonts, for characters that the chosen font lacks |
+//! | `serde` | no | Saving and loading worlds and pools |
+
+#![cfg_attr(
+    not(all(feature = "cli", feature = "window", not(target_family = "wasm"))),
+    allow(dead_code, unused_imports, reason = "each host uses its own part of the session")
+)]
+
+mod api;
+#[cfg(all(feature = "cli", not(target_family = "wasm")))]
+mod cli;
+mod error;
+mod files;
+mod host;
+pub mod prelude;
+mod run;
+mod session;
+
+pub use {
+    evenstep_anim as anim, evenstep_input as input, evenstep_loop as game_loop,
+    evenstep_physics as physics, evenstep_pool as pool, evenstep_render as render,
+    evenstep_time as time, evenstep_ui as ui, glam, tracing,
+};
+
+pub use api::app::App;
+pub use api::checksum::{Checksum, Checksummed};
+pub use api::control::Control;
+pub use api::fields::{FieldValue, Fields};
+pub use api::flag::{Flag, FlagValue};
+pub use api::frame::Frame;
+pub use api::game::{Game, IntoGame};
+pub use api::options::Options;
+pub use api::report::Report;
+pub use api::rng::Rng;
+pub use api::setup::Setup;
+pub use api::tick::Tick;
+pub use api::update::Update;
+pub use error::{Error, ErrorKind};
+pub use host::test_run::TestRun;
+
+/// The target of this crate's spans and events.
+const TARGET: &str = "evenstep::engine";
+const VERSION: &str = env!("CARGO_PKG_VERSION");

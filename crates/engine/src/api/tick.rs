@@ -1,0 +1,49 @@
+//! What a tick sees.
+
+use std::time::Duration;
+
+use evenstep_input::Input;
+use evenstep_loop::Step;
+
+use crate::Control;
+
+/// What [`Game::tick`](crate::Game::tick) sees. No clock is among it.
+#[derive(Debug)]
+pub struct Tick<'a> {
+    pub(crate) step: Step,
+    pub(crate) input: &'a Input,
+    pub(crate) control: &'a mut Control,
+}
+
+impl<'a> Tick<'a> {
+    /// How many ticks came before this one.
+    pub fn number(&self) -> u64 {
+        self.step.number()
+    }
+
+    /// The game time that this tick covers, in seconds. With a fixed step it is always the same.
+    pub fn dt(&self) -> f32 {
+        self.step.dt_secs()
+    }
+
+    /// [`dt`](Self::dt) as a `Duration`, for tweens.
+    pub fn duration(&self) -> Duration {
+        self.step.dt()
+    }
+
+    /// This tick as the loop handed it out, for `Timer::tick`.
+    pub fn step(&self) -> Step {
+        self.step
+    }
+
+    /// What is held, and what has happened since the last tick. Each press is seen by exactly one
+    /// tick, unless it came during a pause.
+    pub fn input(&self) -> &'a Input {
+        self.input
+    }
+
+    /// Pauses, stops or retunes the loop, once this tick has returned.
+    pub fn control(&mut self) -> &mut Control {
+        self.control
+    }
+}

@@ -1,0 +1,63 @@
+//! Why a run could not start or did not end well.
+
+use std::fmt::Display;
+use std::path::Path;
+
+/// Why a run could not start or did not end well. Its text names the cause.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The kind of an [`Error`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A setting or flag is out of range, or conflicts with another.
+    Setting,
+    /// A file cannot be read or created, or does not hold what it should.
+    File,
+    /// There is no display to open a window on, or this build has no window support.
+    NoDisplay,
+    /// The window system failed, or one of its libraries is missing.
+    Window,
+    /// The function that builds the game returned an error.
+    Game,
+    /// A replay's checksum differs from the recorded one.
+    Diverged,
+    /// Writing failed during the run, for instance on a full disk.
+    Output,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    pub(crate) fn setting(message: impl Display) -> Self {
+        Self::new(ErrorKind::Setting, message)
+    }
+
+    pub(crate) fn file(path: &Path, cause: impl Display) -> Self {
+        Self::new(ErrorKind::File, format_args!("{}: {cause}", path.display()))
+    }
+
+    pub(crate) fn output(path: &Path, cause: impl Display) -> Self {
+        Self::new(ErrorKind::Output, format_args!("cannot write {}: {cause}", path.display()))
+    }
+
+    /// What kind of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The exit status that `App::main` gives it: 2 for a bad setting or file, otherwise 1.
+    pub fn exit_status(&self) -> u8 {
+        match self.kind {
+            ErrorKind::Setting | ErrorKind::File => 2,
+            _ => 1,
+        }
+    }
+}

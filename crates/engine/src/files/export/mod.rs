@@ -1,0 +1,131 @@
+//! `--export`: frames encoded and written on other threads.
+
+mod y4m;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use evenstep_render::Image;
+use evenstep_time::Rate;
+
+use super::Background;
+use super::paths::is_stdout;
+use crate::Error;
+
+/// Frames that may wait for each encoder. It bounds memory, and keeps the encoders fed.
+const QUEUE_PER_ENCODER: usize = 2;
+const MOST_ENCODERS: usize = 8;
+/// Endings that people give in the hope of a video, and that would otherwise name a folder.
+const OTHER_FORMATS: [&str; 8] = ["avi", "gif", "mkv", "mov", "mp4", "png", "webm", "webp"];
+
+/// A frame's number and its RGBA bytes.
+type Job = (u64, Vec<u8>);
+
+pub(crate) struct Exporter {
+    path: PathBuf,
+    encoders: Background<Job>,
+    frames: u64,
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// Whether an export to `path` is numbered PNGs.
+pub(crate) fn is_folder(path: &Path) -> bool {
+    !is_stdout(path) && !has_extension(path, "y4m")
+}
+
+/// Refuses a folder that cannot take frames.
+pub(crate) fn check_folder(folder: &Path) -> Result<(), Error> {
+    if !folder.is_dir() && OTHER_FORMATS.iter().any(|format| has_extension(folder, format)) {
+        let cause = "--export writes a folder of PNGs or a .y4m video, which ffmpeg can convert";
+        return Err(Error::file(folder, cause));
+    }
+    match folder.ancestors().find(|ancestor| ancestor.exists()) {
+        Some(found) if !found.is_dir() => Err(Error::file(found, "it is a file, not a folder")),
+        _ => Ok(()),
+    }
+}
+
+/// The files in `folder` that are named as frames are.
+pub(crate) fn frames_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| frame_number(path).is_some())
+}
+
+fn frame_name(number: u64) -> String {
+    format!("{number:06}.png")
+}
+
+fn frame_number(path: &Path) -> Option<u64> {
+    let number = path.file_stem()?.to_str()?.parse().ok()?;
+    path.file_name()?.eq_ignore_ascii_case(frame_name(number)).then_some(number)
+}
+
+impl Exporter {
+    pub(crate) fn create(path: &Path, size: (u32, u32), rate: Rate) -> Result<Self, Error> {
+        let encoders = if is_folder(path) {
+            pngs(path, size)
+        } else {
+            let header = y4m::header(size, rate).map_err(Error::setting)?;
+            video(path, &header)
+        };
+        let encoders = encoders.map_err(|error| Error::file(path, error))?;
+        Ok(Self { path: path.to_owned(), encoders, frames: 0 })
+    }
+
+    /// How many frames have been taken.
+    pub(crate) fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// Takes a frame, and returns whether anyone still reads them.
+    pub(crate) fn push(&mut self, rgba: Vec<u8>) -> Result<bool, Error> {
+        let sent = self.encoders.send((self.frames, rgba));
+        self.frames += 1;
+        self.is_read(sent)
+    }
+
+    /// Waits for the encoders, and returns how many frames of an earlier, longer export are left.
+    pub(crate) fn finish(mut self) -> Result<usize, Error> {
+        let finished = self.encoders.finish();
+        self.is_read(finished)?;
+        Ok(frames_in(&self.path).filter(|path| frame_number(path) >= Some(self.frames)).count())
+    }
+
+    fn is_read(&self, written: io::Result<()>) -> Result<bool, Error> {
+        match written {
+            Ok(()) => Ok(true),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+            Err(error) => Err(Error::output(&self.path, error)),
+        }
+    }
+}
+
+fn pngs(folder: &Path, (width, height): (u32, u32)) -> io::Result<Background<Job>> {
+    fs::create_dir_all(folder)?;
+    let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_ENCODERS);
+    let folder = folder.to_owned();
+    let encode = move |(number, rgba): Job| {
+        let png = Image::from_rgba(width, height, &rgba).and_then(|image| image.encode_png());
+        fs::write(folder.join(frame_name(number)), png.map_err(io::Error::other)?)
+    };
+    Background::spawn("png encoder", count * QUEUE_PER_ENCODER, vec![encode; count])
+}
+
+fn video(path: &Path, header: &str) -> io::Result<Background<Job>> {
+    let mut out: Box<dyn Write + Send> =
+        if is_stdout(path) { Box::new(io::stdout()) } else { Box::new(File::create(path)?) };
+    // The header goes with the first frame, so that a closed pipe is met in one place.
+    let mut bytes = header.as_bytes().to_vec();
+    let encode = move |(_, rgba): Job| {
+        y4m::append_frame(&rgba, &mut bytes);
+        out.write_all(&bytes)?;
+        bytes.clear();
+        out.flush()
+    };
+    Background::spawn("y4m encoder", QUEUE_PER_ENCODER, [encode])
+}

@@ -1,0 +1,120 @@
+//! Checks a run's files before any of them is touched.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::export;
+use crate::{Error, Options};
+
+/// The largest input script or frame-times file: a week of frames at 60 FPS fits.
+const MAX_TEXT_BYTES: u64 = 256 << 20;
+
+/// Whether `path` is `-`, which stands for standard output.
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The bytes of a file that people type or save.
+pub(crate) fn read_text_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let too_large = || Error::file(path, format_args!("it is over {} MB", MAX_TEXT_BYTES >> 20));
+    let file = File::open(path).map_err(|error| Error::file(path, error))?;
+    if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_TEXT_BYTES) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    let read = file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes);
+    read.map_err(|error| Error::file(path, error))?;
+    if bytes.len() as u64 > MAX_TEXT_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// A flag and the path that it was given.
+type Named<'a> = (&'static str, &'a Path);
+
+fn given<'a, const N: usize>(flags: [(&'static str, &'a Option<PathBuf>); N]) -> Vec<Named<'a>> {
+    flags.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?))).collect()
+}
+
+/// Refuses outputs that cannot be created, or that would overwrite an input or each other. It
+/// leaves every file as it was, so a run that is refused loses nothing.
+pub(crate) fn check(options: &Options) -> Result<(), Error> {
+    let inputs = given([
+        ("--input", &options.input),
+        ("--frame-times", &options.frame_times),
+        ("--replay", &options.replay),
+    ]);
+    let outputs = given([
+        ("--report", &options.report),
+        ("--export", &options.export),
+        ("--screenshot", &options.screenshot),
+        ("--record", &options.record),
+        ("--trace", &options.trace),
+    ]);
+    let (piped, outputs): (Vec<_>, Vec<_>) = outputs.iter().partition(|(_, path)| is_stdout(path));
+    match piped[..] {
+        [] | [("--report" | "--export", _)] => {}
+        [(first, _), (second, _), ..] => {
+            return Err(Error::setting(format!("{first} and {second} cannot both be `-`")));
+        }
+        [(flag, _)] => return Err(Error::setting(format!("{flag} needs a file name, not `-`"))),
+    }
+    let is_folder = |(flag, path): &Named<'_>| *flag == "--export" && export::is_folder(path);
+    let (folders, files): (Vec<_>, Vec<_>) = outputs.into_iter().partition(is_folder);
+
+    // Files that exist can be compared, whatever links lead to them, so make those that do not.
+    let mut made = MadeFiles(Vec::new());
+    let mut taken = inputs;
+    for (flag, path) in files {
+        made.touch(path)
+            .map_err(|error| Error::file(path, format!("cannot create it: {error}")))?;
+        if let Some(&(other, _)) = taken.iter().find(|(_, other)| is_same_file(path, other)) {
+            return Err(clash(flag, other, path));
+        }
+        taken.push((flag, path));
+    }
+    for (flag, folder) in folders {
+        export::check_folder(folder)?;
+        for frame in export::frames_in(folder) {
+            if let Some(&(other, path)) = taken.iter().find(|(_, path)| is_same_file(&frame, path))
+            {
+                return Err(clash(flag, other, path));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn clash(flag: &str, other: &str, path: &Path) -> Error {
+    Error::file(path, format_args!("{flag} would overwrite the file that {other} uses"))
+}
+
+/// Devices such as `/dev/null` can be shared, and opening a pipe to compare it would block.
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+}
+
+/// Empty files that were made only to be checked, and are removed on drop.
+struct MadeFiles(Vec<PathBuf>);
+
+impl MadeFiles {
+    fn touch(&mut self, path: &Path) -> std::io::Result<()> {
+        let existed = path.exists();
+        if !existed || path.is_file() || path.is_dir() {
+            OpenOptions::new().write(true).create(true).truncate(false).open(path)?;
+        }
+        if !existed {
+            // If `path` is a link to nothing, what was made is its target.
+            self.0.push(path.canonicalize()?);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for MadeFiles {
+    fn drop(&mut self) {
+        for path in &self.0 {
+            // An empty file that stays is overwritten by the run anyway.
+            fs::remove_file(path).ok();
+        }
+    }
+}

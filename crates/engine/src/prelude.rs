@@ -1,0 +1,15 @@
+//! What nearly every game needs: `use evenstep::prelude::*;`.
+
+pub use std::process::ExitCode;
+pub use std::time::Duration;
+
+pub use evenstep_anim::Interpolated;
+pub use evenstep_input::{Input, Key, MouseButton};
+pub use evenstep_render::{
+    Align, Blend, Camera, Canvas, Color, Fit, Gradient, Image, Paint, Rect, Sprite, Stroke,
+    TextStyle, VerticalAlign,
+};
+pub use evenstep_time::{Moment, Rate, Speed};
+pub use glam::{Vec2, vec2};
+
+pub use crate::{App, Checksum, Fields, Flag, Frame, Game, Options, Rng, Setup, Tick, Update};

@@ -1,0 +1,122 @@
+//! Reading and checking all that a run takes in, before anything is written.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+use std::time::Duration;
+
+use evenstep_input::{Script, decode_text};
+
+use super::Notices;
+use crate::files::frame_times;
+use crate::files::paths::read_text_file;
+use crate::files::recording::{Header, Reader};
+use crate::{App, Error, Options};
+
+pub(super) struct Inputs {
+    pub(super) script: Script,
+    pub(super) frame_lengths: Option<Vec<Duration>>,
+    pub(super) recording: Option<(Header, Reader)>,
+    /// The value of each of the app's own flags, as text.
+    pub(super) flags: BTreeMap<String, String>,
+}
+
+impl Inputs {
+    pub(super) fn read(app: &App, options: &Options, notices: Notices) -> Result<Self, Error> {
+        let mut flags = flag_values(app, &options.flags).map_err(Error::setting)?;
+        let script = match &options.input {
+            Some(path) => {
+                Script::parse(&read_text_file(path)?).map_err(|it| Error::file(path, it))?
+            }
+            None => options.script.clone().unwrap_or_default(),
+        };
+        let frame_times = options.frame_times.as_deref();
+        let frame_lengths = frame_times.map(|path| frame_lengths(path, notices)).transpose()?;
+        let mut recording = None;
+        if let Some(path) = &options.replay {
+            let (header, reader) = open_recording(path)?;
+            flags =
+                check_header(app, &header, notices).map_err(|cause| Error::file(path, cause))?;
+            recording = Some((header, reader));
+            notice_overruled(options, notices);
+        }
+        Ok(Self { script, frame_lengths, recording, flags })
+    }
+}
+
+pub(crate) fn open_recording(path: &Path) -> Result<(Header, Reader), Error> {
+    let file = File::open(path).map_err(|error| Error::file(path, error))?;
+    Reader::open(BufReader::new(file)).map_err(|cause| Error::file(path, cause))
+}
+
+fn frame_lengths(path: &Path, notices: Notices) -> Result<Vec<Duration>, Error> {
+    let text = decode_text(&read_text_file(path)?).map_err(|error| Error::file(path, error))?;
+    let times = frame_times::parse(&text).map_err(|cause| Error::file(path, cause))?;
+    for notice in times.notices {
+        notices.give(format_args!("{}: {notice}", path.display()));
+    }
+    Ok(times.lengths)
+}
+
+/// The given values, checked, and the defaults of the rest.
+fn flag_values(
+    app: &App,
+    given: &BTreeMap<String, String>,
+) -> Result<BTreeMap<String, String>, String> {
+    let mut values = BTreeMap::new();
+    for flag in &app.flags {
+        let name = flag.name();
+        let value = given.get(name).cloned().unwrap_or_else(|| flag.default_text());
+        let refuse = |rule| format!("invalid --{name} `{}`: {rule}", value.escape_debug());
+        flag.check(&value).map_err(refuse)?;
+        if values.insert(name.to_owned(), value).is_some() {
+            return Err(format!("the app has two flags named --{name}"));
+        }
+    }
+    match given.keys().find(|name| !values.contains_key(*name)) {
+        Some(name) => Err(format!("{} has no flag --{}", app.name, name.escape_debug())),
+        None => Ok(values),
+    }
+}
+
+/// Refuses another app's recording, and gives the flags that this one was made with.
+fn check_header(
+    app: &App,
+    header: &Header,
+    notices: Notices,
+) -> Result<BTreeMap<String, String>, String> {
+    if header.app != app.name {
+        return Err(format!("this is a recording of {:?}, not of {:?}", header.app, app.name));
+    }
+    for (what, then, now) in [
+        ("the game", header.game_version.as_str(), app.version.as_str()),
+        ("evenstep", header.engine_version.as_str(), crate::VERSION),
+    ] {
+        if then != now {
+            notices.give(format_args!(
+                "recorded with version {then:?} of {what}, and this is {now:?}; it may diverge"
+            ));
+        }
+    }
+    // A flag that a later version of the game dropped must not keep its recordings from opening.
+    let mut flags = header.setup.flags.clone();
+    flags.retain(|name, _| app.flags.iter().any(|flag| flag.name() == name));
+    flag_values(app, &flags)
+}
+
+fn notice_overruled(options: &Options, notices: Notices) {
+    let shared = [
+        ("seed", options.seed.is_some()),
+        ("input", options.input.is_some() || options.script.is_some()),
+        ("tick-rate", options.tick_rate.is_some()),
+        ("max-steps", options.max_steps.is_some()),
+        ("speed", options.speed.is_some()),
+        ("smoothing", options.smoothing.is_some()),
+        ("fps", options.fps.is_some() && options.export.is_none()),
+    ];
+    let given = shared.into_iter().filter_map(|(name, given)| given.then_some(name));
+    for name in given.chain(options.flags.keys().map(String::as_str)) {
+        notices.give(format_args!("--{name} is ignored, since the recording decides it"));
+    }
+}

@@ -1,0 +1,227 @@
+//! From an app and its options to a finished run.
+
+mod inputs;
+mod notices;
+mod outputs;
+
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::{env, process};
+
+use evenstep_loop::Loop;
+use evenstep_time::{Clock, ManualClock, Rate, RealClock};
+
+use crate::api::control::FrameCap;
+use crate::files::paths;
+use crate::files::recording::{Header, Writer};
+use crate::host::simulated::Simulation;
+use crate::host::{self, Display};
+use crate::session::{Live, Parts, Recorder, Replay, Session, Settings, Source, Status};
+use crate::{App, Error, ErrorKind, Game, IntoGame, Options, Report, Setup};
+
+use inputs::Inputs;
+pub(crate) use inputs::open_recording;
+pub(crate) use notices::{Notices, print};
+pub(crate) use outputs::Outputs;
+
+/// Builds a game of any type, so that the engine is compiled once and not for each game.
+pub(crate) type Build<'a> = Box<dyn FnOnce(&Setup) -> Result<Box<dyn Game>, Error> + 'a>;
+
+pub(crate) fn boxed<'a, G: IntoGame>(build: impl FnOnce(&Setup) -> G + 'a) -> Build<'a> {
+    Box::new(|setup| Ok(Box::new(build(setup).into_game()?)))
+}
+
+/// A run whose settings and files have been checked, and that has written nothing yet.
+pub(crate) struct Launch {
+    pub(crate) app: App,
+    pub(crate) options: Options,
+    game_loop: Loop,
+    inputs: Inputs,
+    display: Option<Display>,
+    /// Where the picture goes, if the run is headless only for want of a display.
+    fallback_picture: Option<PathBuf>,
+}
+
+impl Launch {
+    pub(crate) fn prepare(app: App, mut options: Options) -> Result<Self, Error> {
+        let notices = Notices { attended: options.attended };
+        app.refused.clone().map_or(Ok(()), Err)?;
+        app.viewport()?;
+        options.check()?;
+        let game_loop = build_loop(&app, &options)?;
+        let inputs = Inputs::read(&app, &options, notices)?;
+        paths::check(&options)?;
+
+        let (mut display, mut fallback_picture) = (None, None);
+        match (!options.is_headless()).then(Display::connect).transpose() {
+            Ok(connected) => display = connected,
+            Err(error) if error.kind() == ErrorKind::NoDisplay && app.headless_fallback => {
+                notices.give(format_args!("{error}; running headless instead"));
+                options.headless = true;
+                options.fps = options.fps.filter(Option::is_some);
+                let picture = options.screenshot.get_or_insert_with(|| temp_picture(&app.name));
+                fallback_picture = Some(picture.clone());
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(Self { app, options, game_loop, inputs, display, fallback_picture })
+    }
+
+    /// Runs the game to its end, on the host that the options call for.
+    pub(crate) fn run(mut self, build: Build<'_>) -> Result<Report, Error> {
+        let notices = Notices { attended: self.options.attended };
+        let fallback_picture = self.fallback_picture.take();
+        let report = if self.options.is_simulated() {
+            let (mut simulation, mut session, outputs) = self.simulate(build)?;
+            guarded(&mut session, &outputs, |session| simulation.run(session))
+        } else {
+            let (clock, display) = (RealClock::new(), self.display.take());
+            let window_size = self.app.window_size();
+            let (mut session, outputs) = self.open(Rc::new(clock), build)?;
+            guarded(&mut session, &outputs, |session| match display {
+                Some(display) => display.run(session, clock, window_size),
+                None => host::realtime::run(session),
+            })
+        }?;
+        if let Some(picture) = fallback_picture {
+            notices.give(format_args!("the last frame is in {}", picture.display()));
+        }
+        Ok(report)
+    }
+
+    /// Builds the game on a simulated clock.
+    pub(crate) fn simulate(
+        mut self,
+        build: Build<'_>,
+    ) -> Result<(Simulation, Session, Outputs), Error> {
+        let (clock, options, size) = (ManualClock::new(), self.options.clone(), self.app.size);
+        let frame_lengths = self.inputs.frame_lengths.take();
+        if options.export.is_some() && options.replay.is_some() {
+            // There the limit counts the frames that are exported, not those that were recorded.
+            self.options.limits.frames = None;
+        }
+        let rate = match self.frame_cap() {
+            FrameCap::At(rate) => rate,
+            _ => Rate::HZ_60,
+        };
+        let (mut session, outputs) = self.open(Rc::new(clock.clone()), build)?;
+        match Simulation::new(clock, rate, frame_lengths, size, &options, &mut session) {
+            Ok(simulation) => Ok((simulation, session, outputs)),
+            Err(error) => outputs.finish(&mut session, false).and(Err(error)),
+        }
+    }
+
+    fn frame_cap(&self) -> FrameCap {
+        let of_flag = |fps: Option<Rate>| fps.map_or(FrameCap::Lifted, FrameCap::At);
+        self.options.fps.map_or(self.app.frame_cap, of_flag)
+    }
+
+    /// Builds the game, and starts the recording.
+    pub(crate) fn open(
+        self,
+        clock: Rc<dyn Clock>,
+        build: Build<'_>,
+    ) -> Result<(Session, Outputs), Error> {
+        let frame_cap = self.frame_cap();
+        let Self { app, options, mut game_loop, inputs, .. } = self;
+        game_loop.set_frame_cap(frame_cap.rate(Rate::HZ_60));
+        let (header, reader) = match inputs.recording {
+            Some((mut header, reader)) => {
+                header.setup.flags = inputs.flags;
+                (header, Some(reader))
+            }
+            None => {
+                let chosen = options.seed.or(options.is_headless().then_some(0));
+                let seed = chosen.unwrap_or_else(|| random_seed(&*clock));
+                let header = Header {
+                    app: app.name.clone(),
+                    game_version: app.version.clone(),
+                    engine_version: crate::VERSION.to_owned(),
+                    setup: Setup { seed, size: app.size, flags: inputs.flags },
+                    settings: Settings::of(&game_loop, false),
+                };
+                (header, None)
+            }
+        };
+        let game = build(&header.setup)?;
+        let source = match reader.zip(options.replay.clone()) {
+            Some((reader, path)) => {
+                Source::Replay(Box::new(Replay::new(path, reader, Status::start(header.settings))))
+            }
+            None => {
+                let recorder = start_recording(&options, &header)?;
+                Source::Live(Box::new(Live::new(inputs.script.into_player(), recorder)))
+            }
+        };
+        let parts = Parts {
+            game_loop,
+            frame_cap,
+            source,
+            settings: header.settings,
+            clock,
+            limits: options.limits,
+            seed: header.setup.seed,
+            threads: options.threads,
+            notices: Notices { attended: options.attended },
+        };
+        Ok((Session::new(&app, game, parts)?, Outputs::of(&options)))
+    }
+}
+
+/// Runs a host, and completes the outputs even if the game or the window system panics.
+fn guarded(
+    session: &mut Session,
+    outputs: &Outputs,
+    host: impl FnOnce(&mut Session),
+) -> Result<Report, Error> {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        host(session);
+        outputs.save_screenshot(session);
+    }));
+    let report = outputs.finish(session, outcome.is_err());
+    if let Err(panic) = outcome {
+        if let Err(error) = report {
+            session.notices().warn(format_args!("{error}"));
+        }
+        panic::resume_unwind(panic);
+    }
+    report
+}
+
+fn build_loop(app: &App, options: &Options) -> Result<Loop, Error> {
+    let mut builder = app.game_loop.clone();
+    if let Some(rate) = options.tick_rate {
+        builder = builder.tick_rate(rate);
+    }
+    if let Some(max_steps) = options.max_steps {
+        builder = builder.max_steps(max_steps);
+    }
+    if let Some(speed) = options.speed {
+        builder = builder.speed(speed);
+    }
+    if let Some(smoothing) = options.smoothing {
+        builder = builder.smoothing(smoothing);
+    }
+    builder.build_with(&app.handle).map_err(Error::setting)
+}
+
+fn start_recording(options: &Options, header: &Header) -> Result<Option<Recorder>, Error> {
+    let Some(path) = options.record.clone() else { return Ok(None) };
+    let file = File::create(&path).map_err(|error| Error::file(&path, error))?;
+    let writer = Writer::new(file, header).map_err(|error| Error::output(&path, error))?;
+    Ok(Some(Recorder { path, writer, checksum_every: options.checksum_every.unwrap_or(1) }))
+}
+
+/// Under 2^53, so that it survives readers that take every JSON number as a float.
+fn random_seed(clock: &dyn Clock) -> u64 {
+    RandomState::new().hash_one(clock.now()) >> 11
+}
+
+fn temp_picture(app: &str) -> PathBuf {
+    let name: String = app.chars().filter(char::is_ascii_alphanumeric).collect();
+    let nonce = RandomState::new().hash_one(process::id()) as u32;
+    env::temp_dir().join(format!("evenstep-{}-{nonce:08x}.png", name.to_lowercase()))
+}
