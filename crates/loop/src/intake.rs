@@ -12,7 +12,7 @@ const LATEST: Duration = Duration::from_nanos(u64::MAX);
 /// Several times the noise that is left in smoothed timestamps, and too little to see.
 const SMOOTHED_NOISE: Duration = Duration::from_micros(250);
 /// The smoother needs up to this many frames to find a beat, and passes on raw noise meanwhile.
-const SETTLING_FRAMES: u32 = 60;
+const SETTLING_FRAMES: u32 = 120;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Intake {

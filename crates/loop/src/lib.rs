@@ -53,3 +53,7 @@ pub use timer::Timer;
 
 /// The target of this crate's tracing spans and events.
 const TARGET: &str = "evenstep::loop";
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -41,3 +41,7 @@ pub use speed::Speed;
 pub use stats::{FrameStats, Summary};
 pub use stopwatch::Stopwatch;
 pub use timestamp::{Timestamp, Wake};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

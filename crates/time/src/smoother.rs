@@ -6,8 +6,8 @@
 
 use std::time::Duration;
 
-/// Readings that must fit one beat before it is believed. Irregular frames can fit a dozen by chance.
-const READINGS_TO_LOCK: u32 = 20;
+/// Readings that must fit one beat before it is believed. Irregular frames can fit 20 by chance.
+const READINGS_TO_LOCK: u32 = 32;
 /// Until then, a reading this many periods off the beat disproves it.
 const ACQUIRING_GATE: f64 = 0.3;
 /// The share of an error that the phase takes up. It is also the share of the noise that remains.
@@ -33,6 +33,10 @@ const MEAN_WEIGHT: f64 = 1.0 / 32.0;
 /// by far less. Smoothing starts above the first ratio, and stops below the second.
 const SCATTER_TO_START: f64 = 1.2;
 const SCATTER_TO_STOP: f64 = 0.85;
+/// Over hours, pure noise dips that low by chance. So a beat that this many readings have fitted is
+/// given up only below a lower ratio.
+const READINGS_TO_TRUST: u32 = 128;
+const SCATTER_TO_STOP_TRUSTED: f64 = 0.65;
 /// A mean error above this many periods is too much to be noise on a beat.
 const MOST_NOISE: f64 = 0.1;
 /// A gap longer than this is a stall, not a frame on a beat.
@@ -163,7 +167,9 @@ impl Beat {
         self.last_error = error;
 
         if self.fitted >= READINGS_TO_LOCK {
-            if self.mean_change < SCATTER_TO_STOP * self.mean_error {
+            let is_trusted = self.fitted >= READINGS_TO_TRUST;
+            let least_scatter = if is_trusted { SCATTER_TO_STOP_TRUSTED } else { SCATTER_TO_STOP };
+            if self.mean_change < least_scatter * self.mean_error {
                 return None;
             }
             self.locked |= self.mean_change > SCATTER_TO_START * self.mean_error

@@ -1,0 +1,187 @@
+//! A plain winit program, driven by `evenstep-time` and `evenstep-loop` alone.
+//!
+//! A square is simulated at only 10 Hz, and drawn twice: above as the last tick left it, and below
+//! blended by alpha. P pauses, S steps while paused, Up and Down change the speed, Escape quits.
+
+use std::error::Error;
+use std::num::NonZeroU32;
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use evenstep_loop::{Loop, PauseReason, State, Timer};
+use evenstep_time::{Clock, FrameStats, RealClock};
+use softbuffer::{Context, Surface};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::{Window, WindowId};
+
+type Fallible = Result<(), Box<dyn Error>>;
+
+/// The square's laps of the window, there and back, in a second.
+const LAPS_PER_SECOND: f64 = 0.25;
+
+struct App {
+    clock: RealClock,
+    game_loop: Loop,
+    stats: FrameStats,
+    title_timer: Timer,
+    /// The laps done before and after the last tick.
+    laps: (f64, f64),
+    surface: Option<Surface<Rc<Window>, Rc<Window>>>,
+    outcome: Fallible,
+}
+
+impl App {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Fallible {
+        let attributes = Window::default_attributes().with_inner_size(LogicalSize::new(640, 200));
+        let window = Rc::new(event_loop.create_window(attributes.with_title("plain-winit"))?);
+        self.surface = Some(Surface::new(&Context::new(window.clone())?, window)?);
+        Ok(self.game_loop.start()?)
+    }
+
+    /// Sleeps in winit, where input can wake it, and leaves only the last stretch to the limiter.
+    fn pace(&mut self, event_loop: &ActiveEventLoop) {
+        self.game_loop.apply_commands();
+        let handover = self.game_loop.limiter().handover().unwrap_or_default();
+        if self.game_loop.state() == State::Stopped {
+            event_loop.exit();
+        } else if self.game_loop.is_paused_for(PauseReason::Hidden) {
+            event_loop.set_control_flow(ControlFlow::Wait);
+        } else if self.clock.now() < handover {
+            event_loop.set_control_flow(ControlFlow::WaitUntil(self.clock.origin() + handover));
+        } else {
+            if let Some(wake) = self.game_loop.wait(&self.clock)
+                && self.game_loop.begin_frame(wake)
+            {
+                self.simulate();
+                self.surface.iter().for_each(|surface| surface.window().request_redraw());
+            }
+            event_loop.set_control_flow(ControlFlow::Poll);
+        }
+    }
+
+    fn simulate(&mut self) {
+        while let Some(step) = self.game_loop.next_tick(self.clock.now()) {
+            self.laps = (self.laps.1, self.laps.1 + LAPS_PER_SECOND * step.dt().as_secs_f64());
+        }
+        let frame = self.game_loop.end_frame();
+        self.stats.record(frame.length);
+        if self.title_timer.advance(frame.real_dt) > 0
+            && let (Some(surface), Some(fps)) = (&self.surface, self.stats.fps())
+        {
+            let title = format!("plain-winit: {}, {}x, {fps:.1} FPS", frame.state, frame.speed);
+            surface.window().set_title(&title);
+        }
+    }
+
+    fn draw(&mut self) -> Fallible {
+        let Some(surface) = &mut self.surface else { return Ok(()) };
+        let size = surface.window().inner_size();
+        let (Some(width), Some(height)) =
+            (NonZeroU32::new(size.width), NonZeroU32::new(size.height))
+        else {
+            return Ok(());
+        };
+        surface.resize(width, height)?;
+        let mut pixels = surface.buffer_mut()?;
+        pixels.fill(0x0a_0a_1a);
+
+        let (before, after) = self.laps;
+        let blended = before + (after - before) * f64::from(self.game_loop.moment().alpha());
+        let (width, side) = (size.width as usize, size.width.min(size.height) as usize / 5);
+        for (laps, top, color) in [(after, side, 0xe9_45_60), (blended, 3 * side, 0x16_c7_9a)] {
+            let across = 1.0 - (2.0 * laps.fract() - 1.0).abs();
+            let left = (across * (width - side) as f64) as usize;
+            for row in pixels.chunks_exact_mut(width).skip(top).take(side) {
+                row[left..left + side].fill(color);
+            }
+        }
+        Ok(pixels.present()?)
+    }
+
+    fn handle(&mut self, event: WindowEvent) -> Fallible {
+        let game_loop = &mut self.game_loop;
+        match event {
+            _ if !game_loop.state().is_active() => {}
+            WindowEvent::CloseRequested => game_loop.stop()?,
+            WindowEvent::RedrawRequested => self.draw()?,
+            WindowEvent::Occluded(now) if now == game_loop.is_paused_for(PauseReason::Hidden) => {}
+            WindowEvent::Occluded(true) => game_loop.pause_for(PauseReason::Hidden)?,
+            WindowEvent::Occluded(false) => {
+                game_loop.skip_to(self.clock.now());
+                game_loop.resume_from(PauseReason::Hidden)?;
+            }
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
+                ..
+            } if state.is_pressed() => match key {
+                KeyCode::KeyP if game_loop.is_paused_for(PauseReason::User) => {
+                    game_loop.resume()?
+                }
+                KeyCode::KeyP => game_loop.pause()?,
+                KeyCode::KeyS if game_loop.state() == State::Paused => game_loop.step()?,
+                KeyCode::ArrowUp => game_loop.set_speed(game_loop.speed().doubled())?,
+                KeyCode::ArrowDown => game_loop.set_speed(game_loop.speed().halved())?,
+                KeyCode::Escape => game_loop.stop()?,
+                _ => {}
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// winit's callbacks cannot fail, so an error is kept for `run` to return.
+    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, result: Fallible) {
+        if result.is_err() {
+            self.outcome = result;
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.surface.is_none() {
+            let result = self.open_window(event_loop);
+            self.exit_on_error(event_loop, result);
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let result = self.handle(event);
+        self.exit_on_error(event_loop, result);
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.pace(event_loop);
+    }
+}
+
+fn run() -> Fallible {
+    let event_loop = EventLoop::new()?;
+    let mut game_loop = Loop::builder().tick_rate(10).frame_cap(60).build()?;
+    // With this, `game_loop.handle()` wakes the window from any thread.
+    let proxy = event_loop.create_proxy();
+    game_loop.set_waker(move || _ = proxy.send_event(()));
+
+    let mut app = App {
+        clock: RealClock::new(),
+        game_loop,
+        stats: FrameStats::new(),
+        title_timer: Timer::repeating(4)?,
+        laps: (0.0, 0.0),
+        surface: None,
+        outcome: Ok(()),
+    };
+    event_loop.run_app(&mut app)?;
+    app.outcome
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
+}

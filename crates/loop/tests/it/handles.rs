@@ -1,0 +1,113 @@
+use std::sync::mpsc;
+use std::thread;
+
+use evenstep_loop::{
+    Clock, Command, Error, Event, Handle, ManualClock, PauseReason, Rate, RealClock, Speed, State,
+};
+
+use crate::{Rig, hz, ms, plain};
+
+#[test]
+fn a_handle_made_before_the_loop_keeps_its_commands_until_the_start() {
+    let handle = Handle::new();
+    let events = handle.subscribe();
+    handle.pause().unwrap();
+    let mut game_loop = plain().build_with(&handle).unwrap();
+    assert!(!game_loop.apply_commands());
+    game_loop.start().unwrap();
+    assert!(game_loop.apply_commands());
+    assert_eq!((handle.state(), events.len()), (State::Paused, 2));
+    assert_eq!(plain().build_with(&handle).unwrap_err(), Error::HandleTaken);
+}
+
+#[test]
+fn commands_apply_in_order_between_ticks() {
+    let mut rig = Rig::new(plain());
+    let (handle, events) = (rig.game_loop.handle(), rig.game_loop.subscribe());
+    rig.game_loop.begin_frame(ms(100));
+    rig.game_loop.next_tick(ms(100)).unwrap();
+    handle.resume().unwrap();
+    handle.set_speed(2).unwrap();
+    handle.set_frame_cap(hz(30)).unwrap();
+    handle.pause().unwrap();
+    handle.set_tick_rate(120).unwrap();
+    handle.step().unwrap();
+    assert!(handle.set_speed(-1).is_err());
+    assert_eq!(rig.finish().steps, 2);
+    let expected = [
+        Event::Refused { state: State::Running, command: Command::Resume(PauseReason::User) },
+        Event::SpeedChanged(Speed::NORMAL.doubled()),
+        Event::FrameCapChanged(Some(hz(30))),
+        Event::StateChanged { from: State::Running, to: State::Paused },
+        Event::TickRateChanged(hz(120)),
+    ];
+    assert_eq!(events.try_iter().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_handle_outlives_its_loop_harmlessly() {
+    let handle = Rig::new(plain()).game_loop.handle();
+    assert_eq!((handle.stop(), handle.state()), (Err(Error::Gone), State::Stopped));
+    assert!(handle.subscribe().recv().is_err());
+}
+
+#[test]
+fn the_waker_is_called_once_the_command_can_be_seen() {
+    let mut game_loop = Rig::new(plain()).game_loop;
+    let (handle, (ring, bell)) = (game_loop.handle(), mpsc::channel());
+    let own_handle = handle.clone();
+    game_loop.set_waker(move || ring.send(own_handle.state()).unwrap());
+    let sender = thread::spawn(move || handle.stop());
+    assert!(bell.recv().is_ok() && game_loop.apply_commands());
+    assert_eq!((game_loop.state(), sender.join().unwrap()), (State::Stopped, Ok(())));
+}
+
+#[test]
+fn a_command_ends_a_real_wait() {
+    // The frame is an hour away, so nothing else could end it.
+    let mut game_loop = Rig::new(plain().frame_cap(Rate::MIN)).game_loop;
+    let handle = game_loop.handle();
+    let sender = thread::spawn(move || {
+        thread::sleep(ms(20));
+        handle.stop()
+    });
+    assert_eq!(game_loop.wait(&RealClock::new()), None);
+    assert_eq!((game_loop.state(), sender.join().unwrap()), (State::Stopped, Ok(())));
+}
+
+#[test]
+fn a_paused_loop_sleeps_even_with_no_cap() {
+    let (clock, mut game_loop) = (ManualClock::new(), Rig::new(plain()).game_loop);
+    game_loop.pause().unwrap();
+    (0..60).for_each(|_| _ = game_loop.wait(&clock));
+    assert_eq!((clock.now(), game_loop.limiter().margin()), (ms(1000), ms(0)));
+    game_loop.resume().unwrap();
+    assert_eq!(game_loop.limiter().deadline(), None);
+}
+
+#[test]
+fn a_polled_loop_loses_no_time_to_its_cap() {
+    let mut rig = Rig::new(plain().frame_cap(15));
+    let mut total = ms(0);
+    for now in (1..=600).map(|n| hz(60).time_of(n)) {
+        if let Some(wake) = rig.game_loop.poll(now) {
+            rig.game_loop.begin_frame(wake);
+            total += rig.finish().dt;
+        }
+    }
+    assert_eq!((rig.game_loop.frames(), rig.game_loop.ticks(), total), (150, 600, ms(10_000)));
+}
+
+#[test]
+fn a_deaf_or_dropped_listener_neither_blocks_nor_grows_the_loop() {
+    let mut game_loop = Rig::new(plain()).game_loop;
+    let deaf = game_loop.subscribe();
+    let mut churn = || {
+        drop(game_loop.subscribe());
+        game_loop.pause().unwrap();
+        game_loop.resume().unwrap();
+    };
+    churn();
+    let memory = allocation_counter::measure(|| (0..1000).for_each(|_| churn()));
+    assert_eq!((deaf.len(), memory.bytes_current), (Handle::EVENT_CAPACITY, 0));
+}
