@@ -1,1 +1,100 @@
-//! Deterministic 2D arcade physics: bodies that do not rotate and a character mover.
+//! Deterministic 2D arcade physics: bodies that do not rotate, and characters that never snag.
+//! Units are pixels and seconds, and y points down; [one setting](WorldBuilder::pixels_per_unit)
+//! suits it to other units.
+//!
+//! ```
+//! use evenstep_physics::{Body, Shape, World, vec2};
+//!
+//! let mut world = World::new();
+//! world.add(Body::fixed(Shape::rect(800.0, 50.0)).with_top_left(vec2(0.0, 450.0)))?;
+//! let ball = world.add(Body::dynamic(Shape::circle(10.0)).with_position(vec2(400.0, 100.0)))?;
+//!
+//! for _ in 0..120 {
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! let alpha = 0.5; // how far the frame is between two ticks
+//! let drawn_at = world.body(ball).unwrap().position_at(alpha);
+//! assert!((drawn_at.y - 440.0).abs() < 0.1);
+//! # Ok::<(), evenstep_physics::Error>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | For | See |
+//! |---|---|
+//! | Floors, walls and slopes | [`Body::fixed`], [`Shape`] |
+//! | A level of tiles | [`TileGrid`], [`World::set_tile`] |
+//! | Moving and one-way platforms | [`Body::kinematic`], [`Body::with_one_way`] |
+//! | Crates and balls | [`Body::dynamic`], [`World::apply_impulse`], [`World::apply_force`] |
+//! | A player or an enemy | [`Body::character`], [`Mover`], [`World::drop_through`] |
+//! | Bullets, coins and triggers | [`Body::with_sensor`], [`Event`] |
+//! | Who meets whom | [`Body::with_layers`], [`Body::with_mask`] |
+//! | Line of sight, blasts, picking | [`World::cast_ray`], [`World::cast_shape`], [`World::overlapping`], [`World::at_point`] |
+//! | Smooth drawing | [`Body::position_at`], [`World::teleport`] |
+//! | Rollback, replays and saves | [`World`] is `Clone`; [`World::checksum`]; the `serde` feature |
+//!
+//! # What is promised
+//!
+//! - **The same calls give the same bits**, on every platform and at every SIMD level. Keep your
+//!   own arithmetic so too: the standard library's `sin`, `cos` and `powf` differ between platforms.
+//! - **Nothing tunnels.** Bodies and sensors are tested along their whole paths, with nothing to
+//!   switch on. A body has at most 16 impacts in a step, and then waits for the next.
+//! - **Seams do not exist**, in a tile grid or between separate fixed bodies that are flush.
+//! - **A bounce with restitution 1 keeps its energy.**
+//! - **A step does not allocate**, once the world has been as busy before.
+//!
+//! Rotation, joints and polygons are non-goals. For those, use rapier or Box2D.
+//!
+//! # Limits
+//!
+//! A number that is NaN or past its limit is refused with an [`Error`], and nothing changes.
+//!
+//! | What | Limit |
+//! |---|---|
+//! | A coordinate | ±10¹⁰, but `f32` makes contacts coarse beyond about ±10⁶ pixels |
+//! | A size, a mass | 10⁻⁶ to 10⁹ |
+//! | Velocity and gravity, along each axis | ±10⁹ |
+//! | A force or an impulse, along each axis | ±10¹⁸ |
+//! | Friction, damping, gravity scale | up to 10⁶ |
+//! | A step | 0 to 1 s |
+//! | Bodies in a world; tiles in a grid | 2²⁴; 2²⁶ |
+//!
+//! Where bodies are heaped on one spot, each is pushed by only a dozen others at a time, and a step
+//! reports at most 2¹⁸ overlaps with sensors. A warning is logged, once.
+
+mod aabb;
+mod bodies;
+mod body;
+mod checksum;
+mod error;
+mod event;
+mod grid;
+mod mover;
+mod piece;
+mod query;
+#[cfg(feature = "serde")]
+mod save;
+mod settings;
+mod shape;
+mod slot_set;
+mod space;
+mod step;
+mod tiles;
+mod world;
+
+pub use glam::{self, Vec2, vec2};
+
+pub use bodies::BodyId;
+pub use body::{Body, BodyKind};
+pub use error::Error;
+pub use event::{Event, EventKind, Party};
+pub use mover::{Mover, Surface};
+pub use query::{Filter, Hit};
+pub use settings::{StepLength, WorldBuilder};
+pub use shape::{Corner, Shape};
+pub use tiles::{Tile, TileGrid};
+pub use world::World;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

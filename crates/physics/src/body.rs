@@ -1,0 +1,253 @@
+//! A body: its description, and its state in a world.
+
+mod build;
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::aabb::Aabb;
+use crate::mover::{Character, Surface};
+use crate::piece::Piece;
+use crate::shape::Shape;
+use crate::tiles::TileGrid;
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Nothing: it is static. See [`Body::fixed`].
+    #[default]
+    Fixed,
+    /// Its velocity alone. See [`Body::kinematic`].
+    Kinematic,
+    /// Gravity, forces and collisions. See [`Body::dynamic`].
+    Dynamic,
+    /// Its velocity and gravity, sliding along what is in the way. See [`Body::character`].
+    Character,
+}
+
+/// A shape with a position, a velocity and a material.
+///
+/// Describe one and give it to [`World::add`](crate::World::add), which checks its numbers. Read
+/// it back with [`World::body`](crate::World::body).
+///
+/// ```
+/// use evenstep_physics::{Body, Shape, World, vec2};
+///
+/// let mut world = World::new();
+/// let ball = Body::dynamic(Shape::circle(8.0)).with_position(vec2(40.0, 0.0)).with_restitution(0.8);
+/// let ball = world.add(ball)?;
+/// world.step(1.0 / 60.0)?;
+/// assert!(world.body(ball).unwrap().velocity().y > 0.0);
+/// # Ok::<(), evenstep_physics::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use]
+pub struct Body {
+    pub(crate) kind: BodyKind,
+    pub(crate) shape: Shape,
+    pub(crate) position: Vec2,
+    /// Where the last step began.
+    pub(crate) previous: Vec2,
+    pub(crate) velocity: Vec2,
+    pub(crate) force: Vec2,
+    pub(crate) mass: f32,
+    pub(crate) gravity_scale: f32,
+    pub(crate) damping: f32,
+    pub(crate) friction: f32,
+    pub(crate) restitution: f32,
+    pub(crate) layers: u32,
+    pub(crate) mask: u32,
+    pub(crate) user: u64,
+    pub(crate) sensor: bool,
+    pub(crate) one_way: bool,
+    pub(crate) events: bool,
+    /// It had more impacts in the last step than are followed, so it does not bounce in the next.
+    pub(crate) jammed: bool,
+    pub(crate) rest: Rest,
+    /// Shared, so that a snapshot of the world does not copy the level.
+    pub(crate) tiles: Option<Arc<TileGrid>>,
+    pub(crate) character: Option<Box<Character>>,
+}
+
+/// How near a body is to sleep.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Rest {
+    /// The spot that it has stayed close to, and for how many seconds.
+    pub(crate) anchor: Vec2,
+    pub(crate) seconds: f32,
+    /// While it sleeps, a number that it shares with all that wake with it.
+    pub(crate) island: Option<u32>,
+}
+
+impl Body {
+    /// What moves it.
+    pub fn kind(&self) -> BodyKind {
+        self.kind
+    }
+
+    /// Its outline; for a tile grid, the box around it.
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Its centre.
+    #[inline]
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// Its centre for drawing, between the start (`alpha` 0) and the end (1) of the last step.
+    /// An `alpha` outside that range is brought into it, and NaN counts as 1.
+    #[inline]
+    pub fn position_at(&self, alpha: f32) -> Vec2 {
+        if alpha < 1.0 {
+            self.previous + (self.position - self.previous) * alpha.max(0.0)
+        } else {
+            self.position
+        }
+    }
+
+    /// The top left corner of the box around it.
+    #[inline]
+    pub fn top_left(&self) -> Vec2 {
+        self.position - self.shape.size() * 0.5
+    }
+
+    /// Its velocity. A character's does not include that of the platform it rides.
+    #[inline]
+    pub fn velocity(&self) -> Vec2 {
+        self.velocity
+    }
+
+    /// See [`with_mass`](Self::with_mass).
+    pub fn mass(&self) -> f32 {
+        self.mass
+    }
+
+    /// See [`with_gravity_scale`](Self::with_gravity_scale).
+    pub fn gravity_scale(&self) -> f32 {
+        self.gravity_scale
+    }
+
+    /// See [`with_damping`](Self::with_damping).
+    pub fn damping(&self) -> f32 {
+        self.damping
+    }
+
+    /// See [`with_friction`](Self::with_friction).
+    pub fn friction(&self) -> f32 {
+        self.friction
+    }
+
+    /// See [`with_restitution`](Self::with_restitution).
+    pub fn restitution(&self) -> f32 {
+        self.restitution
+    }
+
+    /// See [`with_layers`](Self::with_layers).
+    pub fn layers(&self) -> u32 {
+        self.layers
+    }
+
+    /// See [`with_mask`](Self::with_mask).
+    pub fn mask(&self) -> u32 {
+        self.mask
+    }
+
+    /// See [`with_user`](Self::with_user).
+    #[inline]
+    pub fn user(&self) -> u64 {
+        self.user
+    }
+
+    /// See [`with_sensor`](Self::with_sensor).
+    pub fn is_sensor(&self) -> bool {
+        self.sensor
+    }
+
+    /// See [`with_one_way`](Self::with_one_way).
+    pub fn is_one_way(&self) -> bool {
+        self.one_way
+    }
+
+    /// Whether it is a dynamic body that has come to rest and is not being simulated.
+    #[inline]
+    pub fn is_asleep(&self) -> bool {
+        self.rest.island.is_some()
+    }
+
+    /// Its tiles, if it was made by [`tiles`](Self::tiles).
+    pub fn tile_grid(&self) -> Option<&TileGrid> {
+        self.tiles.as_deref()
+    }
+
+    /// What this character stood on at the end of the last step.
+    pub fn ground(&self) -> Option<Surface> {
+        self.character.as_ref()?.ground
+    }
+
+    /// The wall that this character moved against in the last step.
+    pub fn wall(&self) -> Option<Surface> {
+        self.character.as_ref()?.wall
+    }
+
+    /// The ceiling that this character moved against in the last step.
+    pub fn ceiling(&self) -> Option<Surface> {
+        self.character.as_ref()?.ceiling
+    }
+
+    /// Whether there is a [`ground`](Self::ground).
+    pub fn on_ground(&self) -> bool {
+        self.ground().is_some()
+    }
+
+    /// Whether there is a [`wall`](Self::wall).
+    pub fn on_wall(&self) -> bool {
+        self.wall().is_some()
+    }
+
+    /// Whether there is a [`ceiling`](Self::ceiling).
+    pub fn on_ceiling(&self) -> bool {
+        self.ceiling().is_some()
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> Aabb {
+        Aabb::around(self.position, self.shape.size() * 0.5)
+    }
+
+    #[inline]
+    pub(crate) fn piece(&self) -> Piece {
+        Piece { one_way: self.one_way, ..Piece::new(self.shape, self.position) }
+    }
+
+    /// Visits the body's shape, or those of its tiles that `area` may cover as it moves by `travel`.
+    #[inline]
+    pub(crate) fn pieces(&self, area: Aabb, travel: Vec2, mut visit: impl FnMut(Piece)) {
+        match &self.tiles {
+            Some(grid) => grid.pieces(self.top_left(), area, travel, &mut visit),
+            None => visit(self.piece()),
+        }
+    }
+
+    /// Whether each of the two is on a layer in the other's mask.
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        self.layers & other.mask != 0 && other.layers & self.mask != 0
+    }
+
+    /// Forgets its past, as if it had just been put where it is.
+    pub(crate) fn arrive(&mut self) {
+        self.previous = self.position;
+        self.rest = Rest { anchor: self.position, ..Rest::default() };
+        self.jammed = false;
+        if let Some(character) = &mut self.character {
+            **character = Character::new(character.mover);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! A hash of a world's state that is the same on every platform.
+
+use glam::Vec2;
+
+use crate::world::World;
+
+/// Folds a word into a hash. A change to either input alone always changes the result.
+#[inline]
+pub(crate) fn mix(hash: u64, word: u64) -> u64 {
+    /// Odd, with no pattern in its bits: 2⁶⁴ over the golden ratio.
+    const SCRAMBLE: u64 = 0x9e37_79b9_7f4a_7c15;
+    let product = (hash.wrapping_mul(SCRAMBLE) ^ word).wrapping_mul(SCRAMBLE);
+    product ^ (product >> 32)
+}
+
+fn bits(value: Vec2) -> u64 {
+    u64::from(value.x.to_bits()) << 32 | u64::from(value.y.to_bits())
+}
+
+impl World {
+    /// A hash of every body's id, position, velocity, size, user value, sleep and tiles, for
+    /// telling whether two runs agree. The same calls give the same value on every platform.
+    ///
+    /// It costs a few nanoseconds a body, however large the tile grids, and is not cryptographic.
+    pub fn checksum(&self) -> u64 {
+        self.bodies().fold(1, |hash, (id, body)| {
+            let words = [
+                id.to_bits(),
+                bits(body.position),
+                bits(body.velocity),
+                bits(body.shape.size()),
+                body.user,
+                body.tile_grid().map_or(u64::from(body.is_asleep()), |grid| grid.digest()),
+            ];
+            // Each body is hashed apart, so that the processor can work on several at once.
+            mix(hash, words.into_iter().fold(1, mix))
+        })
+    }
+}

@@ -1,0 +1,158 @@
+//! Turning what touched in this step, and what was touching before it, into events.
+
+use glam::Vec2;
+
+use super::Step;
+use super::contacts::{Contact, Contacts};
+use super::motion::{Motion, Motions};
+use crate::bodies::Bodies;
+use crate::event::{Event, EventKind, Party};
+use crate::piece::greater;
+
+/// The most overlaps with sensors that a step reports. Only a heap of sensors comes near it.
+const MOST_SENSED: usize = 1 << 18;
+
+/// Two bodies were seen to touch. A pair may be seen several times in a step.
+#[derive(Clone, Copy, Debug)]
+struct Sighting {
+    key: u64,
+    /// How many were seen before it.
+    order: u32,
+    /// From the body in the lesser slot to the other.
+    normal: Vec2,
+    speed: f32,
+    /// They are still touching at the end of the step.
+    lasts: bool,
+}
+
+fn key(a: u32, b: u32) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Sightings {
+    list: Vec<Sighting>,
+    sensed: usize,
+    /// The touches from before the step, while the new list is made.
+    earlier: Vec<Event>,
+    pub(super) overflowed: bool,
+}
+
+/// Each normal that these take points from the second body to the first.
+impl Sightings {
+    #[inline]
+    pub(super) fn note(&mut self, [a, b]: [u32; 2], normal: Vec2, speed: f32, lasts: bool) {
+        let normal = if b < a { normal } else { Vec2::ZERO - normal };
+        let order = self.list.len() as u32;
+        self.list.push(Sighting { key: key(a, b), order, normal, speed, lasts });
+    }
+
+    /// They hit. Whether they are still touching at the end is worked out then.
+    pub(super) fn hit(&mut self, slots: [u32; 2], normal: Vec2, speed: f32) {
+        self.note(slots, normal, speed, false);
+    }
+
+    pub(super) fn sensed(&mut self, slots: [u32; 2], normal: Vec2, lasts: bool) {
+        self.overflowed |= self.sensed == MOST_SENSED;
+        if !self.overflowed {
+            self.sensed += 1;
+            self.note(slots, normal, 0.0, lasts);
+        }
+    }
+}
+
+impl Step<'_> {
+    pub(super) fn report(&mut self, contacts: &Contacts) {
+        for contact in &contacts.between_bodies {
+            self.note_contact(contact);
+        }
+        for support in &contacts.supports {
+            let load = if support.is_solved() { support.contact.load } else { Vec2::ZERO };
+            self.note_contact(&Contact { load, ..support.contact });
+        }
+        self.sightings.sensed = 0;
+        self.sightings.list.sort_unstable_by_key(|sighting| (sighting.key, sighting.order));
+        self.merge();
+        self.sightings.list.clear();
+    }
+
+    #[inline(always)]
+    fn note_contact(&mut self, &Contact { a, b, gap, load, approach, .. }: &Contact) {
+        let (first, second) = (&self.motions[a], &self.motions[b]);
+        if !first.either_is(second, Motion::EVENTS) {
+            return;
+        }
+        let [ours, theirs] = [a, b].map(|slot| &self.state.bodies[slot]);
+        let moved = |motion: &Motion, from: Vec2| motion.position_at(1.0) - from;
+        let travel = moved(first, ours.previous) - moved(second, theirs.previous);
+        let lasts = gap.distance + gap.normal.dot(travel) <= self.tolerances.touch;
+        if lasts || load.x > 0.0 {
+            self.sightings.note([a, b], gap.normal, greater(approach, 0.0), lasts);
+        }
+    }
+
+    /// Walks the old touches and the sightings together, both in the order of their slots.
+    fn merge(&mut self) {
+        let (state, motions) = (&mut *self.state, &*self.motions);
+        let (bodies, touches, events) = (&state.bodies, &mut state.touches, &mut state.events);
+        let Sightings { list, earlier, .. } = self.sightings;
+        std::mem::swap(touches, earlier);
+        touches.clear();
+        let is_whole = |touch: &Event| bodies.contains(touch.a.id) && bodies.contains(touch.b.id);
+        let key_of = |touch: &Event| key(touch.a.id.slot, touch.b.id.slot);
+        let ended = |touch: &Event| {
+            let now = |it: Party| bodies.get(it.id).map_or(it, |_| Party::new(bodies, it.id.slot));
+            Event { kind: EventKind::End, a: now(touch.a), b: now(touch.b), ..*touch }
+        };
+
+        let mut earlier = earlier.iter().peekable();
+        let mut pairs = list.chunk_by(|a, b| a.key == b.key);
+        loop {
+            let sightings = pairs.next();
+            let key = sightings.map_or(u64::MAX, |sightings| sightings[0].key);
+            while let Some(unseen) = earlier.next_if(|touch| key_of(touch) < key) {
+                if is_whole(unseen) && is_dormant(motions, unseen) {
+                    touches.push(*unseen);
+                } else {
+                    events.push(ended(unseen));
+                }
+            }
+            let Some(sightings) = sightings else { break };
+            let mut known = earlier.next_if(|touch| key_of(touch) == key);
+            events.extend(known.take_if(|touch| !is_whole(touch)).map(ended));
+            let touch = known.copied().unwrap_or_else(|| begun(bodies, &sightings[0]));
+            events.extend(known.is_none().then_some(touch));
+            let lasts = sightings.iter().any(|sighting| sighting.lasts)
+                || (!touch.is_sensor && are_touching(bodies, &touch, self.tolerances.touch));
+            if lasts { touches.push(touch) } else { events.push(ended(&touch)) }
+        }
+    }
+}
+
+fn begun(bodies: &Bodies, &Sighting { key, normal, speed, .. }: &Sighting) -> Event {
+    let (a, b) = ((key >> 32) as u32, key as u32);
+    let is_sensor = bodies[a].sensor || bodies[b].sensor;
+    let (a, b) = (Party::new(bodies, a), Party::new(bodies, b));
+    Event { kind: EventKind::Begin, a, b, normal, speed, is_sensor }
+}
+
+/// Whether the step did not look at a pair because one sleeps and the other leaves it in peace.
+fn is_dormant(motions: &Motions, touch: &Event) -> bool {
+    let [a, b] = [touch.a, touch.b].map(|party| &motions[party.id.slot]);
+    let is_passive = |it: &Motion| {
+        it.is(Motion::ASLEEP | Motion::FIXED)
+            || (it.inverse_mass == 0.0 && !it.is(Motion::SENSOR | Motion::CHARACTER))
+    };
+    a.either_is(b, Motion::ASLEEP) && is_passive(a) && is_passive(b)
+}
+
+/// Whether two bodies that hit are still touching where they now are.
+fn are_touching(bodies: &Bodies, touch: &Event, tolerance: f32) -> bool {
+    let [a, b] = [touch.a, touch.b].map(|party| &bodies[party.id.slot]);
+    let (visitor, obstacle) = if a.kind == crate::BodyKind::Fixed { (b, a) } else { (a, b) };
+    let (visitor, mut touches) = (visitor.piece(), false);
+    obstacle.pieces(visitor.bounds().grown(tolerance), Vec2::ZERO, |piece| {
+        touches |= piece.gap_to(&visitor).distance <= tolerance;
+    });
+    touches
+}

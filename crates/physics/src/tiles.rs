@@ -1,0 +1,235 @@
+//! Grids of tiles.
+
+use std::ops::Range;
+
+use glam::{Vec2, vec2};
+
+use crate::aabb::Aabb;
+use crate::checksum::mix;
+use crate::error::{Error, SIZE, check, check_both};
+use crate::piece::{Piece, greater, lesser};
+use crate::shape::{Corner, Shape};
+
+/// The most columns or rows.
+const MAX_SIDE: f32 = 1_000_000.0;
+/// The most tiles in a grid, at a byte each: 8192 by 8192.
+const MAX_TILES: f32 = 67_108_864.0;
+
+/// What fills one cell of a [`TileGrid`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Tile {
+    /// Nothing.
+    #[default]
+    Empty,
+    /// A whole block.
+    Solid,
+    /// A block that stops only what comes down on its top.
+    OneWay,
+    /// Half a block, with its right angle at this corner.
+    Slope(Corner),
+}
+
+/// A level made of equal tiles. Nothing catches on the seams between them.
+///
+/// It goes into a world as one body, by [`Body::tiles`](crate::Body::tiles).
+///
+/// ```
+/// use evenstep_physics::{Body, Corner, Tile, TileGrid, World, vec2};
+///
+/// let map = "\
+/// ..--....
+/// ...../##
+/// ########";
+/// let grid = TileGrid::from_text(vec2(16.0, 16.0), map, |letter| match letter {
+///     '#' => Tile::Solid,
+///     '-' => Tile::OneWay,
+///     '/' => Tile::Slope(Corner::BottomRight),
+///     _ => Tile::Empty,
+/// })?;
+/// let mut world = World::new();
+/// let level = world.add(Body::tiles(grid))?;
+/// world.set_tile(level, 0, 2, Tile::Empty)?; // dig a hole
+/// # Ok::<(), evenstep_physics::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "SavedGrid"))]
+pub struct TileGrid {
+    tile_size: Vec2,
+    columns: u32,
+    rows: u32,
+    tiles: Vec<Tile>,
+    /// A hash of the tiles, kept up to date so that a world's checksum need not read them.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    digest: u64,
+}
+
+impl TileGrid {
+    /// A grid of empty tiles.
+    ///
+    /// # Errors
+    /// If the tile size is not positive, there are no tiles, or there are more than 2²⁶.
+    pub fn new(tile_size: Vec2, columns: u32, rows: u32) -> Result<Self, Error> {
+        check_both("tile size", tile_size, SIZE)?;
+        check("the number of columns", columns as f32, 1.0..=MAX_SIDE)?;
+        check("the number of rows", rows as f32, 1.0..=MAX_SIDE)?;
+        check("the number of tiles", columns as f32 * rows as f32, 1.0..=MAX_TILES)?;
+        check_both("the grid's size", tile_size * vec2(columns as f32, rows as f32), SIZE)?;
+        let tiles = vec![Tile::Empty; columns as usize * rows as usize];
+        Ok(Self { tile_size, columns, rows, tiles, digest: 0 })
+    }
+
+    /// A grid with a row for each line of `text` and a tile for each `char`, as `legend` says.
+    /// Short lines end in empty tiles.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn from_text(
+        tile_size: Vec2,
+        text: &str,
+        mut legend: impl FnMut(char) -> Tile,
+    ) -> Result<Self, Error> {
+        let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+        let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+        let mut grid = Self::new(tile_size, narrow(columns), narrow(text.lines().count()))?;
+        for (row, line) in (0..).zip(text.lines()) {
+            for (column, letter) in (0..).zip(line.chars()) {
+                grid.set_tile(column, row, legend(letter))?;
+            }
+        }
+        Ok(grid)
+    }
+
+    /// The width and height of one tile.
+    pub fn tile_size(&self) -> Vec2 {
+        self.tile_size
+    }
+
+    /// How many tiles wide the grid is.
+    pub fn columns(&self) -> u32 {
+        self.columns
+    }
+
+    /// How many tiles high the grid is.
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// The tile at a column and row, counted from the top left; `None` outside the grid.
+    pub fn tile(&self, column: u32, row: u32) -> Option<Tile> {
+        self.index(column, row).ok().map(|index| self.tiles[index])
+    }
+
+    /// Changes a tile. Once the grid is in a world, use [`World::set_tile`](crate::World::set_tile).
+    ///
+    /// # Errors
+    /// If the column or row lies outside the grid.
+    pub fn set_tile(&mut self, column: u32, row: u32, tile: Tile) -> Result<(), Error> {
+        self.replace(self.index(column, row)?, tile);
+        Ok(())
+    }
+
+    /// The column and row under a point that is measured from the grid's top left corner.
+    pub fn cell_at(&self, point: Vec2) -> Option<(u32, u32)> {
+        let cell = point / self.tile_size;
+        let (column, row) = (cell.x as u32, cell.y as u32);
+        (cell.cmpge(Vec2::ZERO).all() && self.tile(column, row).is_some()).then_some((column, row))
+    }
+
+    fn index(&self, column: u32, row: u32) -> Result<usize, Error> {
+        let Self { columns, rows, .. } = *self;
+        if column >= columns || row >= rows {
+            return Err(Error::NoSuchTile { column, row, columns, rows });
+        }
+        Ok(row as usize * columns as usize + column as usize)
+    }
+
+    fn replace(&mut self, index: usize, tile: Tile) {
+        let hash = |tile| match tile {
+            Tile::Empty => 0,
+            Tile::Solid => mix(1, index as u64),
+            Tile::OneWay => mix(2, index as u64),
+            Tile::Slope(corner) => mix(3 + corner as u64, index as u64),
+        };
+        self.digest ^= hash(self.tiles[index]) ^ hash(tile);
+        self.tiles[index] = tile;
+    }
+
+    pub(crate) fn digest(&self) -> u64 {
+        self.digest
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        Shape::Rect { size: self.tile_size * vec2(self.columns as f32, self.rows as f32) }
+    }
+
+    pub(crate) fn center_of(&self, top_left: Vec2, column: u32, row: u32) -> Vec2 {
+        top_left + (vec2(column as f32, row as f32) + 0.5) * self.tile_size
+    }
+
+    /// Visits the tiles that `area` may cover as it moves by `travel`. Each row is read only where
+    /// the path crosses it, so a long diagonal costs its length and not its area.
+    pub(crate) fn pieces(
+        &self,
+        top_left: Vec2,
+        area: Aabb,
+        travel: Vec2,
+        visit: &mut dyn FnMut(Piece),
+    ) {
+        let size = self.tile_size;
+        let (min, max) = ((area.min - top_left) / size, (area.max - top_left) / size);
+        let travel = travel / size;
+        let whole = Aabb { min, max }.swept(travel);
+        for row in cells(whole.min.y, whole.max.y, self.rows) {
+            let mut crossing = Vec2::new(0.0, 1.0);
+            if travel.y.abs() > 1.0 {
+                let times = vec2(row as f32 - max.y, (row + 1) as f32 - min.y) / travel.y;
+                crossing = times.max(Vec2::ZERO).min(Vec2::ONE);
+            }
+            let shift = crossing * travel.x;
+            let (left, right) = (lesser(shift.x, shift.y), greater(shift.x, shift.y));
+            for column in cells(min.x + left, max.x + right, self.columns) {
+                let tile = self.tiles[row as usize * self.columns as usize + column as usize];
+                let shape = match tile {
+                    Tile::Empty => continue,
+                    Tile::Solid | Tile::OneWay => Shape::Rect { size },
+                    Tile::Slope(corner) => Shape::Slope { size, corner },
+                };
+                let piece = Piece::new(shape, self.center_of(top_left, column, row));
+                visit(Piece { one_way: tile == Tile::OneWay, ..piece });
+            }
+        }
+    }
+}
+
+/// The cells, of `count`, that the span from `low` to `high` touches.
+fn cells(low: f32, high: f32, count: u32) -> Range<u32> {
+    (low as u32).min(count)..((high + 1.0) as u32).min(count)
+}
+
+/// A grid as it was read, before it is checked.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct SavedGrid {
+    tile_size: Vec2,
+    columns: u32,
+    rows: u32,
+    tiles: Vec<Tile>,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<SavedGrid> for TileGrid {
+    type Error = Error;
+
+    fn try_from(saved: SavedGrid) -> Result<Self, Error> {
+        let is_whole = saved.tiles.len() as u64 == u64::from(saved.columns) * u64::from(saved.rows);
+        crate::error::require(is_whole, "a grid must have a tile for each column of each row")?;
+        let mut grid = Self::new(saved.tile_size, saved.columns, saved.rows)?;
+        for (index, tile) in saved.tiles.into_iter().enumerate() {
+            grid.replace(index, tile);
+        }
+        Ok(grid)
+    }
+}

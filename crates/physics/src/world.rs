@@ -1,0 +1,313 @@
+//! The world: adding, reading and changing bodies.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::aabb::Aabb;
+use crate::bodies::{Bodies, BodyId};
+use crate::body::{Body, BodyKind};
+use crate::error::{COORDINATE, Error, FORCE, SPEED, check_both, require};
+use crate::event::Event;
+use crate::settings::{Settings, WorldBuilder};
+use crate::space::{Group, Space};
+use crate::step::{Loads, Workspace};
+use crate::tiles::Tile;
+
+/// All the bodies of a game, advanced together by [`step`](Self::step).
+///
+/// A clone is a snapshot: given the same calls it goes on exactly as the original does, with the
+/// same ids. So does a world that was saved and loaded with the `serde` feature.
+///
+/// ```
+/// use evenstep_physics::{Body, Shape, World, vec2};
+///
+/// let mut world = World::new();
+/// world.add(Body::dynamic(Shape::circle(8.0)).with_velocity(vec2(50.0, 0.0)))?;
+/// let mut snapshot = world.clone();
+/// world.step(1.0 / 60.0)?;
+/// snapshot.step(1.0 / 60.0)?;
+/// assert_eq!(world.checksum(), snapshot.checksum());
+/// # Ok::<(), evenstep_physics::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct World {
+    pub(crate) state: State,
+    pub(crate) space: Space,
+    pub(crate) workspace: Workspace,
+}
+
+/// All that the future depends on. The rest of a world can be worked out from it.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct State {
+    pub(crate) settings: Settings,
+    pub(crate) bodies: Bodies,
+    /// For each slot, the forces that its contacts bore in the last step.
+    pub(crate) loads: Vec<Loads>,
+    /// The `Begin` of each touch that has not ended, sorted by slots.
+    pub(crate) touches: Vec<Event>,
+    pub(crate) events: Vec<Event>,
+    pub(crate) events_taken: usize,
+    /// Places where sleepers must wake in the next step, and islands that must.
+    pub(crate) disturbed: Vec<Aabb>,
+    pub(crate) waking: Vec<u32>,
+    /// Seconds since the last search for bodies that can sleep.
+    pub(crate) since_sleep_check: f32,
+}
+
+impl World {
+    /// An empty world in pixels, with a gravity of 980 downward.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts to set up a world with other gravity or units.
+    pub fn builder() -> WorldBuilder {
+        WorldBuilder::default()
+    }
+
+    pub(crate) fn with_settings(settings: Settings) -> Self {
+        Self { state: State { settings, ..State::default() }, ..Self::default() }
+    }
+
+    /// The acceleration of dynamic bodies and characters.
+    pub fn gravity(&self) -> Vec2 {
+        self.state.settings.gravity
+    }
+
+    /// Changes gravity, which wakes every body.
+    ///
+    /// # Errors
+    /// If it is not finite or is past the [limits](crate#limits).
+    pub fn set_gravity(&mut self, gravity: Vec2) -> Result<(), Error> {
+        check_both("gravity", gravity, SPEED)?;
+        if std::mem::replace(&mut self.state.settings.gravity, gravity) != gravity {
+            self.disturb(Aabb::around(Vec2::ZERO, Vec2::splat(2.0 * COORDINATE.end())));
+        }
+        Ok(())
+    }
+
+    /// Adds a body. Queries see it at once.
+    ///
+    /// # Errors
+    /// If one of its numbers is not finite or is past the [limits](crate#limits), or a setting
+    /// does not suit its kind.
+    pub fn add(&mut self, mut body: Body) -> Result<BodyId, Error> {
+        body.arrive();
+        body.validate()?;
+        let id = self.state.bodies.insert(body)?;
+        self.state.loads.resize(self.state.bodies.slots(), Loads::default());
+        self.state.loads[id.slot as usize] = Loads::default();
+        self.enter(id.slot);
+        Ok(id)
+    }
+
+    /// Takes a body out and returns it, or `None` if it is already gone. What rested on it wakes,
+    /// and its touches end in the next step.
+    pub fn remove(&mut self, id: BodyId) -> Option<Body> {
+        self.body(id)?;
+        self.leave(id.slot);
+        Some(self.state.bodies.remove(id.slot))
+    }
+
+    /// The body, or `None` if it has been removed.
+    #[inline]
+    pub fn body(&self, id: BodyId) -> Option<&Body> {
+        self.state.bodies.get(id)
+    }
+
+    /// Every body, in the order of their ids.
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> {
+        self.state.bodies.iter()
+    }
+
+    /// How many bodies there are.
+    pub fn len(&self) -> usize {
+        Group::ALL.into_iter().map(|group| self.space.count(group)).sum()
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many bodies are asleep.
+    pub fn asleep(&self) -> usize {
+        self.space.count(Group::Asleep)
+    }
+
+    /// Sets a body's velocity. A change wakes it.
+    ///
+    /// # Errors
+    /// If the body is gone or fixed, or the velocity is not finite or is past the limits.
+    pub fn set_velocity(&mut self, id: BodyId, velocity: Vec2) -> Result<(), Error> {
+        let body = self.live(id)?;
+        check_both("velocity", velocity, SPEED)?;
+        require(body.kind != BodyKind::Fixed, "a fixed body cannot have a velocity")?;
+        if body.velocity != velocity {
+            self.wake(id.slot).velocity = velocity;
+        }
+        Ok(())
+    }
+
+    /// Changes the velocity of a dynamic body or a character at once, by `impulse` over its mass.
+    ///
+    /// # Errors
+    /// If the body is gone or of another kind, or the result is not finite or is past the limits.
+    pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec2) -> Result<(), Error> {
+        let body = self.pushable(id)?;
+        check_both("impulse", impulse, FORCE)?;
+        self.set_velocity(id, body.velocity + impulse / body.mass)
+    }
+
+    /// Pushes a dynamic body or a character throughout the next step. Forces add up.
+    ///
+    /// # Errors
+    /// If the body is gone or of another kind, or the force is not finite or is past the limits.
+    pub fn apply_force(&mut self, id: BodyId, force: Vec2) -> Result<(), Error> {
+        let total = self.pushable(id)?.force + force;
+        check_both("force", total, FORCE)?;
+        if force != Vec2::ZERO {
+            self.wake(id.slot).force = total;
+        }
+        Ok(())
+    }
+
+    /// Puts a body's centre somewhere else, meeting nothing on the way and keeping its velocity.
+    /// It is drawn there at every alpha, with no streak.
+    ///
+    /// # Errors
+    /// If the body is gone, or the position is not finite or is past the limits.
+    pub fn teleport(&mut self, id: BodyId, position: Vec2) -> Result<(), Error> {
+        self.live(id)?;
+        check_both("position", position, COORDINATE)?;
+        self.leave(id.slot);
+        let body = &mut self.state.bodies[id.slot];
+        body.position = position;
+        body.arrive();
+        self.state.loads[id.slot as usize] = Loads::default();
+        self.enter(id.slot);
+        Ok(())
+    }
+
+    /// Changes anything about a body, with the methods that described it, and wakes it.
+    ///
+    /// ```
+    /// # use evenstep_physics::{Body, Shape, World};
+    /// # let mut world = World::new();
+    /// # let ghost = world.add(Body::dynamic(Shape::circle(8.0)))?;
+    /// world.edit(ghost, |body| body.with_mask(0).with_gravity_scale(-0.1))?;
+    /// # Ok::<(), evenstep_physics::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the body is gone, or [`add`](Self::add) would refuse the result.
+    pub fn edit(&mut self, id: BodyId, change: impl FnOnce(Body) -> Body) -> Result<(), Error> {
+        let mut body = change(self.live(id)?.clone());
+        body.rest = Default::default();
+        body.validate()?;
+        self.leave(id.slot);
+        self.state.bodies[id.slot] = body;
+        self.enter(id.slot);
+        Ok(())
+    }
+
+    /// Makes a character fall through the one-way platform that it stands on, in the next step.
+    /// On other ground, or in the air, it does nothing.
+    ///
+    /// # Errors
+    /// If the body is gone or is not a character.
+    pub fn drop_through(&mut self, id: BodyId) -> Result<(), Error> {
+        self.live(id)?;
+        let character = self.state.bodies[id.slot].character.as_mut();
+        let character = character.ok_or(Error::Unsuitable("only a character can drop through"))?;
+        character.dropping = character.ground.is_some();
+        Ok(())
+    }
+
+    /// Changes one tile of a body made by [`Body::tiles`], and wakes what rests on it.
+    ///
+    /// # Errors
+    /// If the body is gone or has no tiles, or the column or row lies outside its grid.
+    pub fn set_tile(&mut self, id: BodyId, column: u32, row: u32, tile: Tile) -> Result<(), Error> {
+        let top_left = self.live(id)?.top_left();
+        let grid = self.state.bodies[id.slot].tiles.as_mut();
+        let grid = grid.ok_or(Error::Unsuitable("only a tile grid has tiles to set"))?;
+        if grid.tile(column, row) != Some(tile) {
+            Arc::make_mut(grid).set_tile(column, row, tile)?;
+            let area = Aabb::around(grid.center_of(top_left, column, row), grid.tile_size() * 0.5);
+            self.disturb(area);
+        }
+        Ok(())
+    }
+
+    /// The events of the last step, ordered by the ids of their bodies.
+    pub fn events(&self) -> &[Event] {
+        &self.state.events
+    }
+
+    /// The same [`events`](Self::events), each once, for a loop that also changes the world.
+    pub fn next_event(&mut self) -> Option<Event> {
+        let event = *self.state.events.get(self.state.events_taken)?;
+        self.state.events_taken += 1;
+        Some(event)
+    }
+
+    /// The bodies with which this one has had a `Begin` event and no `End`, in the order of their
+    /// ids. It reads all the world's touches.
+    pub fn touching(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
+        let others = self.state.touches.iter().filter_map(move |touch| touch.other(id));
+        let is_here = |id| self.state.bodies.contains(id);
+        others.map(|other| other.id).filter(move |&other| is_here(id) && is_here(other))
+    }
+
+    fn live(&self, id: BodyId) -> Result<&Body, Error> {
+        self.body(id).ok_or(Error::NoSuchBody)
+    }
+
+    fn pushable(&self, id: BodyId) -> Result<&Body, Error> {
+        let body = self.live(id)?;
+        let can_be_pushed = matches!(body.kind, BodyKind::Dynamic | BodyKind::Character);
+        require(can_be_pushed, "only a dynamic body or a character can be pushed")?;
+        Ok(body)
+    }
+
+    fn wake(&mut self, slot: u32) -> &mut Body {
+        self.state.wake(&mut self.space, slot);
+        &mut self.state.bodies[slot]
+    }
+
+    fn disturb(&mut self, area: Aabb) {
+        self.state.disturb(&self.space, area);
+    }
+
+    fn enter(&mut self, slot: u32) {
+        let body = &self.state.bodies[slot];
+        self.space.enter(slot, body);
+        // Dynamic bodies and moving sensors find the sleepers in their way by themselves.
+        if body.kind == BodyKind::Fixed || (body.kind != BodyKind::Dynamic && !body.sensor) {
+            self.disturb(body.bounds());
+        }
+        if self.space.is_untidy() {
+            self.space.tidy(&self.state.bodies);
+        }
+    }
+
+    fn leave(&mut self, slot: u32) {
+        self.state.wake(&mut self.space, slot);
+        let body = &self.state.bodies[slot];
+        self.space.leave(slot, body);
+        if !body.sensor || body.kind == BodyKind::Fixed {
+            self.disturb(body.bounds());
+        }
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut world = formatter.debug_struct("World");
+        world.field("bodies", &self.len()).field("asleep", &self.asleep());
+        world.field("gravity", &self.gravity()).finish_non_exhaustive()
+    }
+}
