@@ -1,28 +1,112 @@
-//! The desktop window.
-//!
-//! TO BE WRITTEN. `connect` runs before any output is created: it checks the sockets and libraries
-//! and makes the event loop (`ErrorKind::NoDisplay` lets demos fall back; `ErrorKind::Window` does
-//! not). `run` drives the session as `session/mod.rs` describes (see also `session/pacing.rs` and
-//! `session/painter.rs`) until `session.is_over()`. Errors go to `session.fail`. A panic may unwind
-//! out of it; the caller then completes the report and the recording. While hidden, keep calling
-//! `session.frame` without drawing: a few times a second if `session.is_still()`, else as usual.
-//! Hide, show, blur, focus and quit go through `session.act`.
+//! The desktop window. Only this module knows winit.
+
+mod driver;
+mod keys;
+mod refresh;
+mod screen;
+#[cfg_attr(all(unix, not(target_vendor = "apple")), path = "unix/mod.rs")]
+#[cfg_attr(not(all(unix, not(target_vendor = "apple"))), path = "other.rs")]
+mod system;
+mod translate;
+mod visibility;
+
+use std::fmt;
 
 use evenstep_time::RealClock;
+use winit::application::ApplicationHandler;
+use winit::error::EventLoopError;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
 
 use crate::session::Session;
 use crate::{Error, ErrorKind};
 
+use driver::Driver;
+use screen::Screen;
+
+const CONNECTION_LOST: &str = "the connection to the display was lost";
+
 /// A connection to the window system.
-pub(crate) enum Display {}
+pub(crate) struct Display(EventLoop<()>);
 
 impl Display {
     pub(crate) fn connect() -> Result<Self, Error> {
-        Err(Error::new(ErrorKind::NoDisplay, "there is no display"))
+        let mut builder = EventLoop::builder();
+        system::prepare(&mut builder)?;
+        builder.build().map(Self).map_err(|error| match error {
+            EventLoopError::RecreationAttempt => {
+                failure("a process can open a window only once; later runs must be headless")
+            }
+            _ => Error::new(ErrorKind::NoDisplay, format!("there is no display: {}", cause(error))),
+        })
     }
 
-    /// Opens a window of `size` logical pixels, and runs the session in it. `clock` is the session's.
-    pub(crate) fn run(self, _session: &mut Session, _clock: RealClock, _size: (u32, u32)) {
-        match self {}
+    /// Opens a window of `size` logical pixels, and runs the session in it until that is over.
+    /// `clock` is the session's.
+    pub(crate) fn run(self, session: &mut Session, clock: RealClock, size: (u32, u32)) {
+        let proxy = self.0.create_proxy();
+        session.set_waker(move || _ = proxy.send_event(()));
+        let ended = self.0.run_app(&mut Handler { session, clock, size, driver: None });
+        if !session.is_over() {
+            session.fail(match ended {
+                // As when the user quits from the macOS menu.
+                Ok(()) => return session.stop(),
+                Err(EventLoopError::ExitFailure(_)) => failure(CONNECTION_LOST),
+                Err(error) => failure(cause(error)),
+            });
+        }
+    }
+}
+
+fn failure(message: impl fmt::Display) -> Error {
+    Error::new(ErrorKind::Window, message)
+}
+
+/// winit's message, without the place in winit's source that it begins with.
+fn cause(error: impl fmt::Display) -> String {
+    let message = error.to_string();
+    let bare = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
+    bare.map_or(&*message, |(_place, cause)| cause).to_owned()
+}
+
+/// Passes winit's calls to a [`Driver`], from the time that a window can be opened.
+struct Handler<'a> {
+    session: &'a mut Session,
+    clock: RealClock,
+    size: (u32, u32),
+    driver: Option<Driver>,
+}
+
+impl ApplicationHandler for Handler<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.driver.is_none() {
+            match Screen::open(event_loop, self.session.window(), self.size) {
+                Ok(screen) => self.driver = Some(Driver::new(screen, self.clock)),
+                Err(error) => self.session.fail(error),
+            }
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(driver) = &mut self.driver {
+            driver.handle(self.session, &event);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(driver) = &mut self.driver {
+            let wake = driver.idle(self.session);
+            event_loop.set_control_flow(ControlFlow::WaitUntil(self.clock.origin() + wake));
+        }
+        if self.session.is_over() {
+            event_loop.set_control_flow(ControlFlow::Poll);
+            event_loop.exit();
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The window must go while its event loop is still there to tell the window system.
+        self.driver = None;
     }
 }
