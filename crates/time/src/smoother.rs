@@ -29,14 +29,18 @@ const OUTLIERS_TO_UNLOCK: f64 = 6.0;
 const SKIPS_TO_UNLOCK: u32 = 8;
 /// The weight of a new error in the running means.
 const MEAN_WEIGHT: f64 = 1.0 / 32.0;
-/// Noise changes from one reading to the next by about 1.4 times its own size; a real change of pace
-/// by far less. Smoothing starts above the first ratio, and stops below the second.
-const SCATTER_TO_START: f64 = 1.2;
-const SCATTER_TO_STOP: f64 = 0.85;
-/// Over hours, pure noise dips that low by chance. So a beat that this many readings have fitted is
-/// given up only below a lower ratio.
+/// From one reading to the next, pure noise changes by 1.4 times its own size, a real compositor's
+/// by about 1, and a change of pace by far less. Smoothing starts above the first of these ratios,
+/// and stops below the second.
+const SCATTER_TO_START: f64 = 0.9;
+const SCATTER_TO_STOP: f64 = 0.6;
+/// Noise falls on both sides of the beat. If more than this share of the mean error is to one side,
+/// the pace is changing.
+const MOST_BIAS: f64 = 0.6;
+/// Over hours, noise leans that far by chance. So a beat that this many readings have fitted is
+/// allowed more.
 const READINGS_TO_TRUST: u32 = 128;
-const SCATTER_TO_STOP_TRUSTED: f64 = 0.65;
+const MOST_BIAS_TRUSTED: f64 = 0.8;
 /// A mean error above this many periods is too much to be noise on a beat.
 const MOST_NOISE: f64 = 0.1;
 /// A gap longer than this is a stall, not a frame on a beat.
@@ -114,7 +118,9 @@ struct Beat {
     lead: f64,
     fitted: u32,
     last_error: f64,
+    /// The mean size of the errors, and their mean with signs.
     mean_error: f64,
+    bias: f64,
     /// The mean difference between one error and the next.
     mean_change: f64,
     outlier_score: f64,
@@ -164,12 +170,15 @@ impl Beat {
         let weight = (1.0 / f64::from(self.fitted - 2)).max(MEAN_WEIGHT);
         self.mean_error += weight * (error.abs() - self.mean_error);
         self.mean_change += weight * ((error - self.last_error).abs() - self.mean_change);
+        self.bias += weight * (error - self.bias);
         self.last_error = error;
 
         if self.fitted >= READINGS_TO_LOCK {
             let is_trusted = self.fitted >= READINGS_TO_TRUST;
-            let least_scatter = if is_trusted { SCATTER_TO_STOP_TRUSTED } else { SCATTER_TO_STOP };
-            if self.mean_change < least_scatter * self.mean_error {
+            let most_bias = if is_trusted { MOST_BIAS_TRUSTED } else { MOST_BIAS };
+            if self.mean_change < SCATTER_TO_STOP * self.mean_error
+                || self.bias.abs() > most_bias * self.mean_error
+            {
                 return None;
             }
             self.locked |= self.mean_change > SCATTER_TO_START * self.mean_error
