@@ -4,6 +4,7 @@ use std::thread;
 
 use evenstep_loop::Phase;
 use evenstep_render::{Canvas, Color, Image, Rect, Target, Viewport};
+use evenstep_ui::{PauseOverlay, PerformancePanel};
 
 use super::Session;
 use crate::{App, Error, ErrorKind, Frame};
@@ -50,8 +51,11 @@ impl Session {
         let frame = Frame { status: &core.status, stats: &core.meter.stats, size: canvas.size() };
         core.stage.game.draw(canvas, &frame);
         canvas.reset_state();
-        if let Some(_area) = painter.pause_overlay.filter(|_| frame.is_paused()) {
-            // OVERLAY
+        if let Some(area) = painter.pause_overlay.filter(|_| frame.is_paused()) {
+            PauseOverlay::new().with_area(area).with_hint("P resumes, F6 steps").draw(canvas);
+        }
+        if core.stage.shows_panel {
+            PerformancePanel::new(frame.stats, &core.meter.profiler, frame.ledger()).draw(canvas);
         }
     }
 

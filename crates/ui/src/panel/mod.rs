@@ -104,8 +104,8 @@ impl<'a> PerformancePanel<'a> {
         for pair in PARTS.chunks(2) {
             let row = page.take(page.row_height());
             // The right column has the longer names.
-            let split = (row.left() + 0.45 * row.width()).round();
-            let columns = [(row.left(), split - em / 2.0), (split, row.right())];
+            let split = (row.left() + 0.47 * row.width()).round();
+            let columns = [(row.left(), split - PADDING * em), (split, row.right())];
             for (part, (left, right)) in pair.iter().zip(columns) {
                 let total: f32 = frames.clone().map(|frame| millis((part.time)(frame))).sum();
                 let mean = (frames.len() > 0).then(|| f64::from(total) / frames.len() as f64);

@@ -33,8 +33,8 @@ impl Run {
                 now += ms(if number == 140 && phase == slow { time + 200 } else { time });
             }
             profiler.set_steps(1);
-            profiler.begin_wait(now, Some(now + ms(8)));
-            now += ms(8);
+            profiler.begin_wait(now, Some(began + ms(16)));
+            now = now.max(began + ms(16));
             stats.record(now - began);
         }
         Self(stats, profiler, Ledger { dropped: ms(116), ..Ledger::default() })
