@@ -7,7 +7,7 @@ use std::fmt::Arguments;
 use std::time::Duration;
 
 use evenstep_loop::{Ledger, Profiler};
-use evenstep_render::{Align, Canvas, Color, Rect, TextStyle, Vec2, vec2};
+use evenstep_render::{Align, Canvas, Color, Rect, Stroke, TextStyle, Vec2, vec2};
 use evenstep_time::FrameStats;
 
 use crate::graph::millis;
@@ -16,6 +16,7 @@ use bars::PARTS;
 use figure::{Figure, Span};
 
 const BACKGROUND: Color = Color::hex(0x05050f).with_alpha(0.9);
+const BORDER: Color = Color::hex(0x3a3f63);
 const BRIGHT: Color = Color::WHITE;
 const DIM: Color = Color::hex(0xb4b9d0);
 const ALARM: Color = Color::hex(0xff8095);
@@ -75,6 +76,7 @@ impl<'a> PerformancePanel<'a> {
 
         in_physical_pixels(canvas, |canvas, _| {
             canvas.rounded_rect(panel, PADDING * em, BACKGROUND);
+            canvas.stroke_rounded_rect(panel.inset(0.5), PADDING * em, Stroke::new(1.0, BORDER));
             let area = panel.inset((PADDING * em).round());
             let mut page = Page { canvas, area, y: area.top(), em };
             self.rates(&mut page);
