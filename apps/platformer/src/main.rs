@@ -1,0 +1,123 @@
+//! A platformer on a fixed step. It ticks 60 times a second at any frame rate, and each frame is
+//! drawn between the last two ticks.
+
+mod looks;
+#[cfg(test)]
+mod tests;
+
+use evenstep::physics::{self, Body, BodyId, Shape, World};
+use evenstep::prelude::*;
+
+const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
+const PLATFORMS: [Rect; 5] = [
+    Rect::new(0.0, 450.0, 800.0, 50.0),
+    Rect::new(200.0, 350.0, 150.0, 20.0),
+    Rect::new(450.0, 280.0, 150.0, 20.0),
+    Rect::new(100.0, 200.0, 150.0, 20.0),
+    Rect::new(550.0, 150.0, 150.0, 20.0),
+];
+/// Just outside the scene, and taller than any jump.
+const WALLS: [Rect; 2] =
+    [Rect::new(-50.0, -500.0, 50.0, 1500.0), Rect::new(800.0, -500.0, 50.0, 1500.0)];
+const SPAWN: Rect = Rect::new(100.0, 250.0, 40.0, 40.0);
+
+const GRAVITY: f32 = 500.0;
+const RUN_SPEED: f32 = 200.0;
+const JUMP_SPEED: f32 = 380.0;
+
+const LEFT: [Key; 2] = [Key::ArrowLeft, Key::KeyA];
+const RIGHT: [Key; 2] = [Key::ArrowRight, Key::KeyD];
+const JUMP: [Key; 3] = [Key::ArrowUp, Key::KeyW, Key::Space];
+const DROP: [Key; 2] = [Key::ArrowDown, Key::KeyS];
+
+struct Platformer {
+    world: World,
+    player: BodyId,
+    /// -1 for left, 1 for right.
+    facing: f32,
+    jumps: u32,
+}
+
+impl Platformer {
+    fn new(_: &Setup) -> Result<Self, physics::Error> {
+        let mut world = World::builder().gravity(vec2(0.0, GRAVITY)).build()?;
+        let body = |kind: fn(Shape) -> Body, rect: Rect| {
+            kind(Shape::rect(rect.width(), rect.height())).with_position(rect.center())
+        };
+        for platform in PLATFORMS {
+            world.add(body(Body::fixed, platform).with_one_way(true))?;
+        }
+        for wall in WALLS {
+            world.add(body(Body::fixed, wall))?;
+        }
+        let player = world.add(body(Body::character, SPAWN))?;
+        Ok(Self { world, player, facing: 1.0, jumps: 0 })
+    }
+
+    fn player(&self) -> &Body {
+        self.world.body(self.player).expect("the player is never removed")
+    }
+
+    fn play(&mut self, input: &Input, dt: f32) -> Result<(), physics::Error> {
+        let held = |keys: &[Key]| f32::from(keys.iter().any(|&key| input.held(key)));
+        let pressed = |keys: &[Key]| keys.iter().any(|&key| input.pressed(key));
+
+        let run = held(&RIGHT) - held(&LEFT);
+        if run != 0.0 {
+            self.facing = run;
+        }
+        let mut fall = self.player().velocity().y;
+        if self.player().on_ground() && pressed(&JUMP) {
+            fall = -JUMP_SPEED;
+            self.jumps += 1;
+        } else if pressed(&DROP) {
+            self.world.drop_through(self.player)?;
+        }
+        self.world.set_velocity(self.player, vec2(RUN_SPEED * run, fall))?;
+        self.world.step(dt)?;
+
+        if input.pressed(Key::KeyR) || self.player().top_left().y > SCENE.bottom() {
+            self.world.teleport(self.player, SPAWN.center())?;
+            self.world.set_velocity(self.player, Vec2::ZERO)?;
+        }
+        Ok(())
+    }
+}
+
+impl Game for Platformer {
+    fn tick(&mut self, tick: &mut Tick) {
+        if let Err(error) = self.play(tick.input(), tick.dt()) {
+            evenstep::tracing::error!(%error, "the world cannot go on");
+            tick.control().stop();
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        looks::level(canvas);
+        let centre = self.player().position_at(frame.alpha());
+        looks::player(canvas, Rect::from_center(centre, SPAWN.size()), self.facing);
+        looks::hud(canvas, frame);
+    }
+
+    fn checksum(&self, sum: &mut Checksum) {
+        sum.add((self.world.checksum(), self.facing, self.jumps));
+    }
+
+    fn report(&self, fields: &mut Fields) {
+        let corner = self.player().top_left();
+        fields.set("x", corner.x).set("y", corner.y);
+        fields.set("on_ground", self.player().on_ground()).set("jumps", self.jumps);
+    }
+}
+
+fn app() -> App {
+    App::new("Platformer", SCENE.width() as u32, SCENE.height() as u32)
+        .with_tick_rate(60)
+        .with_version(env!("CARGO_PKG_VERSION"))
+        .with_standard_keys()
+        .with_headless_fallback()
+}
+
+fn main() -> ExitCode {
+    app().main(Platformer::new)
+}
