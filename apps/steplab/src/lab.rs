@@ -1,0 +1,83 @@
+//! The lab's own loop, and the trouble that can be made for it.
+
+use evenstep::game_loop::{Command, Error, Loop, State, Timestamp};
+use evenstep::prelude::*;
+
+use crate::FIRST_TICK_RATE;
+use crate::lane::{Lane, Method};
+use crate::motion::{Motion, Pose};
+
+/// Plain to see, yet within the loop's clamp, so that a fixed step catches all of it up.
+const HITCH: Duration = Duration::from_millis(200);
+/// With jitter on, this share of the frames is missed, so the rest come unevenly.
+const MISSED_SHARE: f32 = 0.35;
+
+pub(crate) struct Lab {
+    pub(crate) game_loop: Loop,
+    pub(crate) lanes: [Lane; 4],
+    pub(crate) jitter: bool,
+    /// The game time that has passed.
+    pub(crate) time: Duration,
+    /// The lab's clock. A hitch or a missed frame only withholds its readings from the loop, so the
+    /// app itself never stalls.
+    now: Duration,
+    stalled_until: Duration,
+    rng: Rng,
+}
+
+impl Lab {
+    pub(crate) fn new(rng: Rng) -> Result<Self, Error> {
+        let mut lab = Self {
+            game_loop: Loop::builder().tick_rate(FIRST_TICK_RATE).build()?,
+            lanes: Method::ALL.map(Lane::new),
+            jitter: false,
+            time: Duration::ZERO,
+            now: Duration::ZERO,
+            stalled_until: Duration::ZERO,
+            rng,
+        };
+        lab.apply(Command::Start)?;
+        Ok(lab)
+    }
+
+    pub(crate) fn apply(&mut self, command: Command) -> Result<(), Error> {
+        self.game_loop.apply(command)?;
+        match command {
+            // The first timestamp only starts the loop's clock.
+            Command::Start => _ = self.game_loop.begin_frame(Timestamp::exact(self.now)),
+            Command::Reset => {
+                (self.lanes, self.time) = (Method::ALL.map(Lane::new), Duration::ZERO)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(crate) fn cause_hitch(&mut self) {
+        self.stalled_until = self.now + HITCH;
+    }
+
+    pub(crate) fn exact(&self) -> Pose {
+        Motion::exact(self.time)
+    }
+
+    pub(crate) fn advance(&mut self, dt: Duration) {
+        self.now += dt;
+        if dt.is_zero()
+            || self.now < self.stalled_until
+            || self.jitter && self.rng.chance(MISSED_SHARE)
+        {
+            return;
+        }
+        self.game_loop.begin_frame(Timestamp::exact(self.now));
+        while let Some(step) = self.game_loop.next_tick(self.now) {
+            self.lanes.iter_mut().for_each(|lane| lane.tick(step));
+        }
+        let frame = self.game_loop.end_frame();
+        if self.game_loop.state() == State::Running && !frame.dt.is_zero() {
+            self.time += frame.dt;
+            let exact = self.exact();
+            self.lanes.iter_mut().for_each(|lane| lane.end_frame(&frame, exact));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! How the lanes and their plots are drawn.
+
+use evenstep::game_loop::State;
+use evenstep::prelude::*;
+
+use crate::SCENE;
+use crate::lab::Lab;
+use crate::lane::{HISTORY, Lane, Method};
+use crate::motion::{Pose, TRAVEL};
+
+const HEADER_HEIGHT: f32 = 44.0;
+const LANE_HEIGHT: f32 = 114.0;
+const MARGIN: f32 = 16.0;
+
+// From a lane's top left corner.
+const FLOOR: Vec2 = vec2(MARGIN + BALL_RADIUS, 82.0);
+const RAIL: Vec2 = vec2(FLOOR.x, 98.0);
+const PLOT: Rect = Rect::new(564.0, 28.0, HISTORY as f32, 76.0);
+
+const BALL_RADIUS: f32 = 7.0;
+const BLOCK: Vec2 = vec2(14.0, 10.0);
+
+const RULE: Color = Color::hex(0x2a2a4a);
+const DIM: Color = Color::hex(0x8a8fa8);
+const BLOCK_COLOR: Color = Color::hex(0xc8cce0);
+const TITLE: TextStyle =
+    TextStyle::new(14.0, Color::WHITE).with_vertical_align(VerticalAlign::Middle);
+const NOTE: TextStyle = TITLE.with_size(12.0).with_color(DIM);
+
+pub(crate) fn lab(canvas: &mut Canvas, lab: &Lab, frame: &Frame) {
+    canvas.clear(Color::hex(0x0a0a1a));
+    header(canvas, lab, frame);
+    for (index, each) in lab.lanes.iter().enumerate() {
+        canvas.scoped(|canvas| {
+            canvas.translate(Vec2::Y * (HEADER_HEIGHT + LANE_HEIGHT * index as f32));
+            lane(canvas, each, lab.exact());
+        });
+    }
+}
+
+fn header(canvas: &mut Canvas, lab: &Lab, frame: &Frame) {
+    let (state, middle) = (lab.game_loop.state(), HEADER_HEIGHT / 2.0);
+    let (name, color) = match state {
+        State::Idle => ("IDLE", DIM),
+        State::Running => ("RUNNING", Color::hex(0x16c79a)),
+        State::Paused => ("PAUSED", Color::hex(0xf0a500)),
+        _ => ("STOPPED", Color::hex(0xe94560)),
+    };
+    let badge = Rect::new(MARGIN, middle - 12.0, 84.0, 24.0);
+    canvas.rounded_rect(badge, 12.0, color.with_alpha(0.2));
+    canvas.text(name, badge.center(), TextStyle::new(13.0, color).centered());
+
+    let (fps, seconds) = (frame.stats().fps().unwrap_or(0.0), lab.time.as_secs_f32());
+    let (ticks, alpha) = (lab.game_loop.ticks(), lab.game_loop.moment().alpha());
+    let figures = format_args!("{fps:.0} FPS   {seconds:.1} s   {ticks} ticks   alpha {alpha:.2}");
+    canvas.text(figures, vec2(badge.right() + MARGIN, middle), TITLE);
+    let right = vec2(SCENE.right() - MARGIN, middle);
+    canvas.text("Outlines show the exact motion", right, NOTE.with_align(Align::Right));
+}
+
+fn lane(canvas: &mut Canvas, lane: &Lane, exact: Pose) {
+    let (title, note, color) = match lane.method {
+        Method::PerFrame => ("Per frame, no dt", "right only at a steady 60 FPS", 0xe94560),
+        Method::Variable => {
+            ("Variable step", "on time, but the arc follows the frame rate", 0xf0a500)
+        }
+        Method::Fixed => ("Fixed step", "the same at any frame rate, but jerky", 0x4a90d9),
+        Method::Interpolated => {
+            ("Fixed, interpolated", "the same, smooth, one tick late", 0x16c79a)
+        }
+    };
+    let color = Color::hex(color);
+    canvas.rect(Rect::new(0.0, 0.0, SCENE.width(), 1.0), RULE);
+    canvas.text(title, vec2(MARGIN, 16.0), TITLE.with_color(color));
+    let title_width = canvas.measure_text(title, TITLE).x;
+    canvas.text(note, vec2(MARGIN + title_width + 12.0, 16.0), NOTE);
+
+    for start in [FLOOR, RAIL] {
+        canvas.rect(Rect::new(MARGIN, start.y, TRAVEL + 2.0 * BALL_RADIUS, 1.0), RULE);
+    }
+    let ball = |[ball, _]: Pose| FLOOR + ball - Vec2::Y * BALL_RADIUS;
+    let block = |[_, block]: Pose| Rect::from_center(RAIL + block, BLOCK);
+    canvas.circle(ball(lane.pose), BALL_RADIUS, color);
+    canvas.rounded_rect(block(lane.pose), 2.0, BLOCK_COLOR);
+    let outline = Stroke::new(1.0, Color::WHITE.with_alpha(0.6));
+    canvas.stroke_circle(ball(exact), BALL_RADIUS + 2.0, outline);
+    canvas.stroke_rounded_rect(block(exact).inset(-2.0), 3.0, outline);
+
+    plot(canvas, lane, [color, BLOCK_COLOR]);
+}
+
+/// All lanes share one logarithmic scale, since their errors differ by hundreds of times.
+fn plot(canvas: &mut Canvas, lane: &Lane, colors: [Color; 2]) {
+    let y_of =
+        |pixels: f32| PLOT.bottom() - PLOT.height() * pixels.ln_1p() / (1.1 * TRAVEL).ln_1p();
+    canvas.rect(PLOT, Color::hex(0x10102a));
+    for pixels in [1.0, 10.0, 100.0] {
+        let y = y_of(pixels).round();
+        canvas.rect(Rect::new(PLOT.left(), y, PLOT.width(), 1.0), RULE);
+        canvas.text(
+            pixels,
+            vec2(PLOT.left() - 5.0, y),
+            NOTE.with_size(10.0).with_align(Align::Right),
+        );
+    }
+
+    canvas.text("Error, px", vec2(PLOT.left() - 23.0, 16.0), NOTE);
+    for (part, name, left) in [(1, "tween", PLOT.right() - 79.0), (0, "ball", PLOT.left() + 58.0)] {
+        let now = lane.errors.back().map_or(0.0, |errors| errors[part]);
+        let style = NOTE.with_color(colors[part]);
+        canvas.text(format_args!("{name} {now:5.1}"), vec2(left, 16.0), style);
+
+        let newest_first = lane.errors.iter().rev().enumerate();
+        let points =
+            newest_first.map(|(age, errors)| vec2(PLOT.right() - age as f32, y_of(errors[part])));
+        for (from, to) in points.clone().zip(points.skip(1)) {
+            canvas.line(from, to, Stroke::new(1.0, colors[part]));
+        }
+    }
+}

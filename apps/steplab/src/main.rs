@@ -1,0 +1,73 @@
+//! Four ways to step a game, side by side, each with its error against the exact motion.
+
+mod controls;
+mod lab;
+mod lane;
+mod looks;
+mod motion;
+#[cfg(test)]
+mod tests;
+
+use std::error::Error;
+
+use evenstep::prelude::*;
+
+use controls::Controls;
+use lab::Lab;
+
+const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
+/// The controls lie under the scene.
+const STRIP: Rect = Rect::new(0.0, 500.0, 800.0, 128.0);
+
+/// Slow enough for each tick to be seen.
+const FIRST_TICK_RATE: u32 = 10;
+
+struct Steplab {
+    lab: Lab,
+    controls: Controls,
+}
+
+impl Steplab {
+    fn new(setup: &Setup) -> Result<Self, Box<dyn Error>> {
+        Ok(Self { lab: Lab::new(setup.rng())?, controls: Controls::new()? })
+    }
+}
+
+impl Game for Steplab {
+    /// The lab has a loop of its own, which can be stopped and reset while the app runs on.
+    fn tick(&mut self, _: &mut Tick) {}
+
+    fn update(&mut self, update: &mut Update) {
+        self.controls.update(update, &mut self.lab);
+        self.lab.advance(update.duration());
+    }
+
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        looks::lab(canvas, &self.lab, frame);
+        self.controls.draw(canvas);
+    }
+
+    fn checksum(&self, sum: &mut Checksum) {
+        for lane in &self.lab.lanes {
+            sum.add(lane.pose);
+        }
+    }
+
+    fn report(&self, fields: &mut Fields) {
+        let game_loop = &self.lab.game_loop;
+        fields.set("state", game_loop.state().to_string()).set("ticks", game_loop.ticks());
+    }
+}
+
+fn app() -> App {
+    App::new("Steplab", STRIP.right() as u32, STRIP.bottom() as u32)
+        .with_tick_rate(FIRST_TICK_RATE)
+        .with_version(env!("CARGO_PKG_VERSION"))
+        .with_standard_keys()
+        .with_pause_overlay(SCENE)
+        .with_headless_fallback()
+}
+
+fn main() -> ExitCode {
+    app().main(Steplab::new)
+}

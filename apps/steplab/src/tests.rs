@@ -1,0 +1,76 @@
+use evenstep::TestRun;
+
+use super::*;
+
+const SECOND: Duration = Duration::from_secs(1);
+const BALL: usize = 0;
+const BLOCK: usize = 1;
+
+fn start(fps: u32) -> TestRun<Steplab> {
+    app().test_with(Options::new().with_fps(fps), Steplab::new).unwrap()
+}
+
+/// Each lane's largest recent error: per frame, variable, fixed and interpolated.
+fn worst(run: &TestRun<Steplab>, part: usize) -> [f32; 4] {
+    let lanes = run.game().lab.lanes.each_ref();
+    lanes.map(|lane| lane.errors.iter().map(|errors| errors[part]).fold(0.0, f32::max))
+}
+
+#[test]
+fn moving_per_frame_is_right_only_at_60_fps() {
+    assert!(worst(start(60).run_for(2 * SECOND), BLOCK)[0] < 0.01);
+    assert!(worst(start(30).run_for(2 * SECOND), BLOCK)[0] > 200.0);
+}
+
+#[test]
+fn the_frame_rate_changes_a_variable_arc_but_not_a_fixed_one() {
+    let [slow, fast] = [10, 240].map(|fps| {
+        let mut run = start(fps);
+        run.run_for(SECOND / 2).game().lab.lanes.each_ref().map(|lane| lane.pose[BALL])
+    });
+    assert!(slow[1].distance(fast[1]) > 5.0);
+    assert_eq!(slow[2..], fast[2..]);
+}
+
+#[test]
+fn the_interpolated_lane_moves_in_every_frame_and_the_fixed_one_in_each_tick() {
+    let mut run = start(60);
+    let poses = |run: &TestRun<Steplab>| run.game().lab.lanes.each_ref().map(|lane| lane.pose);
+    let (mut before, mut moves) = (poses(run.run_for(SECOND)), [0; 4]);
+    for _ in 0..60 {
+        let after = poses(run.run_frames(1));
+        (0..4).for_each(|lane| moves[lane] += u32::from(before[lane] != after[lane]));
+        before = after;
+    }
+    assert_eq!(moves, [60, 60, 10, 60]);
+}
+
+#[test]
+fn a_hitch_or_jitter_leaves_only_the_per_frame_lane_behind() {
+    for key in [Key::KeyH, Key::KeyJ] {
+        let mut run = start(60);
+        run.tap(Key::Digit4).run_frames(2).tap(key).run_for(SECOND);
+        let [per_frame, variable, fixed, interpolated] = worst(&run, BLOCK);
+        assert!(per_frame > 50.0 && variable < 0.01, "{key}: {per_frame}, {variable}");
+        assert!(fixed < 8.0 && interpolated < 8.0, "{key}: {fixed}, {interpolated}");
+    }
+}
+
+#[test]
+fn the_buttons_walk_the_loop_through_its_states() {
+    let mut run = start(60);
+    for (key, state, ticks) in [
+        (Key::KeyR, "running", 10.0),
+        (Key::Space, "paused", 10.0),
+        (Key::KeyS, "paused", 10.0),
+        (Key::KeyX, "stopped", 10.0),
+        (Key::Space, "stopped", 10.0),
+        (Key::KeyR, "idle", 0.0),
+        (Key::KeyS, "running", 10.0),
+    ] {
+        let fields = run.tap(key).run_for(SECOND).report().game;
+        assert_eq!((fields.text("state"), fields.number("ticks")), (Some(state), Some(ticks)));
+    }
+    assert_eq!(run.game().lab.time, SECOND);
+    assert_eq!(run.screenshot().pixel(2, 2).unwrap().to_rgba(), [0x0a, 0x0a, 0x1a, 0xff]);
+}
