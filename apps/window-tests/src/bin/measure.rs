@@ -1,0 +1,124 @@
+//! The figures of a real window under Xvfb and openbox, as Markdown rows.
+//!
+//! `cargo run --release -p window-tests --bin measure [rate] [hidden] [latency] [particles]`
+
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use serde_json::Value;
+use window_tests::{Area, Desktop, Manager, Program, Run, until};
+
+type Part = (&'static str, fn(&Desktop));
+const PARTS: [Part; 4] =
+    [("rate", rate), ("hidden", hidden), ("latency", latency), ("particles", particles)];
+
+fn main() -> ExitCode {
+    let chosen: Vec<String> = env::args().skip(1).collect();
+    let names = PARTS.map(|(name, _)| name);
+    if cfg!(debug_assertions) || chosen.iter().any(|name| !names.contains(&name.as_str())) {
+        eprintln!("run this with --release, and with none or some of: {}", names.join(" "));
+        return ExitCode::from(2);
+    }
+    let desktop = Desktop::start(Manager::Openbox { animated: false });
+    println!("| What | Measured |\n|---|---|");
+    for (name, measure) in PARTS {
+        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
+            measure(&desktop);
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+/// Starts a program as a player would, with no log.
+fn start(desktop: &Desktop, name: &str, flags: &str) -> (Run, u32) {
+    let mut run = Program::on(desktop, name).env("RUST_LOG", "").flags(flags).start();
+    let window = run.window(desktop, name);
+    (run, window)
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().expect("the report has this field")
+}
+
+fn rate(desktop: &Desktop) {
+    for cap in [60, 144] {
+        let (run, _) = start(desktop, "platformer", &format!("--fps {cap} --seconds 10"));
+        let cpu = 100.0 * run.cpu_share(Duration::from_secs(8));
+        let report = run.finish().report_after(0);
+        let (fps, p99) = (number(&report["fps"]), number(&report["frame_ms"]["p99"]));
+        let error = 100.0 * (fps / f64::from(cap) - 1.0).abs();
+        println!(
+            "| `platformer --fps {cap}`, 10 s | {fps:.2} FPS ({error:.2}% off), p99 {p99:.1} ms, \
+             {cpu:.1}% of a core |"
+        );
+    }
+}
+
+fn hidden(desktop: &Desktop) {
+    let (run, window) = start(desktop, "platformer", "");
+    desktop.xdotool(&format!("windowminimize {window}"));
+    until("it is minimised", || !desktop.shows(window));
+    thread::sleep(Duration::from_millis(500));
+    let cpu = 100.0 * run.cpu_share(Duration::from_secs(3));
+    println!("| `platformer`, minimised | {cpu:.2}% of a core |");
+}
+
+/// From a key press at the X server to the first pixel of the player that differs there.
+fn latency(desktop: &Desktop) {
+    const SAMPLES: usize = 40;
+    /// The X keycodes of the right and left arrows.
+    const ARROWS: [u8; 2] = [114, 113];
+    for cap in [60, 144] {
+        let (_run, window) = start(desktop, "platformer", &format!("--fps {cap}"));
+        let feet = desktop.area_of(window).part(Area::new(0, 440, 800, 1));
+        thread::sleep(Duration::from_millis(1200));
+        let mut times: Vec<_> = (0..SAMPLES)
+            .map(|sample| {
+                // The golden ratio spreads the presses evenly over a tick.
+                let phase = (sample as f64 * 0.618_034).fract() / 60.0;
+                thread::sleep(Duration::from_secs_f64(0.06 + phase));
+                time_to_change(desktop, ARROWS[sample % 2], feet)
+            })
+            .collect();
+        times.sort();
+        let [least, median, most] =
+            [0, SAMPLES / 2, SAMPLES - 1].map(|i| times[i].as_secs_f64() * 1e3);
+        println!(
+            "| Key press to pixels, `platformer --fps {cap}` | median {median:.1} ms, \
+             from {least:.1} to {most:.1} |"
+        );
+    }
+}
+
+fn time_to_change(desktop: &Desktop, keycode: u8, area: Area) -> Duration {
+    let before = desktop.picture(area);
+    let start = Instant::now();
+    desktop.set_key(keycode, true);
+    while desktop.picture(area) == before {
+        assert!(start.elapsed() < Duration::from_secs(2), "the player did not move");
+        thread::sleep(Duration::from_micros(100));
+    }
+    let time = start.elapsed();
+    desktop.set_key(keycode, false);
+    time
+}
+
+/// Bisects for the largest count that loses under 1% of its frames.
+fn particles(desktop: &Desktop) {
+    const STEP: u32 = 4000;
+    for threads in [1, 2] {
+        let holds = |steps: u32| {
+            let flags =
+                format!("--fps 60 --seconds 3 --threads {threads} --count {}", steps * STEP);
+            let run = Program::on(desktop, "particles").env("RUST_LOG", "").flags(&flags).start();
+            number(&run.finish().report_after(0)["fps"]) >= 59.4
+        };
+        let (mut held, mut failed) = (0, 64);
+        while failed - held > 1 {
+            let middle = u32::midpoint(held, failed);
+            *(if holds(middle) { &mut held } else { &mut failed }) = middle;
+        }
+        println!("| `particles --threads {threads}` at 60 FPS | {} particles |", held * STEP);
+    }
+}

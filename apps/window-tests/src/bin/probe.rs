@@ -1,0 +1,69 @@
+//! A game that prints what its ticks see, and whose picture is easy to check: a green 200x100
+//! scene with a red 20x20 square in its bottom right corner, white all over while Space is held.
+//!
+//! T changes the title, F toggles fullscreen, C hides the cursor, and X panics. The variable `PROBE`
+//! may be `never-pauses` or `needs-focus`.
+
+use std::env;
+
+use evenstep::prelude::*;
+
+#[derive(Default)]
+struct Probe {
+    lit: bool,
+    fullscreen: bool,
+    presses: u32,
+}
+
+impl Game for Probe {
+    fn tick(&mut self, tick: &mut Tick) {
+        let input = tick.input();
+        if tick.number().is_multiple_of(30) {
+            println!("heartbeat");
+        }
+        input.pressed_keys().for_each(|key| println!("pressed {key}."));
+        Key::ALL.iter().filter(|&&key| input.released(key)).for_each(|k| println!("released {k}."));
+        input.text().chars().for_each(|typed| println!("typed {typed}."));
+        for button in
+            [MouseButton::Left, MouseButton::Right, MouseButton::Middle, MouseButton::Back]
+        {
+            if let Some(at) = input.mouse_position().filter(|_| input.button_pressed(button)) {
+                println!("{button:?} at {:.0} {:.0}.", at.x, at.y);
+            }
+        }
+        if input.wheel() != Vec2::ZERO {
+            println!("wheel {}", input.wheel().clamp(Vec2::NEG_ONE, Vec2::ONE));
+        }
+
+        self.presses += input.pressed_keys().count() as u32;
+        self.lit = input.held(Key::Space);
+        self.fullscreen ^= input.pressed(Key::KeyF);
+        tick.control().set_fullscreen(self.fullscreen);
+        if input.pressed(Key::KeyT) {
+            tick.control().set_title(&format!("Renamed\0{}", "long ".repeat(2000)));
+        }
+        if input.pressed(Key::KeyC) {
+            tick.control().set_cursor_visible(false);
+        }
+        assert!(!input.pressed(Key::KeyX), "asked to panic");
+    }
+
+    fn draw(&self, canvas: &mut Canvas, _: &Frame) {
+        canvas.clear(if self.lit { Color::WHITE } else { Color::hex(0x00c000) });
+        canvas.rect(Rect::new(180.0, 80.0, 20.0, 20.0), Color::hex(0xff0000));
+    }
+
+    fn checksum(&self, sum: &mut Checksum) {
+        sum.add(self.presses);
+    }
+}
+
+fn main() -> ExitCode {
+    let mode = env::var("PROBE").unwrap_or_default();
+    let app = App::new("Probe", 200, 100)
+        .with_window_scale(1)
+        .with_standard_keys()
+        .with_pause_when_hidden(mode != "never-pauses")
+        .with_pause_when_unfocused(mode == "needs-focus");
+    app.main(|_| Probe::default())
+}

@@ -1,0 +1,80 @@
+//! However a run ends, its report and its recording are whole.
+
+use window_tests::{Desktop, Manager, Outcome, Program, Run};
+
+use crate::{HEARTBEAT, OPENBOX, Opened, PAUSED, find_probe, open};
+
+/// Records the probe until `end` has ended it with `status`, then replays that.
+pub(crate) fn survives(
+    desktop: &mut Desktop,
+    status: i32,
+    end: impl FnOnce(&mut Desktop, Run) -> Outcome,
+) -> String {
+    let recording = desktop.path("run.rec");
+    let run = Program::on(desktop, "probe").file("--record", &recording).start();
+    find_probe(desktop);
+    run.expect(HEARTBEAT);
+    let outcome = end(desktop, run);
+    let output = outcome.output.clone();
+    let report = outcome.report_after(status);
+
+    let replay = Program::without_display("probe").flags("--headless").file("--replay", &recording);
+    let replay = replay.start().finish();
+    assert!(!replay.output.contains("cut off"), "{}", replay.output);
+    assert_eq!(replay.report_after(0)["ticks"], report["ticks"]);
+    output
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn ctrl_c_and_sigterm_stop_cleanly_even_while_minimised() {
+    let mut desktop = Desktop::start(OPENBOX);
+    survives(&mut desktop, 0, |_, run| run.stop_with("INT"));
+    survives(&mut desktop, 0, |desktop, mut run| {
+        desktop.xdotool(&format!("windowminimize {}", run.window(desktop, "Probe")));
+        run.expect(PAUSED);
+        run.stop_with("TERM")
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn closing_the_window_stops_cleanly() {
+    survives(&mut Desktop::start(OPENBOX), 0, |desktop, mut run| {
+        run.window(desktop, "Probe");
+        desktop.xdotool("key alt+F4");
+        run.finish()
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_window_destroyed_from_outside_stops_cleanly() {
+    survives(&mut Desktop::start(OPENBOX), 0, |desktop, mut run| {
+        desktop.xdotool(&format!("windowclose {}", run.window(desktop, "Probe")));
+        run.finish()
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_death_of_the_x_server_or_the_compositor_is_an_error_that_loses_nothing() {
+    for manager in [Manager::None, Manager::Weston] {
+        let output = survives(&mut Desktop::start(manager), 1, |desktop, run| {
+            desktop.shut_down();
+            run.finish()
+        });
+        assert!(output.contains("error: "), "{output}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_panic_in_the_game_still_writes_the_report() {
+    let desktop = Desktop::start(Manager::None);
+    let Opened { run, .. } = open(&desktop, Program::on(&desktop, "probe"), "Probe");
+    desktop.xdotool("key x");
+    let outcome = run.finish();
+    assert_eq!(outcome.status, Some(101), "{}", outcome.output);
+    assert!(outcome.report["ticks"].as_u64() > Some(0));
+}

@@ -1,0 +1,86 @@
+//! Real keys and buttons, as ticks see them.
+
+use window_tests::{Desktop, Manager, Program};
+
+use crate::{FOCUSED, OPENBOX, Opened, PAUSED, RESUMED, expect_ticks, open, open_probe, quit};
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn keys_text_buttons_and_the_wheel_reach_ticks() {
+    let desktop = Desktop::start(Manager::None);
+    let Opened { run, area, .. } = open_probe(&desktop, "");
+    desktop.xdotool("key shift+a key KP_Enter key Super_L");
+    for said in ["pressed ShiftLeft.", "released KeyA.", "typed A.", "NumpadEnter.", "MetaLeft."] {
+        run.expect(said);
+    }
+
+    desktop.click(area, 30, 40);
+    run.expect("Left at 30 40.");
+    for (button, said) in [(3, "Right"), (2, "Middle"), (8, "Back")] {
+        desktop.xdotool(&format!("click {button}"));
+        run.expect(&format!("{said} at 30 40."));
+    }
+    for (button, said) in [(5, "wheel [0, 1]"), (4, "wheel [0, -1]"), (7, "wheel [1, 0]")] {
+        desktop.xdotool(&format!("click {button}"));
+        run.expect(said);
+    }
+    quit(&desktop, run);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_held_key_types_again_but_is_pressed_once() {
+    let desktop = Desktop::start(Manager::None);
+    let Opened { run, .. } = open_probe(&desktop, "");
+    desktop.xdotool("keydown a");
+    run.expect_times("typed a.", 4);
+    desktop.xdotool("keyup a");
+    run.expect("released KeyA.");
+    assert_eq!(run.output().matches("pressed KeyA.").count(), 1);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn losing_focus_releases_keys_and_regaining_it_presses_none() {
+    let desktop = Desktop::start(OPENBOX);
+    let other = open(&desktop, Program::on(&desktop, "balls").flags("--fps 5"), "Balls");
+    let Opened { run, window, .. } = open_probe(&desktop, "");
+    desktop.xdotool("keydown Shift_L");
+    run.expect("pressed ShiftLeft.");
+    desktop.activate(other.window);
+    run.expect("released ShiftLeft.");
+
+    desktop.activate(window);
+    run.expect_times(FOCUSED, 2);
+    expect_ticks(&run);
+    assert_eq!(run.output().matches("pressed ShiftLeft.").count(), 1);
+    assert!(!run.output().contains(PAUSED));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_game_can_pause_while_it_lacks_focus() {
+    let desktop = Desktop::start(OPENBOX);
+    let other = open(&desktop, Program::on(&desktop, "balls").flags("--fps 5"), "Balls");
+    let Opened { run, window, .. } = open_probe(&desktop, "needs-focus");
+    desktop.activate(other.window);
+    run.expect(PAUSED);
+    desktop.activate(window);
+    run.expect(RESUMED);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_script_plays_the_same_ticks_in_a_window_as_headless() {
+    let desktop = Desktop::start(OPENBOX);
+    let script = desktop.path("script.txt");
+    std::fs::write(&script, "0t down ArrowRight\n52t tap Space\n").unwrap();
+    let checksum = |program: Program| {
+        let run = program.flags("--ticks 60").file("--input", &script).start();
+        run.finish().report_after(0)["checksum"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(
+        checksum(Program::on(&desktop, "platformer").flags("--fps 144")),
+        checksum(Program::without_display("platformer").flags("--headless"))
+    );
+}

@@ -1,0 +1,78 @@
+//! The same under weston, where a window knows much less about itself.
+
+use window_tests::{Area, Desktop, Manager, Program, Run, until};
+
+use crate::endings::survives;
+use crate::hiding::{WITH_SPANS, expect_no_jump, expect_rest};
+use crate::{FOCUSED, GREEN, PAUSED, RED, RESUMED, WHITE, expect_color, find_probe, quit};
+
+const SCENE: Area = Area::new(0, 0, 200, 100);
+
+fn open(desktop: &Desktop, program: Program) -> (Run, Area) {
+    let run = program.start();
+    let area = find_probe(desktop);
+    desktop.click(area, 30, 40);
+    run.expect(FOCUSED);
+    (run, area)
+}
+
+/// Clicks in the title bar, which the program draws itself, this far from its right end.
+fn click_title_button(desktop: &Desktop, area: Area, from_right: i32) {
+    desktop.click(area, area.width - from_right, -17);
+}
+
+#[test]
+#[ignore = "needs Xvfb and weston"]
+fn pixels_keys_the_pointer_and_fullscreen_work() {
+    let desktop = Desktop::start(Manager::Weston);
+    let (run, area) = open(&desktop, Program::on(&desktop, "probe"));
+    expect_color(&desktop, area, RED, Area::new(180, 80, 20, 20));
+    run.expect("Left at 30 40.");
+    desktop.xdotool("key t click 5");
+    run.expect("typed t.");
+    run.expect("wheel [0, ");
+    desktop.xdotool("key f");
+    until("it fills the screen", || find_probe(&desktop).width == 1100);
+    desktop.xdotool("key f");
+    until("it is a window again", || find_probe(&desktop).width == 200);
+    quit(&desktop, run);
+}
+
+#[test]
+#[ignore = "needs Xvfb and weston"]
+fn minimising_pauses_and_leaves_no_key_stuck() {
+    let desktop = Desktop::start(Manager::Weston);
+    let (run, area) = open(&desktop, Program::on(&desktop, "probe").env("RUST_LOG", WITH_SPANS));
+    desktop.xdotool("keydown space");
+    expect_color(&desktop, area, WHITE, SCENE);
+    click_title_button(&desktop, area, 92);
+    until("it is gone", || desktop.picture(area).find(RED).is_none());
+    until("it is paused", || run.output().rfind(PAUSED) > run.output().rfind(RESUMED));
+    desktop.xdotool("keyup space");
+    expect_rest(&run);
+
+    desktop.xdotool("key super+Tab");
+    expect_color(&desktop, area, GREEN, SCENE);
+    expect_no_jump(&quit(&desktop, run));
+}
+
+#[test]
+#[ignore = "needs Xvfb and weston"]
+fn the_close_button_stops_cleanly() {
+    survives(&mut Desktop::start(Manager::Weston), 0, |desktop, run| {
+        click_title_button(desktop, find_probe(desktop), 18);
+        run.finish()
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb and weston"]
+fn the_platformer_plays() {
+    let desktop = Desktop::start(Manager::Weston);
+    let run = Program::on(&desktop, "platformer").flags("--ticks 90").start();
+    until("the level shows", || {
+        let platforms = desktop.picture(Desktop::SCREEN).find(0x4a90d9);
+        platforms.is_some_and(|area| area.width == 800)
+    });
+    assert_eq!(run.finish().report_after(0)["game"]["on_ground"], true);
+}

@@ -1,0 +1,101 @@
+//! Size, scale, title, fullscreen and the cursor.
+
+use std::time::{Duration, Instant};
+
+use window_tests::{Area, Desktop, Manager, Program, eventually, until};
+
+use crate::{GREEN, OPENBOX, Opened, RED, expect_color, open, open_probe};
+
+#[track_caller]
+fn expect_size(desktop: &Desktop, window: u32, size: (i32, i32)) -> Area {
+    let has_size = |area: &Area| (area.width, area.height) == size;
+    eventually(&format!("the size is {size:?}"), || Some(desktop.area_of(window)).filter(has_size))
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_resized_window_has_bars_and_the_pointer_follows_the_scene() {
+    let desktop = Desktop::start(OPENBOX);
+    let Opened { run, window, .. } = open_probe(&desktop, "");
+    for (width, height) in [(1, 1), (3, 700), (800, 300)] {
+        desktop.xdotool(&format!("windowsize {window} {width} {height}"));
+        expect_size(&desktop, window, (width, height));
+    }
+    let area = desktop.area_of(window);
+    expect_color(&desktop, area, GREEN, Area::new(100, 0, 600, 300));
+    expect_color(&desktop, area, RED, Area::new(640, 240, 60, 60));
+    assert_eq!(desktop.picture(area).count(|color| color == 0), 200 * 300);
+    desktop.click(area, 190, 120);
+    run.expect("Left at 30 40.");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_window_is_drawn_at_the_scale_of_the_desktop_even_if_that_changes() {
+    let desktop = Desktop::start(OPENBOX);
+    desktop.set_scale(2);
+    let Opened { run, window, .. } = open_probe(&desktop, "");
+    for scale in [2, 3] {
+        desktop.set_scale(scale as u32);
+        let area = expect_size(&desktop, window, (200 * scale, 100 * scale));
+        expect_color(
+            &desktop,
+            area,
+            RED,
+            Area::new(180 * scale, 80 * scale, 20 * scale, 20 * scale),
+        );
+        desktop.click(area, scale * scale, 40 * scale);
+        run.expect(&format!("Left at {scale} 40."));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_game_sets_its_title_cursor_and_fullscreen() {
+    let desktop = Desktop::start(OPENBOX);
+    let Opened { run: _run, window, area } = open_probe(&desktop, "");
+    desktop.xdotool("key t");
+    let title = || desktop.xdotool(&format!("getwindowname {window}"));
+    until("the title changes", || title().starts_with("Renamed long"));
+
+    desktop.click(area, 50, 50);
+    assert!(desktop.shows_cursor());
+    desktop.xdotool("key c");
+    until("the cursor is hidden", || !desktop.shows_cursor());
+
+    desktop.xdotool("key f");
+    expect_color(&desktop, Desktop::SCREEN, GREEN, Area::new(0, 225, 1700, 850));
+    desktop.xdotool("key f");
+    expect_size(&desktop, window, (200, 100));
+}
+
+/// The second frame is 100 s away, so nothing here can be its doing.
+#[test]
+#[ignore = "needs Xvfb"]
+fn pictures_resizes_and_signals_do_not_wait_for_the_next_frame() {
+    let desktop = Desktop::start(Manager::None);
+    let program = Program::on(&desktop, "probe").flags("--fps 1/100");
+    let Opened { run, window, area } = open(&desktop, program, "Probe");
+    expect_color(&desktop, area, GREEN, Area::new(0, 0, 200, 100));
+    desktop.xdotool(&format!("windowsize {window} 400 200"));
+    expect_color(
+        &desktop,
+        expect_size(&desktop, window, (400, 200)),
+        RED,
+        Area::new(360, 160, 40, 40),
+    );
+    assert_eq!(run.stop_with("TERM").report_after(0)["frames"], 0);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_clock_is_real_and_the_cap_is_never_passed() {
+    let desktop = Desktop::start(Manager::None);
+    for (flags, most) in [("", 60), ("--fps 20", 20)] {
+        let program = Program::on(&desktop, "probe").flags("--seconds 0.5").flags(flags);
+        let start = Instant::now();
+        let report = program.start().finish().report_after(0);
+        assert!(start.elapsed() >= Duration::from_millis(500));
+        assert!(report["fps"].as_f64().unwrap() < f64::from(most) + 0.01, "{report}");
+    }
+}
