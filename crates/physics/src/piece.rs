@@ -48,6 +48,9 @@ pub(crate) struct Meeting {
     pub(crate) time: f32,
     /// The plane that is met, as seen from the start of the travel.
     pub(crate) gap: Gap,
+    /// Of several pieces, the one really met has the least rank. It is the time at which the path
+    /// is a graze deep or, for a visitor that starts deeper, the excess as a negative number.
+    pub(crate) rank: f32,
 }
 
 impl Piece {
@@ -137,6 +140,12 @@ impl Piece {
         corners.into_iter().find(is_nearest).map_or(flat, |at| gap_from_point(offset - at, 0.0))
     }
 
+    /// Whether a normal is that of a flat side, and not of a corner or a curve.
+    #[inline]
+    pub(crate) fn has_side(&self, normal: Vec2) -> bool {
+        normal.x == 0.0 || normal.y == 0.0 || normal == self.slant
+    }
+
     /// Whether two boxes are corner to corner, sharing no more than `graze` of a side.
     #[inline]
     pub(crate) fn is_diagonal_to(&self, visitor: &Self, graze: f32) -> bool {
@@ -194,13 +203,30 @@ impl Piece {
                 return None;
             }
             let gap_at_start = Gap { distance, ..gap };
-            meeting = Some(Meeting { time: greater(distance / closing, 0.0), gap: gap_at_start });
+            let to_go = gap.distance + graze;
+            let rank = if arrived && time == 0.0 { to_go } else { time + to_go / closing };
+            let reached = greater(distance / closing, 0.0);
+            meeting = Some(Meeting { time: reached, gap: gap_at_start, rank });
             if arrived {
                 break;
             }
-            time += (gap.distance + graze) / closing;
+            time = rank;
         }
-        meeting
+        meeting.map(|meeting| self.past_tip(meeting, visitor, travel, graze))
+    }
+
+    /// A box that meets the very tip of a slope goes up the slope, and is not stopped by the tip.
+    #[inline]
+    fn past_tip(&self, meeting: Meeting, visitor: &Self, travel: Vec2, graze: f32) -> Meeting {
+        let (normal, closing) = (self.slant, -self.slant.dot(travel));
+        if closing <= 0.0 || visitor.radius > 0.0 || meeting.gap.normal == normal {
+            return meeting;
+        }
+        let distance = normal.dot(visitor.center - self.center) - visitor.reach(normal);
+        if distance - closing * meeting.time < -graze {
+            return meeting;
+        }
+        Meeting { gap: Gap { distance, normal }, ..meeting }
     }
 }
 
@@ -224,7 +250,7 @@ fn cast_at_circle(offset: Vec2, travel: Vec2, radius: f32) -> Option<Meeting> {
     let time = greater(nearest_time - (depth_squared / length_squared).sqrt(), 0.0);
     (time <= 1.0).then(|| {
         let normal = gap_from_point(offset + travel * time, radius).normal;
-        Meeting { time, gap: Gap { distance: normal.dot(offset) - radius, normal } }
+        Meeting { time, gap: Gap { distance: normal.dot(offset) - radius, normal }, rank: time }
     })
 }
 

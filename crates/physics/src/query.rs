@@ -164,10 +164,10 @@ impl World {
         check_both("the end of a cast", to, COORDINATE)?;
         let tolerances = self.state.settings.tolerances();
         let travel = to - probe.center;
-        let mut first: Option<Hit> = None;
+        let (mut first, mut least) = (None::<Hit>, f32::INFINITY);
         let mut start = 0.0;
         let mut end = lesser(FIRST_STRETCH * tolerances.pixel / travel.length(), 1.0);
-        while start < 1.0 && first.is_none_or(|hit| hit.fraction > start) {
+        while start < 1.0 && least > start {
             let area = probe.at(probe.center + travel * start).bounds().grown(tolerances.near);
             let stretch = travel * (end - start);
             let whole = area.swept(stretch);
@@ -177,9 +177,10 @@ impl World {
                     return;
                 }
                 body.pieces(area, stretch, |piece| {
-                    let Some(Meeting { time, gap }) = meet(&piece) else { return };
-                    let is_first = first.is_none_or(|hit| (time, id) < (hit.fraction, hit.body));
+                    let Some(Meeting { time, gap, rank }) = meet(&piece) else { return };
+                    let is_first = first.is_none_or(|hit| (rank, id) < (least, hit.body));
                     if is_first && piece.blocks(gap, tolerances.one_way) {
+                        least = rank;
                         let point = probe.center + travel * time;
                         first = Some(Hit { body: id, point, normal: gap.normal, fraction: time });
                     }

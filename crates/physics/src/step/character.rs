@@ -28,6 +28,8 @@ struct Walker<'a, 'b> {
     character: Character,
     /// A surface whose normal has at least this much "up" in it is a floor.
     least_floor: f32,
+    /// The bottom of a notch between two steep slopes, which must serve as ground.
+    wedge: Option<Surface>,
 }
 
 impl Step<'_> {
@@ -49,7 +51,7 @@ impl<'a, 'b> Walker<'a, 'b> {
         let (piece, velocity) = (motion.piece_at(0.0), motion.velocity + motion.gain);
         let least_floor =
             if mover.top_down { f32::INFINITY } else { libm::cosf(mover.max_slope) - LENIENCE };
-        Self { step, slot, piece, velocity, character, least_floor }
+        Self { step, slot, piece, velocity, character, least_floor, wedge: None }
     }
 
     fn walk(mut self) {
@@ -85,6 +87,9 @@ impl<'a, 'b> Walker<'a, 'b> {
         if let Some(floor) = landing.or(ground).filter(|_| !is_rising) {
             self.follow_ground(floor, travel.x);
             self.velocity.y = lesser(self.velocity.y, 0.0);
+        }
+        if self.character.ground.is_none() && self.wedge.is_some() {
+            (self.character.ground, self.velocity.y) = (self.wedge, 0.0);
         }
         self.finish(start);
     }
@@ -146,6 +151,11 @@ impl<'a, 'b> Walker<'a, 'b> {
             };
             self.piece.center += travel * obstacle.time;
             let (left, normal) = (travel * (1.0 - obstacle.time), obstacle.gap.normal);
+            let opposes =
+                |wall: Surface| self.is_steep(wall.normal) && wall.normal.x * normal.x < 0.0;
+            if left.y > 0.0 && self.is_steep(normal) && self.character.wall.is_some_and(opposes) {
+                self.wedge = Some(Surface { normal: UP, ..self.surface(&obstacle) });
+            }
             self.note_surface(&obstacle);
             if pass == Pass::Own {
                 self.collide(&obstacle);
@@ -156,38 +166,46 @@ impl<'a, 'b> Walker<'a, 'b> {
             } else {
                 self.along_wall(left, normal)
             };
-            // Turned back on itself, it is wedged in a corner.
-            if travel.dot(wish) <= 0.0 && travel.x * wish.x <= 0.0 {
+            // Turned back on itself, it has gone as far into a corner as it can.
+            let progress = travel * wish;
+            let is_flat = self.character.mover.top_down;
+            if (if is_flat { progress.element_sum() } else { progress.max_element() }) <= 0.0 {
                 return;
             }
         }
     }
 
+    /// Whether it is a slope that faces up, but is too steep to stand on.
+    fn is_steep(&self, normal: Vec2) -> bool {
+        normal.y < 0.0 && !self.is_floor(normal) && !self.character.mover.top_down
+    }
+
     /// What is left of a motion that runs into a wall or a ceiling.
     fn along_wall(&self, motion: Vec2, normal: Vec2) -> Vec2 {
-        let along = motion - normal * lesser(normal.dot(motion), 0.0);
-        let climbs = normal.y < 0.0 && along.y < lesser(motion.y, 0.0);
-        if climbs && !self.character.mover.top_down {
-            // A slope that is too steep lends no height: the character keeps only its own.
-            let rise = lesser(motion.y, 0.0);
-            return vec2(-rise * normal.y / normal.x, rise);
+        if self.is_steep(normal) {
+            // The height is the character's own, so leaning on the slope neither lifts nor holds it.
+            return vec2(-motion.y * normal.y / normal.x, motion.y);
         }
-        along
+        motion - normal * lesser(normal.dot(motion), 0.0)
     }
 
     /// Takes away the velocity that an obstacle stops, and shoves the obstacle if it can move.
     fn collide(&mut self, obstacle: &Obstacle) {
-        let (normal, state) = (obstacle.gap.normal, &mut *self.step.state);
+        let (normal, state) = (obstacle.gap.normal, &*self.step.state);
         let (body, other) = (&state.bodies[self.slot], &state.bodies[obstacle.slot]);
         let approach = greater(normal.dot(other.velocity - self.velocity), 0.0);
         if body.events || other.events {
             self.step.sightings.hit([self.slot, obstacle.slot], normal, approach);
         }
-        if normal.dot(UP) >= self.least_floor {
+        if self.is_floor(normal) {
             return;
         }
         if other.kind != BodyKind::Dynamic {
-            self.velocity = self.along_wall(self.velocity, normal);
+            if !self.is_steep(normal) {
+                self.velocity = self.along_wall(self.velocity, normal);
+            } else if self.velocity.x * normal.x < 0.0 {
+                self.velocity.x = 0.0;
+            }
             return;
         }
         let their_share = body.mass / (body.mass + other.mass);
@@ -196,8 +214,8 @@ impl<'a, 'b> Walker<'a, 'b> {
         let stopped =
             lesser(approach * (1.0 - their_share), greater(-normal.dot(self.velocity), 0.0));
         self.velocity += normal * stopped;
-        state.wake(self.step.space, obstacle.slot);
-        state.bodies[obstacle.slot].velocity = limited(shoved, MAX_SPEED);
+        self.step.state.wake(self.step.space, obstacle.slot);
+        self.step.state.bodies[obstacle.slot].velocity = limited(shoved, MAX_SPEED);
     }
 
     fn note_surface(&mut self, obstacle: &Obstacle) {

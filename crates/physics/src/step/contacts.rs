@@ -113,11 +113,11 @@ impl Judge<'_> {
         let is_near = gap.distance <= near && !is_diagonal;
 
         if greater(a.restitution, b.restitution) > 0.0 && !a.either_is(b, Motion::JAMMED) {
+            if !is_near {
+                return Verdict::Watch;
+            }
             let parting = gap.normal.dot(a.velocity_at(0.0) - b.velocity_at(0.0));
             if parting.abs() > a.least_bounce(b, bounce_speed) {
-                if !is_near {
-                    return Verdict::Watch;
-                }
                 let stays_deep = parting > 0.0 && end < -near;
                 if !stays_deep && load(gap.normal).x == 0.0 {
                     return Verdict::Bounce(gap);
@@ -132,8 +132,8 @@ impl Judge<'_> {
             // a plane that is not reached does no harm.
             let reach = greater(a.travel.abs().max_element(), b.travel.abs().max_element());
             let may_close = gap.distance < reach && b.inverse_mass > 0.0 && !is_diagonal;
-            let is_plain = a.restitution + b.restitution == 0.0 && reach < a.thinner_half(b);
-            return if may_close && is_plain { Verdict::Hold(gap) } else { Verdict::Watch };
+            let is_slow = reach < a.thinner_half(b);
+            return if may_close && is_slow { Verdict::Hold(gap) } else { Verdict::Watch };
         }
         let is_slow = travel.abs().max_element() <= 2.0 * a.thinner_half(b);
         let meeting = if is_slow { obstacle.cast(&visitor, travel, graze) } else { None };

@@ -23,6 +23,9 @@ const MOST_IMPACTS: u8 = 16;
 /// solver, which is far cheaper in a pile, and is never enough to come out on the other side.
 const HARMLESS_OVERLAP: f32 = 0.25;
 
+/// A share of a step too short to matter, but which puts one impact after another.
+const MOMENT: f32 = 1e-6;
+
 /// How many bodies that have left their place in the grid are compared one by one with others.
 const MOST_STRAYS: usize = 128;
 
@@ -245,7 +248,13 @@ fn foresee(step: &Step<'_>, slots: [u32; 2], now: f32) -> Option<Impact> {
         path,
         #[inline(always)]
         |piece| {
-            let Some(Meeting { time, gap }) = piece.cast(&visitor, travel, graze) else { return };
+            let Some(Meeting { mut time, gap, rank }) = piece.cast(&visitor, travel, graze) else {
+                return;
+            };
+            if !piece.has_side(gap.normal) {
+                // A corner is met a graze late, so that a side that is flush with it comes first.
+                time = greater(rank, MOMENT);
+            }
             let when = lesser(now + time * left, 1.0);
             let approach = gap.normal.dot(b.velocity_at(when) - a.velocity_at(when));
             let bounces = greater(a.restitution, b.restitution) > 0.0
@@ -258,7 +267,9 @@ fn foresee(step: &Step<'_>, slots: [u32; 2], now: f32) -> Option<Impact> {
                 lesser(tolerances.graze, HARMLESS_OVERLAP * a.half.min_element())
             };
             let depth = -gap.normal.dot(travel) * (1.0 - time);
-            let matters = (bounces || depth > harmless) && piece.blocks(gap, tolerances.one_way);
+            let matters = time <= 1.0
+                && (bounces || depth > harmless)
+                && piece.blocks(gap, tolerances.one_way);
             if matters && first.is_none_or(|(first, _)| when < first) {
                 first = Some((when, gap.normal));
             }

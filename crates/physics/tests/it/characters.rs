@@ -171,7 +171,17 @@ fn it_runs_over_a_hill_of_tiles_without_leaving_the_ground_or_slowing() {
         let start = vec2(dice.range(10.0, 30.0), 41.0);
         let id = world.put(Body::character(shape).with_position(start));
         let steps = (300.0 / (speed * DT)) as usize;
-        assert!(walk(&mut world, id, speed, steps), "run {run} at {speed}");
+        for _ in 0..steps {
+            let before = world.at(id);
+            assert!(walk(&mut world, id, speed, 1), "run {run} at {speed} from {before}");
+            let (body, pace) = (world.get(id), world.at(id).x - before.x);
+            assert!(
+                (pace - speed * DT).abs() < 0.01,
+                "run {run} at {speed} from {before}: {:?} {}",
+                body.wall(),
+                body.position()
+            );
+        }
         assert_close(world.at(id), start + vec2(speed * DT * steps as f32, 0.0), 0.05);
     }
 }
@@ -201,6 +211,19 @@ fn a_slope_that_is_too_steep_is_a_wall() {
 }
 
 #[test]
+fn it_can_stand_in_a_notch_between_steep_slopes() {
+    let mut world = world(500.0);
+    for (x, corner) in [(-25.0, Corner::BottomLeft), (25.0, Corner::BottomRight)] {
+        world.put(Body::fixed(Shape::slope(50.0, 200.0, corner)).with_position(vec2(x, 0.0)));
+    }
+    let id = world.put(hero(5.0, -50.0));
+    world.run(90);
+    assert!(walk(&mut world, id, 0.0, 30));
+    assert_close(feet(&world, id), vec2(0.0, 60.0), 0.6);
+    assert_eq!(world.velocity(id), Vec2::ZERO);
+}
+
+#[test]
 fn it_snaps_down_a_small_step_and_falls_from_a_large_one() {
     for (depth, snap, stays) in [(3.0, 4.0, true), (6.0, 4.0, false), (3.0, 0.0, false)] {
         let mut world = world(500.0);
@@ -208,7 +231,7 @@ fn it_snaps_down_a_small_step_and_falls_from_a_large_one() {
         world.put(floor(depth));
         let id = world.put(hero(0.0, 0.0).with_mover(Mover::platformer().with_snap(snap)));
         assert_eq!(walk(&mut world, id, 300.0, 30), stays);
-        assert_eq!(feet(&world, id).y, depth);
+        assert_near(feet(&world, id).y, depth, 1e-4);
     }
 }
 

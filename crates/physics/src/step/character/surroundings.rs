@@ -63,7 +63,8 @@ impl Walker<'_, '_> {
         let tolerances = &self.step.tolerances;
         let mut first = None;
         self.around(self.piece.bounds(), travel, |slot, body, piece| {
-            let Some(Meeting { time, gap }) = piece.cast(&self.piece, travel, tolerances.graze)
+            let Some(Meeting { time, gap, rank }) =
+                piece.cast(&self.piece, travel, tolerances.graze)
             else {
                 return;
             };
@@ -74,8 +75,6 @@ impl Walker<'_, '_> {
                 Pass::Dropping => !piece.one_way,
             };
             if stops && piece.blocks(gap, tolerances.one_way) {
-                // Not the time, which is zero for all that are already touched.
-                let rank = gap.distance / -gap.normal.dot(travel);
                 keep_least(&mut first, rank, Obstacle { slot, time, gap });
             }
         });
@@ -103,7 +102,7 @@ impl Walker<'_, '_> {
         let mut first = None;
         self.platforms(start.bounds().swept(carried), |slot, piece, travel| {
             if Some(slot) != carrier
-                && let Some(Meeting { time, gap }) =
+                && let Some(Meeting { time, gap, .. }) =
                     piece.cast(&start, carried - travel, tolerances.graze)
                 && piece.blocks(gap, tolerances.one_way)
                 && gap.normal.dot(travel) > 0.0
