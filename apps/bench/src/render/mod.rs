@@ -1,5 +1,94 @@
-//! The `render` suite.
+//! The `render` suite: milliseconds from the first draw call to finished pixels.
 
-use crate::harness::Bench;
+#[cfg(feature = "render-peers")]
+mod font;
+mod ours;
+mod scenes;
+#[cfg(feature = "render-peers")]
+mod skia;
+#[cfg(feature = "render-peers")]
+mod vello;
 
-pub(crate) fn run(_bench: &mut Bench) {}
+use crate::harness::{Bench, Contender, quantile, time_ms};
+use ours::Ours;
+use scenes::{HEIGHT, Scene, WIDTH};
+
+const ROUNDS: usize = 9;
+
+/// A turn is the median of as many frames as fit in this time, so that a fast contender is timed
+/// in its stride, as in a game, and not with the caches that a slow one left.
+const TURN_MS: f64 = 25.0;
+
+/// The largest mean difference of a channel, out of 255, between two contenders' pictures.
+/// Anti-aliasing and glyph placement stay under it, and a missing or misplaced layer does not.
+const SAME_PICTURE: f64 = 4.0;
+
+/// Draws a scene into RGBA bytes.
+trait Painter {
+    fn paint(&mut self, scene: &Scene, pixels: &mut [u8]);
+}
+
+pub(crate) fn run(bench: &mut Bench) {
+    for (name, build) in scenes::ALL {
+        if bench.wants(name) {
+            compare(bench, name, &build());
+        }
+    }
+    for (name, build, count) in scenes::SCALED {
+        if bench.wants(name) {
+            scale_up(bench, name, &build(count), &build(10 * count));
+        }
+    }
+}
+
+fn compare(bench: &mut Bench, name: &str, scene: &Scene) {
+    let painters: Vec<(_, Box<dyn Painter>)> = vec![
+        ("evenstep", Box::new(Ours::new(1))),
+        ("evenstep-2t", Box::new(Ours::new(2))),
+        #[cfg(feature = "render-peers")]
+        ("tiny-skia", Box::new(skia::Skia::new())),
+        #[cfg(feature = "render-peers")]
+        ("vello_cpu", Box::new(vello::Vello::new(scene))),
+    ];
+    let mut first_picture = None;
+    let mut contenders: Vec<Contender<'_>> = Vec::new();
+    for (contender, mut painter) in painters {
+        let mut pixels = blank();
+        painter.paint(scene, &mut pixels);
+        let difference =
+            mean_difference(first_picture.get_or_insert_with(|| pixels.clone()), &pixels);
+        assert!(difference < SAME_PICTURE, "{contender} draws another {name}: off by {difference}");
+        contenders.push((contender, Box::new(move || turn(&mut *painter, scene, &mut pixels))));
+    }
+    bench.race(name, "ms", ROUNDS, &mut contenders);
+}
+
+/// Times a scene against itself with ten times the shapes.
+fn scale_up(bench: &mut Bench, name: &str, usual: &Scene, tenfold: &Scene) {
+    let (mut painter, mut pixels) = (Ours::new(1), blank());
+    painter.paint(tenfold, &mut pixels);
+    let (mut times, mut ratios) = (Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        let [usual, tenfold] = [usual, tenfold].map(|scene| turn(&mut painter, scene, &mut pixels));
+        times.push(tenfold);
+        ratios.push(tenfold / usual);
+    }
+    bench.record(name, "evenstep", "ms", quantile(&mut times, 0.5));
+    bench.record(name, "evenstep", "times_as_long", quantile(&mut ratios, 0.5));
+}
+
+fn turn(painter: &mut dyn Painter, scene: &Scene, pixels: &mut [u8]) -> f64 {
+    let mut frames = Vec::new();
+    while frames.iter().sum::<f64>() < TURN_MS {
+        frames.push(time_ms(|| painter.paint(scene, pixels)));
+    }
+    quantile(&mut frames, 0.5)
+}
+
+fn blank() -> Vec<u8> {
+    vec![0; usize::from(WIDTH) * usize::from(HEIGHT) * 4]
+}
+
+fn mean_difference(a: &[u8], b: &[u8]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
+}

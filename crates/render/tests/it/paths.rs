@@ -1,0 +1,113 @@
+//! Paths against tiny-skia used directly.
+
+use evenstep_render::tiny_skia::{self, Mask, StrokeDash, Transform};
+use evenstep_render::{Color, FillRule, Image, Paint, Path, PathBuilder, Rect, Stroke, Vec2, vec2};
+use proptest::prelude::*;
+
+use crate::support::*;
+
+fn coverage(path: &Path, rule: FillRule) -> Mask {
+    let mut mask = Mask::new(WIDTH, HEIGHT).unwrap();
+    mask.fill_path(path, rule, true, Transform::identity());
+    mask
+}
+
+/// tiny-skia's edges shift by a sample where a path is cut, so pixels are compared on average.
+fn mean_error(image: &Image, mask: &Mask) -> f32 {
+    let errors =
+        reds(image).zip(mask.data()).map(|((_, red), &byte)| (red * 255.0 - f32::from(byte)).abs());
+    errors.sum::<f32>() / mask.data().len() as f32
+}
+
+fn curve([start, a, b, c, end]: [Vec2; 5]) -> Path {
+    let mut path = PathBuilder::new();
+    path.move_to(start.x, start.y);
+    path.cubic_to(a.x, a.y, b.x, b.y, c.x, c.y);
+    path.quad_to(a.x, b.y, end.x, end.y);
+    path.finish().unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn a_polygon_blends_and_clips(stage in stage(), color in color(), points in prop::collection::vec(point(), 3..7)) {
+        let image = stage.draw(|canvas| canvas.polygon(&points, Paint::solid(color).with_blend(stage.blend)));
+        let mut path = PathBuilder::new();
+        path.move_to(points[0].x, points[0].y);
+        points.iter().for_each(|point| path.line_to(point.x, point.y));
+        let mask = coverage(&path.finish().unwrap(), FillRule::Winding);
+        let share = |pixel: Vec2| f32::from(mask.data()[(pixel.y as u32 * WIDTH + pixel.x as u32) as usize]) / 255.0;
+        let error = stage.error(&image, |pixel| Some(exact(color, share(pixel))));
+        prop_assert!(error <= 70.0, "off by {error}, which is more than a row of samples");
+    }
+
+    #[test]
+    fn a_filled_path_is_tiny_skias(points in prop::array::uniform5(point()), even_odd: bool) {
+        let (path, rule) = (curve(points), if even_odd { FillRule::EvenOdd } else { FillRule::Winding });
+        let image = picture(WIDTH, HEIGHT, |canvas| canvas.path(&path, rule, RED));
+        let error = mean_error(&image, &coverage(&path, rule));
+        prop_assert!(error < 1.0, "off by {error}");
+    }
+
+    #[test]
+    fn a_stroked_path_is_tiny_skias(points in prop::array::uniform5(point()), width in 1.0f32..5.0, dashed: bool) {
+        let path = curve(points);
+        let stroke = Stroke::new(width, RED).with_dash(9.0, if dashed { 5.0 } else { 0.0 });
+        let image = picture(WIDTH, HEIGHT, |canvas| canvas.stroke_path(&path, stroke));
+        let dashes = StrokeDash::new(vec![9.0, 5.0], 0.0).unwrap();
+        let spine = if dashed { path.dash(&dashes, 8.0).unwrap() } else { path };
+        let edge = spine.stroke(&tiny_skia::Stroke { width, ..Default::default() }, 1.0).unwrap();
+        let error = mean_error(&image, &coverage(&edge, FillRule::Winding));
+        prop_assert!(error < 2.0, "off by {error}");
+    }
+}
+
+#[test]
+fn an_uneven_scale_makes_an_ellipse() {
+    let ellipse = |draw: fn(&mut evenstep_render::Canvas)| {
+        lit(&picture(100, 100, |canvas| {
+            canvas.translate(vec2(50.0, 50.0));
+            canvas.scale(vec2(4.0, 2.0));
+            draw(canvas);
+        })) / (8.0 * std::f32::consts::PI)
+    };
+    let filled = ellipse(|canvas| canvas.circle(Vec2::ZERO, 10.0, RED));
+    let ring = ellipse(|canvas| canvas.stroke_circle(Vec2::ZERO, 10.0, Stroke::new(2.0, RED)));
+    assert!((filled - 100.0).abs() < 1.0 && (ring - (121.0 - 81.0)).abs() < 1.0, "{filled} {ring}");
+}
+
+#[test]
+fn dashes_keep_their_place_when_part_of_a_curve_is_out_of_view() {
+    let draw = |canvas: &mut evenstep_render::Canvas| {
+        canvas.stroke_circle(vec2(150.0, 150.0), 140.0, Stroke::new(4.0, RED).with_dash(7.0, 5.0));
+    };
+    let whole = picture(300, 300, draw);
+    let window = Rect::new(200.0, 20.0, 60.0, 60.0);
+    let part = picture(300, 300, |canvas| {
+        canvas.clip(window);
+        draw(canvas);
+    });
+    let pairs = reds(&whole).zip(reds(&part)).filter(|((pixel, _), _)| window.contains(*pixel));
+    let changed: f32 = pairs.map(|((_, whole), (_, part))| (whole - part).abs()).sum();
+    assert!(lit(&part) > 100.0 && changed < lit(&part) * 0.05, "{changed} of {}", lit(&part));
+}
+
+#[test]
+fn fast_and_general_shapes_keep_painters_order() {
+    let colors = [RED, GREEN, BLUE, Color::WHITE, RED, GREEN];
+    let image = picture(70, 100, |canvas| {
+        for (index, color) in colors.into_iter().enumerate() {
+            let left = 10.0 * index as f32;
+            match index % 4 {
+                0 => canvas.rect(Rect::new(left, 0.0, 70.0, 100.0), color),
+                2 => canvas.circle(vec2(left + 400.0, 50.0), 400.0, color),
+                _ => canvas
+                    .polygon([vec2(left, -200.0), vec2(500.0, 50.0), vec2(left, 300.0)], color),
+            }
+        }
+    });
+    for y in [0, 50, 99] {
+        assert_eq!([5, 15, 25, 35, 45, 55].map(|x| image.pixel(x, y).unwrap()), colors);
+    }
+}

@@ -1,0 +1,168 @@
+//! Rectangles, rounded rectangles, rings and lines against exact or supersampled references.
+
+use evenstep_render::{Affine2, Canvas, Color, LineCap, LineJoin, Paint, Rect, Stroke, Vec2, vec2};
+use proptest::prelude::*;
+
+use crate::support::*;
+
+/// Rounding the colour, the coverage and the blend, out of 255.
+const ROUNDING: f32 = 2.5;
+
+/// Coverage from a distance is least exact at a turned corner, or between two edges that share a
+/// pixel. It is still nearer than tiny-skia's four samples a pixel.
+const SOFT_EDGE: f32 = 32.0;
+
+fn box_distance(point: Vec2, half_size: Vec2, radius: f32) -> f32 {
+    let past = point.abs() - (half_size - radius);
+    past.max(Vec2::ZERO).length() + past.max_element().min(0.0) - radius
+}
+
+/// The error of a picture against a shape that `distance` describes before it is posed.
+fn error(
+    stage: Stage,
+    color: Color,
+    pose: Affine2,
+    draw: impl FnOnce(&mut Canvas, Paint),
+    distance: impl Fn(Vec2) -> f32,
+) -> f32 {
+    let image = stage.draw(|canvas| {
+        canvas.transform(pose);
+        draw(canvas, Paint::solid(color).with_blend(stage.blend));
+    });
+    let back = pose.inverse();
+    let coverage = |pixel| supersampled(pixel, |point| distance(back.transform_point2(point)));
+    stage.error(&image, |pixel| Some(exact(color, coverage(pixel))))
+}
+
+fn half_size() -> impl Strategy<Value = Vec2> {
+    (1.0f32..40.0, 1.0f32..40.0).prop_map(|(x, y)| vec2(x, y))
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn an_upright_rectangle_has_exact_coverage(
+        stage in stage(),
+        color in color(),
+        corner in point(),
+        size in prop::array::uniform2(prop_oneof![-1.5f32..1.5, -60.0f32..60.0]),
+    ) {
+        let rect = Rect::from_corners(corner, corner + Vec2::from(size));
+        let image = stage.draw(|canvas| canvas.rect(rect, Paint::solid(color).with_blend(stage.blend)));
+        let error = stage.error(&image, |pixel| {
+            let overlap = (pixel + 0.5).min(rect.max()) - (pixel - 0.5).max(rect.min());
+            Some(exact(color, overlap.max(Vec2::ZERO).element_product()))
+        });
+        prop_assert!(error <= ROUNDING, "off by {error}");
+    }
+
+    #[test]
+    fn a_rounded_rectangle_is_right_at_any_angle(
+        (stage, color, pose, half_size) in (stage(), color(), pose(), half_size()),
+        radius in prop_oneof![Just(0.0), 0.0f32..30.0],
+    ) {
+        let rect = Rect::from_corners(-half_size, half_size);
+        let distance = |point| box_distance(point, half_size, radius.min(half_size.min_element()));
+        let error = error(stage, color, pose, |canvas, paint| canvas.rounded_rect(rect, radius, paint), distance);
+        prop_assert!(error <= SOFT_EDGE, "off by {error}");
+    }
+
+    #[test]
+    fn a_border_is_right_at_any_angle(
+        (stage, color, pose, half_size) in (stage(), color(), pose(), half_size()),
+        radius in prop_oneof![Just(0.0), 0.0f32..30.0],
+        width in 0.3f32..8.0,
+    ) {
+        let rect = Rect::from_corners(-half_size, half_size);
+        let draw = |canvas: &mut Canvas, paint| {
+            canvas.stroke_rounded_rect(rect, radius, Stroke::new(width, paint).with_join(LineJoin::Round));
+        };
+        let distance = |point| box_distance(point, half_size, radius.min(half_size.min_element())).abs() - width / 2.0;
+        let error = error(stage, color, pose, draw, distance);
+        prop_assert!(error <= SOFT_EDGE, "off by {error}");
+    }
+
+    #[test]
+    fn a_ring_is_right(
+        (stage, color, pose) in (stage(), color(), pose()),
+        radius in 1.0f32..50.0,
+        width in 0.3f32..8.0,
+    ) {
+        let draw = |canvas: &mut Canvas, paint| canvas.stroke_circle(Vec2::ZERO, radius, Stroke::new(width, paint));
+        let error = error(stage, color, pose, draw, |point| (point.length() - radius).abs() - width / 2.0);
+        prop_assert!(error <= SOFT_EDGE, "off by {error}");
+    }
+
+    #[test]
+    fn a_line_is_right_with_every_cap(
+        (stage, color, from, to) in (stage(), color(), point(), point()),
+        width in 0.2f32..9.0,
+        cap in prop::sample::select(&[LineCap::Butt, LineCap::Round, LineCap::Square][..]),
+    ) {
+        let reach = if cap == LineCap::Butt { 0.0 } else { width / 2.0 };
+        let half_size = vec2(from.distance(to) / 2.0 + reach, width / 2.0);
+        let radius = if cap == LineCap::Round { reach } else { 0.0 };
+        let back = Affine2::from_angle_translation((to - from).to_angle(), from.midpoint(to)).inverse();
+        let draw = |canvas: &mut Canvas, paint| canvas.line(from, to, Stroke::new(width, paint).with_cap(cap));
+        let distance = |point| box_distance(back.transform_point2(point), half_size, radius);
+        let error = error(stage, color, Affine2::IDENTITY, draw, distance);
+        prop_assert!(error <= SOFT_EDGE, "off by {error}");
+    }
+}
+
+#[test]
+fn a_mitred_border_is_its_four_sides() {
+    let border = picture(20, 20, |canvas| {
+        canvas.stroke_rect(Rect::new(3.0, 4.0, 12.0, 10.0), Stroke::new(2.0, RED));
+    });
+    let expected = picture(20, 20, |canvas| {
+        canvas.rect(Rect::new(2.0, 3.0, 14.0, 12.0), RED);
+        canvas.rect(Rect::new(4.0, 5.0, 10.0, 8.0), Color::BLACK);
+    });
+    assert_eq!(difference(&border, &expected), 0);
+}
+
+#[test]
+fn dashes_start_at_the_start_and_follow_their_offset() {
+    let row = |stroke: Stroke| {
+        let image = picture(12, 1, |canvas| canvas.line(vec2(0.0, 0.5), vec2(11.0, 0.5), stroke));
+        (0..12).map(|x| if red_at(&image, x, 0) == 255 { '#' } else { '.' }).collect::<String>()
+    };
+    let dashed = Stroke::new(1.0, RED).with_dash(3.0, 2.0);
+    assert_eq!(row(dashed), "###..###..#.");
+    assert_eq!(row(dashed.with_dash_offset(1.0)), "##..###..##.");
+    assert_eq!(row(dashed.with_dash_offset(-1.0)), ".###..###...");
+    assert_eq!(row(dashed.with_dash(3.0, 0.0)), "###########.");
+}
+
+#[test]
+fn dashes_too_fine_to_see_are_a_fainter_line() {
+    let stroke = Stroke::new(1.0, RED).with_dash(1e-9, 3e-9);
+    let image = picture(8, 1, |canvas| canvas.line(vec2(0.0, 0.5), vec2(8.0, 0.5), stroke));
+    assert_eq!(red_at(&image, 4, 0), 64);
+}
+
+#[test]
+fn a_width_of_zero_is_one_physical_pixel() {
+    let image = picture(20, 20, |canvas| {
+        canvas.scale(Vec2::splat(10.0));
+        canvas.line(vec2(0.0, 1.05), vec2(2.0, 1.05), Stroke::new(0.0, RED));
+    });
+    assert_eq!((lit(&image), red_at(&image, 7, 10)), (20.0, 255));
+}
+
+#[test]
+fn empty_shapes_draw_nothing() {
+    let image = picture(8, 8, |canvas| {
+        let middle = vec2(4.2, 4.2);
+        canvas.circle(middle, -3.0, RED);
+        canvas.rect(Rect::new(2.5, 2.5, 0.0, 4.0), RED);
+        canvas.line(middle, middle, Stroke::new(3.0, RED));
+        canvas.line(Vec2::ZERO, middle, Stroke::new(-3.0, RED));
+        canvas.polygon([middle; 0], RED);
+        canvas.polyline([middle], Stroke::new(3.0, RED));
+        assert_eq!(canvas.skipped(), 0);
+    });
+    assert_eq!(lit(&image), 0.0);
+}
