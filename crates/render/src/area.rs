@@ -1,6 +1,6 @@
 //! Rectangles of whole pixels.
 
-use glam::{DAffine2, DVec2, UVec2, Vec2, dvec2, vec2};
+use glam::{DAffine2, DVec2, IVec2, UVec2, Vec2, dvec2, vec2};
 
 use crate::Rect;
 
@@ -42,23 +42,34 @@ impl Area {
     /// The pixels of this area that a box reaches into.
     #[inline]
     pub(crate) fn touched_by(self, min: Vec2, max: Vec2) -> Option<Self> {
-        // Truncating this rounds up, but for a sliver too thin to change a pixel.
-        const ALMOST_ONE: f32 = 0.999;
-        self.truncated(min, max + ALMOST_ONE)
+        // This leaves out a sliver too thin to change a pixel.
+        const ALMOST_HALF: f32 = 0.498;
+        self.centered_in(min - ALMOST_HALF, max + ALMOST_HALF)
     }
 
     /// The pixels of this area whose centres lie in a box.
     #[inline]
     pub(crate) fn centered_in(self, min: Vec2, max: Vec2) -> Option<Self> {
-        self.truncated(min + 0.5, max + 0.5)
+        // Adding this rounds a number and leaves it in the low bits. Every shape comes through
+        // here, and a cast, which must allow for any value, takes several times as long.
+        const ROUNDER: f32 = (1 << 23) as f32;
+        // Ties would round to even, and leave an odd width a pixel too wide or too narrow.
+        const TIE_BREAK: f32 = 1.0 / 1024.0;
+        let edges = [min.x, min.y, max.x, max.y];
+        let own = [self.left, self.top, self.right, self.bottom].map(f32::from);
+        let [left, top, right, bottom] = std::array::from_fn(|side| {
+            let (edge, low, high) = (edges[side] + TIE_BREAK, own[side % 2], own[2 + side % 2]);
+            let edge = if edge > low { edge } else { low };
+            (if edge < high { edge } else { high } + ROUNDER).to_bits() as u16
+        });
+        ((left < right) & (top < bottom)).then_some(Self { left, top, right, bottom })
     }
 
+    /// The pixels of this area in a box of whole pixels.
     #[inline]
-    fn truncated(self, min: Vec2, max: Vec2) -> Option<Self> {
-        let left = (min.x as i32).max(self.left.into());
-        let top = (min.y as i32).max(self.top.into());
-        let right = (max.x as i32).min(self.right.into());
-        let bottom = (max.y as i32).min(self.bottom.into());
+    pub(crate) fn within(self, min: IVec2, max: IVec2) -> Option<Self> {
+        let (left, top) = (min.x.max(self.left.into()), min.y.max(self.top.into()));
+        let (right, bottom) = (max.x.min(self.right.into()), max.y.min(self.bottom.into()));
         (left < right && top < bottom).then_some(Self {
             left: left as u16,
             top: top as u16,

@@ -113,6 +113,9 @@ impl Color {
     #[inline]
     pub(crate) fn to_pixel(self) -> u32 {
         let [red, green, blue, alpha] = self.rgba;
+        if alpha == 255 {
+            return u32::from_le_bytes(self.rgba);
+        }
         let scale = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
         u32::from_le_bytes([scale(red), scale(green), scale(blue), alpha])
     }

@@ -130,7 +130,7 @@ pub(crate) struct Shift {
     /// The pixel in which the top left corner lies.
     pub(crate) corner: IVec2,
     /// How far into that pixel, in 256ths.
-    pub(crate) fraction: [u16; 2],
+    pub(crate) fraction: [u8; 2],
     pub(crate) flip: BVec2,
 }
 
@@ -174,8 +174,9 @@ impl DrawList {
     pub(crate) fn push(&mut self, area: Area, shape: Shape) {
         let first = usize::from(area.top) / BAND_ROWS;
         let last = usize::from(area.bottom - 1) / BAND_ROWS;
-        for band in &mut self.bands[first..=last] {
-            band.push(Command { area, shape });
+        self.bands[first].push(Command { area, shape });
+        for band in first + 1..last + 1 {
+            self.bands[band].push(Command { area, shape });
         }
     }
 

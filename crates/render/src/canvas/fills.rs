@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
-use crate::list::{Ink, Profile, Rounded, Shape, append};
+use crate::list::{Profile, Rounded, Shape, Solid, append};
+use crate::paint::Source;
 use crate::raster::MAX_CIRCLE_RADIUS;
-use crate::{Canvas, FillRule, Paint, Rect};
+use crate::{Blend, Canvas, Color, FillRule, Paint, Rect};
 
 /// The largest half size, in physical pixels, of a [`Rounded`] shape. Up to here single precision
 /// finds its edge to a hundredth of a pixel; a larger one is drawn as a path.
@@ -30,22 +31,46 @@ impl Canvas {
         self.fill_rounded_rect(rect, radius, &paint.into());
     }
 
+    /// Records a circle that has a routine of its own, or returns false. Every particle comes this
+    /// way, and recording is not shared among threads, so it is kept as short as can be.
+    #[inline]
+    fn push_plain_circle(&mut self, center: Vec2, radius: f32, color: Color, blend: Blend) -> bool {
+        let state = &self.state;
+        let (center, radius) = (state.transform.transform_point2(center), radius * state.scale);
+        let is_plain = (state.valid & state.uniform & color.is_finite())
+            & (radius > 0.0)
+            & (radius <= MAX_CIRCLE_RADIUS)
+            & center.element_sum().is_finite();
+        if is_plain && let Some(area) = state.clip.touched_by(center - radius, center + radius) {
+            let solid = Solid { color: color.faded(state.opacity), blend };
+            self.list.push(area, Shape::Circle { center, radius, solid });
+        }
+        is_plain
+    }
+
     fn fill_circle(&mut self, center: Vec2, radius: f32, paint: &Paint) {
+        let is_done = match paint.source {
+            Source::Solid(color) if paint.opacity.is_finite() => self.push_plain_circle(
+                center,
+                radius,
+                color.faded(paint.opacity.clamp(0.0, 1.0)),
+                paint.blend,
+            ),
+            _ => false,
+        };
+        if !is_done {
+            self.fill_other_circle(center, radius, paint);
+        }
+    }
+
+    #[inline(never)]
+    fn fill_other_circle(&mut self, center: Vec2, radius: f32, paint: &Paint) {
         let valid = center.is_finite() && radius.is_finite() && paint.is_valid();
-        if !self.accepts("circle", valid) || radius <= 0.0 {
-            return;
+        let shape = Rounded::filled(center, Profile { half_size: Vec2::splat(radius), radius });
+        if self.accepts("circle", valid) && radius > 0.0 && !self.push_rounded(shape, paint) {
+            self.outline.set_circle(center, radius, self.state.scale);
+            self.fill_outline(FillRule::Winding, paint);
         }
-        let reach = radius * self.state.scale;
-        if self.state.uniform && reach <= MAX_CIRCLE_RADIUS {
-            let center = self.state.transform.transform_point2(center);
-            let Some(area) = self.state.clip.touched_by(center - reach, center + reach) else {
-                return;
-            };
-            if let Ink::Solid(solid) = self.ink(paint) {
-                return self.list.push(area, Shape::Circle { center, radius: reach, solid });
-            }
-        }
-        self.fill_profile(center, Profile { half_size: Vec2::splat(radius), radius }, paint);
     }
 
     fn fill_rounded_rect(&mut self, rect: Rect, radius: f32, paint: &Paint) {
@@ -58,14 +83,6 @@ impl Canvas {
             .push_rounded(Rounded::filled(rect.center(), Profile::of(rect, radius)), paint)
         {
             self.outline.set_rounded_rect(rect.into(), radius, self.state.scale);
-            self.fill_outline(FillRule::Winding, paint);
-        }
-    }
-
-    #[inline(never)]
-    fn fill_profile(&mut self, center: Vec2, profile: Profile, paint: &Paint) {
-        if !self.push_rounded(Rounded::filled(center, profile), paint) {
-            self.outline.set_circle(center, profile.radius, self.state.scale);
             self.fill_outline(FillRule::Winding, paint);
         }
     }

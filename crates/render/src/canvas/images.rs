@@ -1,6 +1,6 @@
 //! Drawing images.
 
-use glam::{BVec2, DAffine2, DMat2, DVec2, Vec2, dvec2};
+use glam::{BVec2, DAffine2, DMat2, DVec2, IVec2, Vec2, dvec2};
 
 use crate::area::{Area, Bounds};
 use crate::list::{Mapping, Placement, Shape, Shift, Warp, append};
@@ -30,9 +30,11 @@ impl Canvas {
             return;
         }
         let whole = Area::of_size(sprite.image.size());
-        let (min, max) =
-            sprite.region.map_or((whole.min(), whole.max()), |at| (at.min(), at.max()));
-        let Some(region) = whole.centered_in(min, max) else { return };
+        let region = match sprite.region {
+            Some(region) => whole.centered_in(region.min(), region.max()),
+            None => Some(whole).filter(|whole| whole.width() * whole.height() > 0),
+        };
+        let Some(region) = region else { return };
         let texels = (region.max() - region.min()).as_dvec2();
         let to_pixel = self.state.precise_transform() * place(sprite, position, texels);
         let filter = sprite.filter.unwrap_or(match self.viewport.fit() {
@@ -74,6 +76,7 @@ fn place(sprite: &Sprite<'_>, position: Vec2, texels: DVec2) -> DAffine2 {
     DAffine2::from_cols(turn * step.x, turn.perp() * step.y, origin)
 }
 
+#[inline]
 fn shift(to_pixel: DAffine2, texels: DVec2, filter: Filter, clip: Area) -> Option<(Area, Mapping)> {
     let flip = BVec2::new(to_pixel.matrix2.x_axis.x < 0.0, to_pixel.matrix2.y_axis.y < 0.0);
     let corner = to_pixel.translation - DVec2::select(flip, texels, DVec2::ZERO);
@@ -85,10 +88,10 @@ fn shift(to_pixel: DAffine2, texels: DVec2, filter: Filter, clip: Area) -> Optio
         Filter::Nearest => (corner + 0.5).as_ivec2() * 256,
         Filter::Bilinear => (corner * 256.0 + 0.5).as_ivec2(),
     };
-    let (corner, fraction) = (fine / 256 - BIAS, fine % 256);
-    let far_corner = corner + texels.as_ivec2() + fraction.signum();
-    let area = clip.centered_in(corner.as_vec2(), far_corner.as_vec2())?;
-    let fraction = [fraction.x as u16, fraction.y as u16];
+    let (corner, fraction) = ((fine >> 8) - BIAS, fine & 0xff);
+    let far_corner = corner + texels.as_ivec2() + fraction.min(IVec2::ONE);
+    let area = clip.within(corner, far_corner)?;
+    let fraction = [fraction.x as u8, fraction.y as u8];
     Some((area, Mapping::Shift(Shift { corner, fraction, flip })))
 }
 

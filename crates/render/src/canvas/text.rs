@@ -126,9 +126,7 @@ impl Canvas {
             return false;
         };
         let corner = ivec2(steps / PHASES, y) - BIAS + mask.offset;
-        if let Some(area) =
-            self.state.clip.centered_in(corner.as_vec2(), (corner + mask.size).as_vec2())
-        {
+        if let Some(area) = self.state.clip.within(corner, corner + mask.size) {
             let cut = ivec2(area.left.into(), area.top.into()) - corner;
             let start = mask.start + (cut.y * mask.size.x + cut.x) as u32;
             self.list.push(area, Shape::Glyph { start, stride: mask.size.x as u16, solid });

@@ -5,6 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::lanes::{Block, LANES};
 use super::patch::Patch;
+use super::sample::Sample;
 use super::{Scene, blit, circle, mask, rect, rounded, stretch, warp};
 use crate::area::Area;
 use crate::list::{BAND_ROWS, Command, Mapping, Shape};
@@ -20,7 +21,8 @@ pub(super) struct Scratch {
 #[derive(Default)]
 struct Tools {
     mask: Vec<u8>,
-    blocks: Vec<Block>,
+    samples: Vec<Sample>,
+    lines: Vec<Block>,
 }
 
 /// Draws band number `index`, whose pixels these are.
@@ -32,13 +34,15 @@ pub(super) fn draw(
     scratch: &mut Scratch,
 ) {
     let mut band = Band { pixels, width: scene.list.size.x as usize, top: index * BAND_ROWS };
-    band.fill_backdrop(scene);
+
     let commands = &scene.list.bands[index];
     // A block fills an AVX2 register, so a copy of the routines for AVX-512 would only add to the
     // build.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx2) = level.as_avx2() {
         draw_commands(avx2, scene, commands, &mut band, scratch);
+    } else if let Some(sse4) = level.as_sse4_2() {
+        draw_commands(sse4, scene, commands, &mut band, scratch);
     } else if let Some(sse2) = level.as_sse2() {
         draw_commands(sse2, scene, commands, &mut band, scratch);
     }
@@ -53,6 +57,7 @@ struct Band<'a> {
 }
 
 impl Band<'_> {
+    #[inline(always)]
     fn fill_backdrop(&mut self, scene: &Scene<'_>) {
         let Scene { list, format, .. } = scene;
         let (bars, background) = (format.backdrop(list.bars), format.backdrop(list.background));
@@ -88,6 +93,7 @@ fn draw_commands<S: Simd>(
     band: &mut Band<'_>,
     scratch: &mut Scratch,
 ) {
+    band.fill_backdrop(scene);
     let (top, bottom) = (band.top as u16, (band.top + BAND_ROWS) as u16);
     for command in commands {
         let whole = command.area;
@@ -156,9 +162,18 @@ fn draw_command<S: Simd>(
             match &placement.mapping {
                 Mapping::Shift(shift) => blit::draw(simd, patch, placement, shift, scene),
                 Mapping::Warp(warp) if stretch::suits(warp) => {
-                    stretch::draw(simd, patch, placement, warp, scene, &mut tools.blocks);
+                    stretch::draw(
+                        simd,
+                        patch,
+                        placement,
+                        warp,
+                        scene,
+                        (&mut tools.samples, &mut tools.lines),
+                    );
                 }
-                Mapping::Warp(warp) => warp::draw(simd, patch, placement, warp, scene),
+                Mapping::Warp(warp) => {
+                    warp::draw(simd, patch, placement, warp, scene, &mut tools.samples)
+                }
             }
         }
     }

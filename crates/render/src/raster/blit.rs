@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::Scene;
-use super::lanes::{FULL, LANES, Pixels, Planes, Weights, first_lanes, load};
+use super::lanes::{LANES, Pixels, Planes, Weights, first_lanes, load, run_at};
 use super::patch::Patch;
-use super::texels::Stamp;
+use super::stamp::Stamp;
 use crate::image::Texture;
 use crate::list::{Placement, Shift};
 
@@ -20,34 +20,23 @@ pub(super) fn draw<S: Simd>(
 ) {
     let source =
         Source::new(&scene.list.textures[placement.texture as usize], placement, shift, &patch);
+    let stamp = Stamp::new(simd, placement, scene.format);
     // The common case gets loops of its own, with no choices left in them.
     if placement.is_plain() && !source.mirrored {
         let (source, stamp) =
             (Source { mirrored: false, ..source }, Stamp::plain(simd, scene.format));
-        copy_or_filter(simd, patch, source, shift.fraction, stamp);
-    } else {
-        copy_or_filter(
-            simd,
-            patch,
-            source,
-            shift.fraction,
-            Stamp::new(simd, placement, scene.format),
-        );
-    }
-}
-
-#[inline(always)]
-fn copy_or_filter<S: Simd>(
-    simd: S,
-    patch: Patch<'_>,
-    source: Source<'_>,
-    fraction: [u16; 2],
-    stamp: Stamp<S>,
-) {
-    if fraction == [0, 0] {
+        match (shift.fraction, patch.columns()) {
+            ([0, 0], 1) => copy_narrow::<S, { LANES }>(simd, patch, source, stamp),
+            ([0, 0], 2) => copy_narrow::<S, { 2 * LANES }>(simd, patch, source, stamp),
+            ([0, 0], 3) => copy_narrow::<S, { 3 * LANES }>(simd, patch, source, stamp),
+            ([0, 0], 4) => copy_narrow::<S, { 4 * LANES }>(simd, patch, source, stamp),
+            ([0, 0], _) => copy(simd, patch, source, stamp),
+            (fraction, _) => filter(simd, patch, source, fraction, stamp),
+        }
+    } else if shift.fraction == [0, 0] {
         copy(simd, patch, source, stamp);
     } else {
-        filter(simd, patch, source, fraction, stamp);
+        filter(simd, patch, source, shift.fraction, stamp);
     }
 }
 
@@ -90,94 +79,111 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The texels under `count` pixels of a row, from pixel `x` on, in the order of memory.
+    /// The lowest index of the texels under `count` pixels of a row, from pixel `x` on.
     #[inline(always)]
-    fn run(&self, x: isize, row: isize, count: usize) -> &'a [[u32; LANES]] {
+    fn start(&self, x: isize, row: isize, count: usize) -> usize {
         let offset = if self.mirrored { 1 - x - count as isize } else { x };
-        let start = (self.origin + row * self.row_step + offset) as usize;
-        self.texels[start..start + count].as_chunks().0
+        (self.origin + row * self.row_step + offset) as usize
     }
 
+    /// A block's texels in the order of its pixels.
     #[inline(always)]
-    fn block<S: Simd>(&self, simd: S, x: isize, row: isize) -> Pixels<S> {
-        let texels = load(simd, &self.run(x, row, LANES)[0]);
+    fn oriented<S: Simd>(&self, simd: S, texels: &[u32]) -> Pixels<S> {
+        let texels = Pixels::from_slice(simd, texels);
         if self.mirrored { texels.reverse() } else { texels }
     }
 }
 
 #[inline(always)]
 fn copy<S: Simd>(simd: S, mut patch: Patch<'_>, source: Source<'_>, stamp: Stamp<S>) {
-    let last = patch.columns() - 1;
+    let (last, width) = (patch.columns() - 1, patch.columns() * LANES);
     let last_inside = patch.inside(simd, last);
     for row in 0..patch.rows() {
-        let blocks = patch.row(row);
-        let texels = source.run(0, row as isize, blocks.len() * LANES);
-        let under = |column: usize| {
-            if source.mirrored {
-                load(simd, &texels[last - column]).reverse()
-            } else {
-                load(simd, &texels[column])
-            }
-        };
-        for (column, block) in blocks[..last].iter_mut().enumerate() {
-            stamp.lay(block, under(column));
+        let texels =
+            source.texels[source.start(0, row as isize, width)..][..width].as_chunks::<LANES>().0;
+        for (column, block) in patch.row(row).iter_mut().enumerate() {
+            let texels = source
+                .oriented(simd, &texels[if source.mirrored { last - column } else { column }]);
+            stamp.lay(block, if column == last { texels & last_inside } else { texels });
         }
-        stamp.lay(&mut blocks[last], under(last) & last_inside);
+    }
+}
+
+/// [`copy`] for a sprite of a few blocks across, where the loop along a row would cost as much as
+/// its work.
+#[inline(always)]
+fn copy_narrow<S: Simd, const WIDTH: usize>(
+    simd: S,
+    mut patch: Patch<'_>,
+    source: Source<'_>,
+    stamp: Stamp<S>,
+) {
+    let last = WIDTH / LANES - 1;
+    let last_inside = patch.inside(simd, last);
+    for row in 0..patch.rows() {
+        let texels = run_at::<u32, WIDTH>(source.texels, source.start(0, row as isize, WIDTH));
+        let blocks = patch.run_at::<WIDTH>(row * patch.stride).as_chunks_mut().0;
+        for (column, (block, texels)) in blocks.iter_mut().zip(texels.as_chunks().0).enumerate() {
+            let texels = load(simd, texels);
+            stamp.lay(block, if column == last { texels & last_inside } else { texels });
+        }
     }
 }
 
 /// Each pixel mixes the texel under it with those to the left and above. Going down a column, each
-/// row's horizontal mix serves twice. Texels outside the region get no weight, which both keeps an
-/// atlas's neighbours out and softens the edges.
+/// row's horizontal mix serves twice. Texels outside the region count as transparent, which both
+/// keeps an atlas's neighbours out and softens the edges.
 #[inline(always)]
 fn filter<S: Simd>(
     simd: S,
     mut patch: Patch<'_>,
     source: Source<'_>,
-    fraction: [u16; 2],
+    fraction: [u8; 2],
     stamp: Stamp<S>,
 ) {
-    let (from_above, from_level) =
-        (Weights::splat(simd, fraction[1]), Weights::splat(simd, FULL - fraction[1]));
+    let leftwards = Weights::splat(simd, i16::from(fraction[0]) << 7);
+    let upwards = Weights::splat(simd, i16::from(fraction[1]) << 7);
+    let nothing = Planes::splat(simd, 0);
     let rows_with_texels = patch.rows().min((source.size[1] - source.skipped[1]) as usize);
     for column in 0..patch.columns() {
         let x = (column * LANES) as isize;
         let before = source.skipped[0] + x as i32;
         let inside = patch.inside(simd, column);
-        let has_own = inside & first_lanes(simd, source.size[0] - before);
-        let has_left = inside & !first_lanes(simd, 1 - before);
         let across = Across {
-            own: has_own.bitcast::<Weights<S>>() & (FULL - fraction[0]),
-            left: has_left.bitcast::<Weights<S>>() & fraction[0],
+            has_own: inside & first_lanes(simd, source.size[0] - before),
+            has_left: inside & !first_lanes(simd, 1 - before),
+            leftwards,
         };
-        let mut above =
-            if source.skipped[1] > 0 { across.mix(&source, x, -1) } else { Planes::splat(simd, 0) };
+        let mut above = if source.skipped[1] > 0 { across.mix(&source, x, -1) } else { nothing };
         for row in 0..rows_with_texels {
             let level = across.mix(&source, x, row as isize);
-            stamp.lay(
-                patch.block(column, row),
-                above.times(from_above).plus(level.times(from_level)).pack(),
-            );
+            stamp.lay(patch.block(column, row), level.lerp(above, upwards).pack());
             above = level;
         }
         if rows_with_texels < patch.rows() {
-            stamp.lay(patch.block(column, rows_with_texels), above.times(from_above).pack());
+            stamp.lay(patch.block(column, rows_with_texels), nothing.lerp(above, upwards).pack());
         }
     }
 }
 
-/// The weights of the texel under each pixel of a column, and of the one to its left.
+/// How the pixels of a column mix the texel under them with the one to its left.
 #[derive(Clone, Copy)]
 struct Across<S: Simd> {
-    own: Weights<S>,
-    left: Weights<S>,
+    /// All bits set where that texel is in the region.
+    has_own: Pixels<S>,
+    has_left: Pixels<S>,
+    leftwards: Weights<S>,
 }
 
 impl<S: Simd> Across<S> {
     #[inline(always)]
     fn mix(self, source: &Source<'_>, x: isize, row: isize) -> Planes<S> {
-        let own = Planes::of(source.block(self.own.simd, x, row));
-        let left = Planes::of(source.block(self.own.simd, x - 1, row));
-        own.times(self.own).plus(left.times(self.left)).round()
+        let simd = self.leftwards.simd;
+        let texels =
+            run_at::<u32, { LANES + 1 }>(source.texels, source.start(x - 1, row, LANES + 1));
+        let (early, late) =
+            (source.oriented(simd, &texels[..LANES]), source.oriented(simd, &texels[1..]));
+        let (own, left) = if source.mirrored { (early, late) } else { (late, early) };
+        Planes::of(own & self.has_own).lerp(Planes::of(left & self.has_left), self.leftwards)
     }
 }

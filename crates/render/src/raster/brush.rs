@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Blender, Block, Floats, Pixels, Planes, Weights, lerp, scale, weights};
+use super::lanes::{Blender, Block, Floats, Pixels, Planes, Weights, scale, weights};
 use super::{Format, Scene};
 use crate::list::{Ink, Ramp};
 
@@ -52,12 +52,12 @@ impl<'a, S: Simd> Brush<'a, S> {
             offset = (offset * offset + aside * aside).sqrt();
         }
         // A leg that is behind a pixel replaces its colour, and one that is ahead leaves it.
-        let mut colors = self.color;
+        let mut colors = Planes::of(self.color);
         for leg in &ramp.legs[..ramp.leg_count] {
             let end = Planes::splat(x.simd, self.format.order(leg.color));
-            colors = lerp(colors, end, weights((offset - leg.start) * leg.rate));
+            colors = colors.lerp(end, weights((offset - leg.start) * leg.rate));
         }
-        colors
+        colors.pack()
     }
 
     #[inline(always)]

@@ -1,35 +1,41 @@
-//! Circles in one colour.
+//! Circles in one colour. There are three ways to find coverage, and each size gets the cheapest
+//! that stays within 16/255 of the truth.
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
 use super::Format;
-use super::lanes::{
-    Floats, LANES, Pixels, Planes, Weights, byte_weight, centers, round_weights, tinge,
-};
+use super::lanes::{Floats, LANES, Pixels, Planes, Weights, byte_weight, centers, doubled, tinge};
 use super::patch::Patch;
 use crate::Blend;
 use crate::list::{BAND_ROWS, Solid};
 
-/// The largest radius whose terms fit the 16-bit lanes of [`disc`].
-pub(crate) const MAX_CIRCLE_RADIUS: f32 = 500.0;
+/// The largest radius for which [`large`] has 8 bits of coverage to spare in its 16-bit lanes.
+pub(crate) const MAX_CIRCLE_RADIUS: f32 = 480.0;
 
-/// Below this radius an edge bends too much within a pixel for [`disc`].
-const SMALL_RADIUS: f32 = 2.0;
+/// The radii from which [`small`] and [`large`] are true enough.
+const SMALL_RADIUS: f32 = 2.2;
+const LARGE_RADIUS: f32 = 4.0;
 
 /// Above this radius, skipping the corners of the bounding box saves more than it costs.
 const TRIM_RADIUS: f32 = 12.0;
 
+/// An edge that fades over slightly less than a pixel has the least error over all directions.
+const STEEPNESS: f32 = 1.025;
+
 /// A unit circle as nested boxes: the half height that each reaches, and the half width that gives
 /// its slice the circle's own area there.
 const SLICES: [(f32, f32); 6] = [
-    (0.358, 0.9782),
-    (0.574, 0.8820),
-    (0.731, 0.7554),
-    (0.857, 0.6049),
-    (0.956, 0.4165),
-    (1.000, 0.1965),
+    (0.3584, 0.9782),
+    (0.5736, 0.8820),
+    (0.7314, 0.7554),
+    (0.8572, 0.6046),
+    (0.9563, 0.4159),
+    (1.0, 0.1958),
 ];
 
 #[inline(always)]
@@ -42,79 +48,123 @@ pub(super) fn draw<S: Simd>(
     format: Format,
 ) {
     let [red, green, blue, alpha] = solid.color.to_rgba();
-    let color = format.order(u32::from_le_bytes([red, green, blue, 255]));
-    let circle = Circle { center, radius, color, strength: byte_weight(alpha) };
-    match (radius < SMALL_RADIUS, solid.blend) {
-        (false, Blend::Normal) => disc::<S, false>(simd, patch, circle),
-        (false, Blend::Add) => disc::<S, true>(simd, patch, circle),
-        (true, Blend::Normal) => dot::<S, false>(simd, patch, circle),
-        (true, Blend::Add) => dot::<S, true>(simd, patch, circle),
+    let circle = Circle {
+        corner: patch.area.min() - center,
+        radius,
+        color: format.order(u32::from_le_bytes([red, green, blue, 255])),
+        strength: byte_weight(alpha).into(),
+    };
+    match solid.blend {
+        Blend::Normal => by_size::<S, false>(simd, patch, circle),
+        Blend::Add => by_size::<S, true>(simd, patch, circle),
     }
 }
 
 #[derive(Clone, Copy)]
 struct Circle {
-    center: Vec2,
+    /// The patch's top left corner, from the centre.
+    corner: Vec2,
     radius: f32,
     /// Opaque, in the target's order.
     color: u32,
     /// The weight of a pixel that is wholly covered.
-    strength: u16,
+    strength: f32,
+}
+
+#[simd]
+fn by_size<S: Simd, const ADD: bool>(simd: S, patch: Patch<'_>, circle: Circle) {
+    if circle.radius >= LARGE_RADIUS {
+        large::<S, ADD>(simd, patch, circle);
+    } else if circle.radius >= SMALL_RADIUS {
+        small::<S, ADD>(simd, patch, circle);
+    } else {
+        tiny::<S, ADD>(simd, patch, circle);
+    }
 }
 
 /// Near the edge, coverage is `1/2 + (r² - dx² - dy²) / 2r`. That keeps the area exact, needs no
 /// square root, and splits into a term for the column less a term for the row, so that a block's
 /// coverage takes one saturating subtraction and one minimum.
-#[simd]
-fn disc<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle) {
-    let Circle { center, radius, color, strength } = circle;
-    let slope = f32::from(strength) / (2.0 * radius);
-    let peak = slope * radius * radius + f32::from(strength) / 2.0;
-    let color = Planes::splat(simd, color);
+#[inline(always)]
+fn large<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle) {
+    let Circle { corner, radius, color, strength } = circle;
+    // The terms reach about r/2 times full coverage, so they count in units that make that fit.
+    let unit = if radius <= TRIM_RADIUS { 4 } else { (radius * STEEPNESS / 4.0) as u16 + 2 };
+    let full = strength / f32::from(unit);
+    let slope = full * STEEPNESS / (2.0 * radius);
+    let peak = slope * radius * radius + full / 2.0;
+    let (color, full) = (Planes::splat(simd, color), u16x16::splat(simd, full as u16));
 
     let mut row_terms = [[0; LANES]; BAND_ROWS.div_ceil(LANES)];
-    let top = patch.middle(0) - 0.5 - center.y;
     for (group, terms) in row_terms.iter_mut().enumerate() {
-        // Doing two groups for every small circle is cheaper than guessing wrongly at one.
+        // Doing two groups for every circle is cheaper than guessing wrongly at one.
         if group >= 2 && group * LANES >= patch.rows() {
             break;
         }
-        let dy = centers(simd, top + (group * LANES) as f32);
-        round_weights(dy * dy * slope).bitcast::<Pixels<S>>().store_array(terms);
+        let dy = centers(simd, corner.y + (group * LANES) as f32);
+        doubled((dy * dy * slope).to_int()).bitcast::<Pixels<S>>().store_array(terms);
     }
     let row_terms = &row_terms.as_flattened()[..patch.rows()];
 
+    let mut left = corner.x;
     for column in 0..patch.columns() {
-        let left = patch.left(column) - center.x;
         let dx = centers(simd, left);
-        let column_terms = round_weights((dx * dx * -slope + peak).max(0.0));
-        let column_terms = column_terms & patch.inside(simd, column).bitcast::<Weights<S>>();
-        let mut rows = 0..row_terms.len();
-        if radius > TRIM_RADIUS {
-            let nearest = left.max(-left - LANES as f32).max(0.0);
-            let half_chord = (radius * radius - nearest * nearest).max(0.0).sqrt();
-            rows.start = usize::from((-half_chord - top) as u16);
-            rows.end = rows.end.min(usize::from((half_chord - top + 1.0) as u16));
+        let column_terms = doubled((dx * dx * -slope + peak).max(0.0).to_int());
+        let column_terms: u16x16<S> =
+            (column_terms & patch.inside(simd, column).bitcast::<Weights<S>>()).bitcast();
+        let rows = if radius > TRIM_RADIUS { circle.rows_reached(left) } else { 0..usize::MAX };
+        for row in rows.start..rows.end.min(row_terms.len()) {
+            let row_term: u16x16<S> = Pixels::splat(simd, row_terms[row]).bitcast();
+            let coverage = column_terms.saturating_sub(row_term).min(full) * unit;
+            tinge::<S, ADD>(patch.block(column, row), color, coverage.bitcast());
         }
-        for row in rows {
-            let row_term: Weights<S> = Pixels::splat(simd, row_terms[row]).bitcast();
-            let coverage = column_terms.saturating_sub(row_term).min(strength);
-            tinge::<S, ADD>(patch.block(column, row), color, coverage);
+        left += LANES as f32;
+    }
+}
+
+impl Circle {
+    /// The rows in which it touches the column whose left edge is this far from its centre.
+    #[inline(always)]
+    fn rows_reached(self, left: f32) -> Range<usize> {
+        let nearest = left.max(-left - LANES as f32).max(0.0);
+        let half_chord = (self.radius * self.radius - nearest * nearest).max(0.0).sqrt();
+        let row = |dy: f32| usize::from((dy - self.corner.y) as u16);
+        row(-half_chord)..row(half_chord + 1.0)
+    }
+}
+
+/// Coverage falls over one pixel with the distance from the centre. Such a ramp adds π/12 to the
+/// area, so the radius shrinks to match.
+#[inline(always)]
+fn small<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle) {
+    let Circle { corner, radius, color, strength } = circle;
+    let color = Planes::splat(simd, color);
+    // Lengths are scaled by the slope, so that their difference is already a weight.
+    let slope = strength * STEEPNESS;
+    let reach = Floats::splat(simd, (radius - 1.0 / (24.0 * radius)) * slope + strength / 2.0);
+    for column in 0..patch.columns() {
+        let dx = centers(simd, corner.x + (column * LANES) as i32 as f32) * slope;
+        let most: Floats<S> = (patch.inside(simd, column) & strength.to_bits()).bitcast();
+        let mut dy = Floats::splat(simd, (corner.y + 0.5) * slope);
+        for row in 0..patch.rows() {
+            let coverage = (reach - (dx * dx + dy * dy).sqrt()).max(0.0).min(most);
+            tinge::<S, ADD>(patch.block(column, row), color, doubled(coverage.to_int()));
+            dy += slope;
         }
     }
 }
 
-/// A circle that fits one block each way, as the sum of [`SLICES`], whose coverage is exact.
-#[simd]
-fn dot<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle) {
-    let Circle { center, radius, color, strength } = circle;
-    let dx = centers(simd, patch.left(0) - center.x);
-    let dy = centers(simd, patch.middle(0) - 0.5 - center.y);
+/// The sum of [`SLICES`], whose own coverage is exact, so that brightness follows area down to
+/// nothing. The circle fits one block each way.
+#[inline(always)]
+fn tiny<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle) {
+    let Circle { corner, radius, color, strength } = circle;
+    let (dx, dy) = (centers(simd, corner.x), centers(simd, corner.y));
     let mut across = [Floats::splat(simd, 0.0); SLICES.len()];
     let mut down = [[0.0; LANES]; SLICES.len()];
     let mut reached = Floats::splat(simd, 0.0);
     for (slice, (half_height, half_width)) in SLICES.into_iter().enumerate() {
-        across[slice] = within(dx, half_width * radius) * f32::from(strength);
+        across[slice] = within(dx, half_width * radius) * strength;
         let reach = within(dy, half_height * radius);
         down[slice] = (reach - reached).to_array();
         reached = reach;
@@ -126,7 +176,7 @@ fn dot<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle) 
         for (&across, down) in across.iter().zip(&down) {
             coverage += across * down[row];
         }
-        tinge::<S, ADD>(patch.block(0, row), color, round_weights(coverage) & inside);
+        tinge::<S, ADD>(patch.block(0, row), color, doubled(coverage.to_int()) & inside);
     }
 }
 

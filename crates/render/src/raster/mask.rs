@@ -5,7 +5,8 @@ use fearless_simd_macros::simd;
 use tiny_skia::{FillRule, IntSize, Mask, Path, Transform};
 
 use super::brush::Brush;
-use super::lanes::{LANES, Planes, Weights, byte_weight, byte_weights, centers, spread, tinge};
+use super::lanes::{LANES, Planes, Weights, byte_weight, centers, mask_weights, run_at, tinge};
+use super::multiply::multiply;
 use super::patch::Patch;
 use super::{Format, Scene};
 use crate::Blend;
@@ -40,12 +41,7 @@ pub(super) fn draw_path<S: Simd>(
             if bytes != [0; LANES] {
                 let inside: Weights<S> = patch.inside(simd, column).bitcast();
                 let x = centers(simd, patch.left(column));
-                brush.paint(
-                    patch.block(column, row),
-                    x,
-                    y,
-                    byte_weights(spread(simd, bytes)) & inside,
-                );
+                brush.paint(patch.block(column, row), x, y, mask_weights(simd, bytes) & inside);
             }
         }
     }
@@ -81,9 +77,8 @@ fn glyph<S: Simd, const ADD: bool>(
     for column in 0..patch.columns() {
         let strength = patch.inside(simd, column).bitcast::<Weights<S>>() & byte_weight(alpha);
         for row in 0..patch.rows() {
-            let start = row * stride + column * LANES;
-            let bytes = mask[start..start + LANES].as_chunks().0[0];
-            let coverage = byte_weights((spread(simd, bytes) * strength + 128) >> 8);
+            let bytes = *run_at(mask, row * stride + column * LANES);
+            let coverage = multiply(mask_weights(simd, bytes), strength);
             tinge::<S, ADD>(patch.block(column, row), color, coverage);
         }
     }

@@ -9,11 +9,13 @@ mod brush;
 mod circle;
 mod lanes;
 mod mask;
+mod multiply;
 mod patch;
 mod rect;
 mod rounded;
+mod sample;
+mod stamp;
 mod stretch;
-mod texels;
 mod warp;
 #[cfg_attr(any(not(feature = "threads"), target_family = "wasm"), path = "workers_none.rs")]
 mod workers;
@@ -97,9 +99,14 @@ impl Rasterizer {
         }
         let level = self.level;
         let bands = Mutex::new(pixels.chunks_mut(list.size.x as usize * BAND_ROWS).enumerate());
-        let next_band = || bands.lock().ok()?.next();
-        self.workers.run(|scratch| {
-            while let Some((index, pixels)) = next_band() {
+        // The caller works down from the top and the others up from the bottom, so that a band
+        // tends to stay with the core whose cache holds it from the last frame.
+        let next_band = |is_caller: bool| {
+            let mut bands = bands.lock().ok()?;
+            if is_caller { bands.next() } else { bands.next_back() }
+        };
+        self.workers.run(|scratch, is_caller| {
+            while let Some((index, pixels)) = next_band(is_caller) {
                 band::draw(level, &scene, index, pixels, scratch);
             }
         });

@@ -61,7 +61,18 @@ impl Patch<'_> {
 
     #[inline(always)]
     pub(super) fn block(&mut self, column: usize, row: usize) -> &mut Block {
-        let start = row * self.stride + column * LANES;
-        &mut self.pixels[start..start + LANES].as_chunks_mut().0[0]
+        self.block_at(row * self.stride + column * LANES)
+    }
+
+    #[inline(always)]
+    pub(super) fn block_at(&mut self, start: usize) -> &mut Block {
+        self.run_at(start)
+    }
+
+    /// As [`run_at`](super::lanes::run_at).
+    #[inline(always)]
+    pub(super) fn run_at<const N: usize>(&mut self, start: usize) -> &mut [u32; N] {
+        assert!(self.pixels.len() >= N && start <= self.pixels.len() - N);
+        &mut self.pixels[start..][..N].as_chunks_mut().0[0]
     }
 }

@@ -118,7 +118,7 @@ impl Rounded {
 
 /// The range of x in which `rate * x + offset` is within `reach` of 0.
 #[inline(always)]
-pub(super) fn slab(rate: f32, offset: f32, reach: f32) -> (f32, f32) {
+fn slab(rate: f32, offset: f32, reach: f32) -> (f32, f32) {
     if rate == 0.0 {
         return (f32::MIN, f32::MAX);
     }

@@ -5,10 +5,10 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::Scene;
-use super::lanes::{Block, FULL, Floats, Pixels, Planes, Weights, centers, load, scale, weights};
+use super::lanes::{Block, Floats, Pixels, Planes, Weights, centers, load, weights};
 use super::patch::Patch;
-use super::texels::Stamp;
-use super::warp::{Axis, gather, gather_mixed, region_texels};
+use super::sample::{Axis, Sample, Texels};
+use super::stamp::Stamp;
 use crate::list::{Placement, Warp};
 use crate::{Blend, Filter};
 
@@ -20,113 +20,129 @@ pub(super) fn suits(warp: &Warp) -> bool {
 #[simd]
 pub(super) fn draw<S: Simd>(
     simd: S,
-    mut patch: Patch<'_>,
+    patch: Patch<'_>,
     placement: &Placement,
     warp: &Warp,
     scene: &Scene<'_>,
-    scratch: &mut Vec<Block>,
+    (columns, lines): (&mut Vec<Sample>, &mut Vec<Block>),
 ) {
-    let (texels, stride) = region_texels(placement, scene);
-    let stamp = Stamp::new(simd, placement, scene.format);
-    let [across, down] = Axis::both(placement, warp);
-    let (step, start) = (warp.to_texel.matrix2.diagonal(), warp.to_texel.translation);
-
     let count = patch.columns();
-    if scratch.len() < 5 * count {
-        scratch.resize(5 * count, Block::default());
-    }
-    let (columns, lines) = scratch.split_at_mut(3 * count);
-    let columns: &mut [[Block; 3]] = columns.as_chunks_mut().0;
-    let (mut upper, rest) = lines.split_at_mut(count);
-    let mut lower = &mut rest[..count];
-    for (column, [indices, towards_next, coverage]) in columns.iter_mut().enumerate() {
-        let u = centers(simd, patch.left(column)) * step.x + start.x;
+    columns.resize(columns.len().max(count), Sample::default());
+    lines.resize(lines.len().max(2 * count), Block::default());
+    let [across, down] = Axis::both(placement, warp);
+    for (column, sample) in columns[..count].iter_mut().enumerate() {
+        let u = centers(simd, patch.left(column)) * across.step.x + across.row_start(0.0);
         let inside = patch.inside(simd, column);
         if warp.filter == Filter::Nearest {
-            (*indices, *coverage) =
-                (across.nearest(u).cast_unsigned().to_array(), inside.to_array());
+            sample.indices = across.nearest(u).cast_unsigned().to_array();
+            sample.coverage = inside.to_array();
         } else {
             let (left, rightwards) = across.between(u);
-            *indices = left.cast_unsigned().to_array();
-            *towards_next = rightwards.bitcast::<Pixels<S>>().to_array();
-            *coverage = (weights(across.coverage(u)).bitcast::<Pixels<S>>() & inside).to_array();
+            sample.indices = left.cast_unsigned().to_array();
+            sample.rightwards = rightwards.to_array();
+            sample.coverage =
+                (inside & weights(across.coverage(u)).bitcast::<Pixels<S>>()).to_array();
         }
     }
+    let stretcher = Stretcher {
+        simd,
+        texels: Texels::of(placement, scene),
+        stamp: Stamp::new(simd, placement, scene.format),
+        columns: &columns[..count],
+        down,
+    };
+    let (first, second) = lines[..2 * count].split_at_mut(count);
+    match warp.filter {
+        Filter::Nearest => stretcher.draw_hard(patch, first, placement.blend),
+        Filter::Bilinear => stretcher.draw_smooth(patch, first, second),
+    }
+}
 
-    // The row of texels that `upper` holds, and whether it hides all that is below it.
-    let (mut held, mut opaque) = (None, false);
-    for row in 0..patch.rows() {
-        let v = Floats::splat(simd, patch.middle(row) * step.y + start.y);
-        if warp.filter == Filter::Nearest {
-            let line = down.nearest(v)[0] as usize;
-            if held.replace(line) != Some(line) {
-                opaque = pick(stamp, simd, upper, &texels[line * stride..], columns)
-                    && placement.blend == Blend::Normal;
+struct Stretcher<'a, S: Simd> {
+    simd: S,
+    texels: Texels<'a>,
+    stamp: Stamp<S>,
+    columns: &'a [Sample],
+    down: Axis,
+}
+
+impl<S: Simd> Stretcher<'_, S> {
+    /// Where a row of pixels lies down the region.
+    #[inline(always)]
+    fn position(&self, patch: &Patch<'_>, row: usize) -> Floats<S> {
+        Floats::splat(self.simd, self.down.row_start(patch.middle(row)))
+    }
+
+    #[inline(always)]
+    fn draw_hard(&self, mut patch: Patch<'_>, line: &mut [Block], blend: Blend) {
+        let (mut held, mut hides_all) = (None, false);
+        for row in 0..patch.rows() {
+            let wanted = self.down.nearest(self.position(&patch, row))[0] as usize;
+            if held.replace(wanted) != Some(wanted) {
+                hides_all = self.pick(wanted, line) && blend == Blend::Normal;
             }
-            if opaque {
+            if hides_all {
                 let width = patch.area.width();
                 patch.row(row).as_flattened_mut()[..width]
-                    .copy_from_slice(&upper.as_flattened()[..width]);
+                    .copy_from_slice(&line.as_flattened()[..width]);
             } else {
-                for (block, source) in patch.row(row).iter_mut().zip(&*upper) {
-                    stamp.lay_prepared(block, load(simd, source));
+                for (block, source) in patch.row(row).iter_mut().zip(&*line) {
+                    self.stamp.lay_prepared(block, load(self.simd, source));
                 }
             }
-            continue;
         }
+    }
 
-        let (top, downwards) = down.between(v);
-        let line = top[0] as usize;
-        if held != Some(line) {
-            if held.is_some_and(|held| held + 1 == line) {
+    /// Stretches a row of texels with no filter. Returns whether it is all opaque.
+    #[inline(always)]
+    fn pick(&self, row: usize, line: &mut [Block]) -> bool {
+        let texels = self.texels.below(row);
+        let mut common_bits = Pixels::splat(self.simd, u32::MAX);
+        for (block, sample) in line.iter_mut().zip(self.columns) {
+            let source = self.stamp.prepare(texels.pick(self.simd, &sample.indices));
+            common_bits &= source;
+            (source & load(self.simd, &sample.coverage)).store_array(block);
+        }
+        (common_bits >> 24).simd_eq(0xff).all_true()
+    }
+
+    #[inline(always)]
+    fn draw_smooth<'l>(
+        &self,
+        mut patch: Patch<'_>,
+        mut upper: &'l mut [Block],
+        mut lower: &'l mut [Block],
+    ) {
+        // The row of texels that `lower` holds.
+        let mut held = None;
+        for row in 0..patch.rows() {
+            let position = self.position(&patch, row);
+            let (top, downwards) = self.down.between(position);
+            let top = top[0] as usize;
+            while held != Some(top + 1) {
+                let next = if held == Some(top) { top + 1 } else { top };
                 std::mem::swap(&mut upper, &mut lower);
-            } else {
-                mix(stamp, simd, upper, &texels[line * stride..], columns);
+                self.mix(next, lower);
+                held = Some(next);
             }
-            mix(stamp, simd, lower, &texels[(line + 1) * stride..], columns);
-            held = Some(line);
-        }
-        let coverage = weights(down.coverage(v));
-        let from_lower = if coverage[0] == FULL { downwards } else { (downwards * coverage) >> 8 };
-        let from_upper = coverage - from_lower;
-        for ((block, upper), lower) in patch.row(row).iter_mut().zip(&*upper).zip(&*lower) {
-            let (upper, lower) = (Planes::of(load(simd, upper)), Planes::of(load(simd, lower)));
-            stamp.lay_prepared(block, upper.times(from_upper).plus(lower.times(from_lower)).pack());
+            let coverage = weights(self.down.coverage(position));
+            for ((block, upper), lower) in patch.row(row).iter_mut().zip(&*upper).zip(&*lower) {
+                let (upper, lower) = (load(self.simd, upper), load(self.simd, lower));
+                let source = Planes::of(upper).lerp(Planes::of(lower), downwards).times(coverage);
+                self.stamp.lay_prepared(block, source.pack());
+            }
         }
     }
-}
 
-/// Stretches a row of texels with no filter. Returns whether it is all opaque.
-#[inline(always)]
-fn pick<S: Simd>(
-    stamp: Stamp<S>,
-    simd: S,
-    line: &mut [Block],
-    texels: &[u32],
-    columns: &[[Block; 3]],
-) -> bool {
-    let mut common_bits = Pixels::splat(simd, u32::MAX);
-    for (block, [indices, _, inside]) in line.iter_mut().zip(columns) {
-        let source = stamp.prepare(gather(simd, texels, indices));
-        common_bits &= source;
-        (source & load(simd, inside)).store_array(block);
-    }
-    (common_bits >> 24).simd_eq(0xff).all_true()
-}
-
-/// Stretches a row of texels smoothly.
-#[inline(always)]
-fn mix<S: Simd>(
-    stamp: Stamp<S>,
-    simd: S,
-    line: &mut [Block],
-    texels: &[u32],
-    columns: &[[Block; 3]],
-) {
-    for (block, [indices, towards_next, coverage]) in line.iter_mut().zip(columns) {
-        let mixed = gather_mixed(simd, texels, indices, load(simd, towards_next).bitcast());
-        stamp
-            .prepare(scale(mixed, load(simd, coverage).bitcast::<Weights<S>>()))
-            .store_array(block);
+    /// Stretches a row of texels smoothly.
+    #[inline(always)]
+    fn mix(&self, row: usize, line: &mut [Block]) {
+        let texels = self.texels.below(row);
+        for (block, sample) in line.iter_mut().zip(self.columns) {
+            let mixed =
+                texels.mix(&sample.indices, Weights::load_array_ref(self.simd, &sample.rightwards));
+            let source = mixed.times(load(self.simd, &sample.coverage).bitcast());
+            self.stamp.prepare(source.pack()).store_array(block);
+        }
     }
 }

@@ -1,8 +1,15 @@
 //! Running one job on the caller's thread and on a private pool at once.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{Error, TRACING};
+
+/// How long the caller spins for the others' last bands before it sleeps. Being woken can take as
+/// long as this, which is a tenth of a light frame.
+const PATIENCE: Duration = Duration::from_micros(100);
 
 /// Threads that each keep a `T` between jobs.
 #[derive(Default)]
@@ -31,16 +38,23 @@ impl<T: Default + Send> Workers<T> {
         Ok(())
     }
 
-    /// Runs the job on every thread, and waits for them all. The caller works too, so that the
-    /// time which the others take to wake is not lost.
-    pub(super) fn run(&mut self, job: impl Fn(&mut T) + Sync) {
-        let Some((pool, others)) = &mut self.pool else { return job(&mut self.own) };
-        let job = &job;
+    /// Runs the job on every thread, telling it whether that is the caller's, and waits for them
+    /// all. The caller works too, so that the time which the others take to wake is not lost.
+    pub(super) fn run(&mut self, job: impl Fn(&mut T, bool) + Sync) {
+        let Some((pool, others)) = &mut self.pool else { return job(&mut self.own, true) };
+        let (job, unfinished) = (&job, &AtomicUsize::new(others.len()));
         pool.in_place_scope(|scope| {
             for other in others {
-                scope.spawn(move |_| job(other));
+                scope.spawn(move |_| {
+                    job(other, false);
+                    unfinished.fetch_sub(1, Ordering::Relaxed);
+                });
             }
-            job(&mut self.own);
+            job(&mut self.own, true);
+            let done_at = Instant::now();
+            while unfinished.load(Ordering::Relaxed) > 0 && done_at.elapsed() < PATIENCE {
+                std::hint::spin_loop();
+            }
         });
     }
 }

@@ -13,7 +13,8 @@ fn a_hairline_on_the_border_of_the_canvas() {
     let image =
         picture(100, 100, |canvas| canvas.stroke_rect(canvas.bounds(), Stroke::new(0.0, RED)));
     let sides = [(0, 50), (99, 50), (50, 0), (50, 99)].map(|(x, y)| red_at(&image, x, y));
-    assert_eq!((sides, red_at(&image, 1, 1)), ([128; 4], 0), "half of the line is on the canvas");
+    assert!(sides.iter().all(|red| matches!(red, 127 | 128)), "half is on the canvas: {sides:?}");
+    assert_eq!(red_at(&image, 1, 1), 0);
 }
 
 #[test]

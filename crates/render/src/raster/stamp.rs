@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::Format;
 use super::lanes::{Blender, Block, Pixels, Planes, byte_weights, per_pixel, shuffle};
+use super::multiply::multiply;
 use crate::Blend;
 use crate::list::Placement;
 
@@ -21,6 +22,7 @@ impl Placement {
 /// Tints texels, puts them in the target's order and blends them.
 #[derive(Clone, Copy)]
 pub(super) struct Stamp<S: Simd> {
+    /// A weight for each channel.
     tint: Option<Planes<S>>,
     /// The shuffle into the target's order.
     order: Pixels<S>,
@@ -30,8 +32,11 @@ pub(super) struct Stamp<S: Simd> {
 impl<S: Simd> Stamp<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, placement: &Placement, format: Format) -> Self {
-        let Planes { even, odd } = Planes::splat(simd, placement.tint);
-        let tint = Planes { even: byte_weights(even), odd: byte_weights(odd) };
+        let channels = Pixels::splat(simd, placement.tint);
+        let tint = Planes {
+            even: byte_weights(shuffle(channels, per_pixel(simd, [0, 0, 2, 2]))),
+            odd: byte_weights(shuffle(channels, per_pixel(simd, [1, 1, 3, 3]))),
+        };
         Self {
             tint: (placement.tint != UNTINTED).then_some(tint),
             blender: Blender::new(simd, placement.blend),
@@ -52,7 +57,8 @@ impl<S: Simd> Stamp<S> {
     pub(super) fn prepare(self, mut texels: Pixels<S>) -> Pixels<S> {
         if let Some(tint) = self.tint {
             let Planes { even, odd } = Planes::of(texels);
-            texels = Planes { even: even * tint.even, odd: odd * tint.odd }.pack();
+            texels =
+                Planes { even: multiply(even, tint.even), odd: multiply(odd, tint.odd) }.pack();
         }
         shuffle(texels, self.order)
     }
