@@ -63,8 +63,8 @@ impl Default for LoopBuilder {
 }
 
 impl LoopBuilder {
-    /// Fixed steps at this rate: `60`, `59.94`, `(60000, 1001)`, a period or a [`Rate`]. The default
-    /// is 60 Hz.
+    /// Fixed steps at this rate: `60`, `59.94`, `(60000, 1001)`, a period or a [`Rate`]. The
+    /// default is 60 Hz.
     pub fn tick_rate(self, rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>) -> Self {
         Self { stepper: convert("tick rate", rate).map(Stepper::fixed), ..self }
     }
@@ -114,7 +114,7 @@ impl LoopBuilder {
         Self { frame_cap: Ok(None), ..self }
     }
 
-    /// Whether [`Loop::wait`] gives up its short spin, and with it some punctuality. Off by default.
+    /// Whether [`Loop::wait`] gives up its short spin, and some punctuality. Off by default.
     pub fn eco(self, eco: bool) -> Self {
         Self { eco, ..self }
     }

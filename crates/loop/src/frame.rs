@@ -12,7 +12,7 @@ use crate::State;
 pub struct Frame {
     /// The frame's number, from 0.
     pub number: u64,
-    /// The real time since the frame before, neither clamped nor smoothed: the figure for statistics.
+    /// The real time since the frame before, neither clamped nor smoothed. Statistics take this.
     pub length: Duration,
     /// The real time, clamped and smoothed. It runs on during a pause, so menus animate by it.
     pub real_dt: Duration,

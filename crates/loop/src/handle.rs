@@ -15,8 +15,8 @@ type Waker = Arc<dyn Fn() + Send + Sync>;
 /// Controls a [`Loop`](crate::Loop) from any thread, and wakes it at once.
 ///
 /// Commands apply in order, between ticks; those sent before the loop starts wait until it has.
-/// One that the loop's state does not allow comes back as [`Event::Refused`]. Each method fails with
-/// [`Error::Gone`] once the loop has been dropped.
+/// One that the loop's state does not allow comes back as [`Event::Refused`]. Each method fails
+/// with [`Error::Gone`] once the loop has been dropped.
 ///
 /// ```
 /// # use evenstep_loop::{Loop, State};

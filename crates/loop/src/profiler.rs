@@ -188,7 +188,7 @@ impl Profiler {
         }
     }
 
-    /// Forgets the open frame, because the next will be late on purpose, as when a window is hidden.
+    /// Forgets the open frame, because the next will be late on purpose, as in a hidden window.
     pub fn abandon_frame(&mut self) {
         self.open = None;
     }

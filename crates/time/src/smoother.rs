@@ -110,7 +110,7 @@ impl Smoother {
     }
 }
 
-/// The predicted clock. Times are nanoseconds from the last reading, so they stay small and precise.
+/// The predicted clock. Times are nanoseconds from the last reading, so they stay precise.
 #[derive(Clone, Copy, Debug, Default)]
 struct Beat {
     period: f64,

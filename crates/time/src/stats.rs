@@ -153,7 +153,7 @@ impl FrameStats {
         self.history.iter().copied()
     }
 
-    /// The frame rate as a moving average over the last second, or over the history if that is shorter.
+    /// The frame rate averaged over the last second, or over the history if that is shorter.
     pub fn fps(&self) -> Option<f64> {
         let mut window = Tally::default();
         for length in self.history().rev() {
@@ -165,7 +165,7 @@ impl FrameStats {
         window.fps()
     }
 
-    /// The frame rate in the last completed second. It changes once a second, so it is easy to read.
+    /// The frame rate in the last completed second. It holds still long enough to be read.
     pub fn fps_last_second(&self) -> Option<f64> {
         self.last_second.fps()
     }
@@ -193,7 +193,7 @@ impl FrameStats {
         })
     }
 
-    /// The spread of all frames. Percentiles and the worst percent are within 1%; the rest is exact.
+    /// The spread of all frames. Percentiles and the worst percent are within 1%, the rest exact.
     pub fn overall(&self) -> Option<Summary> {
         Some(Summary {
             count: self.run.count,

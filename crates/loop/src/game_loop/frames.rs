@@ -11,8 +11,8 @@ use crate::{DropCause, Event, Frame, State, Step};
 /// Frames and steps are each rounded to the nanosecond, and not always the same way.
 const ROUNDING_NOISE: Duration = Duration::from_nanos(4);
 
-/// Frames: [`begin_frame`](Self::begin_frame), [`next_tick`](Self::next_tick) until it gives `None`,
-/// then [`end_frame`](Self::end_frame).
+/// Frames: [`begin_frame`](Self::begin_frame), [`next_tick`](Self::next_tick) until it gives
+/// `None`, then [`end_frame`](Self::end_frame).
 impl Loop {
     /// Begins a frame at `now`: a clock's reading, a [`Wake`](evenstep_time::Wake), or a
     /// [`Timestamp::exact`].

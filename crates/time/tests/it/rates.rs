@@ -75,7 +75,11 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn count_in_inverts_time_of(num in 100..1_000_000u64, den in 1..100_000u64, n in 1..1_000_000u64) {
+    fn count_in_inverts_time_of(
+        num in 100..1_000_000u64,
+        den in 1..100_000u64,
+        n in 1..1_000_000u64,
+    ) {
         let rate = Rate::new(num, den).unwrap();
         prop_assert_eq!(rate.count_in(rate.time_of(n)), n);
         prop_assert_eq!(rate.count_in(rate.time_of(n) - Duration::from_nanos(1)), n - 1);

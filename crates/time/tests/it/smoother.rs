@@ -92,7 +92,8 @@ proptest! {
         let (mut beat, mut latest, mut before) = (10_000_000, Duration::ZERO, Duration::ZERO);
         let mut longest_frame = Duration::ZERO;
         for (period, frames, noise) in spells {
-            longest_frame = longest_frame.max(Duration::from_micros((period.max(0) + noise) as u64));
+            let frame = Duration::from_micros((period.max(0) + noise) as u64);
+            longest_frame = longest_frame.max(frame);
             for _ in 0..frames {
                 beat += period;
                 let read = Duration::from_micros((beat + rng.random_range(0..=noise)) as u64);

@@ -76,7 +76,8 @@ proptest! {
     fn the_histogram_is_within_a_percent_of_sorting(
         lengths in prop::collection::vec((0..1000u64, 0..30u32), 1..=FrameStats::HISTORY),
     ) {
-        let runs: Vec<_> = lengths.iter().map(|(n, shift)| (1, Duration::from_nanos(n << shift))).collect();
+        let runs: Vec<_> =
+            lengths.iter().map(|(n, shift)| (1, Duration::from_nanos(n << shift))).collect();
         let stats = of(&runs);
         let (binned, exact) = (stats.overall().unwrap(), stats.recent().unwrap());
         prop_assert!(is_near(binned.p50, exact.p50), "{binned:?} {exact:?}");
