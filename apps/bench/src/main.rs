@@ -3,6 +3,8 @@
 mod harness;
 mod table;
 
+#[cfg(feature = "engine")]
+mod engine;
 #[cfg(feature = "time")]
 mod pace;
 #[cfg(feature = "physics")]
@@ -35,6 +37,8 @@ const SUITES: &[Suite] = &[
     ("pace", pace::run),
     #[cfg(feature = "time")]
     ("smooth", smooth::run),
+    #[cfg(feature = "engine")]
+    ("engine", engine::run),
 ];
 
 fn command() -> Command {

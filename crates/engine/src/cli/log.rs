@@ -41,8 +41,8 @@ pub(super) fn install(trace: Option<Trace>, notices: Notices) -> Result<(), Erro
     }
 }
 
-/// Warnings only, unless `RUST_LOG` says otherwise. The window system's crates stay at warnings
-/// until it names them.
+/// Warnings only, unless `RUST_LOG` says otherwise. The window system's crates show only
+/// errors until it names them, since they warn of things that no player can mend.
 fn text_filter(notices: Notices) -> EnvFilter {
     let wanted = env::var("RUST_LOG").unwrap_or_default();
     let builder = EnvFilter::builder().with_default_directive(LevelFilter::WARN.into());
@@ -50,11 +50,11 @@ fn text_filter(notices: Notices) -> EnvFilter {
         notices.give(format_args!("RUST_LOG={wanted:?} is ignored: {error}"));
         builder.parse_lossy("")
     });
-    if filter.max_level_hint() <= Some(LevelFilter::WARN) {
+    if filter.max_level_hint() == Some(LevelFilter::OFF) {
         return filter;
     }
     let unnamed = NOISY.iter().filter(|target| !wanted.contains(*target));
     unnamed
-        .filter_map(|target| format!("{target}=warn").parse().ok())
+        .filter_map(|target| format!("{target}=error").parse().ok())
         .fold(filter, EnvFilter::add_directive)
 }

@@ -147,6 +147,7 @@ impl Meter {
                 samples + 1,
             )
         });
+        let hitch = self.profiler.last_hitch().filter(|_| now.hitches > last.hitches);
         tracing::info!(
             target: TARGET,
             parent: None,
@@ -156,6 +157,7 @@ impl Meter {
             longest_ms = ms(longest),
             dropped_ms = ms(now.dropped.saturating_sub(last.dropped)),
             hitches = now.hitches - last.hitches,
+            last_cause = hitch.map(|hitch| tracing::field::display(hitch.cause)),
             "timing"
         );
     }

@@ -21,6 +21,8 @@ mod replay;
 mod stage;
 mod status;
 mod steering;
+#[cfg(test)]
+mod tests;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;

@@ -1,0 +1,41 @@
+//! The `engine` suite: what a frame costs when the game does nothing and no subscriber listens.
+
+use evenstep::prelude::*;
+
+use crate::harness::{Bench, time_ms};
+
+/// Enough that starting and finishing the run is lost in them.
+const FRAMES: u64 = 200_000;
+const ROUNDS: usize = 9;
+
+struct Idle(u64);
+
+impl Game for Idle {
+    fn tick(&mut self, tick: &mut Tick) {
+        self.0 = tick.number();
+    }
+
+    fn checksum(&self, sum: &mut Checksum) {
+        sum.add(self.0);
+    }
+}
+
+/// Microseconds a frame on the real clock, with no cap and one tick in every frame.
+fn frame_us(options: Options) -> f64 {
+    let options = options.with_realtime().with_uncapped_fps().with_frames(FRAMES);
+    let app = App::new("Idle", 8, 8).with_variable_step().with_standard_keys();
+    let run = || _ = app.run_with(options, |_| Idle(0)).expect("the run is valid");
+    time_ms(run) * 1e3 / FRAMES as f64
+}
+
+pub(crate) fn run(bench: &mut Bench) {
+    if bench.wants("frame") {
+        let turn = Box::new(|| frame_us(Options::new()));
+        bench.race("frame", "us", ROUNDS, &mut [("evenstep", turn)]);
+    }
+    if bench.wants("frame-recorded") {
+        let file = tempfile::NamedTempFile::new().expect("the temp folder can be written to");
+        let turn = Box::new(|| frame_us(Options::new().with_record(file.path())));
+        bench.race("frame-recorded", "us", ROUNDS, &mut [("evenstep", turn)]);
+    }
+}

@@ -1,0 +1,59 @@
+//! A game that panics, hangs or goes astray at the tick that its environment names.
+
+use std::{env, thread};
+
+use evenstep::prelude::*;
+use evenstep::tracing::info_span;
+
+const STEP: Flag<u64> = Flag::within("step", 1, 1..=9, "What each tick adds");
+const LOUD: Flag<bool> = Flag::switch("loud", "Say so in the report");
+
+struct Faulty {
+    step: u64,
+    loud: bool,
+    total: u64,
+    /// `FAULT`, such as `panic@30`.
+    fault: Option<(String, u64)>,
+}
+
+impl Game for Faulty {
+    fn tick(&mut self, tick: &mut Tick) {
+        let _span = info_span!("think", about = "a \"quoted\"\nline").entered();
+        self.total += self.step;
+        match self.fault.as_ref().filter(|(_, at)| *at == tick.number()).map(|(it, _)| it.as_str())
+        {
+            Some("panic") => panic!("as asked"),
+            Some("stray") => self.total += 1,
+            Some("say") => println!("here"),
+            Some("hang") => {
+                println!("here");
+                thread::sleep(Duration::from_secs(60));
+            }
+            _ => {}
+        }
+    }
+
+    fn checksum(&self, sum: &mut Checksum) {
+        sum.add(self.total);
+    }
+
+    fn report(&self, fields: &mut Fields) {
+        fields.set("total", self.total).set("loud", self.loud);
+    }
+}
+
+fn fault() -> Option<(String, u64)> {
+    let text = env::var("FAULT").ok()?;
+    let (kind, tick) = text.split_once('@')?;
+    Some((kind.to_owned(), tick.parse().ok()?))
+}
+
+fn main() -> ExitCode {
+    let app = App::new("Faulty \"1\"", 160, 120).with_standard_keys();
+    app.with_flag(STEP).with_flag(LOUD).main(|setup| Faulty {
+        step: setup.get(&STEP),
+        loud: setup.get(&LOUD),
+        total: 0,
+        fault: fault(),
+    })
+}

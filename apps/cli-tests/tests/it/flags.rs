@@ -1,0 +1,85 @@
+//! Flags and exit statuses.
+
+use std::io::Read;
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::rig::Rig;
+
+#[test]
+fn flags_reach_the_run() {
+    let line = "--headless --fps 30 --tick-rate 60000/1001 --speed 2 --max-steps 3 --seconds 1.5 \
+                --smoothing off --seed 5 --threads 2 --step 2 --loud --report -";
+    let report = Rig::new().run(line).report();
+    assert_eq!([&report["frames"], &report["ticks"], &report["seed"]], [45, 135, 5]);
+    assert_eq!(report["game"], json!({"total": 270, "loud": true}));
+}
+
+#[test]
+fn a_bad_flag_or_file_exits_2_with_its_cause() {
+    let rig = Rig::new();
+    rig.write("bad.txt", "\n1t dwon Space");
+    for (line, expected) in [
+        ("--headles", "--headless"),
+        ("--realtime", "--headless"),
+        ("--headless --fps 0", "a simulated clock needs a rate"),
+        ("--headless --fps -60", "'-60'"),
+        ("--headless --speed NaN", "'NaN'"),
+        ("--headless --seconds -1", "number of seconds"),
+        ("--headless --seconds 1e12", "from 0 to 1000000000"),
+        ("--headless --frames 99999999999999999999999", "too large"),
+        ("--headless --step 99999999999", "it must be from 1 to 9"),
+        ("--headless --smoothing maybe", "'maybe'"),
+        ("--headless --input bad.txt", "bad.txt: line 2"),
+        ("--headless --replay bad.txt", "not an evenstep recording"),
+        ("--headless --input none.txt", "none.txt"),
+        ("--headless --trace no/trace.json", "cannot create it"),
+        ("--export - --report -", "cannot both be"),
+    ] {
+        let ended = rig.run(line);
+        assert_eq!(ended.status, Some(2), "{line}: {}", ended.stderr);
+        assert!(ended.stderr.contains(expected), "{line}: {}", ended.stderr);
+        assert_eq!(ended.stdout, "");
+    }
+}
+
+#[test]
+fn help_lists_the_apps_own_flags() {
+    let ended = Rig::new().run("--help");
+    assert_eq!(ended.status, Some(0));
+    assert!(ended.stdout.contains("What each tick adds [1 to 9, default 1]"), "{}", ended.stdout);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_display_is_an_error_that_says_so() {
+    let ended = Rig::new().run("");
+    assert_eq!(ended.status, Some(1));
+    assert!(ended.stderr.contains("no display"), "{}", ended.stderr);
+}
+
+#[test]
+fn a_replay_that_diverges_exits_1_and_still_reports() {
+    let rig = Rig::new();
+    assert_eq!(rig.run("--headless --step 3 --record run.rec").status, Some(0));
+    let same = rig.run("--headless --replay run.rec --step 4 --report -");
+    assert_eq!(same.report()["game"]["total"], 900);
+    assert!(same.stderr.contains("--step is ignored"), "{}", same.stderr);
+
+    let ended = rig.run("FAULT=stray@77 --headless --replay run.rec --report report.json");
+    assert_eq!(ended.status, Some(1));
+    assert!(ended.stderr.contains("diverged at tick 77"), "{}", ended.stderr);
+    assert_eq!(rig.json("report.json")["ticks"], 78);
+}
+
+#[test]
+fn a_closed_pipe_ends_an_export_quietly() {
+    let rig = Rig::new();
+    let mut command = rig.command("--export - --seconds 100000");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut start = [0; 9];
+    child.stdout.take().unwrap().read_exact(&mut start).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((&start, output.status.code(), output.stderr), (b"YUV4MPEG2", Some(0), Vec::new()));
+}

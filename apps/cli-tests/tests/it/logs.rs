@@ -1,0 +1,65 @@
+//! The text log and the trace.
+
+use serde_json::Value;
+
+use crate::rig::Rig;
+
+#[test]
+fn each_level_of_the_log_adds_its_part() {
+    let rig = Rig::new();
+    rig.write("times.txt", &("20\n".repeat(100) + "1000\n"));
+    let log = |level: &str| rig.run(&format!("RUST_LOG={level} --frame-times times.txt")).stderr;
+    assert_eq!(rig.run("--headless").stderr, "");
+
+    let info = log("info");
+    assert_eq!(info.matches("timing").count(), 3, "{info}");
+    assert!(info.contains("fps=50.0 ticks=60") && info.contains("outside"), "{info}");
+
+    let debug = log("debug");
+    assert!(debug.contains("from=idle to=running") && debug.contains("time dropped"), "{debug}");
+    assert!(!debug.contains("update"), "{debug}");
+
+    let trace = log("trace");
+    for phase in ["input", "tick{number=8}", "update", "wait"] {
+        let start = format!("frame{{number=7}}:{phase}: ");
+        let is_timed = |line: &str| line.contains(&start) && line.contains("time.busy");
+        assert!(trace.lines().any(is_timed), "no {start}");
+    }
+}
+
+fn spans<'a>(trace: &'a Value, name: &'a str) -> Vec<&'a Value> {
+    trace.as_array().unwrap().iter().filter(|entry| entry["name"] == name).collect()
+}
+
+fn is_inside(inner: &Value, outer: &Value) -> bool {
+    let time = |entry: &Value, key| entry[key].as_f64().unwrap();
+    let end = |entry| time(entry, "ts") + time(entry, "dur");
+    time(outer, "ts") <= time(inner, "ts") && end(inner) <= end(outer) + 0.001
+}
+
+#[test]
+fn the_trace_nests_a_games_spans_in_the_engines() {
+    let rig = Rig::new();
+    assert_eq!(rig.run("--frames 5 --export out.y4m --trace trace.json").status, Some(0));
+    let trace = rig.json("trace.json");
+    assert_eq!(trace[0]["args"]["name"], "Faulty \"1\"");
+    let frame = spans(&trace, "frame")[3];
+    for phase in ["input", "tick", "update", "draw", "raster", "present", "wait"] {
+        let inside = spans(&trace, phase).into_iter().filter(|span| is_inside(span, frame));
+        assert_eq!(inside.count(), 1, "{phase}");
+    }
+    let think = spans(&trace, "think")[3];
+    assert!(is_inside(think, spans(&trace, "tick")[3]));
+    assert_eq!(think["args"]["about"], "a \"quoted\"\nline");
+}
+
+#[test]
+fn a_panic_leaves_every_output_whole() {
+    let rig = Rig::new();
+    let line = "FAULT=panic@30 --headless --trace trace.json --report report.json --record run.rec";
+    assert_eq!(rig.run(line).status, Some(101));
+    assert_eq!(spans(&rig.json("trace.json"), "frame").len(), 31);
+    assert_eq!(rig.json("report.json")["ticks"], 31);
+    let replayed = rig.run("--headless --replay run.rec --report -");
+    assert_eq!((&replayed.report()["ticks"], replayed.stderr.as_str()), (&31.into(), ""));
+}

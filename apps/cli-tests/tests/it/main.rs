@@ -1,0 +1,7 @@
+//! The shared command line, through a real process.
+
+mod flags;
+mod logs;
+mod rig;
+#[cfg(unix)]
+mod signals;

@@ -1,0 +1,65 @@
+//! Runs on the real clock that a signal ends.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use crate::rig::Rig;
+
+const SERVER: &str =
+    "--headless --realtime --record run.rec --report report.json --trace trace.json";
+
+/// Starts the game, and returns once it has reached the fault's tick.
+fn start(rig: &Rig, fault: &str) -> Child {
+    let mut command = rig.command(&format!("FAULT={fault} {SERVER}"));
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    child
+}
+
+fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+#[test]
+fn ctrl_c_and_sigterm_finish_every_output() {
+    for name in ["INT", "TERM"] {
+        let rig = Rig::new();
+        let mut child = start(&rig, "say@5");
+        signal(&child, name);
+        assert_eq!(child.wait().unwrap().code(), Some(0), "{name}");
+        assert!(rig.json("trace.json").as_array().unwrap().len() > 20);
+        let replayed = rig.run("--headless --replay run.rec --report -");
+        for field in ["checksum", "frames", "elapsed_ns", "pending_ns", "steps_per_frame"] {
+            assert_eq!(replayed.report()[field], rig.json("report.json")[field], "{name}: {field}");
+        }
+        assert_eq!(replayed.stderr, "");
+    }
+}
+
+#[test]
+fn a_killed_run_replays_up_to_its_last_second_with_a_warning() {
+    let rig = Rig::new();
+    let mut child = start(&rig, "hang@90");
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let replayed = rig.run("--headless --replay run.rec --report -");
+    assert!(replayed.stderr.contains("was cut off"), "{}", replayed.stderr);
+    assert!((30..=90).contains(&replayed.report()["ticks"].as_u64().unwrap()));
+    assert!(rig.json("trace.json").is_array());
+}
+
+#[test]
+fn a_second_ctrl_c_ends_a_game_that_hangs() {
+    let rig = Rig::new();
+    let mut child = start(&rig, "hang@2");
+    // Signals that come close together count as one, so keep sending them.
+    while child.try_wait().unwrap().is_none() {
+        signal(&child, "INT");
+        thread::sleep(Duration::from_millis(20));
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert!(rig.json("trace.json").is_array());
+}

@@ -1,0 +1,77 @@
+//! Frames as PNGs and video.
+
+use std::fs;
+use std::path::Path;
+
+use evenstep::prelude::*;
+use tempfile::TempDir;
+
+use crate::probe::*;
+
+fn frames(folder: &Path) -> Vec<Vec<u8>> {
+    let paths = (0..).map(|number| folder.join(format!("{number:06}.png")));
+    paths.map_while(|path| Image::load_png(path).ok()).map(|image| image.to_rgba()).collect()
+}
+
+/// The length of the probe's bar in each frame, to a fraction of a pixel.
+fn bars(folder: &Path) -> Vec<f32> {
+    let bar =
+        |rgba: Vec<u8>| rgba.chunks(4).take(128).map(|pixel| f32::from(pixel[1]) / 255.0).sum();
+    frames(folder).into_iter().map(bar).collect()
+}
+
+#[test]
+fn every_frame_is_written_and_the_last_is_the_screenshot() {
+    let folder = TempDir::new().unwrap();
+    let (out, shot) = (folder.path().join("new/frames"), folder.path().join("shot.png"));
+    run(scripted("0t down ArrowRight").with_frames(12).with_export(&out).with_screenshot(&shot));
+    let frames = frames(&out);
+    assert_eq!(frames.len(), 12);
+    assert_eq!(frames[11], Image::load_png(shot).unwrap().to_rgba());
+    assert_ne!(frames[10], frames[11]);
+}
+
+#[test]
+fn a_video_has_the_exact_rate_and_whole_frames() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("out.Y4M");
+    run(headless().with_fps((60_000, 1001)).with_frames(3).with_export(&path));
+    let header = b"YUV4MPEG2 W128 H16 F60000:1001 Ip A1:1 C444 XCOLORRANGE=LIMITED\n";
+    let video = fs::read(path).unwrap();
+    assert!(video.starts_with(header));
+    assert_eq!(video.len(), header.len() + 3 * (6 + 128 * 16 * 3));
+}
+
+#[test]
+fn a_choppy_recording_exports_as_smooth_motion() {
+    for variable in [false, true] {
+        let folder = TempDir::new().unwrap();
+        let (path, out) = (folder.path().join("run.rec"), folder.path().join("frames"));
+        let app = if variable { app().with_variable_step() } else { app() };
+        let options = scripted("0t down ArrowRight").with_fps(12).with_seconds(secs(1));
+        let recorded = app.run_with(options.with_record(&path), Probe::new).unwrap();
+        let exported = run(Options::new().with_replay(&path).with_fps(100).with_export(&out));
+        assert_eq!((exported.checksum, exported.ticks), (recorded.checksum, recorded.ticks));
+        let bars = bars(&out);
+        assert_eq!(bars.len(), 100);
+        for pair in bars[2..].windows(2) {
+            assert!((pair[1] - pair[0] - 0.6).abs() < 0.02, "variable {variable}: {bars:?}");
+        }
+    }
+}
+
+#[test]
+fn a_replay_exported_at_its_own_rate_has_the_live_frames() {
+    let folder = TempDir::new().unwrap();
+    let [path, live, again] = ["run.rec", "live", "again"].map(|name| folder.path().join(name));
+    let options = scripted("0t down ArrowRight\n100ms tap P\n150ms click 1 1\n200ms tap P");
+    run(options.with_fps(90).with_frames(30).with_record(&path).with_export(&live));
+    run(Options::new().with_replay(&path).with_fps(90).with_export(&again));
+    assert!(frames(&live).len() == 30 && frames(&live) == frames(&again));
+}
+
+#[test]
+fn a_format_that_is_not_written_is_refused() {
+    let error = try_run(headless().with_export("clip.mp4")).unwrap_err();
+    assert!(error.to_string().contains("ffmpeg can convert"), "{error}");
+}

@@ -1,0 +1,9 @@
+//! The engine through its public API, on a simulated clock.
+
+mod clock;
+mod control;
+mod export;
+mod files;
+mod input;
+mod probe;
+mod replay;
