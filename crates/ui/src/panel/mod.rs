@@ -122,9 +122,9 @@ impl<'a> PerformancePanel<'a> {
     }
 
     fn steps(&self, page: &mut Page<'_>) {
-        let steps = self.profiler.history().map(|frame| frame.steps());
+        let mut steps = self.profiler.history().map(|frame| frame.steps());
         let (least, most) = (steps.clone().min().unwrap_or(0), steps.clone().max().unwrap_or(0));
-        let last = steps.last().unwrap_or(0);
+        let last = steps.next_back().unwrap_or(0);
         page.row(format_args!("steps/frame"), format_args!("{last} ({least} to {most})"), DIM);
     }
 
