@@ -15,7 +15,7 @@ use crate::screen::in_physical_pixels;
 use bars::PARTS;
 use figure::{Figure, Span};
 
-const BACKGROUND: Color = Color::hex(0x05050f).with_alpha(0.9);
+const BACKGROUND: Color = Color::hex(0x05050f).with_alpha(0.96);
 const BORDER: Color = Color::hex(0x3a3f63);
 const BRIGHT: Color = Color::WHITE;
 const DIM: Color = Color::hex(0xb4b9d0);
