@@ -67,6 +67,8 @@ pub struct Body {
     pub(crate) events: bool,
     /// It had more impacts in the last step than are followed, so it does not bounce in the next.
     pub(crate) jammed: bool,
+    /// It was in the solver in its last step, so its loads are current.
+    pub(crate) loaded: bool,
     pub(crate) rest: Rest,
     /// Shared, so that a snapshot of the world does not copy the level.
     pub(crate) tiles: Option<Arc<TileGrid>>,
@@ -82,6 +84,12 @@ pub(crate) struct Rest {
     pub(crate) seconds: f32,
     /// While it sleeps, a number that it shares with all that wake with it.
     pub(crate) island: Option<u32>,
+}
+
+impl Rest {
+    pub(crate) fn awake_at(anchor: Vec2) -> Self {
+        Self { anchor, seconds: 0.0, island: None }
+    }
 }
 
 impl Body {
@@ -244,8 +252,8 @@ impl Body {
     /// Forgets its past, as if it had just been put where it is.
     pub(crate) fn arrive(&mut self) {
         self.previous = self.position;
-        self.rest = Rest { anchor: self.position, ..Rest::default() };
-        self.jammed = false;
+        self.rest = Rest::awake_at(self.position);
+        (self.jammed, self.loaded) = (false, false);
         if let Some(character) = &mut self.character {
             **character = Character::new(character.mover);
         }

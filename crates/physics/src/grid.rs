@@ -2,38 +2,44 @@
 //!
 //! Boxes are split into levels by size, so that one large box does not coarsen the cells of all.
 //! In its level a box is filed once, under the cell of its top left corner. Each row of cells lies
-//! in order in a table that wraps, starting at a hash of the row. So a run of cells is a run of
+//! in order in a table that wraps, a fixed stride from the last. So a run of cells is a run of
 //! memory, and the table's size follows the number of boxes and not the space between them.
 
 mod pairs;
+mod search;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
-use glam::Vec2;
+use fearless_simd::{Level as SimdLevel, dispatch, f32x8, prelude::*};
+use glam::{Vec2, vec2};
 
 pub(crate) use pairs::{Pair, PairFinder};
 
 use crate::aabb::Aabb;
 use crate::piece::{greater, lesser};
+use search::search;
 
 /// Each level holds boxes up to four times the size of the one before.
 const LEVELS: usize = 16;
 /// How many boxes are compared at once. The columns are padded by as many.
 const LANES: usize = 8;
+/// Enough that the nine cells around a box never share a bucket.
+const FEWEST_BUCKETS: u32 = 32;
+/// The level of boxes of the typical size.
+const TYPICAL_LEVEL: usize = LEVELS / 2;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     levels: Vec<Level>,
     /// For each bucket of each level, its first entry. The next bucket's is its end.
     starts: Vec<u32>,
-    // The entries, sorted by bucket, in columns.
-    min_x: Vec<f32>,
-    min_y: Vec<f32>,
-    max_x: Vec<f32>,
-    max_y: Vec<f32>,
-    rows: Vec<u32>,
+    /// The entries, sorted by bucket, in columns: least x, least y, greatest x and greatest y.
+    sides: [Vec<f32>; 4],
+
     slots: Vec<u32>,
-    /// While building, each box's bucket.
+    /// Each entry's bucket.
+    homes: Vec<u32>,
+    /// While building, each box's level and then its bucket.
     buckets: Vec<u32>,
 }
 
@@ -48,10 +54,9 @@ struct Level {
     first_bucket: u32,
     /// One less than the number of buckets, which is a power of two.
     mask: u32,
+    /// How many buckets on the next row starts.
+    stride: u32,
 }
-
-/// A run of entries to test. Other rows share its buckets, so if it has a row it is for that alone.
-type Run = (Range<usize>, Option<u32>);
 
 impl Level {
     const EMPTY: Self = Self {
@@ -62,6 +67,7 @@ impl Level {
         len: 0,
         first_bucket: 0,
         mask: 0,
+        stride: 0,
     };
 
     fn entries(&self) -> Range<usize> {
@@ -81,10 +87,47 @@ impl Level {
     /// The cell's place among the level's buckets.
     #[inline(always)]
     fn place(&self, column: u32, row: u32) -> u32 {
-        /// 2³² over the golden ratio, which spreads successive rows most evenly.
-        const SPREAD: u32 = 0x9e37_79b9;
-        let row_start = (u64::from(row.wrapping_mul(SPREAD)) * u64::from(self.mask + 1)) >> 32;
-        (row_start as u32).wrapping_add(column) & self.mask
+        row.wrapping_mul(self.stride).wrapping_add(column) & self.mask
+    }
+
+    #[inline(always)]
+    fn take_in(&mut self, area: Aabb) {
+        self.len += 1;
+        self.cell = self.cell.max(area.size());
+        self.bounds = self.bounds.union(area);
+    }
+}
+
+/// The entries' boxes and slots, cut to one length so that one bounds check serves all.
+#[derive(Clone, Copy)]
+struct Columns<'a> {
+    sides: [&'a [f32]; 4],
+    slots: &'a [u32],
+}
+
+impl<'a> Columns<'a> {
+    #[inline(always)]
+    fn area(&self, entry: usize) -> Aabb {
+        let [min_x, min_y, max_x, max_y] = self.sides;
+        Aabb { min: vec2(min_x[entry], min_y[entry]), max: vec2(max_x[entry], max_y[entry]) }
+    }
+
+    /// The sides of eight entries.
+    #[inline(always)]
+    fn window(&self, first: usize) -> [&'a [f32]; 4] {
+        let ([min_x, min_y, max_x, max_y], lanes) = (self.sides, || first..first + LANES);
+        [&min_x[lanes()], &min_y[lanes()], &max_x[lanes()], &max_y[lanes()]]
+    }
+
+    /// A bit for each of the first eight `entries` that overlaps `area`.
+    #[inline(always)]
+    fn overlaps<S: Simd>(&self, simd: S, entries: Range<usize>, area: Aabb) -> u64 {
+        let [min_x, min_y, max_x, max_y] = self.window(entries.start);
+        let overlaps = f32x8::from_slice(simd, min_x).simd_le(area.max.x)
+            & f32x8::from_slice(simd, min_y).simd_le(area.max.y)
+            & f32x8::from_slice(simd, max_x).simd_ge(area.min.x)
+            & f32x8::from_slice(simd, max_y).simd_ge(area.min.y);
+        overlaps.to_bitmask() & ((1 << (entries.end - entries.start).min(LANES)) - 1)
     }
 }
 
@@ -122,25 +165,40 @@ impl Grid {
 
         self.starts.clear();
         // Room for the worst split into levels, so that a new split allocates nothing.
-        self.starts.reserve(4 * slots.len() + LANES * LEVELS + 1);
+        self.starts.reserve(4 * slots.len() + FEWEST_BUCKETS as usize * LEVELS + 1);
         self.starts.resize(buckets as usize + 1, 0);
+        let starts = &mut self.starts[..];
         for (&slot, bucket) in slots.iter().zip(&mut self.buckets) {
             let (level, corner) = (&levels[*bucket as usize], boxes[slot as usize].min);
             *bucket = level.first_bucket + level.place(level.column(corner.x), level.row(corner.y));
-            self.starts[*bucket as usize] += 1;
+            starts[*bucket as usize] += 1;
         }
         let mut total = 0;
-        for start in &mut self.starts {
+        for start in starts {
             total += *start;
             *start = total;
         }
-        self.slots.resize(slots.len() + LANES, 0);
+        self.place_entries(slots, boxes);
+    }
+
+    /// Puts each box at the end of what is left of its bucket, which leaves `starts` at the starts.
+    fn place_entries(&mut self, slots: &[u32], boxes: &[Aabb]) {
+        let len = slots.len() + LANES;
+        self.slots.resize(len, 0);
+        self.homes.resize(len, 0);
+        let [min_x, min_y, max_x, max_y] = self.sides.each_mut().map(|side| {
+            side.resize(len, 0.0);
+            &mut side[..len]
+        });
+        let (starts, sorted, homes) =
+            (&mut self.starts[..], &mut self.slots[..len], &mut self.homes[..len]);
         for (&slot, &bucket) in slots.iter().zip(&self.buckets).rev() {
-            let start = &mut self.starts[bucket as usize];
-            *start -= 1;
-            self.slots[*start as usize] = slot;
+            starts[bucket as usize] -= 1;
+            let (entry, Aabb { min, max }) =
+                (starts[bucket as usize] as usize, boxes[slot as usize]);
+            (min_x[entry], min_y[entry], max_x[entry], max_y[entry]) = (min.x, min.y, max.x, max.y);
+            (sorted[entry], homes[entry]) = (slot, bucket);
         }
-        self.fill_columns(boxes);
     }
 
     /// Sizes the levels, and leaves each box's level in `buckets`.
@@ -148,26 +206,35 @@ impl Grid {
         // A float's bits are nearly its logarithm, with 2²³ to a doubling. A level's upper edge is
         // put at 1.7 times the typical size, so that the commonest boxes share a level.
         const HEADROOM: i64 = 3 << 21;
+        /// About how many boxes the typical size is taken from.
+        const SAMPLE: usize = 256;
+        /// One over the golden ratio, out of 2³². As a stride it spreads rows most evenly.
+        const GOLDEN_SHARE: u64 = 0x9e37_79b9;
         let magnitude = |slot: u32| i64::from(boxes[slot as usize].size().max_element().to_bits());
-        let typical = slots.iter().map(|&slot| magnitude(slot)).sum::<i64>() / slots.len() as i64;
+        let sample = slots.iter().step_by((slots.len() / SAMPLE) | 1);
+        let typical =
+            sample.clone().map(|&slot| magnitude(slot)).sum::<i64>() / sample.len() as i64;
 
-        let mut levels = [Level::EMPTY; LEVELS];
-        self.buckets.clear();
-        self.buckets.extend(slots.iter().map(|&slot| {
-            let from_typical = (magnitude(slot) - typical - HEADROOM) >> 24;
-            let number = (from_typical + LEVELS as i64 / 2).clamp(0, LEVELS as i64 - 1);
-            let (level, area) = (&mut levels[number as usize], boxes[slot as usize]);
-            level.len += 1;
-            level.cell = level.cell.max(area.size());
-            level.bounds = level.bounds.union(area);
-            number as u32
-        }));
+        // Most boxes are typical, and a level of its own can be kept in registers.
+        let (mut levels, mut commonest) = ([Level::EMPTY; LEVELS], Level::EMPTY);
+        self.buckets.resize(slots.len(), 0);
+        for (&slot, level) in slots.iter().zip(&mut self.buckets) {
+            let from_typical = ((magnitude(slot) - typical - HEADROOM) >> 24) + 1;
+            let number = (from_typical + TYPICAL_LEVEL as i64).clamp(0, LEVELS as i64 - 1) as usize;
+            *level = number as u32;
+            match number {
+                TYPICAL_LEVEL => commonest.take_in(boxes[slot as usize]),
+                _ => levels[number].take_in(boxes[slot as usize]),
+            }
+        }
+        levels[TYPICAL_LEVEL] = commonest;
 
         let (mut entries, mut buckets) = (0, 0);
         for level in levels.iter_mut().filter(|level| level.len > 0) {
             level.cell = level.cell.map(rounded_up);
             level.per_cell = level.cell.recip();
-            level.mask = (2 * level.len).max(LANES as u32).next_power_of_two() - 1;
+            level.mask = (2 * level.len).max(FEWEST_BUCKETS).next_power_of_two() - 1;
+            level.stride = ((u64::from(level.mask + 1) * GOLDEN_SHARE) >> 32) as u32 | 1;
             (level.first_entry, level.first_bucket) = (entries, buckets);
             entries += level.len;
             buckets += level.mask + 1;
@@ -175,87 +242,36 @@ impl Grid {
         levels
     }
 
-    fn fill_columns(&mut self, boxes: &[Aabb]) {
-        let len = self.slots.len();
-        for column in [&mut self.min_x, &mut self.min_y, &mut self.max_x, &mut self.max_y] {
-            column.resize(len, 0.0);
-        }
-        self.rows.resize(len, 0);
-        for level in &self.levels {
-            for entry in level.entries() {
-                let Aabb { min, max } = boxes[self.slots[entry] as usize];
-                (self.min_x[entry], self.min_y[entry]) = (min.x, min.y);
-                (self.max_x[entry], self.max_y[entry]) = (max.x, max.y);
-                self.rows[entry] = level.row(min.y);
-            }
+    #[inline(always)]
+    fn columns(&self) -> Columns<'_> {
+        let ([min_x, min_y, max_x, max_y], len) = (&self.sides, self.slots.len());
+        Columns {
+            sides: [&min_x[..len], &min_y[..len], &max_x[..len], &max_y[..len]],
+            slots: &self.slots,
         }
     }
 
+    /// The first entry of each of the level's buckets, and the end of the last.
     #[inline(always)]
-    fn area(&self, entry: usize) -> Aabb {
-        Aabb {
-            min: Vec2::new(self.min_x[entry], self.min_y[entry]),
-            max: Vec2::new(self.max_x[entry], self.max_y[entry]),
-        }
-    }
-
-    /// The entries in some columns of a row: two runs if they wrap around the table, else one.
-    #[inline(always)]
-    fn row_runs(
-        &self,
-        level: &Level,
-        row: u32,
-        columns: &RangeInclusive<u32>,
-    ) -> [Range<usize>; 2] {
-        let start = |place: u32| self.starts[(level.first_bucket + place) as usize] as usize;
-        let first = level.place(*columns.start(), row);
-        let end = first + (columns.end() - columns.start()).min(level.mask) + 1;
-        if end <= level.mask + 1 {
-            [start(first)..start(end), 0..0]
-        } else {
-            [start(first)..start(level.mask + 1), start(0)..start(end - level.mask - 1)]
-        }
-    }
-
-    /// Visits runs that between them hold, once, each of the level's boxes that overlaps `area`.
-    #[inline(always)]
-    fn runs(&self, level: &Level, area: Aabb, mut visit: impl FnMut(Run)) {
-        if !area.overlaps(level.bounds) {
-            return;
-        }
-        if level.len as usize <= LANES {
-            return visit((level.entries(), None));
-        }
-        let min = (area.min - level.cell).max(level.bounds.min);
-        let max = area.max.min(level.bounds.max);
-        let columns = level.column(min.x)..=level.column(max.x);
-        let rows = level.row(min.y)..level.row(max.y) + 1;
-        let cells = rows.len() as u64 * u64::from(columns.end() - columns.start() + 1);
-        if cells > u64::from(level.mask) {
-            return visit((level.entries(), None));
-        }
-        for row in rows {
-            let [run, wrapped] = self.row_runs(level, row, &columns);
-            visit((run, Some(row)));
-            if !wrapped.is_empty() {
-                visit((wrapped, Some(row)));
-            }
-        }
+    fn starts(&self, level: &Level) -> &[u32] {
+        &self.starts[level.first_bucket as usize..][..level.mask as usize + 2]
     }
 
     /// Visits the slot of each box that overlaps `area`, once.
-    #[inline]
-    pub(crate) fn query(&self, area: Aabb, mut visit: impl FnMut(u32)) {
-        for level in &self.levels {
-            self.runs(level, area, |(entries, row)| {
-                for entry in entries {
-                    if self.area(entry).overlaps(area)
-                        & row.is_none_or(|row| row == self.rows[entry])
-                    {
-                        visit(self.slots[entry]);
-                    }
-                }
-            });
+    pub(crate) fn query(&self, area: Aabb, visit: &mut dyn FnMut(u32)) {
+        for level in self.levels.iter().filter(|level| area.overlaps(level.bounds)) {
+            dispatch!(SimdLevel::new(), simd => search(simd, self, level, area, &mut *visit));
         }
+    }
+}
+
+/// The entries in `count` buckets from `first`: two runs if they wrap around the table, else one.
+#[inline(always)]
+fn runs(starts: &[u32], first: u32, count: u32) -> [Range<usize>; 2] {
+    let (start, buckets) = (|place: u32| starts[place as usize] as usize, starts.len() as u32 - 1);
+    if first + count <= buckets {
+        [start(first)..start(first + count), 0..0]
+    } else {
+        [start(first)..start(buckets), start(0)..start(first + count - buckets)]
     }
 }

@@ -176,12 +176,17 @@ impl Piece {
     /// A path that would never cut deeper than `graze` misses, and the normal is taken at that
     /// depth. So a body that slides along one piece does not catch on the edge of the next. A
     /// visitor that starts inside meets it at once, unless it is on its way out.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cast(&self, visitor: &Self, travel: Vec2, graze: f32) -> Option<Meeting> {
         let offset = visitor.center - self.center;
         if self.half.x + visitor.half.x == 0.0 {
             return cast_at_circle(offset, travel, self.radius + visitor.radius);
         }
+        self.cast_at_sides(visitor, travel, graze)
+    }
+
+    fn cast_at_sides(&self, visitor: &Self, travel: Vec2, graze: f32) -> Option<Meeting> {
+        let offset = visitor.center - self.center;
         let graze = self.usable_graze(visitor, graze);
         let mut time = 0.0;
         let mut meeting = None;
@@ -239,16 +244,15 @@ fn gap_from_point(offset: Vec2, radius: f32) -> Gap {
     Gap { distance: length - radius, normal }
 }
 
-#[inline]
+#[inline(always)]
 fn cast_at_circle(offset: Vec2, travel: Vec2, radius: f32) -> Option<Meeting> {
     let (toward, length_squared) = (-offset.dot(travel), travel.length_squared());
     let nearest_time = toward / length_squared;
     let depth_squared = radius * radius - (offset + travel * nearest_time).length_squared();
-    if !((toward > 0.0) & (depth_squared > 0.0)) {
-        return None;
-    }
-    let time = greater(nearest_time - (depth_squared / length_squared).sqrt(), 0.0);
-    (time <= 1.0).then(|| {
+    let time = nearest_time - (depth_squared / length_squared).sqrt();
+    // One branch for all three, as none can be predicted.
+    ((toward > 0.0) & (depth_squared > 0.0) & (time <= 1.0)).then(|| {
+        let time = greater(time, 0.0);
         let normal = gap_from_point(offset + travel * time, radius).normal;
         Meeting { time, gap: Gap { distance: normal.dot(offset) - radius, normal }, rank: time }
     })

@@ -158,9 +158,10 @@ impl Space {
         self.relist(group);
         let index = &mut self.indexes[group as usize];
         index.changed = false;
+        let (boxes, homes) = (&mut self.boxes[..], &mut self.homes[..]);
         for &slot in &index.list {
-            self.boxes[slot as usize] = measure(slot);
-            self.homes[slot as usize] = Home::Grid(group);
+            boxes[slot as usize] = measure(slot);
+            homes[slot as usize] = Home::Grid(group);
         }
         index.grid.rebuild(&index.list, &self.boxes);
     }
@@ -194,7 +195,7 @@ impl Space {
     /// Visits, once and in no promised order, each body that may overlap `area`.
     pub(crate) fn query(&self, area: Aabb, visit: &mut dyn FnMut(u32)) {
         for group in Group::ALL {
-            self.grid(group).query(area.grown(self.slack), |slot| {
+            self.grid(group).query(area.grown(self.slack), &mut |slot| {
                 if self.homes[slot as usize] == Home::Grid(group) {
                     visit(slot);
                 }

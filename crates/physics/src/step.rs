@@ -15,10 +15,12 @@ mod solver;
 mod touches;
 
 use fearless_simd::Level;
+use glam::Vec2;
 use tracing::{field::Empty, trace_span};
 
 pub(crate) use loads::Loads;
 
+use crate::aabb::Aabb;
 use crate::error::{Error, MAX_COORDINATE, MAX_SPEED, check, limited};
 use crate::grid::PairFinder;
 use crate::settings::{StepLength, Tolerances};
@@ -129,16 +131,19 @@ impl World {
         trace_span!(target: TARGET, "index").in_scope(|| step.index());
         trace_span!(target: TARGET, "collide").in_scope(|| contacts.find(&mut step));
         trace_span!(target: TARGET, "solve").in_scope(|| solver.solve(&mut step, contacts, *simd));
-        trace_span!(target: TARGET, "impacts").in_scope(|| impacts.play(&mut step, contacts));
+        trace_span!(target: TARGET, "impacts")
+            .in_scope(|| impacts.play(&mut step, contacts, solver.slots()));
         trace_span!(target: TARGET, "sensors").in_scope(|| step.sense(impacts.bent()));
         trace_span!(target: TARGET, "commit").in_scope(|| step.commit(impacts.bent()));
         trace_span!(target: TARGET, "characters").in_scope(|| step.move_characters());
         trace_span!(target: TARGET, "events").in_scope(|| step.report(contacts));
         trace_span!(target: TARGET, "sleep").in_scope(|| islands.settle(&mut step, contacts));
 
-        span.record("awake", step.space.members(Group::Awake).len());
-        span.record("contacts", contacts.len());
-        span.record("impacts", impacts.count());
+        if !span.is_disabled() {
+            span.record("awake", step.space.members(Group::Awake).len());
+            span.record("contacts", contacts.len());
+            span.record("impacts", impacts.count());
+        }
         let is_crowded = std::mem::take(&mut step.sightings.overflowed) || contacts.is_crowded();
         if is_crowded && !std::mem::replace(has_warned, true) {
             tracing::warn!(target: TARGET, "so many bodies overlap that some pairs are left out");
@@ -174,11 +179,12 @@ impl Step<'_> {
     }
 
     fn rebuild(&mut self, group: Group) {
-        let margin = 0.5 * self.tolerances.near;
+        let (margin, gravity, dt) =
+            (0.5 * self.tolerances.near, self.state.settings.gravity, self.dt);
+        let (bodies, motions) = (&self.state.bodies, &mut *self.motions);
         self.space.rebuild(group, |slot| {
-            let motion =
-                Motion::free(&self.state.bodies[slot], self.state.settings.gravity, self.dt);
-            self.motions[slot] = motion;
+            let motion = Motion::free(&bodies[slot], gravity, dt);
+            motions[slot] = motion;
             motion.bounds_at(0.0).swept(motion.travel).grown(margin)
         });
     }
@@ -202,12 +208,12 @@ impl Step<'_> {
     fn commit_one(&mut self, slot: u32) {
         let (body, motion) = (&mut self.state.bodies[slot], &self.motions[slot]);
         body.previous = body.position;
-        body.force = glam::Vec2::ZERO;
+        body.force = Vec2::ZERO;
         if !motion.is(Motion::CHARACTER) {
             body.position = limited(motion.position_at(1.0), MAX_COORDINATE);
             body.velocity = limited(motion.velocity_at(1.0), MAX_SPEED);
-            body.jammed = motion.is(Motion::HALTED);
-            let bounds = crate::aabb::Aabb::around(body.position, motion.half);
+            (body.jammed, body.loaded) = (motion.is(Motion::HALTED), motion.solver_index != 0);
+            let bounds = Aabb::around(body.position, motion.half);
             self.space.moved(slot, bounds, self.tolerances.slack);
         }
     }

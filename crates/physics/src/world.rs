@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::aabb::Aabb;
 use crate::bodies::{Bodies, BodyId};
-use crate::body::{Body, BodyKind};
+use crate::body::{Body, BodyKind, Rest};
 use crate::error::{COORDINATE, Error, FORCE, SPEED, check_both, require};
 use crate::event::Event;
 use crate::settings::{Settings, WorldBuilder};
@@ -98,7 +98,7 @@ impl World {
         body.validate()?;
         let id = self.state.bodies.insert(body)?;
         self.state.loads.resize(self.state.bodies.slots(), Loads::default());
-        self.state.loads[id.slot as usize] = Loads::default();
+
         self.enter(id.slot);
         Ok(id)
     }
@@ -186,7 +186,7 @@ impl World {
         let body = &mut self.state.bodies[id.slot];
         body.position = position;
         body.arrive();
-        self.state.loads[id.slot as usize] = Loads::default();
+
         self.enter(id.slot);
         Ok(())
     }
@@ -205,7 +205,10 @@ impl World {
     /// If the body is gone, or [`add`](Self::add) would refuse the result.
     pub fn edit(&mut self, id: BodyId, change: impl FnOnce(Body) -> Body) -> Result<(), Error> {
         let mut body = change(self.live(id)?.clone());
-        body.rest = Default::default();
+        body.rest = Rest::awake_at(body.position);
+        if body.kind == BodyKind::Fixed {
+            body.previous = body.position;
+        }
         body.validate()?;
         self.leave(id.slot);
         self.state.bodies[id.slot] = body;

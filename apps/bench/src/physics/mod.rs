@@ -1,5 +1,136 @@
-//! The `physics` suite.
+//! The `physics` suite: the time of a step, beside the quality of its result.
 
-use crate::harness::Bench;
+#[cfg(feature = "physics-peers")]
+mod box2d;
+mod memory;
+mod ours;
+mod quality;
+#[cfg(feature = "physics-peers")]
+mod rapier;
+mod scenes;
 
-pub(crate) fn run(_bench: &mut Bench) {}
+use std::cell::RefCell;
+
+use crate::harness::{Bench, Contender, time_ms};
+use ours::Ours;
+use scenes::{Mobile, Scene};
+
+/// A run is cut into this many turns for each contender.
+const ROUNDS: usize = 20;
+
+/// A physics engine with a scene in it.
+trait Engine {
+    fn step(&mut self);
+    /// The scene's moving bodies as they now are, in metres.
+    fn mobiles(&self, scene: &Scene) -> Vec<Mobile>;
+    fn is_asleep(&self) -> bool;
+}
+
+type Entrant = (&'static str, RefCell<Box<dyn Engine>>);
+
+/// Makes a scene with a multiple of its usual number of bodies.
+type MakeScene = fn(usize) -> Scene;
+
+pub(crate) fn run(bench: &mut Bench) {
+    let scenes: [(&str, MakeScene); 4] = [
+        ("bounce", scenes::bounce),
+        ("bounce-big", scenes::bounce_big),
+        ("pile", scenes::pile),
+        ("boxes", scenes::boxes),
+    ];
+    for (name, make) in scenes {
+        if bench.wants(name) {
+            compare(bench, name, &make(1));
+        }
+    }
+    if bench.wants("pile-asleep") {
+        asleep(bench, "pile-asleep");
+    }
+    if bench.wants("bounce-far") {
+        let (near, mut far) = (scenes::bounce(1), scenes::bounce(1));
+        far.mobiles[0].position.x = 1e9 / ours::PIXELS_PER_METRE;
+        footprint(bench, "bounce-far", [("evenstep", near), ("evenstep-far", far)]);
+    }
+    for (name, make) in [scenes[0], scenes[2], scenes[3]] {
+        let name = format!("{name}-scaling");
+        if bench.wants(&name) {
+            footprint(bench, &name, [("evenstep", make(1)), ("evenstep-10x", make(10))]);
+        }
+    }
+}
+
+fn entrant(name: &'static str, engine: impl Engine + 'static) -> Entrant {
+    (name, RefCell::new(Box::new(engine)))
+}
+
+/// The peers report no events unless asked, so `evenstep` has them off. Its default is also shown.
+fn entrants(scene: &Scene) -> Vec<Entrant> {
+    vec![
+        entrant("evenstep", Ours::new(scene, false)),
+        entrant("evenstep-events", Ours::new(scene, true)),
+        #[cfg(feature = "physics-peers")]
+        entrant("rapier", rapier::Rapier::new(scene)),
+        #[cfg(feature = "physics-peers")]
+        entrant("box2d", box2d::Box2d::new(scene)),
+    ]
+}
+
+/// Runs each engine on through `steps`, in turns.
+fn race(bench: &mut Bench, name: &str, steps: usize, entrants: &[Entrant]) {
+    let steps = steps / ROUNDS;
+    let mut contenders: Vec<Contender<'_>> = Vec::new();
+    for (contender, engine) in entrants {
+        let turn = move || time_ms(|| (0..steps).for_each(|_| engine.borrow_mut().step()));
+        contenders.push((contender, Box::new(move || turn() / steps as f64)));
+    }
+    bench.race(name, "ms", ROUNDS, &mut contenders);
+}
+
+fn compare(bench: &mut Bench, name: &str, scene: &Scene) {
+    let entrants = entrants(scene);
+    race(bench, name, scene.steps, &entrants);
+    for (contender, engine) in entrants.iter().filter(|(name, _)| *name != "evenstep-events") {
+        for (metric, value) in quality::measure(scene, &engine.borrow().mobiles(scene)) {
+            bench.record(name, contender, metric, value);
+        }
+    }
+}
+
+/// Ours settles the pile from the start. To save time, all then begin from where it came to rest.
+fn asleep(bench: &mut Bench, name: &str) {
+    /// Half a minute.
+    const PATIENCE: usize = 1800;
+    let settle = |engine: &mut dyn Engine| {
+        (0..PATIENCE)
+            .take_while(|_| {
+                engine.step();
+                !engine.is_asleep()
+            })
+            .count()
+    };
+    let mut scene = Scene { sleep: true, ..scenes::pile(1) };
+    let mut first = Ours::new(&scene, false);
+    bench.record(name, "evenstep", "steps_to_sleep", settle(&mut first) as f64);
+    scene.mobiles = first.mobiles(&scene);
+    let entrants = entrants(&scene);
+    for (_, engine) in &entrants {
+        settle(engine.borrow_mut().as_mut());
+    }
+    race(bench, name, 200, &entrants);
+}
+
+/// Ours against itself in two forms of a scene: the time of a step, and the most memory in use.
+fn footprint(bench: &mut Bench, name: &str, scenes: [(&'static str, Scene); 2]) {
+    /// Long enough for the falling bodies to have landed.
+    const WARM_UP: usize = 90;
+    let entrants = scenes.map(|(contender, scene)| {
+        let (engine, bytes) = memory::peak(|| {
+            let mut engine = Ours::new(&scene, false);
+            (0..WARM_UP).for_each(|_| engine.step());
+            engine
+        });
+        bench.record(name, contender, "megabytes", bytes as f64 / 1e6);
+        entrant(contender, engine)
+    });
+    race(bench, name, 4 * ROUNDS, &entrants);
+}

@@ -34,13 +34,15 @@ impl Body {
             one_way: false,
             events: true,
             jammed: false,
+            loaded: false,
             rest: Rest::default(),
             tiles: None,
             character: None,
         }
     }
 
-    /// A static body, such as a floor or a wall. It costs nothing while nothing is near it.
+    /// A static body, such as a floor or a wall. It costs nothing while nothing is near it, but
+    /// adding, moving or removing one makes the next step index them all again.
     pub fn fixed(shape: Shape) -> Self {
         Self::new(BodyKind::Fixed, shape)
     }

@@ -1,9 +1,11 @@
 //! Finding all the overlapping pairs in a grid, or between two.
 
-use fearless_simd::{Level as SimdLevel, dispatch, f32x8, prelude::*, u32x8};
+use std::ops::Range;
 
-use super::{Grid, LANES, Level, Run};
-use crate::aabb::Aabb;
+use fearless_simd::{Level as SimdLevel, Simd, dispatch};
+
+use super::{Columns, Grid, LANES, Level, runs, search};
+use crate::slot_set::set_bits;
 
 /// The slots of two boxes that overlap.
 pub(crate) type Pair = [u32; 2];
@@ -56,20 +58,28 @@ impl PairFinder {
         if first.1.bounds.overlaps(second.1.bounds) {
             let swap = cost(second.1, first.1) < cost(first.1, second.1);
             let (seekers, sought) = if swap { (second, first) } else { (first, second) };
-            dispatch!(self.0, simd => look_up(simd, seekers, sought, usize::from(swap), found));
+            dispatch!(self.0, simd => look_up(simd, seekers, sought, swap, found));
         }
     }
 }
 
 struct Found<'a> {
-    pairs: [Pair; BATCH + LANES],
+    pairs: [Pair; BATCH],
     len: usize,
     take: Take<'a>,
 }
 
 impl<'a> Found<'a> {
     fn new(take: Take<'a>) -> Self {
-        Self { pairs: [[0; 2]; BATCH + LANES], len: 0, take }
+        Self { pairs: [[0; 2]; BATCH], len: 0, take }
+    }
+
+    /// Returns true if the pair's first body wants no more.
+    #[inline(always)]
+    fn push(&mut self, pair: Pair) -> bool {
+        self.pairs[self.len % BATCH] = pair;
+        self.len += 1;
+        self.len == BATCH && self.hand_over()
     }
 
     fn hand_over(&mut self) -> bool {
@@ -78,33 +88,78 @@ impl<'a> Found<'a> {
     }
 }
 
-/// A box that is looking for others, and which end of each pair is its own.
-#[derive(Clone, Copy)]
-struct Seeker {
-    area: Aabb,
-    slot: u32,
-    end: usize,
-    may_stop: bool,
+/// Which of eight entries overlap a box.
+#[derive(Clone, Copy, Default)]
+struct Hits {
+    seeker: u32,
+    first: u32,
+    lanes: u32,
 }
 
-/// Each box looks to its right and below, so each pair is seen from one side only.
+/// Each box looks in its own cell, the next, and the three below, so each pair is seen only once.
+///
+/// Whether a box finds anything cannot be predicted. So boxes are first tested a chunk at a time
+/// with no branch on the result, and what they found is turned into pairs afterwards.
 #[inline(always)]
 fn within_level<S: Simd>(simd: S, grid: &Grid, level: &Level, found: &mut Found<'_>) {
-    'boxes: for entry in level.entries() {
-        let (area, row) = (grid.area(entry), grid.rows[entry]);
-        let seeker = Seeker { area, slot: grid.slots[entry], end: 0, may_stop: true };
-        let right = level.column(area.max.x);
-        let [beside, wrapped] = grid.row_runs(level, row, &(level.column(area.min.x)..=right));
-        if scan(simd, grid, (entry + 1..beside.end, Some(row)), seeker, found)
-            || scan(simd, grid, (wrapped, Some(row)), seeker, found)
-        {
-            continue;
+    const CHUNK: usize = 64;
+    let (columns, starts, level) = (grid.columns(), grid.starts(level), *level);
+    let homes = &grid.homes[..columns.slots.len()];
+    let mut hits = [Hits::default(); 2 * CHUNK];
+    for chunk in level.entries().step_by(CHUNK) {
+        let mut count = 0;
+        for entry in chunk..(chunk + CHUNK).min(level.entries().end) {
+            let area = columns.area(entry);
+            let place = homes[entry] - level.first_bucket;
+            let [beside, beside_wrapped] = runs(starts, place, 2);
+            let [below, below_wrapped] = runs(starts, (place + level.stride - 1) & level.mask, 3);
+            let beside = entry + 1..beside.end;
+            if beside.len().max(below.len()) > LANES || beside_wrapped.end + below_wrapped.end > 0 {
+                in_a_crowd(
+                    simd,
+                    columns,
+                    entry,
+                    [beside, beside_wrapped, below, below_wrapped],
+                    found,
+                );
+                continue;
+            }
+            for run in [beside, below] {
+                let (first, lanes) = (run.start as u32, columns.overlaps(simd, run, area) as u32);
+                hits[count % (2 * CHUNK)] = Hits { seeker: entry as u32, first, lanes };
+                count += usize::from(lanes != 0);
+            }
         }
-        let columns = level.column(area.min.x - level.cell.x)..=right;
-        for row in row + 1..level.row(area.max.y) + 1 {
-            for run in grid.row_runs(level, row, &columns) {
-                if scan(simd, grid, (run, Some(row)), seeker, found) {
-                    continue 'boxes;
+        // Likewise here: each pass takes one pair from each, and keeps those that have more.
+        while count > 0 {
+            for index in 0..std::mem::take(&mut count) {
+                let Hits { seeker, first, lanes } = hits[index % (2 * CHUNK)];
+                let entries = [seeker, first + lanes.trailing_zeros()];
+                found
+                    .push([columns.slots[entries[0] as usize], columns.slots[entries[1] as usize]]);
+                let lanes = lanes & (lanes - 1);
+                hits[count % (2 * CHUNK)] = Hits { seeker, first, lanes };
+                count += usize::from(lanes != 0);
+            }
+        }
+    }
+}
+
+/// Tests one box against runs of any length, until it wants no more.
+#[inline(always)]
+fn in_a_crowd<S: Simd>(
+    simd: S,
+    columns: Columns<'_>,
+    entry: usize,
+    runs: [Range<usize>; 4],
+    found: &mut Found<'_>,
+) {
+    let (area, slot) = (columns.area(entry), columns.slots[entry]);
+    for run in runs {
+        for first in run.clone().step_by(LANES) {
+            for lane in set_bits(columns.overlaps(simd, first..run.end, area)) {
+                if found.push([slot, columns.slots[first + lane as usize]]) {
+                    return;
                 }
             }
         }
@@ -116,51 +171,18 @@ fn look_up<S: Simd>(
     simd: S,
     (seekers, seeker_level): (&Grid, &Level),
     (grid, level): (&Grid, &Level),
-    end: usize,
+    swap: bool,
     found: &mut Found<'_>,
 ) {
+    let (seekers, level) = (seekers.columns(), *level);
     for entry in seeker_level.entries() {
-        let (area, slot) = (seekers.area(entry), seekers.slots[entry]);
-        let seeker = Seeker { area, slot, end, may_stop: false };
-        grid.runs(
-            level,
-            area,
-            #[inline(always)]
-            |run| {
-                scan(simd, grid, run, seeker, found);
-            },
-        );
+        let (area, seeker) = (seekers.area(entry), seekers.slots[entry]);
+        if area.overlaps(level.bounds) {
+            search(simd, grid, &level, area, |slot| {
+                found.push(if swap { [slot, seeker] } else { [seeker, slot] });
+            });
+        }
     }
-}
-
-/// Tests a run of boxes, eight at a time. Returns true if the seeker wants no more.
-#[inline(always)]
-fn scan<S: Simd>(simd: S, grid: &Grid, run: Run, seeker: Seeker, found: &mut Found<'_>) -> bool {
-    let (Aabb { min, max }, (entries, row)) = (seeker.area, run);
-    let mut first = entries.start;
-    while first < entries.end {
-        let lanes = first..first + LANES;
-        let mut overlaps = f32x8::from_slice(simd, &grid.min_x[lanes.clone()]).simd_le(max.x)
-            & f32x8::from_slice(simd, &grid.min_y[lanes.clone()]).simd_le(max.y)
-            & f32x8::from_slice(simd, &grid.max_x[lanes.clone()]).simd_ge(min.x)
-            & f32x8::from_slice(simd, &grid.max_y[lanes.clone()]).simd_ge(min.y);
-        if let Some(row) = row {
-            overlaps &= u32x8::from_slice(simd, &grid.rows[lanes.clone()]).simd_eq(row);
-        }
-        let in_run = (1 << (entries.end - first).min(LANES)) - 1;
-        let slots = &grid.slots[lanes];
-        for lane in crate::slot_set::set_bits(overlaps.to_bitmask() & in_run) {
-            let pair = &mut found.pairs[found.len];
-            pair[seeker.end] = seeker.slot;
-            pair[1 - seeker.end] = slots[lane as usize % LANES];
-            found.len += 1;
-        }
-        if found.len >= BATCH && found.hand_over() && seeker.may_stop {
-            return true;
-        }
-        first += LANES;
-    }
-    false
 }
 
 #[cfg(test)]
@@ -168,6 +190,7 @@ mod tests {
     use glam::vec2;
 
     use super::*;
+    use crate::aabb::Aabb;
     use crate::checksum::mix;
 
     /// Boxes of very different sizes, some of them far away.
@@ -214,7 +237,7 @@ mod tests {
 
             for area in &boxes {
                 let mut found = Vec::new();
-                second.query(*area, |slot| found.push(slot));
+                second.query(*area, &mut |slot| found.push(slot));
                 found.sort_unstable();
                 let expected = high.iter().filter(|&&slot| boxes[slot as usize].overlaps(*area));
                 assert!(found.iter().eq(expected), "seed {seed}");

@@ -69,7 +69,7 @@ impl<'a, 'b> Walker<'a, 'b> {
         self.ride(ground);
         ground = self.yield_to_platforms(start, ground).or(ground);
         self.escape_overlaps();
-        if before.dropping && self.drop() {
+        if before.dropping && ground.is_some_and(|ground| self.drop_below(ground)) {
             ground = None;
         }
 
@@ -129,8 +129,9 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     /// Sinks just too deep for a one-way platform to hold. Returns whether nothing solid stopped it.
-    fn drop(&mut self) -> bool {
-        let depth = -UP * (2.0 * self.step.tolerances.one_way) / greater(self.least_floor, 0.1);
+    fn drop_below(&mut self, ground: Surface) -> bool {
+        let depth = -UP * (2.0 * self.step.tolerances.one_way)
+            / greater(ground.normal.dot(UP), self.least_floor);
         let is_clear = self.first_obstacle(depth, Pass::Dropping).is_none();
         if is_clear {
             self.piece.center += depth;
@@ -277,7 +278,7 @@ impl<'a, 'b> Walker<'a, 'b> {
             // What lay on it or against it has lost its support.
             let (state, motions) = (&mut *step.state, &*step.motions);
             let around = start.bounds().swept(travel).grown(step.tolerances.touch);
-            step.space.grid(Group::Asleep).query(around, |other| {
+            step.space.grid(Group::Asleep).query(around, &mut |other| {
                 if motions[slot].meets(&motions[other]) && motions[other].is(Motion::ASLEEP) {
                     state.waking.extend(state.bodies[other].rest.island);
                 }

@@ -74,6 +74,10 @@ pub(super) struct Contacts {
     pub(super) supports: Vec<Support>,
     /// Pairs that the solver does not hold apart. The first of each is an awake body.
     pub(super) watched: Vec<Pair>,
+    /// Pairs that need watching only if the solver changes the path of one of them.
+    pub(super) passing: Vec<Pair>,
+    /// The awake bodies of pairs that there was no room to watch. They must search for themselves.
+    pub(super) unwatched: Vec<u32>,
     watch_limit: usize,
     crowded: bool,
 }
@@ -96,6 +100,11 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
+    #[inline(always)]
+    fn load(&self, slot: u32, motion: &Motion, key: u32) -> Vec2 {
+        if motion.is(Motion::LOADED) { self.loads[slot as usize].get(key) } else { Vec2::ZERO }
+    }
+
     /// `load` gives the force that the pair bore in the last step.
     #[inline(always)]
     fn verdict(
@@ -154,6 +163,8 @@ impl Contacts {
         self.between_bodies.clear();
         self.supports.clear();
         self.watched.clear();
+        self.passing.clear();
+        self.unwatched.clear();
         self.watch_limit = WATCHED_PER_BODY * step.space.count(Group::Awake);
         self.crowded = false;
 
@@ -182,7 +193,18 @@ impl Contacts {
         if !first.meets(second) {
             return;
         }
-        let load = |_| judge.loads[a as usize].get(b);
+        // A shortcut for bouncing balls, most of which will miss each other.
+        let reach = first.half.x + second.half.x + judge.tolerances.near;
+        let is_apart = (first.origin - second.origin).length_squared() > reach * reach;
+        if first.is_a_ball() && second.is_a_ball() && is_apart {
+            let travel = first.travel - second.travel;
+            let misses = second.disc().cast(&first.disc(), travel, 0.0).is_none();
+            if misses && self.passing.len() < self.watch_limit {
+                return self.passing.push([a, b]);
+            }
+            return self.watch(motions, [a, b]);
+        }
+        let load = |_| judge.load(a, first, b);
         match judge.verdict((first, second), &second.piece_at(0.0), load) {
             Verdict::Hold(gap) if first.owned < MOST_OWNED => {
                 self.between_bodies.push(Contact::new(motions, [a, b], gap, load(gap.normal)));
@@ -209,7 +231,7 @@ impl Contacts {
         }
         let Tolerances { near, graze, one_way, .. } = judge.tolerances;
         let travel = body.travel - obstacle.travel;
-        let load = |normal| judge.loads[a as usize].get(Loads::support_key(normal));
+        let load = |normal| judge.load(a, body, Loads::support_key(normal));
         let (mut last, mut sunk, mut watch) = (body.last_support, body.sunk, false);
         let path = (body.bounds_at(0.0).grown(near), travel);
         motions.pieces(judge.bodies, (b, 0.0), path, |piece| {
@@ -256,7 +278,8 @@ impl Contacts {
             if old_hides && !(new_hides && is_flush && new_is_nearer) {
                 new.hidden = true;
                 // It is listed only to report the touch, and one for each body is enough.
-                return new.contact.b != old.contact.b;
+                let (body, obstacle) = (&motions[new.contact.a], &motions[new.contact.b]);
+                return new.contact.b != old.contact.b && body.either_is(obstacle, Motion::EVENTS);
             }
             old.hidden = new_hides;
         }
@@ -267,8 +290,9 @@ impl Contacts {
     fn watch(&mut self, motions: &mut Motions, pair: Pair) {
         if self.watched.len() < self.watch_limit {
             self.watched.push(pair);
-        } else {
-            motions[pair[0]].mark(Motion::UNLISTED);
+        } else if !motions[pair[0]].is(Motion::UNWATCHED) {
+            motions[pair[0]].mark(Motion::UNWATCHED);
+            self.unwatched.push(pair[0]);
         }
     }
 }

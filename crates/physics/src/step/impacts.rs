@@ -43,8 +43,12 @@ struct Impact {
 }
 
 impl Impact {
-    fn rank(&self) -> impl Ord + use<> {
-        (self.time.to_bits(), self.slots, self.counts, self.is_earliest)
+    fn rank(&self) -> u128 {
+        let ([a, b], [a_count, b_count]) = (self.slots, self.counts);
+        let rest = u32::from_be_bytes([0, a_count, b_count, u8::from(self.is_earliest)]);
+        [self.time.to_bits(), a, b, rest]
+            .into_iter()
+            .fold(0, |rank, it| rank << 32 | u128::from(it))
     }
 }
 
@@ -87,28 +91,30 @@ impl Impacts {
         self.count
     }
 
-    pub(super) fn play(&mut self, step: &mut Step<'_>, contacts: &Contacts) {
+    pub(super) fn play(&mut self, step: &mut Step<'_>, contacts: &Contacts, solved: &[u32]) {
         self.bent.clear();
         self.strays.clear();
         self.strays.reserve(MOST_STRAYS);
         self.count = 0;
-        for &pair in &contacts.watched {
+        let is_solved = |slot: u32| !solved.is_empty() && step.motions[slot].is(Motion::SOLVED);
+        let upset = contacts.passing.iter().filter(|&&[a, b]| is_solved(a) || is_solved(b));
+        for &pair in contacts.watched.iter().chain(upset) {
             if let Some(impact) = foresee(step, pair, 0.0) {
                 self.queue.push(Reverse(impact));
             }
         }
-        for index in 0..step.space.members(Group::Awake).len() {
-            let slot = step.space.members(Group::Awake)[index];
-            let motion = &step.motions[slot];
-            let has_strayed = motion.is(Motion::SOLVED) && has_strayed(step, slot);
-            if has_strayed || motion.is(Motion::UNLISTED) {
+        for &slot in solved {
+            if step.motions[slot].is(Motion::SOLVED) && has_strayed(step, slot) {
                 self.note_bent(step, slot);
                 self.search(step, slot, 0.0);
             }
         }
+        for &slot in &contacts.unwatched {
+            self.search(step, slot, 0.0);
+        }
         while let Some(Reverse(impact)) = self.queue.pop() {
-            let [a_holds, b_holds] =
-                [0, 1].map(|end| step.motions[impact.slots[end]].impacts == impact.counts[end]);
+            let holds = |end: usize| step.motions[impact.slots[end]].impacts == impact.counts[end];
+            let (a_holds, b_holds) = (holds(0), holds(1));
             if a_holds && b_holds {
                 self.strike(step, impact);
             } else if a_holds && impact.is_earliest {
@@ -161,7 +167,7 @@ impl Impacts {
 
     fn strike(&mut self, step: &mut Step<'_>, Impact { time, slots, normal, .. }: Impact) {
         self.count += 1;
-        let [a, b] = slots.map(|slot| &step.motions[slot]);
+        let (a, b) = (&step.motions[slots[0]], &step.motions[slots[1]]);
         let velocity = a.velocity_at(time) - b.velocity_at(time);
         let approach = greater(-normal.dot(velocity), 0.0);
         let can_bounce = approach > a.least_bounce(b, step.tolerances.bounce_speed);
@@ -232,7 +238,7 @@ fn has_strayed(step: &Step<'_>, slot: u32) -> bool {
 /// The impact that two bodies will have after `now` on their present paths, if any.
 #[inline(always)]
 fn foresee(step: &Step<'_>, slots: [u32; 2], now: f32) -> Option<Impact> {
-    let [a, b] = slots.map(|slot| &step.motions[slot]);
+    let (a, b) = (&step.motions[slots[0]], &step.motions[slots[1]]);
     let can_yield = |it: &Motion| it.inverse_mass > 0.0 && !it.is(Motion::HALTED);
     if !can_yield(a) && !can_yield(b) {
         return None;

@@ -57,7 +57,7 @@ impl Motion {
     /// It has had all the impacts that are followed, and stays where the last one was.
     pub(super) const HALTED: u16 = 1 << 9;
     /// It must search for its own impacts: the list of pairs to watch does not cover it.
-    pub(super) const UNLISTED: u16 = 1 << 10;
+    pub(super) const UNWATCHED: u16 = 1 << 10;
     /// It overlaps more bodies than are followed.
     pub(super) const CROWDED: u16 = 1 << 11;
     /// It is not on the path with which it was put in the grid.
@@ -65,6 +65,7 @@ impl Motion {
     /// It is fast, and so far off that path that others must look for it by name.
     pub(super) const STRAY: u16 = 1 << 13;
     pub(super) const FIXED: u16 = 1 << 14;
+    pub(super) const LOADED: u16 = 1 << 15;
 
     /// The path that the body takes if it meets nothing: exact under a steady acceleration.
     #[inline(always)]
@@ -103,6 +104,7 @@ impl Motion {
                 | flag(is_character, Self::CHARACTER)
                 | flag(body.is_asleep(), Self::ASLEEP)
                 | flag(body.kind == BodyKind::Fixed, Self::FIXED)
+                | flag(body.loaded, Self::LOADED)
                 | flag(body.jammed, Self::JAMMED),
             ..Self::default()
         }
@@ -122,6 +124,12 @@ impl Motion {
     #[inline(always)]
     pub(super) fn mark(&mut self, flag: u16) {
         self.flags |= flag;
+    }
+
+    /// Whether it is round and free to bounce.
+    #[inline(always)]
+    pub(super) fn is_a_ball(&self) -> bool {
+        (self.flags & (Self::ROUND | Self::JAMMED) == Self::ROUND) & (self.restitution > 0.0)
     }
 
     /// Whether each is on a layer in the other's mask.
@@ -167,6 +175,12 @@ impl Motion {
     pub(super) fn least_bounce(&self, other: &Self, floor: f32) -> f32 {
         let pull = |motion: &Self| motion.gain.abs().element_sum();
         floor + 2.0 * greater(pull(self), pull(other))
+    }
+
+    /// Its shape at the start, if it is known to be round.
+    #[inline(always)]
+    pub(super) fn disc(&self) -> Piece {
+        Piece { radius: self.half.x, ..Piece::point(self.origin) }
     }
 
     /// Its shape at a time, if it is a circle or a box.

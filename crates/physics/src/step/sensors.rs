@@ -92,7 +92,7 @@ impl Step<'_> {
     pub(super) fn sense_along(&mut self, leg: Leg) {
         let world = (&self.state.bodies, &*self.motions);
         for group in [Group::Fixed, Group::Driven] {
-            self.space.grid(group).query(leg.piece.bounds().swept(leg.travel), |other| {
+            self.space.grid(group).query(leg.piece.bounds().swept(leg.travel), &mut |other| {
                 leg.sense(other, world, self.tolerances.graze, self.sightings);
             });
         }

@@ -23,8 +23,7 @@ impl State {
     /// Wakes a body now, and the rest of its island when the next step begins.
     pub(crate) fn wake(&mut self, space: &mut Space, slot: u32) {
         let body = &mut self.bodies[slot];
-        let rest =
-            std::mem::replace(&mut body.rest, Rest { anchor: body.position, ..Rest::default() });
+        let rest = std::mem::replace(&mut body.rest, Rest::awake_at(body.position));
         if let Some(island) = rest.island {
             space.regroup(slot, Group::Asleep, Group::Awake);
             if self.waking.last() != Some(&island) {
@@ -54,7 +53,7 @@ impl Step<'_> {
         }
         let State { bodies, disturbed, waking, .. } = self.state;
         for area in disturbed.drain(..) {
-            self.space.grid(Group::Asleep).query(area.grown(self.tolerances.near), |slot| {
+            self.space.grid(Group::Asleep).query(area.grown(self.tolerances.near), &mut |slot| {
                 waking.extend(bodies[slot].rest.island.filter(|it| waking.last() != Some(it)));
             });
         }
@@ -72,7 +71,7 @@ impl Step<'_> {
             let slot = self.space.members(Group::Asleep)[index];
             let body = &mut self.state.bodies[slot];
             if body.rest.island.is_some_and(|island| waking.binary_search(&island).is_ok()) {
-                body.rest = Rest { anchor: body.position, ..Rest::default() };
+                body.rest = Rest::awake_at(body.position);
                 self.space.regroup(slot, Group::Asleep, Group::Awake);
             }
         }
@@ -134,7 +133,7 @@ impl Islands {
         for &slot in awake {
             let body = &mut state.bodies[slot];
             if (body.position - body.rest.anchor).abs().max_element() > step.tolerances.still {
-                body.rest = Rest { anchor: body.position, ..Rest::default() };
+                body.rest = Rest::awake_at(body.position);
             } else {
                 body.rest.seconds += step.dt;
             }

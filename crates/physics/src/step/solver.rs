@@ -17,7 +17,7 @@ use super::contacts::{Contact, Contacts};
 use super::loads::Loads;
 use super::motion::{Motion, Motions};
 use crate::piece::{greater, lesser};
-use crate::space::Group;
+
 use batch::{Batch, LANES, Mobile, Spring};
 
 /// Substeps a second, so four in a step at 60 Hz. With fewer, tall piles sag and quiver.
@@ -87,6 +87,11 @@ impl Solver {
         keep_out_of_supports(step, contacts);
     }
 
+    /// The bodies that took part.
+    pub(super) fn slots(&self) -> &[u32] {
+        &self.slots[1..]
+    }
+
     /// Gives each contact its mobiles and its colour, and counts each colour.
     fn colour(
         &mut self,
@@ -107,7 +112,8 @@ impl Solver {
         let mut counts = [0; COLOURS + 1];
         let share = (substeps.count as f32).recip();
         for contact in &contacts.between_bodies {
-            let mobiles = [contact.a, contact.b].map(|slot| self.enlist(motions, slot, share));
+            let mobiles =
+                [self.enlist(motions, contact.a, share), self.enlist(motions, contact.b, share)];
             let [a, b] = mobiles.map(|index| index as usize);
             let free = !(self.colours_taken[a] | self.colours_taken[b] | SUPPORT_COLOURS);
             let lowest = free & free.wrapping_neg();
@@ -210,7 +216,7 @@ impl Solver {
 
     fn keep_loads(&self, step: &mut Step<'_>, contacts: &mut Contacts, substeps: Substeps) {
         let loads = &mut step.state.loads;
-        for &slot in step.space.members(Group::Awake) {
+        for &slot in self.slots() {
             loads[slot as usize].clear();
         }
         let per_second = substeps.length.recip();

@@ -6,6 +6,7 @@ use super::Step;
 use super::contacts::{Contact, Contacts};
 use super::motion::{Motion, Motions};
 use crate::bodies::Bodies;
+use crate::body::BodyKind;
 use crate::event::{Event, EventKind, Party};
 use crate::piece::greater;
 
@@ -33,6 +34,9 @@ fn key(a: u32, b: u32) -> u64 {
 pub(super) struct Sightings {
     list: Vec<Sighting>,
     sensed: usize,
+    /// For sorting: the list as it was, and where each lesser slot goes next.
+    unsorted: Vec<Sighting>,
+    places: Vec<u32>,
     /// The touches from before the step, while the new list is made.
     earlier: Vec<Event>,
     pub(super) overflowed: bool,
@@ -61,6 +65,35 @@ impl Sightings {
     }
 }
 
+impl Sightings {
+    /// Sorts by pair, and within a pair by the order of seeing.
+    fn sort(&mut self, slots: usize) {
+        /// With more slots than this to a sighting, counting them costs more than it saves.
+        const SPARSE: usize = 16;
+        let rank = |sighting: &Sighting| (sighting.key, sighting.order);
+        let lesser = |sighting: &Sighting| (sighting.key >> 32) as usize;
+        if self.list.len() * SPARSE < slots {
+            return self.list.sort_unstable_by_key(rank);
+        }
+        self.places.clear();
+        self.places.resize(slots, 0);
+        self.list.iter().for_each(|sighting| self.places[lesser(sighting)] += 1);
+        let mut total = 0;
+        for place in &mut self.places {
+            (*place, total) = (total, total + *place);
+        }
+        self.unsorted.clone_from(&self.list);
+        for sighting in &self.unsorted {
+            let place = &mut self.places[lesser(sighting)];
+            self.list[*place as usize] = *sighting;
+            *place += 1;
+        }
+        for run in self.list.chunk_by_mut(|a, b| lesser(a) == lesser(b)) {
+            run.sort_unstable_by_key(rank);
+        }
+    }
+}
+
 impl Step<'_> {
     pub(super) fn report(&mut self, contacts: &Contacts) {
         for contact in &contacts.between_bodies {
@@ -71,7 +104,7 @@ impl Step<'_> {
             self.note_contact(&Contact { load, ..support.contact });
         }
         self.sightings.sensed = 0;
-        self.sightings.list.sort_unstable_by_key(|sighting| (sighting.key, sighting.order));
+        self.sightings.sort(self.state.bodies.slots());
         self.merge();
         self.sightings.list.clear();
     }
@@ -82,11 +115,11 @@ impl Step<'_> {
         if !first.either_is(second, Motion::EVENTS) {
             return;
         }
-        let [ours, theirs] = [a, b].map(|slot| &self.state.bodies[slot]);
-        let moved = |motion: &Motion, from: Vec2| motion.position_at(1.0) - from;
-        let travel = moved(first, ours.previous) - moved(second, theirs.previous);
-        let lasts = gap.distance + gap.normal.dot(travel) <= self.tolerances.touch;
-        if lasts || load.x > 0.0 {
+        let ends_near =
+            gap.distance + gap.normal.dot(first.travel - second.travel) <= self.tolerances.touch;
+        if ends_near || load.x > 0.0 {
+            // A plane says little about a body that has since gone another way.
+            let lasts = ends_near && !first.either_is(second, Motion::BENT | Motion::CHARACTER);
             self.sightings.note([a, b], gap.normal, greater(approach, 0.0), lasts);
         }
     }
@@ -149,7 +182,7 @@ fn is_dormant(motions: &Motions, touch: &Event) -> bool {
 /// Whether two bodies that hit are still touching where they now are.
 fn are_touching(bodies: &Bodies, touch: &Event, tolerance: f32) -> bool {
     let [a, b] = [touch.a, touch.b].map(|party| &bodies[party.id.slot]);
-    let (visitor, obstacle) = if a.kind == crate::BodyKind::Fixed { (b, a) } else { (a, b) };
+    let (visitor, obstacle) = if a.kind == BodyKind::Fixed { (b, a) } else { (a, b) };
     let (visitor, mut touches) = (visitor.piece(), false);
     obstacle.pieces(visitor.bounds().grown(tolerance), Vec2::ZERO, |piece| {
         touches |= piece.gap_to(&visitor).distance <= tolerance;

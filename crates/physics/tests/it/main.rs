@@ -1,7 +1,11 @@
 //! Tests of the public API, in pixels at 60 Hz with y down.
 
+mod bodies;
 mod bounces;
 mod characters;
+mod events;
+mod limits;
+mod queries;
 mod resting;
 mod seams;
 mod support;

@@ -7,6 +7,7 @@ use crate::aabb::Aabb;
 use crate::body::{Body, BodyKind};
 use crate::mover::Surface;
 use crate::piece::{Gap, Meeting, Piece};
+use crate::space::Group;
 
 /// Why a character is moving, which decides what can stop it.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +52,7 @@ impl Walker<'_, '_> {
     /// Visits the kinematic bodies that passed nearby: each where it began, and how far it went.
     fn platforms(&self, area: Aabb, mut visit: impl FnMut(u32, Piece, Vec2)) {
         let (motions, near) = (&*self.step.motions, self.step.tolerances.near);
-        self.step.space.grid(crate::space::Group::Driven).query(area.grown(near), |slot| {
+        self.step.space.grid(Group::Driven).query(area.grown(near), &mut |slot| {
             let motion = &motions[slot];
             if motion.travel != Vec2::ZERO && motion.collides_with(&motions[self.slot]) {
                 visit(slot, motion.piece_at(0.0), motion.travel);
