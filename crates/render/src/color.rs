@@ -141,6 +141,13 @@ const fn to_byte(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
 }
 
+impl Default for Color {
+    /// Transparent.
+    fn default() -> Self {
+        Self::TRANSPARENT
+    }
+}
+
 impl FromStr for Color {
     type Err = Error;
 

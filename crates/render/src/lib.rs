@@ -86,6 +86,10 @@ pub use target::Target;
 pub use text::{Align, Font, TextStyle, VerticalAlign};
 pub use viewport::{Fit, Viewport};
 
+#[cfg(all(doctest, feature = "text"))]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 /// The longest side of a canvas or an image, in pixels: twice the width of an 8K display.
 pub const MAX_SIDE: u32 = 16_384;
 

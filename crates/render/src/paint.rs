@@ -32,6 +32,7 @@ pub struct Paint {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a box would allocate, and could not be `Copy`")]
 pub(crate) enum Source {
     Solid(Color),
     Gradient(Gradient),

@@ -24,7 +24,8 @@ use state::State;
 /// Records a frame's drawing, in logical pixels, and rasterizes it on request.
 ///
 /// Later calls draw over earlier ones. Keep one canvas and [`begin`](Self::begin) each frame on it:
-/// it reuses its buffers, threads and glyphs.
+/// it reuses its buffers, threads and glyphs. What is drawn is held until then, or until a
+/// [`clear`](Self::clear) of the whole canvas.
 ///
 /// ```
 /// use evenstep_render::{Canvas, Color, Target, Viewport, vec2};
@@ -50,7 +51,7 @@ pub struct Canvas {
     outline: Outline,
     #[cfg(feature = "text")]
     typesetter: crate::text::Typesetter,
-    rasterizer: Rasterizer,
+    pub(crate) rasterizer: Rasterizer,
     skipped: u64,
 }
 

@@ -4,7 +4,7 @@ use glam::DVec2;
 use tiny_skia::{Path, PathBuilder};
 
 use super::flatten::Piece;
-use super::{Outline, Step};
+use super::{Outline, Step, Verb};
 use crate::area::Bounds;
 
 /// How far outside the view, in pixels, an outline may reach and still go to tiny-skia as it is.
@@ -44,14 +44,13 @@ impl Outline {
 
     /// Closes every contour, as filling does. Pressing needs to see those lines too.
     pub(crate) fn close_contours(&mut self) {
-        use super::Verb;
-        let mut index = self.verbs.len();
-        while index > 0 {
-            let ends_contour = matches!(self.verbs.get(index), None | Some(Verb::Move));
-            if ends_contour && !matches!(self.verbs[index - 1], Verb::Close) {
-                self.verbs.insert(index, Verb::Close);
-            }
-            index -= 1;
+        let is_open = |contour: &[Verb]| !matches!(contour.last(), Some(Verb::Close));
+        let contours = self.verbs.chunk_by(|_, next| !matches!(next, Verb::Move));
+        if contours.clone().any(is_open) {
+            let closed = contours.flat_map(|contour| {
+                contour.iter().copied().chain(is_open(contour).then_some(Verb::Close))
+            });
+            self.verbs = closed.collect();
         }
     }
 }

@@ -113,8 +113,10 @@ fn large<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle
         let column_terms: u16x16<S> =
             (column_terms & patch.inside(simd, column).bitcast::<Weights<S>>()).bitcast();
         let rows = if radius > TRIM_RADIUS { circle.rows_reached(left) } else { 0..usize::MAX };
-        for row in rows.start..rows.end.min(row_terms.len()) {
-            let row_term: u16x16<S> = Pixels::splat(simd, row_terms[row]).bitcast();
+        let end = rows.end.min(row_terms.len());
+        let start = rows.start.min(end);
+        for (row, &row_term) in (start..).zip(&row_terms[start..end]) {
+            let row_term: u16x16<S> = Pixels::splat(simd, row_term).bitcast();
             let coverage = column_terms.saturating_sub(row_term).min(full) * unit;
             tinge::<S, ADD>(patch.block(column, row), color, coverage.bitcast());
         }

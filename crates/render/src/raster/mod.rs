@@ -8,6 +8,8 @@ mod blit;
 mod brush;
 mod circle;
 mod lanes;
+#[cfg(test)]
+mod levels;
 mod mask;
 mod multiply;
 mod patch;

@@ -22,26 +22,25 @@ type Lanes = [i16; 16];
 #[inline(always)]
 #[allow(unused_variables, reason = "some targets have no such instruction")]
 fn native(level: fearless_simd::Level, a: Lanes, b: Lanes) -> Option<Lanes> {
-    use bytemuck::cast;
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{__m128i, _mm_mulhrs_epi16, _mm256_mulhrs_epi16};
         fearless_simd::kernel!(
             #[inline(always)]
             fn whole(_avx2: Avx2, a: Lanes, b: Lanes) -> Lanes {
-                cast(_mm256_mulhrs_epi16(cast(a), cast(b)))
+                bytemuck::cast(_mm256_mulhrs_epi16(bytemuck::cast(a), bytemuck::cast(b)))
             }
         );
         fearless_simd::kernel!(
             #[inline(always)]
             fn halves(_sse: Sse4_2, a: [__m128i; 2], b: [__m128i; 2]) -> Lanes {
-                cast([_mm_mulhrs_epi16(a[0], b[0]), _mm_mulhrs_epi16(a[1], b[1])])
+                bytemuck::cast([_mm_mulhrs_epi16(a[0], b[0]), _mm_mulhrs_epi16(a[1], b[1])])
             }
         );
         if let Some(avx2) = level.as_avx2() {
             return Some(whole(avx2, a, b));
         } else if let Some(sse) = level.as_sse4_2() {
-            return Some(halves(sse, cast(a), cast(b)));
+            return Some(halves(sse, bytemuck::cast(a), bytemuck::cast(b)));
         }
     }
     #[cfg(target_arch = "aarch64")]
@@ -50,16 +49,19 @@ fn native(level: fearless_simd::Level, a: Lanes, b: Lanes) -> Option<Lanes> {
         fearless_simd::kernel!(
             #[inline(always)]
             fn halves(_neon: Neon, a: [int16x8_t; 2], b: [int16x8_t; 2]) -> Lanes {
-                cast([vqrdmulhq_s16(a[0], b[0]), vqrdmulhq_s16(a[1], b[1])])
+                bytemuck::cast([vqrdmulhq_s16(a[0], b[0]), vqrdmulhq_s16(a[1], b[1])])
             }
         );
-        return Some(halves(neon, cast(a), cast(b)));
+        return Some(halves(neon, bytemuck::cast(a), bytemuck::cast(b)));
     }
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
     if level.as_wasm_simd128().is_some() {
         use std::arch::wasm32::{i16x8_q15mulr_sat, v128};
-        let [a, b]: [[v128; 2]; 2] = cast([a, b]);
-        return Some(cast([i16x8_q15mulr_sat(a[0], b[0]), i16x8_q15mulr_sat(a[1], b[1])]));
+        let [a, b]: [[v128; 2]; 2] = bytemuck::cast([a, b]);
+        return Some(bytemuck::cast([
+            i16x8_q15mulr_sat(a[0], b[0]),
+            i16x8_q15mulr_sat(a[1], b[1]),
+        ]));
     }
     None
 }

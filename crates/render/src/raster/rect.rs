@@ -27,7 +27,7 @@ pub(super) fn draw<S: Simd>(
     scene: &Scene<'_>,
 ) {
     let brush = Brush::new(simd, ink, scene);
-    let row_share = |y: f32| (y + 0.5).min(max.y) - (y - 0.5).max(min.y);
+    let row_share = |y: f32| ((y + 0.5).min(max.y) - (y - 0.5).max(min.y)).max(0.0);
     if brush.varies_across() {
         for row in 0..patch.rows() {
             let y = patch.middle(row);

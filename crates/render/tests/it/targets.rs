@@ -126,3 +126,29 @@ fn canvases_images_and_errors_can_cross_threads() {
     assert_eq!(crosses(canvas.to_image()).width(), 3);
     assert!(crosses(Canvas::new(u32::MAX, 1)).is_err());
 }
+
+#[cfg(feature = "presenter")]
+#[test]
+fn a_window_with_no_handles_is_an_error() {
+    use raw_window_handle::{
+        DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle,
+    };
+
+    #[derive(Clone)]
+    struct Closed;
+
+    impl HasDisplayHandle for Closed {
+        fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+            Err(HandleError::Unavailable)
+        }
+    }
+
+    impl HasWindowHandle for Closed {
+        fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
+            Err(HandleError::Unavailable)
+        }
+    }
+
+    let error = evenstep_render::Presenter::new(Closed).unwrap_err();
+    assert!(error.to_string().starts_with("cannot draw to the window: "), "{error}");
+}
