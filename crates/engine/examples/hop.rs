@@ -1,3 +1,5 @@
+//! The README's first program: A and D move, and Space jumps.
+
 use evenstep::prelude::*;
 
 #[derive(Default)]
@@ -9,10 +11,11 @@ struct Hop {
 impl Game for Hop {
     fn tick(&mut self, tick: &mut Tick) {
         let (input, pos) = (tick.input(), self.pos.get());
-        let jumps = input.pressed(Key::Space) && pos.y == 0.0;
-        self.fall = if jumps { -260.0 } else { (self.fall + 900.0 * tick.dt()).min(400.0) };
-        let next =
-            pos + vec2(90.0 * input.axis(Key::ArrowLeft, Key::ArrowRight), self.fall) * tick.dt();
+        if pos.y == 0.0 {
+            self.fall = if input.pressed(Key::Space) { -260.0 } else { 0.0 };
+        }
+        self.fall += 900.0 * tick.dt();
+        let next = pos + vec2(90.0 * input.axis(Key::KeyA, Key::KeyD), self.fall) * tick.dt();
         self.pos.set(tick.number(), next.with_y(next.y.min(0.0)));
     }
 
@@ -22,5 +25,5 @@ impl Game for Hop {
 }
 
 fn main() -> ExitCode {
-    App::new("Hop", 320, 180).main(|_| Hop::default())
+    App::new("Hop", 320, 180).main(|_setup| Hop::default())
 }

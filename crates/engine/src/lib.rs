@@ -61,6 +61,11 @@ pub use api::update::Update;
 pub use error::{Error, ErrorKind};
 pub use host::test_run::TestRun;
 
+/// Compiles the README's program as a test.
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;
+
 /// The target of this crate's spans and events.
 const TARGET: &str = "evenstep::engine";
 const VERSION: &str = env!("CARGO_PKG_VERSION");

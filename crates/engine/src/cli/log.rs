@@ -29,7 +29,7 @@ pub(super) fn install(trace: Option<Trace>, notices: Notices) -> Result<(), Erro
         .with_filter(text_filter(notices));
     let wants_trace = trace.is_some();
     let timeline = trace.map(|trace| {
-        let quiet = NOISY.map(|target| (target, LevelFilter::WARN));
+        let quiet = NOISY.map(|target| (target, LevelFilter::ERROR));
         trace.with_filter(Targets::new().with_default(LevelFilter::TRACE).with_targets(quiet))
     });
     let subscriber = tracing_subscriber::registry().with(text).with(timeline);

@@ -145,8 +145,7 @@ impl Simulation {
 
     /// Runs a frame of just this length. If it is late, that is blamed on `outside`.
     pub(crate) fn frame_of(&mut self, session: &mut Session, length: Duration) {
-        session.begin_wait_until(None);
-        self.clock.advance(length);
+        session.pass(&self.clock, length);
         self.limiter.restart(self.clock.now());
         self.play(session, self.timestamp());
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use evenstep_time::{Limiter, Rate, Timestamp};
+use evenstep_time::{Clock, Limiter, ManualClock, Rate, Speed, Timestamp};
 
 use super::{Session, Source};
 
@@ -28,6 +28,16 @@ impl Session {
         let period = self.core.status.settings.frame_cap.map(Rate::period);
         self.core.meter.profiler.set_budget(self.core.budget.or(period));
         self.core.meter.begin_wait(deadline);
+    }
+
+    /// Lets `length` pass on a simulated clock: as a wait up to the budget, and the rest outside.
+    pub(crate) fn pass(&mut self, clock: &ManualClock, length: Duration) {
+        self.begin_wait_until(None);
+        let profiler = &mut self.core.meter.profiler;
+        let waited = profiler.budget().map_or(length, |budget| budget.min(length));
+        clock.advance(waited);
+        profiler.end_phase(clock.now());
+        clock.advance(length - waited);
     }
 
     /// Judges frames against this length and not the frame cap's, as when a display is slower than
@@ -76,7 +86,7 @@ impl Session {
     /// seldom as the host likes; they are still needed for limits, scripts and the recording.
     pub(crate) fn is_still(&self) -> bool {
         let game_loop = &self.core.steering.game_loop;
-        self.core.steering.is_paused() || game_loop.speed() == evenstep_time::Speed::ZERO
+        self.core.steering.is_paused() || game_loop.speed() == Speed::ZERO
     }
 
     /// The elapsed time at which the script's next timed line is due.
