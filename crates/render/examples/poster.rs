@@ -13,6 +13,9 @@ const GREEN: Color = Color::hex(0x16c79a);
 const RED: Color = Color::hex(0xe94560);
 const LABEL: TextStyle = TextStyle::new(14.0, Color::WHITE);
 
+/// A title, and what is drawn under it.
+type Panel<'a> = (&'a str, &'a dyn Fn(&mut Canvas));
+
 fn main() -> Result<(), Error> {
     let mut canvas = Canvas::new(800, 480)?;
     let page = canvas.bounds();
@@ -24,7 +27,7 @@ fn main() -> Result<(), Error> {
     );
 
     let badge = badge()?;
-    let panels: [(&str, &dyn Fn(&mut Canvas)); 6] = [
+    let panels: [Panel; 6] = [
         ("Shapes", &shapes),
         ("Lines", &lines),
         ("Added light", &light),

@@ -36,7 +36,8 @@
 //!
 //! # Features
 //!
-//! All are on by default.
+//! All are on by default. In a browser only `text` has an effect: there a frame goes through
+//! [`Target::rgba`] to `putImageData`.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -55,7 +56,7 @@ mod image;
 mod list;
 mod outline;
 mod paint;
-#[cfg(feature = "presenter")]
+#[cfg(all(feature = "presenter", not(target_family = "wasm")))]
 mod presenter;
 mod raster;
 mod rect;
@@ -76,7 +77,7 @@ pub use error::Error;
 pub use gradient::Gradient;
 pub use image::Image;
 pub use paint::{Blend, Paint};
-#[cfg(feature = "presenter")]
+#[cfg(all(feature = "presenter", not(target_family = "wasm")))]
 pub use presenter::{Presenter, WindowBuffer};
 pub use rect::Rect;
 pub use sprite::{Filter, Sprite};

@@ -1,6 +1,6 @@
 //! How an image is drawn.
 
-use glam::{BVec2, Vec2};
+use glam::{BVec2, UVec2, Vec2, uvec2};
 
 use crate::{Blend, Color, Image, Rect};
 
@@ -69,6 +69,16 @@ impl<'a> Sprite<'a> {
     pub const fn with_region(mut self, region: Rect) -> Self {
         self.region = Some(region);
         self
+    }
+
+    /// Draws one cell of a sheet of cells of this size, counted from 0 row after row. The count
+    /// wraps, so `with_cell(size, (seconds * rate) as u32)` plays the sheet in a loop.
+    #[must_use]
+    pub fn with_cell(self, size: Vec2, index: u32) -> Self {
+        let sheet = self.image.size();
+        let cells = (sheet.as_vec2() / size).as_uvec2().min(sheet).max(UVec2::ONE);
+        let corner = uvec2(index % cells.x, index / cells.x % cells.y).as_vec2() * size;
+        self.with_region(Rect::from_corners(corner, corner + size))
     }
 
     /// Stretches it to this size. The default is the size of its region.

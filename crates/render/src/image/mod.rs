@@ -62,6 +62,23 @@ impl Image {
         Ok(image)
     }
 
+    /// Pixel art with a row for each line of `text` and a pixel for each `char`, coloured as
+    /// `legend` says. Short lines end in transparent pixels.
+    ///
+    /// # Errors
+    /// If a side is over [`MAX_SIDE`](crate::MAX_SIDE).
+    pub fn from_text(text: &str, mut legend: impl FnMut(char) -> Color) -> Result<Self, Error> {
+        let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+        let longest = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+        let mut image = Self::new(narrow(longest), narrow(text.lines().count()))?;
+        for (row, line) in image.pixels_mut().chunks_mut(longest.max(1)).zip(text.lines()) {
+            for (pixel, letter) in row.iter_mut().zip(line.chars()) {
+                *pixel = legend(letter).to_pixel();
+            }
+        }
+        Ok(image)
+    }
+
     /// An image from red, green, blue and straight alpha bytes, row after row.
     ///
     /// # Errors

@@ -3,10 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::Scene;
 use super::lanes::{LANES, Pixels, Planes, Weights, first_lanes, load, run_at};
 use super::patch::Patch;
 use super::stamp::Stamp;
+use super::{Format, Scene};
 use crate::image::Texture;
 use crate::list::{Placement, Shift};
 
@@ -18,25 +18,41 @@ pub(super) fn draw<S: Simd>(
     shift: &Shift,
     scene: &Scene<'_>,
 ) {
-    let source =
-        Source::new(&scene.list.textures[placement.texture as usize], placement, shift, &patch);
-    let stamp = Stamp::new(simd, placement, scene.format);
+    let texture = &scene.list.textures[placement.texture as usize];
+    let job = &Job {
+        source: Source::new(texture, placement, shift, &patch),
+        placement,
+        format: scene.format,
+    };
     // The common case gets loops of its own, with no choices left in them.
-    if placement.is_plain() && !source.mirrored {
-        let (source, stamp) =
-            (Source { mirrored: false, ..source }, Stamp::plain(simd, scene.format));
-        match (shift.fraction, patch.columns()) {
-            ([0, 0], 1) => copy_narrow::<S, { LANES }>(simd, patch, source, stamp),
-            ([0, 0], 2) => copy_narrow::<S, { 2 * LANES }>(simd, patch, source, stamp),
-            ([0, 0], 3) => copy_narrow::<S, { 3 * LANES }>(simd, patch, source, stamp),
-            ([0, 0], 4) => copy_narrow::<S, { 4 * LANES }>(simd, patch, source, stamp),
-            ([0, 0], _) => copy(simd, patch, source, stamp),
-            (fraction, _) => filter(simd, patch, source, fraction, stamp),
+    let is_plain = placement.is_plain() && !shift.flip.x;
+    match (is_plain, shift.fraction, patch.columns()) {
+        (true, [0, 0], 1) => copy_narrow::<S, { LANES }>(simd, patch, job),
+        (true, [0, 0], 2) => copy_narrow::<S, { 2 * LANES }>(simd, patch, job),
+        (true, [0, 0], 3) => copy_narrow::<S, { 3 * LANES }>(simd, patch, job),
+        (true, [0, 0], 4) => copy_narrow::<S, { 4 * LANES }>(simd, patch, job),
+        (true, [0, 0], _) => copy::<S, true>(simd, patch, job),
+        (false, [0, 0], _) => copy::<S, false>(simd, patch, job),
+        (true, fraction, _) => filter::<S, true>(simd, patch, job, fraction),
+        (false, fraction, _) => filter::<S, false>(simd, patch, job, fraction),
+    }
+}
+
+struct Job<'a> {
+    source: Source<'a>,
+    placement: &'a Placement,
+    format: Format,
+}
+
+impl<'a> Job<'a> {
+    /// What a loop works with. In the plain case its choices are constants.
+    #[inline(always)]
+    fn tools<S: Simd, const PLAIN: bool>(&self, simd: S) -> (Source<'a>, Stamp<S>) {
+        if PLAIN {
+            (Source { mirrored: false, ..self.source }, Stamp::plain(simd, self.format))
+        } else {
+            (self.source, Stamp::new(simd, self.placement, self.format))
         }
-    } else if shift.fraction == [0, 0] {
-        copy(simd, patch, source, stamp);
-    } else {
-        filter(simd, patch, source, shift.fraction, stamp);
     }
 }
 
@@ -94,8 +110,9 @@ impl<'a> Source<'a> {
     }
 }
 
-#[inline(always)]
-fn copy<S: Simd>(simd: S, mut patch: Patch<'_>, source: Source<'_>, stamp: Stamp<S>) {
+#[simd]
+fn copy<S: Simd, const PLAIN: bool>(simd: S, mut patch: Patch<'_>, job: &Job<'_>) {
+    let (source, stamp) = job.tools::<S, PLAIN>(simd);
     let (last, width) = (patch.columns() - 1, patch.columns() * LANES);
     let last_inside = patch.inside(simd, last);
     for row in 0..patch.rows() {
@@ -109,15 +126,11 @@ fn copy<S: Simd>(simd: S, mut patch: Patch<'_>, source: Source<'_>, stamp: Stamp
     }
 }
 
-/// [`copy`] for a sprite of a few blocks across, where the loop along a row would cost as much as
+/// [`copy`] for a plain sprite of a few blocks across, where the loop along a row would cost as much as
 /// its work.
-#[inline(always)]
-fn copy_narrow<S: Simd, const WIDTH: usize>(
-    simd: S,
-    mut patch: Patch<'_>,
-    source: Source<'_>,
-    stamp: Stamp<S>,
-) {
+#[simd]
+fn copy_narrow<S: Simd, const WIDTH: usize>(simd: S, mut patch: Patch<'_>, job: &Job<'_>) {
+    let (source, stamp) = job.tools::<S, true>(simd);
     let last = WIDTH / LANES - 1;
     let last_inside = patch.inside(simd, last);
     for row in 0..patch.rows() {
@@ -133,14 +146,14 @@ fn copy_narrow<S: Simd, const WIDTH: usize>(
 /// Each pixel mixes the texel under it with those to the left and above. Going down a column, each
 /// row's horizontal mix serves twice. Texels outside the region count as transparent, which both
 /// keeps an atlas's neighbours out and softens the edges.
-#[inline(always)]
-fn filter<S: Simd>(
+#[simd]
+fn filter<S: Simd, const PLAIN: bool>(
     simd: S,
     mut patch: Patch<'_>,
-    source: Source<'_>,
+    job: &Job<'_>,
     fraction: [u8; 2],
-    stamp: Stamp<S>,
 ) {
+    let (source, stamp) = job.tools::<S, PLAIN>(simd);
     let leftwards = Weights::splat(simd, i16::from(fraction[0]) << 7);
     let upwards = Weights::splat(simd, i16::from(fraction[1]) << 7);
     let nothing = Planes::splat(simd, 0);

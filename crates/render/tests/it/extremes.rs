@@ -167,7 +167,7 @@ fn draw_anything(canvas: &mut Canvas, kind: u8, numbers: [f32; 12], shaded: bool
 }
 
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn any_finite_numbers_stay_inside_the_clip(

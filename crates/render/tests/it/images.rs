@@ -160,3 +160,17 @@ fn rgba_bytes_go_in_and_out_and_must_fit() {
     assert_eq!((image.to_rgba(), image.pixel(2, 0)), (bytes.to_vec(), None));
     assert_eq!(Image::from_pixmap(image.pixmap().unwrap()).unwrap(), image);
 }
+
+#[test]
+fn a_sheet_is_read_from_text_and_played_cell_by_cell() {
+    let legend = |letter| if letter == 'r' { RED } else { GREEN };
+    let sheet = Image::from_text("rré\r\nér\n", legend).unwrap();
+    let cell = |index| {
+        let sprite = Sprite::new(&sheet).with_cell(Vec2::ONE, index);
+        picture(1, 1, |canvas| canvas.image(sprite, Vec2::ZERO)).pixel(0, 0).unwrap()
+    };
+    assert_eq!([1, 2, 3, 4, 5, 6].map(cell), [RED, GREEN, GREEN, RED, Color::BLACK, RED]);
+    assert_eq!(Image::from_text("", legend).unwrap(), Image::default());
+    let empty = Sprite::new(&sheet).with_cell(Vec2::ZERO, u32::MAX);
+    assert_eq!(lit(&picture(3, 2, |canvas| canvas.image(empty, Vec2::ZERO))), 0.0);
+}

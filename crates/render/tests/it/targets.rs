@@ -127,7 +127,7 @@ fn canvases_images_and_errors_can_cross_threads() {
     assert!(crosses(Canvas::new(u32::MAX, 1)).is_err());
 }
 
-#[cfg(feature = "presenter")]
+#[cfg(all(feature = "presenter", not(target_family = "wasm")))]
 #[test]
 fn a_window_with_no_handles_is_an_error() {
     use raw_window_handle::{
