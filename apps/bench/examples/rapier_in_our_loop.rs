@@ -47,7 +47,7 @@ impl Pendulum {
 fn runner<'a>(fps: u32) -> Result<Runner<'a, Pendulum>, Error> {
     let game_loop = Loop::builder().tick_rate(TICK_RATE).frame_cap(fps).build()?;
     Ok(Runner::new(game_loop).on_tick(|pendulum: &mut Pendulum, step, context| {
-        pendulum.tick(step.dt_secs());
+        pendulum.tick(step.dt());
         if step.number() + 1 == TICKS {
             context.stop();
         }

@@ -65,11 +65,12 @@ impl App {
 
     fn simulate(&mut self) {
         while let Some(step) = self.game_loop.next_tick(self.clock.now()) {
-            self.laps = (self.laps.1, self.laps.1 + LAPS_PER_SECOND * step.dt().as_secs_f64());
+            self.laps =
+                (self.laps.1, self.laps.1 + LAPS_PER_SECOND * step.duration().as_secs_f64());
         }
         let frame = self.game_loop.end_frame();
         self.stats.record(frame.length);
-        if self.title_timer.advance(frame.real_dt) > 0
+        if self.title_timer.advance(frame.real_duration) > 0
             && let (Some(surface), Some(fps)) = (&self.surface, self.stats.fps())
         {
             let title = format!("plain-winit: {}, {}x, {fps:.1} FPS", frame.state, frame.speed);

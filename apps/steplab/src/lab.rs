@@ -74,8 +74,8 @@ impl Lab {
             self.lanes.iter_mut().for_each(|lane| lane.tick(step));
         }
         let frame = self.game_loop.end_frame();
-        if self.game_loop.state() == State::Running && !frame.dt.is_zero() {
-            self.time += frame.dt;
+        if self.game_loop.state() == State::Running && !frame.duration.is_zero() {
+            self.time += frame.duration;
             let exact = self.exact();
             self.lanes.iter_mut().for_each(|lane| lane.end_frame(&frame, exact));
         }

@@ -50,7 +50,7 @@ impl Lane {
     pub(crate) fn end_frame(&mut self, frame: &game_loop::Frame, exact: Pose) {
         match self.method {
             Method::PerFrame => self.motion.step(Rate::HZ_60.period()),
-            Method::Variable => self.motion.step(frame.dt),
+            Method::Variable => self.motion.step(frame.duration),
             Method::Fixed | Method::Interpolated => {}
         }
         self.pose = match self.method {

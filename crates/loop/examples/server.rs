@@ -18,7 +18,7 @@ struct Server {
 
 impl Server {
     fn tick(&mut self, step: Step, _: &mut Context) {
-        self.position += 10.0 * step.dt_secs();
+        self.position += 10.0 * step.dt();
     }
 
     fn log(&mut self, frame: &Frame, context: &mut Context) {

@@ -15,10 +15,10 @@ pub struct Frame {
     /// The real time since the frame before, neither clamped nor smoothed. Statistics take this.
     pub length: Duration,
     /// The real time, clamped and smoothed. It runs on during a pause, so menus animate by it.
-    pub real_dt: Duration,
-    /// The game time that passed: `real_dt` at the loop's speed, less any dropped steps. Zero while
+    pub real_duration: Duration,
+    /// The game time that passed: `real_duration` at the loop's speed, less any dropped steps. Zero while
     /// paused.
-    pub dt: Duration,
+    pub duration: Duration,
     /// How many ticks ran.
     pub steps: u64,
     /// The time that was dropped.
@@ -32,6 +32,16 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The game time that passed, in seconds.
+    pub const fn dt(&self) -> f32 {
+        self.duration.as_secs_f32()
+    }
+
+    /// The real time, clamped and smoothed, in seconds.
+    pub const fn real_dt(&self) -> f32 {
+        self.real_duration.as_secs_f32()
+    }
+
     /// How far to blend from the state before the last tick to the state after it.
     pub const fn alpha(&self) -> f32 {
         self.moment.alpha()

@@ -92,9 +92,17 @@ impl Handle {
         self.send(Command::SetTickRate(convert("tick rate", rate)?))
     }
 
-    /// Sets the frame cap, or lifts it with `None`.
-    pub fn set_frame_cap(&self, cap: impl Into<Option<Rate>>) -> Result<(), Error> {
-        self.send(Command::SetFrameCap(cap.into()))
+    /// Caps the frames a second. An invalid rate is refused here and now.
+    pub fn set_frame_cap(
+        &self,
+        rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
+    ) -> Result<(), Error> {
+        self.send(Command::SetFrameCap(Some(convert("frame cap", rate)?)))
+    }
+
+    /// Lets frames begin as soon as they can.
+    pub fn lift_frame_cap(&self) -> Result<(), Error> {
+        self.send(Command::SetFrameCap(None))
     }
 
     /// The loop's state, as of the last command that it applied. Stopped, if it is gone.

@@ -8,9 +8,10 @@ use std::time::Duration;
 /// elapsed + gained = simulated + pending + paused + dropped
 /// ```
 ///
-/// Each term is counted on its own, so [`is_balanced`](Self::is_balanced) is a real check. The
-/// equation has no other terms, so this is plain data that anyone can build.
+/// Each term is counted on its own, so [`is_balanced`](Self::is_balanced) is a real check. It is
+/// plain data: to make one, change the fields of the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Ledger {
     /// Real time while running or paused.
     pub elapsed: Duration,

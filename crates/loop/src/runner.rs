@@ -21,7 +21,7 @@ type OnRender<'a, G> = Box<dyn FnMut(&G, f32) + 'a>;
 /// # use evenstep_loop::{Loop, ManualClock, Runner};
 /// let mut distance = 0.0;
 /// Runner::new(Loop::builder().tick_rate(128).build()?)
-///     .on_tick(|distance: &mut f32, step, _| *distance += 10.0 * step.dt_secs())
+///     .on_tick(|distance: &mut f32, step, _| *distance += 10.0 * step.dt())
 ///     .on_tick(|_, step, context| if step.number() == 127 { context.stop() })
 ///     .run_on(&ManualClock::new(), &mut distance)?; // or `run`, in real time
 /// assert_eq!(distance, 10.0);

@@ -16,9 +16,9 @@ pub struct Step {
 }
 
 impl Step {
-    /// A step that no stepper made, for a test or a replay. Its span is its dt.
-    pub const fn new(number: u64, dt: Duration) -> Self {
-        Self { number, dt, span: dt }
+    /// A step that no stepper made, for a test or a replay. Its span is its duration.
+    pub const fn new(number: u64, duration: Duration) -> Self {
+        Self { number, dt: duration, span: duration }
     }
 
     /// The same step with another [`span`](Self::span).
@@ -33,12 +33,12 @@ impl Step {
     }
 
     /// The time to simulate. Every fixed step has the same.
-    pub const fn dt(self) -> Duration {
+    pub const fn duration(self) -> Duration {
         self.dt
     }
 
-    /// [`dt`](Self::dt) in seconds.
-    pub const fn dt_secs(self) -> f32 {
+    /// [`duration`](Self::duration) in seconds.
+    pub const fn dt(self) -> f32 {
         self.dt.as_secs_f32()
     }
 
@@ -61,7 +61,7 @@ impl Step {
 /// let mut stepper = Stepper::fixed(Rate::from_period(Duration::from_millis(16))?);
 /// stepper.advance(Duration::from_millis(40));
 /// while let Some(step) = stepper.next_step() {
-///     assert_eq!(step.dt(), Duration::from_millis(16));
+///     assert_eq!(step.duration(), Duration::from_millis(16));
 /// }
 /// assert_eq!((stepper.ticks(), stepper.alpha()), (2, 0.5));
 /// # Ok::<(), evenstep_loop::Error>(())

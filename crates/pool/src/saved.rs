@@ -14,6 +14,7 @@ use crate::{Handle, MAX_CAPACITY, Pool, WhenFull};
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Pool", deny_unknown_fields)]
 struct Saved<Objects, Order> {
+    version: Version,
     capacity: usize,
     when_full: WhenFull,
     peak: usize,
@@ -28,11 +29,38 @@ struct Saved<Objects, Order> {
     oldest_first: Vec<u32>,
 }
 
+/// The format's version. It comes first and is checked as it is read, so that a newer save is
+/// refused as such, and not for a field that we do not know.
+struct Version;
+
+impl Version {
+    const NEWEST: u32 = 1;
+}
+
+impl Serialize for Version {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(Self::NEWEST)
+    }
+}
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u32::deserialize(deserializer)? {
+            Self::NEWEST => Ok(Self),
+            other => Err(D::Error::custom(format_args!(
+                "the pool has format version {other}, but this program reads version {}",
+                Self::NEWEST
+            ))),
+        }
+    }
+}
+
 /// Spare objects are left out, since they are reset before anyone sees them. So a loaded pool has
 /// none, and counts misses until it has made some.
 impl<T: Serialize> Serialize for Pool<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         Saved {
+            version: Version,
             capacity: self.capacity,
             when_full: self.when_full,
             peak: self.peak,

@@ -23,12 +23,12 @@ impl<'a> Tick<'a> {
 
     /// The game time that this tick covers, in seconds. With a fixed step it is always the same.
     pub fn dt(&self) -> f32 {
-        self.step.dt_secs()
+        self.step.dt()
     }
 
     /// [`dt`](Self::dt) as a `Duration`, for tweens.
     pub fn duration(&self) -> Duration {
-        self.step.dt()
+        self.step.duration()
     }
 
     /// This tick as the loop handed it out, for `Timer::tick`.

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::{env, process};
 
-use evenstep_loop::Loop;
+use evenstep_loop::{Command, Loop};
 use evenstep_time::{Clock, ManualClock, Rate, RealClock};
 
 use crate::api::control::FrameCap;
@@ -127,7 +127,9 @@ impl Launch {
     ) -> Result<(Session, Outputs), Error> {
         let frame_cap = self.frame_cap();
         let Self { app, options, mut game_loop, inputs, .. } = self;
-        game_loop.set_frame_cap(frame_cap.rate(Rate::HZ_60));
+        game_loop
+            .apply(Command::SetFrameCap(frame_cap.rate(Rate::HZ_60)))
+            .map_err(Error::setting)?;
         let (header, reader) = match inputs.recording {
             Some((mut header, reader)) => {
                 header.setup.flags = inputs.flags;

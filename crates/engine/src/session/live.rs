@@ -124,8 +124,8 @@ impl Live {
         core.meter.begin(Phase::Update);
         core.status.follow(&core.steering.game_loop);
         let (frame, settings) = (core.steering.game_loop.frame(), core.status.settings);
-        let dt = if settings.paused { Default::default() } else { frame.dt };
-        let update = UpdateRecord { dt, real_dt: frame.real_dt, settings };
+        let dt = if settings.paused { Default::default() } else { frame.duration };
+        let update = UpdateRecord { dt, real_dt: frame.real_duration, settings };
         if let Some(open) = &mut self.open_frame {
             open.update = Some(update);
         }

@@ -49,7 +49,7 @@ impl Steering {
             Request::TickRate(rate) => self.command(Command::SetTickRate(rate)),
             Request::FrameCap(cap) => {
                 self.follows_display = cap == FrameCap::Display;
-                self.game_loop.set_frame_cap(cap.rate(self.display_rate));
+                self.command(Command::SetFrameCap(cap.rate(self.display_rate)));
             }
         }
     }
@@ -80,7 +80,7 @@ impl Steering {
         self.follows_display &= self.game_loop.frame_cap() == Some(self.display_rate);
         self.display_rate = rate;
         if self.follows_display {
-            self.game_loop.set_frame_cap(rate);
+            self.command(Command::SetFrameCap(Some(rate)));
         }
     }
 

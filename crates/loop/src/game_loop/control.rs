@@ -72,9 +72,17 @@ impl Loop {
         self.apply(Command::SetTickRate(convert("tick rate", rate)?))
     }
 
-    /// Sets the frame cap, or lifts it with `None`.
-    pub fn set_frame_cap(&mut self, cap: impl Into<Option<Rate>>) {
-        self.carry_out(Command::SetFrameCap(cap.into()));
+    /// Caps the frames a second. It fails only if the rate is invalid.
+    pub fn set_frame_cap(
+        &mut self,
+        rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
+    ) -> Result<(), Error> {
+        self.apply(Command::SetFrameCap(Some(convert("frame cap", rate)?)))
+    }
+
+    /// Lets frames begin as soon as they can.
+    pub fn lift_frame_cap(&mut self) {
+        self.carry_out(Command::SetFrameCap(None));
     }
 
     /// Carries out any command.

@@ -44,7 +44,7 @@ impl Loop {
         (run.stage, run.ticks_began, run.fell_behind) = (Stage::Ticking, None, false);
         if std::mem::take(&mut run.gap_is_paused) {
             run.ledger.paused += interval.length;
-            run.frame.real_dt = interval.smoothed.min(self.clamp);
+            run.frame.real_duration = interval.smoothed.min(self.clamp);
         } else {
             self.play(interval.length, smooth);
         }
@@ -60,7 +60,7 @@ impl Loop {
         let real_dt = run.intake.admit(length, self.clamp);
         let dt = run.intake.scale(real_dt, self.settings.speed);
         run.ledger.gained_ns += signed(dt) - signed(real_dt);
-        (run.frame.real_dt, run.frame.dt) = (real_dt, dt);
+        (run.frame.real_duration, run.frame.duration) = (real_dt, dt);
         if !real_dt.is_zero() {
             run.pace = (dt, real_dt + excess);
         }
@@ -138,8 +138,8 @@ impl Loop {
     /// The open frame as it stands, or else the last one.
     pub fn frame(&self) -> Frame {
         let (state, frame) = (self.state(), self.run.frame);
-        let dt = if state == State::Paused { Duration::ZERO } else { frame.dt };
-        Frame { dt, moment: self.moment(), state, speed: self.speed(), ..frame }
+        let duration = if state == State::Paused { Duration::ZERO } else { frame.duration };
+        Frame { duration, moment: self.moment(), state, speed: self.speed(), ..frame }
     }
 
     /// Ends the frame, and returns what it came to. Ticks that were due and not taken are dropped.
@@ -187,8 +187,8 @@ impl Loop {
         }
         let lost = self.stepper.discard();
         if self.run.stage != Stage::BetweenFrames {
-            self.run.frame.dt = self.run.frame.dt.saturating_sub(lost);
-            self.run.pace.0 = self.run.frame.dt;
+            self.run.frame.duration = self.run.frame.duration.saturating_sub(lost);
+            self.run.pace.0 = self.run.frame.duration;
         }
         lost
     }

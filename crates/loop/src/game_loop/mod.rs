@@ -35,7 +35,7 @@ const VARIABLE_CLAMP: Duration = evenstep_time::DeltaTimer::DEFAULT_CLAMP;
 ///     let Some(wake) = game_loop.wait(&clock) else { continue };
 ///     game_loop.begin_frame(wake);
 ///     while let Some(step) = game_loop.next_tick(clock.now()) {
-///         // Simulate step.dt().
+///         // Simulate step.dt() seconds.
 ///     }
 ///     let frame = game_loop.end_frame();
 ///     // Draw, blending the last two ticks by frame.alpha().

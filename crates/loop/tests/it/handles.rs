@@ -92,7 +92,7 @@ fn a_polled_loop_loses_no_time_to_its_cap() {
     for now in (1..=600).map(|n| hz(60).time_of(n)) {
         if let Some(wake) = rig.game_loop.poll(now) {
             rig.game_loop.begin_frame(wake);
-            total += rig.finish().dt;
+            total += rig.finish().duration;
         }
     }
     assert_eq!((rig.game_loop.frames(), rig.game_loop.ticks(), total), (150, 600, ms(10_000)));

@@ -107,7 +107,7 @@ impl Model {
             Action::Tick(count) => (0..count).for_each(|_| self.tick()),
             Action::End => {
                 let frame = self.game_loop.end_frame();
-                assert!(frame.state != State::Paused || frame.dt.is_zero());
+                assert!(frame.state != State::Paused || frame.duration.is_zero());
             }
             Action::Skip(gap) => {
                 let now = self.pass(gap, state == State::Paused);
@@ -132,9 +132,9 @@ impl Model {
         let step = self.game_loop.next_tick(Duration::ZERO);
         assert_eq!(step.is_some(), was_due);
         let Some(step) = step else { return };
-        assert!(self.game_loop.state().is_active() && !step.dt().is_zero());
-        assert!(step.span() - step.dt() <= Duration::from_nanos(1));
-        assert!(self.game_loop.stepper().max_step().is_none_or(|max| step.dt() <= max));
+        assert!(self.game_loop.state().is_active() && !step.duration().is_zero());
+        assert!(step.span() - step.duration() <= Duration::from_nanos(1));
+        assert!(self.game_loop.stepper().max_step().is_none_or(|max| step.duration() <= max));
         assert_eq!(step.number(), self.ticks);
         self.ticks += 1;
         self.simulated += step.span();

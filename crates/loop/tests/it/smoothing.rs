@@ -29,7 +29,7 @@ fn spikes_never_put_the_game_far_from_the_clock() {
     for n in 1..2000 {
         let spike = if n > 100 && n % 4 == 0 { ms(n % 40) } else { ms(0) };
         let frame = rig.frame_at(jittery(n, 0) + spike);
-        assert!(frame.dt <= frame.length + hz(60).period());
+        assert!(frame.duration <= frame.length + hz(60).period());
         assert!(rig.game_loop.ledger().pending_ns.abs() < 17_000_000);
     }
 }
@@ -41,7 +41,7 @@ fn the_raw_length_stays_beside_the_smoothed_dt() {
         let before = rig.now;
         let frame = rig.frame_at(jittery(n, 0));
         assert_eq!(frame.length, rig.now - before);
-        assert!(n < 300 || frame.dt.abs_diff(hz(60).period()) < Duration::from_micros(20));
+        assert!(n < 300 || frame.duration.abs_diff(hz(60).period()) < Duration::from_micros(20));
     }
 }
 
@@ -51,6 +51,6 @@ fn exact_timestamps_are_not_smoothed() {
     for n in 1..400 {
         rig.game_loop.begin_frame(Timestamp::exact(jittery(n, 0)));
         let frame = rig.finish();
-        assert_eq!(frame.dt, frame.length);
+        assert_eq!(frame.duration, frame.length);
     }
 }

@@ -10,7 +10,10 @@ fn an_hour_long_frame_is_clamped_and_reported() {
     let events = rig.game_loop.subscribe();
     let (hour, lost) = (ms(3_600_000), ms(3_599_750));
     let frame = rig.frame(hour);
-    assert_eq!((frame.steps, frame.length, frame.dt, frame.dropped), (15, hour, ms(250), lost));
+    assert_eq!(
+        (frame.steps, frame.length, frame.duration, frame.dropped),
+        (15, hour, ms(250), lost)
+    );
     assert_eq!(rig.frame(ms(17)).steps, 1);
     let expected = Event::TimeDropped { amount: lost, cause: DropCause::Clamp };
     assert_eq!(events.try_iter().collect::<Vec<_>>(), [expected]);

@@ -54,7 +54,7 @@ fn a_pause_keeps_alpha_with_frames_or_without() {
         rig.game_loop.pause().unwrap();
         for _ in 1..frames {
             let frame = rig.frame(length);
-            assert_eq!((frame.dt, frame.real_dt, frame.alpha()), (ms(0), length, 0.5));
+            assert_eq!((frame.duration, frame.real_duration, frame.alpha()), (ms(0), length, 0.5));
         }
         rig.game_loop.resume().unwrap();
         let frame = rig.frame(length);
@@ -84,7 +84,7 @@ fn a_spell_without_frames_can_be_skipped() {
     rig.game_loop.resume_from(Hidden).unwrap();
     assert_eq!(rig.game_loop.limiter().deadline(), Some(ms(10_013)));
     let frame = rig.frame_at(ms(10_013));
-    assert_eq!((frame.number, frame.length, frame.dt), (0, ms(10), ms(10)));
+    assert_eq!((frame.number, frame.length, frame.duration), (0, ms(10), ms(10)));
     assert_eq!(rig.game_loop.ledger().paused, ms(10_003));
 }
 
@@ -149,6 +149,9 @@ fn no_time_counts_while_stopped_and_a_reset_starts_afresh() {
 
 #[test]
 fn a_ledger_that_is_a_nanosecond_out_does_not_balance() {
-    let ledger = Ledger { elapsed: ms(1), pending_ns: 1_000_000, ..Ledger::default() };
-    assert!(ledger.is_balanced() && !Ledger { gained_ns: 1, ..ledger }.is_balanced());
+    let mut ledger = Ledger::default();
+    (ledger.elapsed, ledger.pending_ns) = (ms(1), 1_000_000);
+    assert!(ledger.is_balanced());
+    ledger.gained_ns = 1;
+    assert!(!ledger.is_balanced());
 }

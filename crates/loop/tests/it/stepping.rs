@@ -80,8 +80,8 @@ fn a_clock_that_runs_backwards_counts_nothing_twice() {
         let mut rig = Rig::new(plain().smoothing(smoothing));
         let alpha = rig.frame_at(ms(25)).alpha();
         let backwards = rig.frame_at(ms(5));
-        assert_eq!((backwards.dt, backwards.steps, backwards.alpha()), (ms(0), 0, alpha));
-        assert_eq!(rig.frame_at(ms(30)).dt, ms(5));
+        assert_eq!((backwards.duration, backwards.steps, backwards.alpha()), (ms(0), 0, alpha));
+        assert_eq!(rig.frame_at(ms(30)).duration, ms(5));
         assert_eq!(rig.game_loop.ledger().elapsed, ms(30));
     }
 }
@@ -94,7 +94,7 @@ fn the_ticks_are_the_same_at_any_speed_and_frame_rate() {
             while rig.steps.len() < 600 {
                 rig.frame_at(fps.time_of(rig.game_loop.frames() + 1));
             }
-            let seen = rig.steps.iter().map(|step| (step.number(), step.dt()));
+            let seen = rig.steps.iter().map(|step| (step.number(), step.duration()));
             assert!(seen.take(600).eq((0..600).map(|n| (n, hz(60).period()))));
             assert_eq!(rig.game_loop.ledger().dropped, ms(0));
         }
@@ -110,7 +110,7 @@ fn a_speed_does_not_round_its_way_out_of_step() {
 
     rig.game_loop.set_speed(0).unwrap();
     let frozen = rig.frame(ms(50));
-    assert_eq!((frozen.steps, frozen.dt, frozen.real_dt), (0, ms(0), ms(50)));
+    assert_eq!((frozen.steps, frozen.duration, frozen.real_duration), (0, ms(0), ms(50)));
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn variable_and_capped_steps_use_the_whole_frame() {
         let mut rig = Rig::new(builder);
         rig.frame(ms(length));
         assert_eq!(rig.game_loop.ledger().pending_ns, 0);
-        rig.steps.iter().map(|step| step.dt().as_millis()).collect::<Vec<_>>()
+        rig.steps.iter().map(|step| step.duration().as_millis()).collect::<Vec<_>>()
     };
     assert_eq!(dts(plain().variable_step(), 37), [37]);
     assert_eq!(dts(plain().variable_step(), 5000), [100]);

@@ -7,6 +7,7 @@ use crate::model::{calls, models};
 /// Two objects, a free slot and a retired one. Saves in this form must always load.
 fn save() -> Value {
     json!({
+        "version": 1,
         "capacity": 3, "when_full": "ReplaceOldest", "peak": 3, "misses": 3, "objects": [30, 20],
         "order": [2, 1, 0], "generations": [2, 1, 1, 0], "oldest_first": [1, 2],
     })
@@ -25,6 +26,7 @@ fn the_saved_form_is_stable() {
 #[test]
 fn damage_is_named() {
     for (field, value, cause) in [
+        ("version", json!(2), "format version 2, but this program reads version 1"),
         ("capacity", json!(2), "peak is 3, but must be at most capacity, 2"),
         ("capacity", json!(1 << 30), "capacity is 1073741824, but must be at most the limit"),
         ("objects", json!([1, 2, 3, 4]), "the number of objects is 4"),

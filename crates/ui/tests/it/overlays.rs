@@ -37,7 +37,9 @@ impl Run {
             now = now.max(began + ms(16));
             stats.record(now - began);
         }
-        Self(stats, profiler, Ledger { dropped: ms(116), ..Ledger::default() })
+        let mut ledger = Ledger::default();
+        ledger.dropped = ms(116);
+        Self(stats, profiler, ledger)
     }
 
     fn panel(&self) -> PerformancePanel<'_> {

@@ -130,7 +130,7 @@ impl Reader {
         self.last_dt = plus(self.last_dt, tick.dt);
         let check = check.load(&mut self.tick_check);
         let step = Step::new(self.last.ticks - u64::from(left) - 1, self.last_dt);
-        let step = step.with_span(plus(step.dt(), tick.span));
+        let step = step.with_span(plus(step.duration(), tick.span));
         Ok(Some(TickRecord { step, input: &self.tick_input.input, check }))
     }
 

@@ -185,14 +185,17 @@ impl LedgerChange {
             let size = Duration::from_nanos(by.unsigned_abs());
             if by < 0 { base.checked_sub(size) } else { base.checked_add(size) }
         };
-        let elapsed = grown(last.elapsed.checked_add(length)?, self.elapsed)?;
-        let gained_ns = last.gained_ns.checked_add(self.gained.into())?;
-        let simulated = grown(last.simulated.checked_add(ticked)?, self.simulated)?;
-        let (paused, dropped) =
-            (grown(last.paused, self.paused)?, grown(last.dropped, self.dropped)?);
-        let spent = simulated.as_nanos() + paused.as_nanos() + dropped.as_nanos();
-        let pending_ns = gained_ns.checked_add(elapsed.as_nanos() as i128 - spent as i128)?;
-        Some(Ledger { elapsed, gained_ns, simulated, pending_ns, paused, dropped })
+        let mut ledger = *last;
+        ledger.elapsed = grown(last.elapsed.checked_add(length)?, self.elapsed)?;
+        ledger.gained_ns = last.gained_ns.checked_add(self.gained.into())?;
+        ledger.simulated = grown(last.simulated.checked_add(ticked)?, self.simulated)?;
+        ledger.paused = grown(last.paused, self.paused)?;
+        ledger.dropped = grown(last.dropped, self.dropped)?;
+        let spent =
+            [ledger.simulated, ledger.paused, ledger.dropped].map(|it| it.as_nanos() as i128);
+        let unspent = ledger.elapsed.as_nanos() as i128 - spent.iter().sum::<i128>();
+        ledger.pending_ns = ledger.gained_ns.checked_add(unspent)?;
+        Some(ledger)
     }
 }
 

@@ -87,10 +87,10 @@ impl Writer {
             return Err(io::Error::other(cause));
         }
         self.tick_input.store(input);
-        let (dt, span) = (less(step.dt(), self.last_dt), less(step.span(), step.dt()));
+        let (dt, span) = (less(step.duration(), self.last_dt), less(step.span(), step.duration()));
         let tick = wire::Tick { dt, span, input: self.tick_input.stored() };
         append(&mut self.ticks, &tick);
-        (self.last_dt, self.ticked) = (step.dt(), self.ticked + step.span());
+        (self.last_dt, self.ticked) = (step.duration(), self.ticked + step.span());
         (self.tick_count, self.in_tick) = (self.tick_count + 1, true);
         Ok(())
     }
