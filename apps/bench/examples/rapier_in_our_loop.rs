@@ -2,7 +2,7 @@
 //!
 //! The loop gives rapier a fixed step at any frame rate, and an alpha to draw between steps.
 //!
-//!     cargo run --release -p bench --features peers --example rapier_in_our_loop
+//!     cargo run --release -p bench --features rapier-example --example rapier_in_our_loop
 
 use evenstep_loop::{Error, Loop, Runner};
 use rapier2d::prelude::*;

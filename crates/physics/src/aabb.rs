@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Aabb {
     pub(crate) min: Vec2,
     pub(crate) max: Vec2,

@@ -6,6 +6,8 @@ use crate::body::Body;
 use crate::error::{Error, MAX_BODIES, require};
 use crate::shape::Shape;
 
+const TOO_MANY: &str = "a world holds at most 16,777,216 bodies";
+
 /// Names a body in its world, and in that world's copies. Once the body is removed it names
 /// nothing, ever.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,7 +26,6 @@ impl BodyId {
 
 /// Bodies never change slot, so the step's tables are plain arrays indexed by it.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Bodies {
     list: Vec<Body>,
     /// Odd while the slot is in use.
@@ -35,7 +36,7 @@ pub(crate) struct Bodies {
 impl Bodies {
     pub(crate) fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
         let Some(slot) = self.free.pop() else {
-            require(self.slots() < MAX_BODIES, "a world holds at most 16,777,216 bodies")?;
+            require(self.slots() < MAX_BODIES, TOO_MANY)?;
             self.list.push(body);
             self.generations.push(1);
             return Ok(self.id(self.slots() as u32 - 1));
@@ -53,7 +54,7 @@ impl Bodies {
         if *generation != 0 {
             self.free.push(slot);
         }
-        std::mem::replace(&mut self[slot], Body::fixed(Shape::circle(1.0)))
+        std::mem::replace(&mut self[slot], placeholder())
     }
 
     #[inline]
@@ -81,18 +82,40 @@ impl Bodies {
             (0..).zip(&self.generations).map(|(slot, &generation)| BodyId { slot, generation });
         ids.zip(&self.list).filter(|(id, _)| id.generation % 2 == 1)
     }
+}
 
-    #[cfg(feature = "serde")]
-    pub(crate) fn validate(&self) -> Result<(), Error> {
-        require(self.slots() == self.generations.len(), "each body must have a generation")?;
-        require(self.slots() <= MAX_BODIES, "a world holds at most 16,777,216 bodies")?;
-        let mut vacant: Vec<_> = self.generations.iter().map(|count| count % 2 == 0).collect();
-        for &slot in &self.free {
+#[cfg(feature = "serde")]
+impl Bodies {
+    /// Each slot's generation, and the vacant slots, of which the last is used next.
+    pub(crate) fn vacancies(&self) -> (&[u32], &[u32]) {
+        (&self.generations, &self.free)
+    }
+
+    /// Puts the live bodies, in order, back among their [`vacancies`](Self::vacancies).
+    pub(crate) fn restore(
+        live: Vec<Body>,
+        generations: Vec<u32>,
+        free: Vec<u32>,
+    ) -> Result<Self, Error> {
+        require(generations.len() <= MAX_BODIES, TOO_MANY)?;
+        let mut vacant: Vec<_> = generations.iter().map(|count| count % 2 == 0).collect();
+        let in_use = vacant.iter().filter(|is_vacant| !**is_vacant).count();
+        require(in_use == live.len(), "there must be a body for each odd generation")?;
+        live.iter().try_for_each(Body::validate)?;
+        let mut live = live.into_iter();
+        let next = |&is_vacant: &bool| if is_vacant { None } else { live.next() };
+        let list = vacant.iter().map(next).map(|body| body.unwrap_or_else(placeholder)).collect();
+        for &slot in &free {
             let was_vacant = vacant.get_mut(slot as usize).is_some_and(std::mem::take);
             require(was_vacant, "a free slot must be vacant, and listed once")?;
         }
-        self.list.iter().try_for_each(Body::validate)
+        Ok(Self { list, generations, free })
     }
+}
+
+/// What a vacant slot holds.
+fn placeholder() -> Body {
+    Body::fixed(Shape::circle(1.0))
 }
 
 impl Index<u32> for Bodies {

@@ -66,9 +66,12 @@ pub struct Body {
     pub(crate) one_way: bool,
     pub(crate) events: bool,
     /// It had more impacts in the last step than are followed, so it does not bounce in the next.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) jammed: bool,
     /// It was in the solver in its last step, so its loads are current.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) loaded: bool,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) rest: Rest,
     /// Shared, so that a snapshot of the world does not copy the level.
     pub(crate) tiles: Option<Arc<TileGrid>>,
@@ -77,7 +80,6 @@ pub struct Body {
 
 /// How near a body is to sleep.
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rest {
     /// The spot that it has stayed close to, and for how many seconds.
     pub(crate) anchor: Vec2,
@@ -223,6 +225,12 @@ impl Body {
     /// Whether there is a [`ceiling`](Self::ceiling).
     pub fn on_ceiling(&self) -> bool {
         self.ceiling().is_some()
+    }
+
+    /// A word that depends on both ends of it in memory, to [`fetch`](crate::fetch::fetch) it by.
+    #[inline(always)]
+    pub(crate) fn ends(&self) -> u32 {
+        self.position.x.to_bits() ^ self.kind as u32
     }
 
     #[inline]

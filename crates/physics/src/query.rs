@@ -16,25 +16,25 @@ const FIRST_STRETCH: f32 = 64.0;
 /// Which bodies a query sees. By default, all but sensors.
 ///
 /// ```
-/// use evenstep_physics::{Body, Filter, Shape, World, vec2};
+/// use evenstep_physics::{Body, QueryFilter, Shape, World, vec2};
 ///
 /// const WALL: u32 = 1 << 3;
 ///
 /// let mut world = World::new();
 /// world.add(Body::fixed(Shape::rect(10.0, 99.0)).with_position(vec2(55.0, 0.0)).with_layers(WALL))?;
-/// let hit = world.cast_ray(vec2(0.0, 0.0), vec2(400.0, 0.0), Filter::new().with_mask(WALL))?;
+/// let hit = world.cast_ray(vec2(0.0, 0.0), vec2(400.0, 0.0), QueryFilter::new().with_mask(WALL))?;
 /// assert_eq!(hit.map(|hit| hit.point), Some(vec2(50.0, 0.0)));
 /// # Ok::<(), evenstep_physics::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
-pub struct Filter {
+pub struct QueryFilter {
     mask: u32,
     sensors: bool,
     excluded: Option<BodyId>,
 }
 
-impl Filter {
+impl QueryFilter {
     /// Sees every body that is not a sensor.
     pub const fn new() -> Self {
         Self { mask: u32::MAX, sensors: false, excluded: None }
@@ -60,7 +60,7 @@ impl Filter {
     }
 }
 
-impl Default for Filter {
+impl Default for QueryFilter {
     fn default() -> Self {
         Self::new()
     }
@@ -86,7 +86,12 @@ impl World {
     ///
     /// # Errors
     /// If a point is not finite or is past the [limits](crate#limits).
-    pub fn cast_ray(&self, from: Vec2, to: Vec2, filter: Filter) -> Result<Option<Hit>, Error> {
+    pub fn cast_ray(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        filter: QueryFilter,
+    ) -> Result<Option<Hit>, Error> {
         let ray = Piece::point(from);
         self.cast(ray, to, filter, |piece| {
             piece.cast(&ray, to - from, 0.0).filter(|meeting| meeting.gap.distance >= 0.0)
@@ -104,7 +109,7 @@ impl World {
         shape: Shape,
         from: Vec2,
         to: Vec2,
-        filter: Filter,
+        filter: QueryFilter,
     ) -> Result<Option<Hit>, Error> {
         let (probe, graze) = (probe(shape, from)?, self.state.settings.tolerances().graze);
         self.cast(probe, to, filter, |piece| piece.cast(&probe, to - from, graze))
@@ -114,7 +119,7 @@ impl World {
     ///
     /// # Errors
     /// If the point is not finite or is past the [limits](crate#limits).
-    pub fn at_point(&self, point: Vec2, filter: Filter) -> Result<Vec<BodyId>, Error> {
+    pub fn at_point(&self, point: Vec2, filter: QueryFilter) -> Result<Vec<BodyId>, Error> {
         self.gather(Piece::point(point), filter, |distance| distance <= 0.0)
     }
 
@@ -127,7 +132,7 @@ impl World {
         &self,
         shape: Shape,
         position: Vec2,
-        filter: Filter,
+        filter: QueryFilter,
     ) -> Result<Vec<BodyId>, Error> {
         self.gather(probe(shape, position)?, filter, |distance| distance < 0.0)
     }
@@ -135,7 +140,7 @@ impl World {
     fn gather(
         &self,
         probe: Piece,
-        filter: Filter,
+        filter: QueryFilter,
         counts: fn(f32) -> bool,
     ) -> Result<Vec<BodyId>, Error> {
         check_both("position", probe.center, COORDINATE)?;
@@ -157,7 +162,7 @@ impl World {
         &self,
         probe: Piece,
         to: Vec2,
-        filter: Filter,
+        filter: QueryFilter,
         meet: impl Fn(&Piece) -> Option<Meeting>,
     ) -> Result<Option<Hit>, Error> {
         check_both("the start of a cast", probe.center, COORDINATE)?;

@@ -1,37 +1,104 @@
 //! Saving and loading a world. What is loaded is checked, so a damaged file cannot cause a panic.
+//!
+//! Every later release must open what this one saves. So the fields here, and those of the types
+//! in them, keep their names and their order; `tests/saves` holds them to it.
 
+mod memory;
+
+use std::borrow::Cow;
+
+use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::error::{Error, check_both, require};
+use crate::bodies::Bodies;
+use crate::body::Body;
+use crate::error::Error;
+use crate::event::Event;
+use crate::settings::Settings;
 use crate::step::Loads;
 use crate::world::{State, World};
+use memory::Memory;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "World")]
+struct Saved<'a> {
+    /// First, so that it is checked before anything that a newer format may have changed.
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
+    gravity: Vec2,
+    units_per_pixel: f32,
+    sleep: bool,
+    generations: Cow<'a, [u32]>,
+    free: Cow<'a, [u32]>,
+    bodies: Vec<Cow<'a, Body>>,
+    touches: Cow<'a, [Event]>,
+    events: Cow<'a, [Event]>,
+    events_taken: usize,
+    solver: Memory,
+}
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        VERSION => Ok(VERSION),
+        other => Err(de::Error::custom(format_args!(
+            "the world was saved in format version {other}, but this release of \
+             evenstep-physics reads only version {VERSION}"
+        ))),
+    }
+}
 
 impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.state.serialize(serializer)
+        let state = &self.state;
+        let (generations, free) = state.bodies.vacancies();
+        let saved = Saved {
+            version: VERSION,
+            gravity: state.settings.gravity,
+            units_per_pixel: state.settings.pixel,
+            sleep: state.settings.sleep,
+            generations: generations.into(),
+            free: free.into(),
+            bodies: self.bodies().map(|(_, body)| Cow::Borrowed(body)).collect(),
+            touches: state.touches.as_slice().into(),
+            events: state.events.as_slice().into(),
+            events_taken: state.events_taken,
+            solver: Memory::of(state),
+        };
+        saved.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let state = State::deserialize(deserializer)?;
-        validate(&state).map_err(de::Error::custom)?;
-        let mut world = Self { state, ..Self::default() };
+        Saved::deserialize(deserializer)?.open().map_err(de::Error::custom)
+    }
+}
+
+impl Saved<'_> {
+    fn open(self) -> Result<World, Error> {
+        let settings =
+            Settings { gravity: self.gravity, pixel: self.units_per_pixel, sleep: self.sleep };
+        settings.validate()?;
+        let live = self.bodies.into_iter().map(Cow::into_owned).collect();
+        let bodies = Bodies::restore(live, self.generations.into_owned(), self.free.into_owned())?;
+        let mut state = State {
+            settings,
+            loads: vec![Loads::default(); bodies.slots()],
+            bodies,
+            touches: self.touches.into_owned(),
+            events: self.events.into_owned(),
+            events_taken: self.events_taken,
+            ..State::default()
+        };
+        self.solver.restore(&mut state)?;
+
+        let mut world = World { state, ..World::default() };
         for (id, body) in world.state.bodies.iter() {
             world.space.enter(id.slot, body);
         }
         world.space.tidy(&world.state.bodies);
         Ok(world)
     }
-}
-
-fn validate(state: &State) -> Result<(), Error> {
-    state.settings.validate()?;
-    state.bodies.validate()?;
-    require(state.loads.len() == state.bodies.slots(), "each body must have its loads")?;
-    state.loads.iter().try_for_each(Loads::validate)?;
-    for area in &state.disturbed {
-        check_both("the size of a disturbed area", area.size(), 0.0..=f32::MAX)?;
-    }
-    Ok(())
 }

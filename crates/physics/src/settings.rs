@@ -11,7 +11,6 @@ use crate::world::World;
 const DEFAULT_GRAVITY: Vec2 = vec2(0.0, 980.0);
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Settings {
     pub(crate) gravity: Vec2,
     pub(crate) pixel: f32,

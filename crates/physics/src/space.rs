@@ -6,6 +6,7 @@
 use crate::aabb::Aabb;
 use crate::bodies::Bodies;
 use crate::body::{Body, BodyKind};
+use crate::fetch::{CHUNK, fetch};
 use crate::grid::Grid;
 use crate::slot_set::SlotSet;
 
@@ -154,14 +155,22 @@ impl Space {
     }
 
     /// Builds the group's grid anew, asking `measure` for the box of each member.
-    pub(crate) fn rebuild(&mut self, group: Group, mut measure: impl FnMut(u32) -> Aabb) {
+    pub(crate) fn rebuild(
+        &mut self,
+        group: Group,
+        bodies: &Bodies,
+        mut measure: impl FnMut(u32, &Body) -> Aabb,
+    ) {
         self.relist(group);
         let index = &mut self.indexes[group as usize];
         index.changed = false;
         let (boxes, homes) = (&mut self.boxes[..], &mut self.homes[..]);
-        for &slot in &index.list {
-            boxes[slot as usize] = measure(slot);
-            homes[slot as usize] = Home::Grid(group);
+        for chunk in index.list.chunks(CHUNK) {
+            fetch(chunk.iter().map(|&slot| bodies[slot].ends()));
+            for &slot in chunk {
+                boxes[slot as usize] = measure(slot, &bodies[slot]);
+                homes[slot as usize] = Home::Grid(group);
+            }
         }
         index.grid.rebuild(&index.list, &self.boxes);
     }
@@ -186,7 +195,7 @@ impl Space {
     /// Files every body where it is now, for queries. The next step files them again for itself.
     pub(crate) fn tidy(&mut self, bodies: &Bodies) {
         for group in Group::ALL {
-            self.rebuild(group, |slot| bodies[slot].bounds());
+            self.rebuild(group, bodies, |_, body| body.bounds());
             self.indexes[group as usize].changed = true;
         }
         self.finish_rebuilding();

@@ -22,6 +22,7 @@ pub(crate) use loads::Loads;
 
 use crate::aabb::Aabb;
 use crate::error::{Error, MAX_COORDINATE, MAX_SPEED, check, limited};
+use crate::fetch::{CHUNK, fetch};
 use crate::grid::PairFinder;
 use crate::settings::{StepLength, Tolerances};
 use crate::space::{Group, Space};
@@ -182,8 +183,8 @@ impl Step<'_> {
         let (margin, gravity, dt) =
             (0.5 * self.tolerances.near, self.state.settings.gravity, self.dt);
         let (bodies, motions) = (&self.state.bodies, &mut *self.motions);
-        self.space.rebuild(group, |slot| {
-            let motion = Motion::free(&bodies[slot], gravity, dt);
+        self.space.rebuild(group, bodies, |slot, body| {
+            let motion = Motion::free(body, gravity, dt);
             motions[slot] = motion;
             motion.bounds_at(0.0).swept(motion.travel).grown(margin)
         });
@@ -192,8 +193,14 @@ impl Step<'_> {
     /// Moves the bodies to the ends of their paths, all but the characters.
     fn commit(&mut self, bent: &[u32]) {
         for group in [Group::Awake, Group::Driven] {
-            for index in 0..self.space.members(group).len() {
-                self.commit_one(self.space.members(group)[index]);
+            let count = self.space.members(group).len();
+            for first in (0..count).step_by(CHUNK) {
+                let chunk = first..count.min(first + CHUNK);
+                let slots = self.space.members(group)[chunk.clone()].iter();
+                fetch(
+                    slots.map(|&slot| self.state.bodies[slot].ends() ^ self.motions[slot].ends()),
+                );
+                chunk.for_each(|index| self.commit_one(self.space.members(group)[index]));
             }
         }
         for &slot in bent {

@@ -17,7 +17,8 @@ use crate::tiles::Tile;
 /// All the bodies of a game, advanced together by [`step`](Self::step).
 ///
 /// A clone is a snapshot: given the same calls it goes on exactly as the original does, with the
-/// same ids. So does a world that was saved and loaded with the `serde` feature.
+/// same ids. So does a world that was saved and loaded with the `serde` feature. A later release
+/// always opens a saved world, but may not give the same bits from it.
 ///
 /// ```
 /// use evenstep_physics::{Body, Shape, World, vec2};
@@ -39,7 +40,6 @@ pub struct World {
 
 /// All that the future depends on. The rest of a world can be worked out from it.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct State {
     pub(crate) settings: Settings,
     pub(crate) bodies: Bodies,

@@ -6,6 +6,7 @@ use super::Step;
 use super::loads::Loads;
 use super::motion::{Motion, Motions};
 use crate::bodies::Bodies;
+use crate::fetch::fetch;
 use crate::grid::Pair;
 use crate::piece::{Gap, Piece, SAME_DIRECTION, greater};
 use crate::settings::Tolerances;
@@ -172,11 +173,13 @@ impl Contacts {
         let judge = Judge { bodies: &state.bodies, loads: &state.loads, tolerances: *tolerances };
         let awake = space.grid(Group::Awake);
         finder.within(awake, &mut |pairs| {
+            fetch(pairs.as_flattened().iter().map(|&slot| motions[slot].ends()));
             pairs.iter().for_each(|&pair| self.add_between_bodies(&judge, motions, pair));
             pairs.last().is_some_and(|&[seeker, _]| motions[seeker].is(Motion::CROWDED))
         });
         for group in [Group::Fixed, Group::Driven, Group::Asleep] {
             finder.between(awake, space.grid(group), &mut |pairs| {
+                fetch(pairs.as_flattened().iter().map(|&slot| motions[slot].ends()));
                 pairs.iter().for_each(|&pair| self.add_supports(&judge, motions, pair));
                 false
             });

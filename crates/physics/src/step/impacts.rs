@@ -12,6 +12,7 @@ use super::Step;
 use super::contacts::Contacts;
 use super::motion::Motion;
 use crate::error::{MAX_SPEED, limited};
+use crate::fetch::fetch;
 use crate::piece::{Meeting, greater, lesser};
 use crate::space::Group;
 
@@ -113,6 +114,8 @@ impl Impacts {
             self.search(step, slot, 0.0);
         }
         while let Some(Reverse(impact)) = self.queue.pop() {
+            let next = self.queue.peek().map_or(impact.slots, |Reverse(next)| next.slots);
+            fetch(next.into_iter().map(|slot| step.motions[slot].ends()));
             let holds = |end: usize| step.motions[impact.slots[end]].impacts == impact.counts[end];
             let (a_holds, b_holds) = (holds(0), holds(1));
             if a_holds && b_holds {

@@ -10,7 +10,6 @@ const SUPPORT: u32 = 1 << 31;
 
 /// A body's share of them. They stay with it through sleep, so a pile wakes without sagging.
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Loads {
     len: u32,
     keys: [u32; KEPT],
@@ -47,7 +46,7 @@ impl Loads {
 
     /// Keeps a force if it presses, and there is room.
     #[inline(always)]
-    pub(super) fn keep(&mut self, key: u32, force: Vec2) {
+    pub(crate) fn keep(&mut self, key: u32, force: Vec2) {
         let index = self.len as usize;
         if index < KEPT {
             (self.keys[index], self.forces[index]) = (key, force);
@@ -56,9 +55,7 @@ impl Loads {
     }
 
     #[cfg(feature = "serde")]
-    pub(crate) fn validate(&self) -> Result<(), crate::Error> {
-        use crate::error::{check, check_both};
-        check("the number of loads", self.len as f32, 0.0..=KEPT as f32)?;
-        self.forces.iter().try_for_each(|&force| check_both("load", force, -1e30..=1e30))
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (u32, Vec2)> {
+        self.keys.into_iter().zip(self.forces).take(self.len as usize)
     }
 }

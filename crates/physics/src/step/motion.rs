@@ -110,6 +110,12 @@ impl Motion {
         }
     }
 
+    /// A word that depends on both ends of it in memory, to [`fetch`](crate::fetch::fetch) it by.
+    #[inline(always)]
+    pub(super) fn ends(&self) -> u32 {
+        self.origin.x.to_bits() ^ u32::from(self.flags)
+    }
+
     /// Whether it has any of the flags.
     #[inline(always)]
     pub(super) fn is(&self, flags: u16) -> bool {

@@ -144,8 +144,8 @@ fn a_damaged_save_is_refused_or_runs() {
     let mut refused = 0;
     for attempt in 0..1500 {
         let mut bytes = saved.clone();
-        // Half of the damage goes to the start, where the live bodies are.
-        let span = if attempt % 2 == 0 { 3500 } else { bytes.len() };
+        // Half of the damage goes to the start, where the bodies are.
+        let span = if attempt % 2 == 0 { bytes.len() / 3 } else { bytes.len() };
         bytes[mix(attempt, 1) as usize % span] = mix(attempt, 2) as u8;
         match postcard::from_bytes::<World>(&bytes) {
             Ok(mut world) => (0..3).for_each(|_| world.step(1.0 / 60.0).unwrap()),

@@ -53,8 +53,8 @@ fn bad_numbers_are_refused_and_change_nothing() {
             ("gravity", world.set_gravity(both)),
             ("dt", world.step(bad)),
             ("gravity", World::builder().gravity(both).build().map(drop)),
-            ("the end of a cast", world.cast_ray(Vec2::ZERO, both, Filter::new()).map(drop)),
-            ("position", world.at_point(both, Filter::new()).map(drop)),
+            ("the end of a cast", world.cast_ray(Vec2::ZERO, both, QueryFilter::new()).map(drop)),
+            ("position", world.at_point(both, QueryFilter::new()).map(drop)),
         ]);
     }
     for bad in [0.0, -1.0, f32::NAN] {
@@ -98,7 +98,7 @@ fn what_does_not_suit_a_kind_of_body_is_refused() {
         world.drop_through(wall),
         world.set_tile(wall, 0, 0, Tile::Solid),
         world.edit(tiles, |body| body.with_shape(disc)),
-        world.overlapping(slope, Vec2::ZERO, Filter::new()).map(drop),
+        world.overlapping(slope, Vec2::ZERO, QueryFilter::new()).map(drop),
     ];
     for (n, result) in results.into_iter().enumerate() {
         assert!(matches!(result, Err(Error::Unsuitable(_))), "{n}: {result:?}");

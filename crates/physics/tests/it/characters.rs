@@ -308,7 +308,8 @@ fn random_play_never_ends_inside_a_level() {
                 world.set_velocity(id, dice.point(-speed, speed)).unwrap();
             }
             world.run(1);
-            let inside = world.overlapping(core, world.at(id), Filter::new().without(id)).unwrap();
+            let inside =
+                world.overlapping(core, world.at(id), QueryFilter::new().without(id)).unwrap();
             let is_within = world.at(id).cmpgt(Vec2::ZERO).all() && world.at(id).y < 112.0;
             assert!(
                 inside.is_empty() && is_within,

@@ -7,5 +7,7 @@ mod events;
 mod limits;
 mod queries;
 mod resting;
+#[cfg(feature = "serde")]
+mod saves;
 mod seams;
 mod support;

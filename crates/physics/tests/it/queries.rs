@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const ALL: Filter = Filter::new();
+const ALL: QueryFilter = QueryFilter::new();
 
 #[test]
 fn a_ray_finds_the_surface_of_each_shape() {
