@@ -40,6 +40,12 @@ pub(crate) enum Shape {
         index: u32,
         ink: Ink,
     },
+    /// A run of [`Rounded`] shapes, drawn as one.
+    Chain {
+        first: u32,
+        count: u32,
+        ink: Ink,
+    },
     Path {
         index: u32,
         rule: FillRule,
@@ -101,6 +107,16 @@ pub(crate) struct Rounded {
     pub(crate) axis: Vec2,
     pub(crate) outer: Profile,
     pub(crate) hole: Option<Profile>,
+}
+
+impl Rounded {
+    /// How far from its centre it may cover a pixel, across and down.
+    #[inline]
+    pub(crate) fn reach(&self) -> Vec2 {
+        let Vec2 { x: along, y: aside } = self.outer.half_size;
+        // The soft edge of a turned shape reaches a little past its corners.
+        (self.axis * along).abs() + (self.axis.perp() * aside).abs() + 0.5
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -38,7 +38,8 @@ impl Stroke {
     }
 
     /// Sets the shape of corners. The default is [`LineJoin::Miter`], which bevels a corner whose
-    /// point would be longer than four widths.
+    /// point would be longer than four widths. A solid polyline or polygon outline of up to two
+    /// physical pixels, where the shape hardly shows, may get round corners instead.
     #[must_use]
     pub const fn with_join(mut self, join: LineJoin) -> Self {
         self.join = join;

@@ -9,7 +9,7 @@ use crate::{Blend, Canvas, Color, FillRule, Paint, Rect};
 
 /// The largest half size, in physical pixels, of a [`Rounded`] shape. Up to here single precision
 /// finds its edge to a hundredth of a pixel; a larger one is drawn as a path.
-const MAX_ROUNDED: f32 = 32_768.0;
+pub(super) const MAX_ROUNDED: f32 = 32_768.0;
 
 /// Filled shapes.
 impl Canvas {
@@ -116,9 +116,7 @@ impl Canvas {
         if !(state.uniform && half_size.cmple(Vec2::splat(MAX_ROUNDED)).all()) {
             return false;
         }
-        let reach = (shape.axis * half_size.x).abs() + (shape.axis.perp() * half_size.y).abs();
-        // The soft edge of a turned shape reaches a little past its corners.
-        let reach = reach + 0.5;
+        let reach = shape.reach();
         if let Some(area) = state.clip.touched_by(shape.center - reach, shape.center + reach) {
             let (ink, index) = (self.ink(paint), append(&mut self.list.rounded, shape));
             self.list.push(area, Shape::Rounded { index, ink });

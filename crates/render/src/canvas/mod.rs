@@ -1,5 +1,6 @@
 //! The canvas: its frames here, and each family of drawing calls in a file of its own.
 
+mod chains;
 mod fills;
 mod images;
 mod ink;

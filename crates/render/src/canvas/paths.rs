@@ -1,4 +1,4 @@
-//! Polygons, polylines and paths: the shapes that tiny-skia rasterizes.
+//! Polygons, polylines and paths, and the way to tiny-skia for any shape with no routine of its own.
 
 use std::borrow::Borrow;
 
@@ -38,13 +38,13 @@ impl Canvas {
         stroke: Stroke,
     ) {
         self.outline.set_points(points, true);
-        self.check_and_stroke("stroke_polygon", stroke);
+        self.stroke_points("stroke_polygon", true, stroke);
     }
 
     /// Draws one line through some points.
     pub fn polyline(&mut self, points: impl IntoIterator<Item: Borrow<Vec2>>, stroke: Stroke) {
         self.outline.set_points(points, false);
-        self.check_and_stroke("polyline", stroke);
+        self.stroke_points("polyline", false, stroke);
     }
 
     /// Fills a tiny-skia path, as a [`PathBuilder`](crate::PathBuilder) makes it.
@@ -58,12 +58,16 @@ impl Canvas {
 
     /// Outlines a tiny-skia path.
     pub fn stroke_path(&mut self, path: &Path, stroke: Stroke) {
-        self.outline.set_path(path);
-        self.check_and_stroke("stroke_path", stroke);
+        if let Some(stroke) = self.pen("stroke_path", true, stroke) {
+            self.outline.set_path(path);
+            self.stroke_outline(&stroke);
+        }
     }
 
-    fn check_and_stroke(&mut self, call: &'static str, stroke: Stroke) {
-        if let Some(stroke) = self.pen(call, self.outline.is_finite(), stroke) {
+    fn stroke_points(&mut self, call: &'static str, closed: bool, stroke: Stroke) {
+        if let Some(stroke) = self.pen(call, self.outline.is_finite(), stroke)
+            && !self.push_chain(closed, &stroke)
+        {
             self.stroke_outline(&stroke);
         }
     }

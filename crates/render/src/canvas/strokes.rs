@@ -10,6 +10,10 @@ use crate::{Canvas, LineCap, LineJoin, Rect, Stroke};
 /// fainter solid line. That also bounds how many there can be.
 const FINEST_DASHES: f32 = 1.0;
 
+/// So are dashes this much finer than their line is wide. Every dash within a width of the clip may
+/// show, so without this a vast width would make them countless.
+const MOST_DASHES_PER_WIDTH: f32 = 2048.0;
+
 /// Lines and outlines.
 impl Canvas {
     /// Draws a straight line. A horizontal or vertical one, one pixel wide, is crispest through the
@@ -69,7 +73,8 @@ impl Canvas {
         let width = if stroke.width == 0.0 { pixel } else { stroke.width };
         let mut stroke = Stroke { width, dash: stroke.dash.max(0.0), ..stroke };
         let period = stroke.dash + stroke.gap;
-        if stroke.is_dashed() && period < FINEST_DASHES * pixel {
+        if stroke.is_dashed() && period < (FINEST_DASHES * pixel).max(width / MOST_DASHES_PER_WIDTH)
+        {
             let caps = if stroke.cap == LineCap::Butt { 0.0 } else { width };
             stroke.paint = stroke.paint.faded(((stroke.dash + caps) / period).min(1.0));
             stroke.gap = 0.0;

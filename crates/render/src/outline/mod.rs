@@ -135,6 +135,10 @@ impl Outline {
         self.points.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
     }
 
+    pub(crate) fn points(&self) -> &[DVec2] {
+        &self.points
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         self.points.iter().all(|point| point.is_finite())
     }

@@ -148,6 +148,10 @@ fn draw_command<S: Simd>(
         Shape::Rounded { index, ink } => {
             rounded::draw(simd, patch, &list.rounded[index as usize], ink, scene)
         }
+        Shape::Chain { first, count, ink } => {
+            let links = &list.rounded[first as usize..][..count as usize];
+            rounded::draw_chain(simd, patch, links, ink, scene, &mut tools.lines);
+        }
         Shape::Path { index, rule, ink } => {
             mask::cover(&mut tools.mask, &list.paths[index as usize], rule, patch.area);
             mask::draw_path(simd, patch, &tools.mask, ink, scene);

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Blender, Block, Floats, Pixels, Planes, Weights, scale, weights};
+use super::lanes::{Blender, Block, Floats, Pixels, Planes, Weights, lay_through, scale, weights};
 use super::{Format, Scene};
 use crate::list::{Ink, Ramp};
 
@@ -61,7 +61,39 @@ impl<'a, S: Simd> Brush<'a, S> {
     }
 
     #[inline(always)]
+    pub(super) fn wash(&self, colors: Pixels<S>, coverage: Weights<S>) -> Wash<S> {
+        let source = scale(colors, coverage);
+        Wash { source, see_through: self.blender.see_through(source) }
+    }
+
+    #[inline(always)]
     pub(super) fn paint(&self, block: &mut Block, x: Floats<S>, y: f32, coverage: Weights<S>) {
         self.blender.lay(block, scale(self.colors(x, y), coverage));
+    }
+}
+
+/// A block of colour that is ready to be laid on many others.
+#[derive(Clone, Copy)]
+pub(super) struct Wash<S: Simd> {
+    source: Pixels<S>,
+    see_through: Weights<S>,
+}
+
+impl<S: Simd> Wash<S> {
+    #[inline(always)]
+    pub(super) fn lay(self, block: &mut Block) {
+        lay_through(block, self.source, self.see_through);
+    }
+
+    /// For a wash whose pixels are all alike.
+    #[inline(always)]
+    pub(super) fn lay_on_all(self, blocks: &mut [Block]) {
+        if self.see_through[0] == 0 {
+            blocks.fill(self.source.to_array());
+        } else {
+            for block in blocks {
+                self.lay(block);
+            }
+        }
     }
 }

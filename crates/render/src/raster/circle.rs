@@ -47,11 +47,11 @@ pub(super) fn draw<S: Simd>(
     solid: Solid,
     format: Format,
 ) {
-    let [red, green, blue, alpha] = solid.color.to_rgba();
+    let [.., alpha] = solid.color.to_rgba();
     let circle = Circle {
         corner: patch.area.min() - center,
         radius,
-        color: format.order(u32::from_le_bytes([red, green, blue, 255])),
+        color: format.opaque(solid.color),
         strength: byte_weight(alpha).into(),
     };
     match solid.blend {

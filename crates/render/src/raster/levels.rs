@@ -5,7 +5,7 @@ use crate::{
 };
 
 /// The hash of [`frame`]. A change to any routine's rounding changes it.
-const PINNED: u64 = 0x028c_fc01_abd7_bd40;
+const PINNED: u64 = 0xf717_b0c9_820e_c67c;
 
 /// Uses every routine, in both blends, at many sizes and offsets. Returns the pixels' FNV-1a hash.
 fn frame(canvas: &mut Canvas) -> u64 {
@@ -28,6 +28,7 @@ fn frame(canvas: &mut Canvas) -> u64 {
         canvas.circle(at - 9.0, size, Gradient::radial(at, 3.0 * size, color, Color::TRANSPARENT));
         canvas.stroke_rounded_rect(rect, 3.0, Stroke::new(1.5, paint));
         canvas.line(at, vec2(100.0, 75.0), Stroke::new(size / 9.0, paint));
+        canvas.polyline([at, at + size, at + vec2(-size, 5.0)], Stroke::new(1.5, paint));
         canvas.polygon([at, at + vec2(size, 2.0), at + vec2(-3.0, size)], paint);
 
         let filter = if step % 2 == 0 { Filter::Nearest } else { Filter::Bilinear };

@@ -56,8 +56,8 @@ pub(super) fn draw_glyph<S: Simd>(
     solid: Solid,
     format: Format,
 ) {
-    let [red, green, blue, alpha] = solid.color.to_rgba();
-    let color = format.order(u32::from_le_bytes([red, green, blue, 255]));
+    let [.., alpha] = solid.color.to_rgba();
+    let color = format.opaque(solid.color);
     match solid.blend {
         Blend::Normal => glyph::<S, false>(simd, patch, mask, stride, color, alpha),
         Blend::Add => glyph::<S, true>(simd, patch, mask, stride, color, alpha),

@@ -27,12 +27,15 @@ use std::sync::Mutex;
 use fearless_simd::Level;
 
 use crate::list::{BAND_ROWS, DrawList};
-use crate::{Error, TRACING};
+use crate::{Color, Error, TRACING};
 use band::Scratch;
 pub(crate) use circle::MAX_CIRCLE_RADIUS;
 #[cfg(feature = "text")]
 pub(crate) use lanes::LANES;
 use workers::Workers;
+
+/// Full alpha, which is the top byte in every format.
+const OPAQUE: u32 = 0xff00_0000;
 
 /// The bytes of a target's pixels, lowest first. Colours and texels are put into this order as they
 /// are drawn, so a finished frame needs no conversion.
@@ -50,9 +53,15 @@ impl Format {
         if self == Self::OpaqueBgra { pixel.swap_bytes().rotate_right(8) } else { pixel }
     }
 
-    /// The same, for a pixel that replaces what is there. Blending keeps an opaque pixel opaque.
+    /// A colour without its alpha, in this order.
+    #[inline(always)]
+    fn opaque(self, color: Color) -> u32 {
+        self.order(u32::from_le_bytes(color.to_rgba())) | OPAQUE
+    }
+
+    /// A pixel in this order, that replaces what is there. Blending keeps an opaque pixel opaque.
     fn backdrop(self, pixel: u32) -> u32 {
-        if self == Self::Rgba { pixel } else { self.order(pixel) | 0xff00_0000 }
+        if self == Self::Rgba { pixel } else { self.order(pixel) | OPAQUE }
     }
 }
 

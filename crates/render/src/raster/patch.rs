@@ -1,8 +1,9 @@
 //! The pixels that one command draws on.
 
+use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 
-use super::lanes::{Block, LANES, Pixels, first_lanes};
+use super::lanes::{Block, Floats, LANES, Pixels, first_lanes};
 use crate::area::Area;
 
 /// A command's area within one band, in whole blocks.
@@ -31,7 +32,13 @@ impl Patch<'_> {
     /// The x of a column's left edge.
     #[inline(always)]
     pub(super) fn left(&self, column: usize) -> f32 {
-        (i32::from(self.area.left) + (column * LANES) as i32) as f32
+        self.x(column * LANES)
+    }
+
+    /// The x of the left edge of a row's pixel.
+    #[inline(always)]
+    pub(super) fn x(&self, pixel: usize) -> f32 {
+        (i32::from(self.area.left) + pixel as i32) as f32
     }
 
     /// The y of a row's centre.
@@ -46,11 +53,28 @@ impl Patch<'_> {
         first_lanes(simd, self.area.width() as i32 - (column * LANES) as i32)
     }
 
-    /// The columns that reach between two values of x.
+    /// For each of eight rows, the pixels whose centres lie between two values of x.
     #[inline(always)]
-    pub(super) fn columns_between(&self, from: f32, to: f32) -> std::ops::Range<usize> {
-        let column = |x: f32| ((x - self.left(0)) / LANES as f32) as u16 as usize;
-        column(from)..column(to + LANES as f32).min(self.columns())
+    pub(super) fn spans<S: Simd>(&self, (from, to): (Floats<S>, Floats<S>)) -> Spans {
+        Spans {
+            starts: self.pixels_before(from).to_array(),
+            ends: self.pixels_before(to).to_array(),
+        }
+    }
+
+    /// The same, to be drawn in blocks from each start on. A start is moved left if those would
+    /// overhang more than a patch allows.
+    #[inline(always)]
+    pub(super) fn block_spans<S: Simd>(&self, (from, to): (Floats<S>, Floats<S>)) -> Spans {
+        let (starts, ends) = (self.pixels_before(from), self.pixels_before(to));
+        let whole_blocks = (ends - starts + (LANES as i32 - 1)) & -(LANES as i32);
+        let last_start = -whole_blocks + (self.columns() * LANES) as i32;
+        Spans { starts: starts.min(last_start).to_array(), ends: ends.to_array() }
+    }
+
+    #[inline(always)]
+    fn pixels_before<S: Simd>(&self, x: Floats<S>) -> i32x8<S> {
+        (x - (self.x(0) - 0.5)).max(0.0).min(self.area.width() as f32).to_int()
     }
 
     #[inline(always)]
@@ -74,5 +98,19 @@ impl Patch<'_> {
     pub(super) fn run_at<const N: usize>(&mut self, start: usize) -> &mut [u32; N] {
         assert!(self.pixels.len() >= N && start <= self.pixels.len() - N);
         &mut self.pixels[start..][..N].as_chunks_mut().0[0]
+    }
+}
+
+/// A range of pixels in each of eight rows, counted from a patch's left edge.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spans {
+    starts: [i32; LANES],
+    ends: [i32; LANES],
+}
+
+impl Spans {
+    #[inline(always)]
+    pub(super) fn of(&self, row: usize) -> (usize, usize) {
+        (self.starts[row % LANES] as usize, self.ends[row % LANES] as usize)
     }
 }

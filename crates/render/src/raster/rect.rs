@@ -4,11 +4,15 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::Scene;
 use super::brush::Brush;
-use super::lanes::{Block, Floats, Pixels, Weights, centers, lay_through, scale, weights};
+use super::lanes::{Floats, Planes, centers, tinge, weights};
 use super::patch::Patch;
+use super::{Format, Scene};
 use crate::list::Ink;
+use crate::{Blend, Color};
+
+/// The most blocks across for [`narrow`].
+const NARROW: usize = 4;
 
 pub(super) fn clear(patch: Patch<'_>, pixel: u32) {
     for row in 0..patch.rows() {
@@ -17,8 +21,26 @@ pub(super) fn clear(patch: Patch<'_>, pixel: u32) {
 }
 
 /// `min` and `max` are already clipped, so pixels outside the patch get no coverage.
-#[simd]
+#[inline(always)]
 pub(super) fn draw<S: Simd>(
+    simd: S,
+    patch: Patch<'_>,
+    min: Vec2,
+    max: Vec2,
+    ink: Ink,
+    scene: &Scene<'_>,
+) {
+    match ink {
+        Ink::Solid(solid) if patch.columns() <= NARROW => match solid.blend {
+            Blend::Normal => narrow::<S, false>(simd, patch, min, max, solid.color, scene.format),
+            Blend::Add => narrow::<S, true>(simd, patch, min, max, solid.color, scene.format),
+        },
+        _ => by_rows(simd, patch, min, max, ink, scene),
+    }
+}
+
+#[simd]
+fn by_rows<S: Simd>(
     simd: S,
     mut patch: Patch<'_>,
     min: Vec2,
@@ -27,13 +49,13 @@ pub(super) fn draw<S: Simd>(
     scene: &Scene<'_>,
 ) {
     let brush = Brush::new(simd, ink, scene);
-    let row_share = |y: f32| ((y + 0.5).min(max.y) - (y - 0.5).max(min.y)).max(0.0);
+
     if brush.varies_across() {
         for row in 0..patch.rows() {
             let y = patch.middle(row);
             for column in 0..patch.columns() {
                 let x = centers(simd, patch.left(column));
-                let coverage = weights(overlap(x, min.x, max.x) * row_share(y));
+                let coverage = weights(overlap(x, min.x, max.x) * row_share(y, min, max));
                 brush.paint(patch.block(column, row), x, y, coverage);
             }
         }
@@ -46,10 +68,10 @@ pub(super) fn draw<S: Simd>(
     let mut row = 0;
     while row < patch.rows() {
         let y = patch.middle(row);
-        let (colors, share) = (brush.colors(Floats::splat(simd, 0.0), y), row_share(y));
-        let first = Wash::new(&brush, colors, first_shares * share);
-        let last = Wash::new(&brush, colors, last_shares * share);
-        let between = Wash::new(&brush, colors, Floats::splat(simd, share));
+        let (colors, share) = (brush.colors(Floats::splat(simd, 0.0), y), row_share(y, min, max));
+        let first = brush.wash(colors, weights(first_shares * share));
+        let last = brush.wash(colors, weights(last_shares * share));
+        let between = brush.wash(colors, weights(Floats::splat(simd, share)));
         // In one colour, all the rows that are wholly covered are alike.
         let rows_alike =
             if brush.is_solid() && share >= 1.0 { (max.y - (y - 0.5)) as usize } else { 1 };
@@ -75,34 +97,36 @@ fn overlap<S: Simd>(centers: Floats<S>, from: f32, to: f32) -> Floats<S> {
     (centers + 0.5).min(to) - (centers - 0.5).max(from)
 }
 
-/// A block of colour that is ready to be laid on many others.
-#[derive(Clone, Copy)]
-struct Wash<S: Simd> {
-    source: Pixels<S>,
-    see_through: Weights<S>,
-}
-
-impl<S: Simd> Wash<S> {
-    #[inline(always)]
-    fn new(brush: &Brush<'_, S>, colors: Pixels<S>, shares: Floats<S>) -> Self {
-        let source = scale(colors, weights(shares));
-        Self { source, see_through: brush.blender.see_through(source) }
-    }
-
-    #[inline(always)]
-    fn lay(self, block: &mut Block) {
-        lay_through(block, self.source, self.see_through);
-    }
-
-    /// For a wash whose pixels are all alike.
-    #[inline(always)]
-    fn lay_on_all(self, blocks: &mut [Block]) {
-        if self.see_through[0] == 0 {
-            blocks.fill(self.source.to_array());
-        } else {
-            for block in blocks {
-                self.lay(block);
-            }
+/// A rectangle of one colour and a few blocks across, where preparing washes would cost more than
+/// they save.
+#[simd]
+fn narrow<S: Simd, const ADD: bool>(
+    simd: S,
+    mut patch: Patch<'_>,
+    min: Vec2,
+    max: Vec2,
+    color: Color,
+    format: Format,
+) {
+    let (opaque, alpha) = (Planes::splat(simd, format.opaque(color)), color.alpha());
+    let last = patch.rows() - 1;
+    let top_share = row_share(patch.middle(0), min, max);
+    let bottom_share = row_share(patch.middle(last), min, max);
+    for column in 0..patch.columns() {
+        let shares = overlap(centers(simd, patch.left(column)), min.x, max.x) * alpha;
+        tinge::<S, ADD>(patch.block(column, 0), opaque, weights(shares * top_share));
+        let between = weights(shares);
+        for row in 1..last {
+            tinge::<S, ADD>(patch.block(column, row), opaque, between);
+        }
+        if last > 0 {
+            tinge::<S, ADD>(patch.block(column, last), opaque, weights(shares * bottom_share));
         }
     }
+}
+
+/// How much of the height of the row around `y` is covered.
+#[inline(always)]
+fn row_share(y: f32, min: Vec2, max: Vec2) -> f32 {
+    ((y + 0.5).min(max.y) - (y - 0.5).max(min.y)).max(0.0)
 }

@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 
 use super::Scene;
 use super::lanes::{Floats, LANES, Pixels, Planes, Weights, centers, load, weights};
-use super::patch::Patch;
+use super::patch::{Patch, Spans};
 use super::sample::{Axis, Sample, Texels};
 use super::stamp::Stamp;
 use crate::Filter;
@@ -33,17 +33,19 @@ pub(super) fn draw<S: Simd>(
         batch.resize(BATCH + patch.columns(), Sample::default());
     }
     let mut count = 0;
-    let mut spans = [[0; LANES]; 2];
+    let mut spans = Spans::default();
     for row in 0..patch.rows() {
         if row % LANES == 0 {
-            spans = covered_pixels(&patch, centers(simd, patch.middle(row) - 0.5), across, down);
+            let rows = centers(simd, patch.middle(row) - 0.5);
+            let (wide, tall) = (across.span(rows), down.span(rows));
+            spans = patch.block_spans((wide.0.max(tall.0), wide.1.min(tall.1)));
         }
-        let (from, to) = (spans[0][row % LANES], spans[1][row % LANES]);
+        let (from, to) = spans.of(row);
         let y = patch.middle(row);
         let (u_start, v_start) = (across.row_start(y), down.row_start(y));
-        let mut x = centers(simd, patch.left(0) + from as f32);
-        let end = Floats::splat(simd, patch.left(0) + to as f32);
-        for first in (from as usize..to as usize).step_by(LANES) {
+        let mut x = centers(simd, patch.x(from));
+        let end = Floats::splat(simd, patch.x(to));
+        for first in (from..to).step_by(LANES) {
             let (u, v) = (x * across.step.x + u_start, x * down.step.x + v_start);
             let inside: Pixels<S> = x.simd_lt(end).to_vector().bitcast();
             let sample = &mut batch[count];
@@ -67,26 +69,6 @@ pub(super) fn draw<S: Simd>(
             count = 0;
         }
     }
-}
-
-/// Where the image starts and ends in each of eight rows, in pixels from the patch's left edge. A
-/// start is moved left if the blocks from there on would overhang more than a patch allows.
-#[inline(always)]
-fn covered_pixels<S: Simd>(
-    patch: &Patch<'_>,
-    y: Floats<S>,
-    across: Axis,
-    down: Axis,
-) -> [[i32; LANES]; 2] {
-    let (wide, tall) = (across.span(y), down.span(y));
-    let (left, width) = (patch.left(0), patch.area.width() as f32);
-    let from: fearless_simd::i32x8<S> =
-        (wide.0.max(tall.0) - (left - 0.5)).max(0.0).min(width).to_int();
-    let to: fearless_simd::i32x8<S> =
-        (wide.1.min(tall.1) - (left - 0.5)).max(0.0).min(width).to_int();
-    let whole_blocks = (to - from + (LANES as i32 - 1)) & -(LANES as i32);
-    let last_start = -whole_blocks + (patch.columns() * LANES) as i32;
-    [from.min(last_start).to_array(), to.to_array()]
 }
 
 #[simd]

@@ -20,6 +20,7 @@ fn a_warm_frame_of_fast_shapes_and_text_allocates_nothing() {
         canvas.rounded_rect(rect, 4.0, GREEN.with_alpha(0.2));
         canvas.stroke_rounded_rect(rect, 4.0, Stroke::new(1.0, RED));
         canvas.line(Vec2::ZERO, at, Stroke::new(2.0, RED).with_dash(4.0, 4.0));
+        canvas.polyline([at, rect.min(), rect.max()], Stroke::new(0.7, RED));
         canvas.scoped(|canvas| {
             canvas.clip(rect);
             canvas.circle(at, 9.0, RED);

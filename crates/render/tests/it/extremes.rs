@@ -151,6 +151,9 @@ fn draw_anything(canvas: &mut Canvas, kind: u8, numbers: [f32; 12], shaded: bool
         2 => canvas.line(a, b, stroke),
         3 => canvas.stroke_circle(a, size, stroke),
         4 => canvas.stroke_rounded_rect(Rect::from_corners(a, b), size, stroke),
+        5 if shaded => {
+            canvas.polyline([a, b, c, d], stroke.with_join(evenstep_render::LineJoin::Round))
+        }
         5 => canvas.stroke_polygon([a, b, c, d], stroke),
         6 => curve.finish().iter().for_each(|path| canvas.path(path, FillRule::EvenOdd, paint)),
         7 => curve.finish().iter().for_each(|path| canvas.stroke_path(path, stroke)),

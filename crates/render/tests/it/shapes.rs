@@ -95,6 +95,30 @@ proptest! {
     }
 
     #[test]
+    fn a_round_polyline_is_painted_once_everywhere(
+        (stage, color, closed) in (stage(), color(), any::<bool>()),
+        points in prop::collection::vec(point(), 2..6),
+        width in 1.0f32..9.0,
+    ) {
+        let image = stage.draw(|canvas| {
+            let stroke = Stroke::new(width, Paint::solid(color).with_blend(stage.blend));
+            let stroke = stroke.with_join(LineJoin::Round).with_cap(LineCap::Round);
+            if closed { canvas.stroke_polygon(&points, stroke) } else { canvas.polyline(&points, stroke) }
+        });
+        let share = |pixel, index: usize| {
+            let (from, to) = (points[index], points[(index + 1) % points.len()]);
+            supersampled(pixel, |point| {
+                let along = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+                point.distance(from.lerp(to, along)) - width / 2.0
+            })
+        };
+        let segments = 0..points.len() - usize::from(!closed);
+        let most = |pixel| segments.clone().map(|index| share(pixel, index)).fold(0.0, f32::max);
+        let error = stage.error(&image, |pixel| Some(exact(color, most(pixel))));
+        prop_assert!(error <= SOFT_EDGE, "off by {error}");
+    }
+
+    #[test]
     fn a_line_is_right_with_every_cap(
         (stage, color, from, to) in (stage(), color(), point(), point()),
         width in 0.2f32..9.0,
@@ -165,4 +189,15 @@ fn empty_shapes_draw_nothing() {
         assert_eq!(canvas.skipped(), 0);
     });
     assert_eq!(lit(&image), 0.0);
+}
+
+#[test]
+fn a_straight_polyline_is_a_line_with_the_same_caps() {
+    let points = [4.0, 4.0, 9.5, 15.0, 20.0].map(|x| vec2(x, 3.0));
+    for cap in [LineCap::Butt, LineCap::Round, LineCap::Square] {
+        let stroke = Stroke::new(2.0, RED.with_alpha(0.5)).with_cap(cap);
+        let line = picture(24, 6, |canvas| canvas.line(points[0], points[4], stroke));
+        let polyline = picture(24, 6, |canvas| canvas.polyline(points, stroke));
+        assert!(difference(&line, &polyline) <= 1, "{cap:?}");
+    }
 }

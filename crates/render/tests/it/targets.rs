@@ -20,6 +20,7 @@ fn medley(canvas: &mut Canvas, right: f32) {
         canvas.circle(at + 5.0, 6.0, BLUE.with_alpha(0.5));
         canvas.circle(at + 3.0, 1.2, RED);
         canvas.stroke_rounded_rect(rect, 3.0, Stroke::new(1.5, RED));
+        canvas.polyline([at, at + 9.0, at - vec2(3.0, -7.0)], Stroke::new(1.5, gold));
         canvas.image(&image, at.round());
         canvas.image(Sprite::new(&image).with_tint(gold), at - 3.0);
         canvas.image(Sprite::new(&image).with_scale(Vec2::splat(0.5)), at);
