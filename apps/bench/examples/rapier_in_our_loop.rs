@@ -55,8 +55,8 @@ fn runner<'a>(fps: u32) -> Result<Runner<'a, Pendulum>, Error> {
 }
 
 fn main() -> Result<(), Error> {
-    let draw = |pendulum: &Pendulum, alpha| {
-        let pose = pendulum.at(alpha);
+    let draw = |pendulum: &Pendulum, frame: &evenstep_loop::Frame| {
+        let pose = pendulum.at(frame.alpha());
         let column = (30.0 + 28.0 * pose.translation.x / ARM) as usize;
         println!("{:4.0}° {:column$}o", pose.rotation.angle().to_degrees(), "");
     };
@@ -68,7 +68,7 @@ fn main() -> Result<(), Error> {
 fn the_bar_swings_on_its_hinge_alike_at_every_frame_rate() {
     let swing = |fps| {
         let (mut pendulum, mut drawn) = (Pendulum::new(), Vec::new());
-        let runner = runner(fps).unwrap().on_render(|it, alpha| drawn.push(it.at(alpha)));
+        let runner = runner(fps).unwrap().on_render(|it, frame| drawn.push(it.at(frame.alpha())));
         runner.run_on(&evenstep_loop::ManualClock::new(), &mut pendulum).unwrap();
         assert!(drawn.iter().all(|pose| (pose.translation.length() - ARM).abs() < 0.01));
         assert!(drawn.iter().any(|pose| pose.rotation.angle() > 2.5));

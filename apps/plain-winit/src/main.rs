@@ -172,7 +172,7 @@ fn run() -> Fallible {
         clock: RealClock::new(),
         game_loop,
         stats: FrameStats::new(),
-        title_timer: Timer::repeating(4)?,
+        title_timer: Timer::at_rate(4)?,
         laps: (0.0, 0.0),
         surface: None,
         outcome: Ok(()),

@@ -87,8 +87,7 @@ impl Platformer {
 impl Game for Platformer {
     fn tick(&mut self, tick: &mut Tick) {
         if let Err(error) = self.play(tick.input(), tick.dt()) {
-            evenstep::tracing::error!(%error, "the world cannot go on");
-            tick.control().stop();
+            tick.control().fail(error);
         }
     }
 

@@ -7,7 +7,9 @@ use crate::FIRST_TICK_RATE;
 use crate::lane::{Lane, Method};
 use crate::motion::{Motion, Pose};
 
-/// Plain to see, yet within the loop's clamp, so that a fixed step catches all of it up.
+/// The app's loop has clamped its time already. This only bounds the work of a wild fast-forward.
+const CLAMP: Duration = Duration::from_secs(600);
+/// Plain to see, and soon over.
 const HITCH: Duration = Duration::from_millis(200);
 /// With jitter on, this share of the frames is missed, so the rest come unevenly.
 const MISSED_SHARE: f32 = 0.35;
@@ -28,7 +30,7 @@ pub(crate) struct Lab {
 impl Lab {
     pub(crate) fn new(rng: Rng) -> Result<Self, Error> {
         let mut lab = Self {
-            game_loop: Loop::builder().tick_rate(FIRST_TICK_RATE).build()?,
+            game_loop: Loop::builder().tick_rate(FIRST_TICK_RATE).clamp(CLAMP).build()?,
             lanes: Method::ALL.map(Lane::new),
             jitter: false,
             time: Duration::ZERO,

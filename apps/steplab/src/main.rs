@@ -25,21 +25,26 @@ const FIRST_TICK_RATE: u32 = 10;
 struct Steplab {
     lab: Lab,
     controls: Controls,
+    /// The game time of this frame's ticks, which is all that passes when F6 steps a pause.
+    ticked: Duration,
 }
 
 impl Steplab {
     fn new(setup: &Setup) -> Result<Self, Box<dyn Error>> {
-        Ok(Self { lab: Lab::new(setup.rng())?, controls: Controls::new()? })
+        Ok(Self { lab: Lab::new(setup.rng())?, controls: Controls::new()?, ticked: Duration::ZERO })
     }
 }
 
 impl Game for Steplab {
     /// The lab has a loop of its own, which can be stopped and reset while the app runs on.
-    fn tick(&mut self, _: &mut Tick) {}
+    fn tick(&mut self, tick: &mut Tick) {
+        self.ticked += tick.span();
+    }
 
     fn update(&mut self, update: &mut Update) {
         self.controls.update(update, &mut self.lab);
-        self.lab.advance(update.duration());
+        let ticked = std::mem::take(&mut self.ticked);
+        self.lab.advance(if update.is_paused() { ticked } else { update.duration() });
     }
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {

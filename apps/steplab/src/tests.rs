@@ -74,3 +74,12 @@ fn the_buttons_walk_the_loop_through_its_states() {
     assert_eq!(run.game().lab.time, SECOND);
     assert_eq!(run.screenshot().pixel(2, 2).unwrap().to_rgba(), [0x0a, 0x0a, 0x1a, 0xff]);
 }
+
+#[test]
+fn the_lab_follows_single_steps_and_fast_forward() {
+    let mut run = app().test_with(Options::new().with_speed(32), Steplab::new).unwrap();
+    run.run_frames(59).tap(Key::KeyP).run_frames(2);
+    assert_eq!(run.game().lab.game_loop.ticks(), 320);
+    run.tap(Key::F6).run_frames(3);
+    assert_eq!(run.game().lab.game_loop.ticks(), 321);
+}

@@ -23,7 +23,7 @@ pub enum ErrorKind {
     NoDisplay,
     /// The window system failed, or one of its libraries is missing.
     Window,
-    /// The function that builds the game returned an error.
+    /// The game could not be built, or called [`Control::fail`](crate::Control::fail).
     Game,
     /// A replay's checksum differs from the recorded one.
     Diverged,

@@ -22,7 +22,7 @@
 //! | `cli` | yes | `App::main`: the shared flags, the log, `--trace`, a clean stop on Ctrl-C |
 //! | `threads` | yes | Rasterizing on several threads |
 //! | `system-fonts` | yes | Installed fonts, for characters that the chosen font lacks |
-//! | `serde` | no | Saving and loading worlds and pools |
+//! | `serde` | no | Saving and loading worlds, pools, animations and [`Rng`] |
 
 #![cfg_attr(
     not(all(feature = "cli", feature = "window", not(target_family = "wasm"))),

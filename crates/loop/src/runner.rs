@@ -10,7 +10,7 @@ use crate::{Error, Frame, Loop, Phase, Profiler, Step, TARGET};
 
 type OnTick<'a, G> = Box<dyn FnMut(&mut G, Step, &mut Context) + 'a>;
 type OnUpdate<'a, G> = Box<dyn FnMut(&mut G, &Frame, &mut Context) + 'a>;
-type OnRender<'a, G> = Box<dyn FnMut(&G, f32) + 'a>;
+type OnRender<'a, G> = Box<dyn FnMut(&G, &Frame) + 'a>;
 
 /// Runs a [`Loop`] on the current thread until it stops, calling back into a game of type `G`.
 ///
@@ -114,8 +114,8 @@ impl<'a, G> Runner<'a, G> {
         self
     }
 
-    /// Adds a callback for the end of each frame. It is given the alpha.
-    pub fn on_render(mut self, render: impl FnMut(&G, f32) + 'a) -> Self {
+    /// Adds a callback for the end of each frame. It is given the frame, with its alpha and moment.
+    pub fn on_render(mut self, render: impl FnMut(&G, &Frame) + 'a) -> Self {
         self.on_render.push(Box::new(render));
         self
     }
@@ -171,9 +171,9 @@ impl<'a, G> Runner<'a, G> {
         });
 
         context.profiler.begin_phase(Phase::Draw, clock.now());
-        let alpha = context.game_loop.end_frame().alpha();
+        let frame = context.game_loop.end_frame();
         let _span = trace_span!(target: TARGET, "draw").entered();
-        self.on_render.iter_mut().for_each(|render| render(game, alpha));
+        self.on_render.iter_mut().for_each(|render| render(game, &frame));
     }
 }
 

@@ -88,7 +88,8 @@ enum Kind {
 struct Grid {
     rate: Rate,
     period: Duration,
-    /// How many steps lie behind, run or discarded.
+    /// How many steps have run. Discarded ones do not count, so that a tick's span follows from its
+    /// number alone, and timers fire in the same tick whatever was dropped.
     index: u64,
     /// The span of the next.
     span: Duration,
@@ -99,22 +100,23 @@ impl Grid {
         Self { rate, period: rate.period(), index: 0, span: rate.period() }
     }
 
-    fn skip(&mut self, steps: u64) {
+    fn advance(&mut self) {
         // After `numerator` steps a whole number of seconds has passed and the spans repeat.
         // Wrapping there keeps the index small. Past `time_of`'s range the grid just starts again.
-        self.index = self.index.saturating_add(steps) % self.rate.numerator();
+        self.index = (self.index + 1) % self.rate.numerator();
         self.span = self.rate.time_of(self.index + 1) - self.rate.time_of(self.index);
         if self.span < self.period {
             *self = Self::new(self.rate);
         }
     }
 
-    /// Skips the whole steps in `time`, and returns their total span.
-    fn skip_whole(&mut self, time: Duration) -> Duration {
+    /// The span of the whole steps in `time`.
+    fn whole_steps_in(&self, time: Duration) -> Duration {
         let start = self.rate.time_of(self.index);
         let end_index = self.rate.count_in(start.saturating_add(time)).max(self.index);
-        self.skip(end_index - self.index);
-        self.rate.time_of(end_index) - start
+        // What is left must be under the next step, which may be the shorter by a nanosecond.
+        let least = (time + Duration::from_nanos(1)).saturating_sub(self.span);
+        (self.rate.time_of(end_index) - start).max(least)
     }
 }
 
@@ -172,8 +174,8 @@ impl Stepper {
     /// Throws away the steps that are due, keeps the fraction of a step, and returns the time lost.
     pub fn discard(&mut self) -> Duration {
         let pending = self.pending();
-        let lost = match &mut self.kind {
-            Kind::Fixed(grid) => grid.skip_whole(pending),
+        let lost = match self.kind {
+            Kind::Fixed(grid) => grid.whole_steps_in(pending),
             Kind::Variable | Kind::Capped(_) => pending,
         };
         self.pending -= signed(lost);
@@ -244,7 +246,7 @@ impl Stepper {
             Kind::Capped(max) => Step::new(number, wanted.min(*max)),
             Kind::Fixed(grid) => {
                 let step = Step::new(number, grid.period).with_span(grid.span);
-                grid.skip(1);
+                grid.advance();
                 step
             }
         }

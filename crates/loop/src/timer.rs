@@ -33,7 +33,8 @@ pub struct Timer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Schedule {
     Once(Duration),
-    Repeating(Rate),
+    Every(Duration),
+    AtRate(Rate),
 }
 
 impl Timer {
@@ -42,14 +43,26 @@ impl Timer {
         Self { schedule: Schedule::Once(delay), elapsed: Duration::ZERO, fired: 0 }
     }
 
-    /// Fires again and again, without drift. It takes a period, or a rate in hertz.
+    /// Fires once every `period`, without drift.
+    ///
+    /// # Errors
+    /// If the period is zero.
+    pub fn repeating(period: Duration) -> Result<Self, Error> {
+        if period.is_zero() {
+            return Err(Error::invalid("timer period", period, "above zero"));
+        }
+        Ok(Self { schedule: Schedule::Every(period), elapsed: Duration::ZERO, fired: 0 })
+    }
+
+    /// Fires this many times a second, exactly, even if that period is no whole number of
+    /// nanoseconds.
     ///
     /// # Errors
     /// If that is not a valid [`Rate`].
-    pub fn repeating(
-        every: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
+    pub fn at_rate(
+        rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
     ) -> Result<Self, Error> {
-        let schedule = Schedule::Repeating(convert("timer interval", every)?);
+        let schedule = Schedule::AtRate(convert("timer rate", rate)?);
         Ok(Self { schedule, elapsed: Duration::ZERO, fired: 0 })
     }
 
@@ -63,7 +76,10 @@ impl Timer {
         self.elapsed = self.elapsed.saturating_add(dt);
         let due = match self.schedule {
             Schedule::Once(delay) => u64::from(self.elapsed >= delay),
-            Schedule::Repeating(rate) => rate.count_in(self.elapsed),
+            Schedule::Every(period) => {
+                u64::try_from(self.elapsed.as_nanos() / period.as_nanos()).unwrap_or(u64::MAX)
+            }
+            Schedule::AtRate(rate) => rate.count_in(self.elapsed),
         };
         due - std::mem::replace(&mut self.fired, due)
     }
@@ -92,7 +108,11 @@ impl Timer {
     fn interval(&self) -> (Duration, Duration) {
         match self.schedule {
             Schedule::Once(delay) => (Duration::ZERO, delay),
-            Schedule::Repeating(rate) => (rate.time_of(self.fired), rate.time_of(self.fired + 1)),
+            Schedule::Every(period) => {
+                let passed = Duration::from_nanos_u128(self.elapsed.as_nanos() % period.as_nanos());
+                (self.elapsed - passed, (self.elapsed - passed).saturating_add(period))
+            }
+            Schedule::AtRate(rate) => (rate.time_of(self.fired), rate.time_of(self.fired + 1)),
         }
     }
 }

@@ -208,6 +208,11 @@ impl App {
         Self { frame_cap: rate.map_or(self.frame_cap, FrameCap::At), ..self }
     }
 
+    /// Draws frames as fast as the machine can. A simulated clock then runs at 60 FPS.
+    pub fn with_uncapped_fps(self) -> Self {
+        Self { frame_cap: FrameCap::Lifted, ..self }
+    }
+
     /// Whether a hidden or minimised window pauses the game. It does by default. Either way, nothing
     /// is drawn while it is hidden.
     pub fn with_pause_when_hidden(mut self, pause: bool) -> Self {

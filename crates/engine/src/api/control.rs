@@ -1,9 +1,11 @@
 //! What a game can ask of the loop and the window.
 
+use std::fmt::Display;
+
 use evenstep_time::{Rate, Speed};
 
 use super::options::accept;
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// What a game can ask of the loop and the window, from a tick or an update.
 ///
@@ -23,6 +25,7 @@ use crate::Error;
 pub struct Control {
     pub(crate) requests: Vec<Request>,
     pub(crate) window: WindowWishes,
+    pub(crate) failure: Option<Error>,
     refused: Option<Error>,
 }
 
@@ -67,7 +70,7 @@ pub(crate) struct WindowWishes {
 
 impl Control {
     pub(crate) fn new(window: WindowWishes) -> Self {
-        Self { requests: Vec::new(), window, refused: None }
+        Self { requests: Vec::new(), window, failure: None, refused: None }
     }
 
     /// Pauses on the user's behalf. No further tick runs, not even in this frame.
@@ -93,6 +96,12 @@ impl Control {
     /// Ends the run after this frame. No further tick runs.
     pub fn stop(&mut self) {
         self.requests.push(Request::Stop);
+    }
+
+    /// As [`stop`](Self::stop), but the run ends with this error, and a program with status 1.
+    pub fn fail(&mut self, error: impl Display) {
+        self.failure.get_or_insert_with(|| Error::new(ErrorKind::Game, error));
+        self.stop();
     }
 
     /// Sets the game seconds per real second, such as `4` or `0.25`. Fixed ticks keep their dt.

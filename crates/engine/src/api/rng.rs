@@ -20,6 +20,7 @@ const STREAM: u64 = 54;
 /// assert_eq!(radius, evenstep::Rng::new(7).range(15.0..35.0));
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rng(Pcg32);
 
 impl Rng {

@@ -26,9 +26,15 @@ impl<'a> Tick<'a> {
         self.step.dt()
     }
 
-    /// [`dt`](Self::dt) as a `Duration`, for tweens.
+    /// [`dt`](Self::dt) as a `Duration`.
     pub fn duration(&self) -> Duration {
         self.step.duration()
+    }
+
+    /// [`duration`](Self::duration), or a nanosecond more where that was rounded down. Sixty spans
+    /// at 60 Hz make exactly a second, so feed this to a tween to have it end on time.
+    pub fn span(&self) -> Duration {
+        self.step.span()
     }
 
     /// This tick as the loop handed it out, for `Timer::tick`.

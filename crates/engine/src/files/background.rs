@@ -1,11 +1,10 @@
 //! Work on files that is kept off the frame's thread.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 
 use crossbeam_channel::{Receiver, Sender};
-use std::sync::OnceLock;
 
 /// Threads that take jobs from a bounded queue. A full queue makes the sender wait, so a slow
 /// disk slows the run, and neither loses data nor fills memory.
@@ -60,6 +59,14 @@ impl<T: Send + 'static> Background<T> {
         self.failure
             .get()
             .map_or(Ok(()), |error| Err(io::Error::new(error.kind(), error.to_string())))
+    }
+}
+
+/// Queued jobs are done even if the run ends by a panic.
+impl<T> Drop for Background<T> {
+    fn drop(&mut self) {
+        self.jobs = None;
+        self.threads.drain(..).for_each(|thread| _ = thread.join());
     }
 }
 

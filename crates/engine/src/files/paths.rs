@@ -1,13 +1,13 @@
 //! Checks a run's files before any of them is touched.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::export;
 use crate::{Error, Options};
 
-/// The largest input script or frame-times file: a week of frames at 60 FPS fits.
+/// The largest input script or frame-times file: an hour of PresentMon at 240 FPS fits.
 const MAX_TEXT_BYTES: u64 = 256 << 20;
 
 /// Whether `path` is `-`, which stands for standard output.
@@ -36,7 +36,8 @@ fn given<'a, const N: usize>(flags: [(&'static str, &'a Option<PathBuf>); N]) ->
 }
 
 /// Refuses outputs that cannot be created, or that would overwrite an input or each other. It
-/// leaves every file as it was, so a run that is refused loses nothing.
+/// leaves every file as it was, so a run that is refused loses nothing. If all is well, it
+/// makes the folder of an export.
 pub(crate) fn check(options: &Options) -> Result<(), Error> {
     let inputs = given([
         ("--input", &options.input),
@@ -60,20 +61,23 @@ pub(crate) fn check(options: &Options) -> Result<(), Error> {
     }
     let is_folder = |(flag, path): &Named<'_>| *flag == "--export" && export::is_folder(path);
     let (folders, files): (Vec<_>, Vec<_>) = outputs.into_iter().partition(is_folder);
+    let uncreatable = |path, error| Error::file(path, format_args!("cannot create it: {error}"));
 
     // Files that exist can be compared, whatever links lead to them, so make those that do not.
-    let mut made = MadeFiles(Vec::new());
+    let mut made = Made::default();
+    for &(_, folder) in &folders {
+        let created = made.folder(folder).and_then(|()| made.file(&export::frame_path(folder, 0)));
+        created.map_err(|error| uncreatable(folder, error))?;
+    }
     let mut taken = inputs;
     for (flag, path) in files {
-        made.touch(path)
-            .map_err(|error| Error::file(path, format!("cannot create it: {error}")))?;
+        made.file(path).map_err(|error| uncreatable(path, error))?;
         if let Some(&(other, _)) = taken.iter().find(|(_, other)| is_same_file(path, other)) {
             return Err(clash(flag, other, path));
         }
         taken.push((flag, path));
     }
     for (flag, folder) in folders {
-        export::check_folder(folder)?;
         for frame in export::frames_in(folder) {
             if let Some(&(other, path)) = taken.iter().find(|(_, path)| is_same_file(&frame, path))
             {
@@ -81,6 +85,7 @@ pub(crate) fn check(options: &Options) -> Result<(), Error> {
             }
         }
     }
+    made.folders.clear();
     Ok(())
 }
 
@@ -93,28 +98,37 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
     a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }
 
-/// Empty files that were made only to be checked, and are removed on drop.
-struct MadeFiles(Vec<PathBuf>);
+/// Empty files and folders that were made only to be checked, and are removed on drop.
+#[derive(Default)]
+struct Made {
+    files: Vec<PathBuf>,
+    /// Innermost first.
+    folders: Vec<PathBuf>,
+}
 
-impl MadeFiles {
-    fn touch(&mut self, path: &Path) -> std::io::Result<()> {
+impl Made {
+    fn folder(&mut self, path: &Path) -> io::Result<()> {
+        self.folders.extend(path.ancestors().take_while(|it| !it.exists()).map(Path::to_owned));
+        fs::create_dir_all(path)
+    }
+
+    fn file(&mut self, path: &Path) -> io::Result<()> {
         let existed = path.exists();
         if !existed || path.is_file() || path.is_dir() {
             OpenOptions::new().write(true).create(true).truncate(false).open(path)?;
         }
         if !existed {
             // If `path` is a link to nothing, what was made is its target.
-            self.0.push(path.canonicalize()?);
+            self.files.push(path.canonicalize()?);
         }
         Ok(())
     }
 }
 
-impl Drop for MadeFiles {
+impl Drop for Made {
     fn drop(&mut self) {
-        for path in &self.0 {
-            // An empty file that stays is overwritten by the run anyway.
-            fs::remove_file(path).ok();
-        }
+        // What cannot be removed is empty, and does no harm.
+        self.files.iter().for_each(|path| _ = fs::remove_file(path));
+        self.folders.iter().for_each(|path| _ = fs::remove_dir(path));
     }
 }

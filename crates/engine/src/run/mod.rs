@@ -15,8 +15,8 @@ use evenstep_loop::{Command, Loop};
 use evenstep_time::{Clock, ManualClock, Rate, RealClock};
 
 use crate::api::control::FrameCap;
-use crate::files::paths;
 use crate::files::recording::{Header, Writer};
+use crate::files::{export, paths};
 use crate::host::simulated::Simulation;
 use crate::host::{self, Display};
 use crate::session::{Live, Parts, Recorder, Replay, Session, Settings, Source, Status};
@@ -53,6 +53,9 @@ impl Launch {
         options.check()?;
         let game_loop = build_loop(&app, &options)?;
         let inputs = Inputs::read(&app, &options, notices)?;
+        if let Some(path) = &options.export {
+            export::check(path, simulated_rate(&app, &options))?;
+        }
         paths::check(&options)?;
 
         let (mut display, mut fallback_picture) = (None, None);
@@ -103,20 +106,12 @@ impl Launch {
             // There the limit counts the frames that are exported, not those that were recorded.
             self.options.limits.frames = None;
         }
-        let rate = match self.frame_cap() {
-            FrameCap::At(rate) => rate,
-            _ => Rate::HZ_60,
-        };
+        let rate = simulated_rate(&self.app, &options);
         let (mut session, outputs) = self.open(Rc::new(clock.clone()), build)?;
         match Simulation::new(clock, rate, frame_lengths, size, &options, &mut session) {
             Ok(simulation) => Ok((simulation, session, outputs)),
             Err(error) => outputs.finish(&mut session, false).and(Err(error)),
         }
-    }
-
-    fn frame_cap(&self) -> FrameCap {
-        let of_flag = |fps: Option<Rate>| fps.map_or(FrameCap::Lifted, FrameCap::At);
-        self.options.fps.map_or(self.app.frame_cap, of_flag)
     }
 
     /// Builds the game, and starts the recording.
@@ -125,7 +120,7 @@ impl Launch {
         clock: Rc<dyn Clock>,
         build: Build<'_>,
     ) -> Result<(Session, Outputs), Error> {
-        let frame_cap = self.frame_cap();
+        let frame_cap = frame_cap(&self.app, &self.options);
         let Self { app, options, mut game_loop, inputs, .. } = self;
         game_loop
             .apply(Command::SetFrameCap(frame_cap.rate(Rate::HZ_60)))
@@ -143,7 +138,7 @@ impl Launch {
                     game_version: app.version.clone(),
                     engine_version: crate::VERSION.to_owned(),
                     setup: Setup { seed, size: app.size, flags: inputs.flags },
-                    settings: Settings::of(&game_loop, false),
+                    settings: Settings::of(&game_loop),
                 };
                 (header, None)
             }
@@ -169,7 +164,7 @@ impl Launch {
             threads: options.threads,
             notices: Notices { attended: options.attended },
         };
-        Ok((Session::new(&app, game, parts)?, Outputs::of(&options)))
+        Ok((Session::new(&app, game, parts)?, Outputs::start(&options)))
     }
 }
 
@@ -191,6 +186,15 @@ fn guarded(
         panic::resume_unwind(panic);
     }
     report
+}
+
+fn frame_cap(app: &App, options: &Options) -> FrameCap {
+    options.fps.map_or(app.frame_cap, |fps| fps.map_or(FrameCap::Lifted, FrameCap::At))
+}
+
+/// The rate at which a simulated clock starts.
+fn simulated_rate(app: &App, options: &Options) -> Rate {
+    frame_cap(app, options).rate(Rate::HZ_60).unwrap_or(Rate::HZ_60)
 }
 
 fn build_loop(app: &App, options: &Options) -> Result<Loop, Error> {

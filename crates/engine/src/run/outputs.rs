@@ -14,7 +14,12 @@ pub(crate) struct Outputs {
 }
 
 impl Outputs {
-    pub(super) fn of(options: &Options) -> Self {
+    /// Empties an earlier run's report, which would pass for this one's if the process were killed.
+    pub(super) fn start(options: &Options) -> Self {
+        if let Some(stale) = options.report.as_ref().filter(|it| !is_stdout(it) && it.is_file()) {
+            // If this fails, so does writing the report, and that is reported.
+            fs::write(stale, "").ok();
+        }
         Self { screenshot: options.screenshot.clone(), report: options.report.clone() }
     }
 

@@ -1,6 +1,7 @@
 //! A frame whose ticks the loop decides.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use evenstep_input::{Action, Event, Input, ScriptPlayer};
 use evenstep_loop::Phase;
@@ -124,7 +125,7 @@ impl Live {
         core.meter.begin(Phase::Update);
         core.status.follow(&core.steering.game_loop);
         let (frame, settings) = (core.steering.game_loop.frame(), core.status.settings);
-        let dt = if settings.paused { Default::default() } else { frame.duration };
+        let dt = if settings.paused { Duration::ZERO } else { frame.duration };
         let update = UpdateRecord { dt, real_dt: frame.real_duration, settings };
         if let Some(open) = &mut self.open_frame {
             open.update = Some(update);

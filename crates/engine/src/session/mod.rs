@@ -159,7 +159,7 @@ impl Session {
     }
 
     fn settle(&mut self, result: Result<(), Error>) {
-        if let Err(error) = result {
+        if let Some(error) = self.core.stage.control.failure.take().or(result.err()) {
             self.fail(error);
         }
         self.core.stop_at_limits();
@@ -192,11 +192,11 @@ impl Session {
         } else {
             self.game_part()
         };
-        if let Source::Live(live) = &mut self.source
-            && let Err(error) = live.finish(&mut self.core, game_part.0.filter(|_| !panicked))
-        {
-            self.fail(error);
-        }
+        let finished = match &mut self.source {
+            Source::Live(live) => live.finish(&mut self.core, game_part.0.filter(|_| !panicked)),
+            Source::Replay(replay) => replay.finish(&mut self.core),
+        };
+        self.settle(finished);
         (self.report_with(game_part), self.failure.take().map_or(Ok(()), Err))
     }
 

@@ -55,6 +55,7 @@ impl Session {
     /// Blocks until the next frame is due. `None` if a command came first: ask again, unless the
     /// run is over.
     pub(crate) fn wait(&mut self) -> Option<Timestamp> {
+        let rate = self.limiter().rate();
         let (clock, game_loop) = (&*self.core.meter.clock, &mut self.core.steering.game_loop);
         let wake = match &mut self.source {
             Source::Live(_) => game_loop.wait(clock),
@@ -64,8 +65,8 @@ impl Session {
                 game_loop.apply_commands()
             }),
         };
-        if wake.is_none() {
-            // The command may have changed the cap or the state, and with them the deadline.
+        if self.limiter().rate() != rate {
+            // A command has moved the deadline, so the frame cannot be judged against either.
             self.core.meter.profiler.abandon_frame();
         }
         wake.map(Timestamp::from)

@@ -52,25 +52,14 @@ impl Replay {
             core.meter.start();
             return self.load(core);
         }
-        let Some(frame) = self.next.take() else { return Ok(()) };
+        let Some(frame) = self.next.clone() else { return Ok(()) };
         let is_hidden = core.steering.take_unseen();
         core.begin_frame(frame.unseen || is_hidden);
         core.meter.begin(Phase::Tick);
         let is_whole = core.limits.ticks.is_none_or(|limit| frame.status.ticks <= limit);
         self.run_ticks(core, frame.status.ticks)?;
-        let (ticks, mut status) = (core.status.ticks, frame.status);
-        if !is_whole {
-            // The ticks that a limit cuts off are dropped, as they are in a live run.
-            while let Some(tick) =
-                self.reader.next_tick().map_err(|it| Error::file(&self.path, it))?
-            {
-                status.ledger.simulated = status.ledger.simulated.saturating_sub(tick.step.span());
-                status.ledger.dropped = status.ledger.dropped.saturating_add(tick.step.span());
-            }
-        }
-        core.status = Status { ticks, ..status };
-        core.meter.count(frame.length, frame.unseen, ticks - self.last.ticks, &core.status);
-        (self.last, self.played) = (core.status, self.played.saturating_add(frame.length));
+        self.book(core)?;
+        let ticks = core.status.ticks;
 
         if let Some(update) = frame.update {
             core.meter.begin(Phase::Update);
@@ -86,6 +75,26 @@ impl Replay {
             return Err(self.diverged(&place, ticks));
         }
         self.load(core)
+    }
+
+    /// Counts the next frame as played. Ticks of it that have not run are dropped, as those that
+    /// a stop cuts off are in a live run.
+    fn book(&mut self, core: &mut Core) -> Result<(), Error> {
+        let Some(frame) = self.next.take() else { return Ok(()) };
+        let mut status = Status { ticks: core.status.ticks, ..frame.status };
+        while let Some(tick) = self.reader.next_tick().map_err(|it| Error::file(&self.path, it))? {
+            status.ledger.simulated = status.ledger.simulated.saturating_sub(tick.step.span());
+            status.ledger.dropped = status.ledger.dropped.saturating_add(tick.step.span());
+        }
+        core.meter.count(frame.length, frame.unseen, status.ticks - self.last.ticks, &status);
+        (core.status, self.last) = (status, status);
+        self.played = self.played.saturating_add(frame.length);
+        Ok(())
+    }
+
+    /// Counts the frame that the run ended in the middle of, if it did.
+    pub(super) fn finish(&mut self, core: &mut Core) -> Result<(), Error> {
+        if core.status.ticks > self.last.ticks { self.book(core) } else { Ok(()) }
     }
 
     /// Plays all that happened up to `time`, and works out the alpha for that instant.

@@ -1,6 +1,6 @@
 //! How a run stands, in the same terms whether it is live or replayed.
 
-use evenstep_loop::{Ledger, Loop, State};
+use evenstep_loop::{Ledger, Loop, PauseReason};
 use evenstep_time::{Moment, Rate, Speed};
 
 /// The loop's settings and state, as far as a game can see them.
@@ -23,13 +23,11 @@ pub(crate) struct Status {
 }
 
 impl Settings {
-    /// `was_paused` is the last known answer, which holds once the loop has stopped.
-    pub(crate) fn of(game_loop: &Loop, was_paused: bool) -> Self {
+    pub(crate) fn of(game_loop: &Loop) -> Self {
+        // A stopped loop still holds the reasons that it was paused for.
+        let reasons = [PauseReason::User, PauseReason::Hidden, PauseReason::Unfocused];
         Self {
-            paused: match game_loop.state() {
-                State::Stopped => was_paused,
-                state => state == State::Paused,
-            },
+            paused: reasons.into_iter().any(|reason| game_loop.is_paused_for(reason)),
             speed: game_loop.speed(),
             tick_rate: game_loop.tick_rate(),
             frame_cap: game_loop.frame_cap(),
@@ -47,7 +45,7 @@ impl Status {
             ticks: game_loop.ticks(),
             alpha: game_loop.moment().alpha(),
             ledger: game_loop.ledger(),
-            settings: Settings::of(game_loop, self.settings.paused),
+            settings: Settings::of(game_loop),
         };
     }
 

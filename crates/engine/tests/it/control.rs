@@ -56,3 +56,10 @@ fn a_handle_stops_a_run_from_another_thread() {
     assert_eq!(stopper.join().unwrap(), Ok(Ok(())));
     assert_eq!(report.frames, 0, "the first frame was 100 s away");
 }
+
+#[test]
+fn a_game_can_fail_the_run() {
+    let game = Commander(Some(|control| control.fail("out of cheese")), None);
+    let error = app().run_with(headless(), |_| game).unwrap_err();
+    assert_eq!((error.to_string().as_str(), error.exit_status()), ("out of cheese", 1));
+}

@@ -75,3 +75,23 @@ fn a_format_that_is_not_written_is_refused() {
     let error = try_run(headless().with_export("clip.mp4")).unwrap_err();
     assert!(error.to_string().contains("ffmpeg can convert"), "{error}");
 }
+
+#[test]
+fn a_panic_loses_no_frame() {
+    let folder = TempDir::new().unwrap();
+    let out = folder.path().join("frames");
+    let options = headless().with_export(&out).with_report(out.join("report.json"));
+    let doomed = |setup: &Setup| Probe { panics_at: Some(30), ..Probe::new(setup) };
+    assert!(std::panic::catch_unwind(|| app().run_with(options, doomed)).is_err());
+    assert_eq!(frames(&out).len(), 30);
+}
+
+#[test]
+fn a_report_agrees_with_itself_when_an_export_ends_inside_a_recorded_frame() {
+    let folder = TempDir::new().unwrap();
+    let (path, out) = (folder.path().join("run.rec"), folder.path().join("out.y4m"));
+    run(headless().with_fps(10).with_record(&path));
+    let report = run(Options::new().with_replay(&path).with_export(out).with_ticks(33));
+    assert_eq!((report.ticks, report.ledger.simulated), (33, ms(550)));
+    assert_eq!(report.steps_per_frame, [(3, 1), (6, 5)].into());
+}

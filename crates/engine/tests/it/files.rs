@@ -89,7 +89,16 @@ fn a_refused_run_leaves_old_outputs_alone() {
     fs::write(&old, "precious").unwrap();
     let options = headless().with_record(&old).with_screenshot(folder.path().join("no/shot.png"));
     assert!(try_run(options).unwrap_err().to_string().contains("cannot create it"));
+    let (video, frames) = (folder.path().join("out.y4m"), folder.path().join("new/frames"));
+    for options in [
+        headless().with_export(video).with_fps(Rate::new(599_400_599_401, 10_000_000_000).unwrap()),
+        headless().with_export(old.join("frames")),
+        headless().with_export(frames).with_screenshot(folder.path()),
+    ] {
+        assert_eq!(try_run(options.with_record(&old)).unwrap_err().exit_status(), 2);
+    }
     assert_eq!(fs::read_to_string(old).unwrap(), "precious");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 #[cfg(target_os = "linux")]

@@ -88,5 +88,6 @@ fn the_standard_keys_step_retune_and_quit() {
 #[test]
 fn quit_ends_the_run() {
     assert_eq!(run(scripted("1s quit")).ticks, 60);
+    assert_eq!(run(scripted("1s hide\n1s quit")).state, State::Paused);
     assert_eq!(run(scripted("9t quit").with_fps(15)).ticks, 10);
 }

@@ -170,7 +170,7 @@ fn a_timer_fires_in_the_tick_that_reaches_it() {
     assert_eq!(firing(Timer::once(ms(1000))), [59]);
     assert_eq!(firing(Timer::once(ms(0))), [0]);
     assert_eq!(firing(Timer::repeating(ms(1000)).unwrap()), [59, 119, 179]);
-    assert_eq!(firing(Timer::repeating(60).unwrap()).len(), 180);
+    assert_eq!(firing(Timer::at_rate(60).unwrap()).len(), 180);
 }
 
 #[test]
@@ -184,5 +184,27 @@ fn a_timer_counts_every_firing_and_tells_its_progress() {
     assert!(timer.is_finished());
     timer.reset();
     assert_eq!(timer, Timer::once(ms(10)));
-    assert!(Timer::repeating(ms(0)).unwrap_err().to_string().contains("timer interval `0ns`"));
+    assert!(Timer::repeating(ms(0)).unwrap_err().to_string().contains("timer period `0ns`"));
+}
+
+#[test]
+fn a_ticks_span_does_not_depend_on_what_was_discarded() {
+    for stall in [ms(0), ms(20), ms(40), ms(60)] {
+        let mut stepper = evenstep_loop::Stepper::fixed(hz(60));
+        stepper.advance(stall);
+        stepper.discard();
+        stepper.advance(ms(1000));
+        let mut total = ms(0);
+        while let Some(step) = stepper.next_step() {
+            total += step.span();
+            assert_eq!(total, hz(60).time_of(step.number() + 1), "after {stall:?}");
+        }
+    }
+}
+
+#[test]
+fn a_timer_can_repeat_daily() {
+    let day = ms(86_400_000);
+    let mut timer = evenstep_loop::Timer::repeating(day).unwrap();
+    assert_eq!((timer.advance(day * 5 / 2), timer.remaining()), (2, day / 2));
 }

@@ -38,16 +38,21 @@ pub(crate) fn is_folder(path: &Path) -> bool {
     !is_stdout(path) && !has_extension(path, "y4m")
 }
 
-/// Refuses a folder that cannot take frames.
-pub(crate) fn check_folder(folder: &Path) -> Result<(), Error> {
-    if !folder.is_dir() && OTHER_FORMATS.iter().any(|format| has_extension(folder, format)) {
+/// Refuses an export that cannot be made, whatever the disk says.
+pub(crate) fn check(path: &Path, rate: Rate) -> Result<(), Error> {
+    if !is_folder(path) {
+        return y4m::check_rate(rate).map_err(Error::setting);
+    }
+    if !path.is_dir() && OTHER_FORMATS.iter().any(|format| has_extension(path, format)) {
         let cause = "--export writes a folder of PNGs or a .y4m video, which ffmpeg can convert";
-        return Err(Error::file(folder, cause));
+        return Err(Error::file(path, cause));
     }
-    match folder.ancestors().find(|ancestor| ancestor.exists()) {
-        Some(found) if !found.is_dir() => Err(Error::file(found, "it is a file, not a folder")),
-        _ => Ok(()),
-    }
+    Ok(())
+}
+
+/// Where in `folder` a frame goes.
+pub(crate) fn frame_path(folder: &Path, number: u64) -> PathBuf {
+    folder.join(frame_name(number))
 }
 
 /// The files in `folder` that are named as frames are.
@@ -67,12 +72,8 @@ fn frame_number(path: &Path) -> Option<u64> {
 
 impl Exporter {
     pub(crate) fn create(path: &Path, size: (u32, u32), rate: Rate) -> Result<Self, Error> {
-        let encoders = if is_folder(path) {
-            pngs(path, size)
-        } else {
-            let header = y4m::header(size, rate).map_err(Error::setting)?;
-            video(path, &header)
-        };
+        let encoders =
+            if is_folder(path) { pngs(path, size) } else { video(path, &y4m::header(size, rate)) };
         let encoders = encoders.map_err(|error| Error::file(path, error))?;
         Ok(Self { path: path.to_owned(), encoders, frames: 0 })
     }
@@ -106,12 +107,11 @@ impl Exporter {
 }
 
 fn pngs(folder: &Path, (width, height): (u32, u32)) -> io::Result<Background<Job>> {
-    fs::create_dir_all(folder)?;
     let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_ENCODERS);
     let folder = folder.to_owned();
     let encode = move |(number, rgba): Job| {
         let png = Image::from_rgba(width, height, &rgba).and_then(|image| image.encode_png());
-        fs::write(folder.join(frame_name(number)), png.map_err(io::Error::other)?)
+        fs::write(frame_path(&folder, number), png.map_err(io::Error::other)?)
     };
     Background::spawn("png encoder", count * QUEUE_PER_ENCODER, vec![encode; count])
 }

@@ -12,14 +12,15 @@ const PLANES: [([i32; 3], i32); 3] = [
     ([28_784, -24_103, -4_681], 128),
 ];
 
-pub(super) fn header((width, height): (u32, u32), rate: Rate) -> Result<String, String> {
+pub(super) fn check_rate(rate: Rate) -> Result<(), String> {
     let (frames, seconds) = (rate.numerator(), rate.denominator());
-    if i32::try_from(frames.max(seconds)).is_err() {
-        return Err(format!("y4m cannot hold the rate {frames}/{seconds}; use fewer digits"));
-    }
-    Ok(format!(
-        "YUV4MPEG2 W{width} H{height} F{frames}:{seconds} Ip A1:1 C444 XCOLORRANGE=LIMITED\n"
-    ))
+    let refusal = |_| format!("y4m cannot hold the rate {frames}/{seconds}; use fewer digits");
+    i32::try_from(frames.max(seconds)).map(drop).map_err(refusal)
+}
+
+pub(super) fn header((width, height): (u32, u32), rate: Rate) -> String {
+    let (frames, seconds) = (rate.numerator(), rate.denominator());
+    format!("YUV4MPEG2 W{width} H{height} F{frames}:{seconds} Ip A1:1 C444 XCOLORRANGE=LIMITED\n")
 }
 
 pub(super) fn append_frame(rgba: &[u8], out: &mut Vec<u8>) {

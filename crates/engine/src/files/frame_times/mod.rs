@@ -32,7 +32,7 @@ pub(crate) fn parse(text: &str) -> Result<FrameTimes, String> {
     let mut notices = Vec::new();
     let cells = match find_header(&text) {
         Some(header) => longest_stream(&text, &header, &mut notices)?,
-        None => listed(&text, &mut notices),
+        None => listed(&text, &mut notices)?,
     };
     if cells.is_empty() {
         return Err(format!(
@@ -45,9 +45,9 @@ pub(crate) fn parse(text: &str) -> Result<FrameTimes, String> {
 }
 
 /// The cells of a plain list. Lines of words above the first number are titles.
-fn listed(text: &str, notices: &mut Vec<String>) -> Vec<Cell> {
+fn listed(text: &str, notices: &mut Vec<String>) -> Result<Vec<Cell>, String> {
     let padding = |c: char| c.is_whitespace() || "\"',;\u{feff}".contains(c);
-    let mut cells = Vec::new();
+    let (mut cells, mut title) = (Vec::new(), "");
     for (line, content) in (1..).zip(text.lines()) {
         let content = content.split('#').next().unwrap_or_default();
         // A leading comma is kept, since it may be the decimal mark of ",5".
@@ -59,14 +59,17 @@ fn listed(text: &str, notices: &mut Vec<String>) -> Vec<Cell> {
         let is_words = content.starts_with(char::is_alphabetic) && content.parse::<f64>().is_err();
         if cells.is_empty() && is_words && line <= HEADER_LINES as u64 {
             notices.push(format!("line {line} is taken as a title and skipped"));
+            title = content;
         } else {
-            cells.push(Cell { line, text: content.to_owned() });
+            cells.push(Cell::new(line, content, cells.len())?);
         }
     }
-    if cells.is_empty() {
-        notices.clear();
+    // Under "frame,ms", "1,16" is two columns and not a decimal comma.
+    let is_table = title.contains(',') && cells.iter().all(|cell| cell.text.contains(','));
+    if is_table {
+        cells.clear();
     }
-    cells
+    Ok(cells)
 }
 
 /// Where a capture's header is, and what it says.
@@ -142,7 +145,7 @@ fn longest_stream(
             Some(cell) => {
                 let name = header.stream.iter().filter_map(|&column| row.get(column));
                 let stream = streams.entry(name.map(str::to_owned).collect()).or_default();
-                stream.push(Cell { line, text: cell.to_owned() });
+                stream.push(Cell::new(line, cell, stream.len())?);
             }
         }
     }

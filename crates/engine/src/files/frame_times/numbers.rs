@@ -5,13 +5,24 @@ use std::time::Duration;
 /// The longest frame that a file may give: a day.
 const MAX_MS: f64 = 86_400_000.0;
 
+/// Over a day at 60 FPS. It bounds the memory that reading takes, to about 400 MB.
+const MAX_FRAMES: usize = 6_000_000;
+
 /// A frame length as it stands in the file.
 pub(super) struct Cell {
     pub(super) line: u64,
-    pub(super) text: String,
+    pub(super) text: Box<str>,
 }
 
 impl Cell {
+    /// The cell that follows `count` others.
+    pub(super) fn new(line: u64, text: &str, count: usize) -> Result<Self, String> {
+        if count >= MAX_FRAMES {
+            return Err(format!("line {line}: the file has over {MAX_FRAMES} frames"));
+        }
+        Ok(Self { line, text: text.into() })
+    }
+
     fn error(&self, cause: &str) -> String {
         let shown: String = self.text.chars().take(40).collect();
         format!("line {}: {shown:?} {cause}", self.line)

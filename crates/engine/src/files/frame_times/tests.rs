@@ -56,6 +56,7 @@ fn errors_name_the_line_and_the_cause() {
         ("Title\nApp,FrameTime\na,16\na,x\n", "line 4: \"x\" is not a length"),
         ("App,FrameTime\na,16,5\n", "line 2: it has 3 cells"),
         ("App,Other\nname,16\n", "it holds no frame times"),
+        ("frame,ms\n1,16\n2,17\n", "it holds no frame times"),
         ("", "it holds no frame times"),
     ] {
         let error = parse(text).unwrap_err();
