@@ -18,8 +18,8 @@ pub enum Error {
         /// The script's size.
         bytes: usize,
     },
-    /// A file holds something other than text.
-    #[error("this is not a text file: save it as plain text, in UTF-8 or UTF-16")]
+    /// A file holds something other than text, such as a NUL.
+    #[error("this is not a text file, or is a damaged one: save it as plain UTF-8 or UTF-16 text")]
     NotText,
     /// No key has this name.
     #[error("unknown key {}; did you mean `{nearest}`?", crate::suggest::quoted(.name))]

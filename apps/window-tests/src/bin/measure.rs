@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use serde_json::Value;
-use window_tests::{Area, Desktop, Manager, Program, Run, until};
+use window_tests::{Area, Desktop, Manager, Program, Run, eventually, until};
 
 type Part = (&'static str, fn(&Desktop));
 const PARTS: [Part; 4] =
@@ -64,39 +64,52 @@ fn hidden(desktop: &Desktop) {
     println!("| `platformer`, minimised | {cpu:.2}% of a core |");
 }
 
-/// From a key press at the X server to the first pixel of the player that differs there.
+/// From a key press at the X server to the first pixel that differs there. The probe draws its
+/// last tick as it is; the platformer interpolates, and so draws up to a tick behind.
 fn latency(desktop: &Desktop) {
     const SAMPLES: usize = 40;
-    /// The X keycodes of the right and left arrows.
-    const ARROWS: [u8; 2] = [114, 113];
-    for cap in [60, 144] {
-        let (_run, window) = start(desktop, "platformer", &format!("--fps {cap}"));
-        let feet = desktop.area_of(window).part(Area::new(0, 440, 800, 1));
+    /// X keycodes.
+    const SPACE: u8 = 65;
+    const RIGHT_AND_LEFT: [u8; 2] = [114, 113];
+    let (corner, feet) = (Area::new(0, 0, 1, 1), Area::new(0, 440, 800, 1));
+    for (name, cap, keys, watched) in [
+        ("probe", 60, [SPACE; 2], corner),
+        ("platformer", 60, RIGHT_AND_LEFT, feet),
+        ("platformer", 144, RIGHT_AND_LEFT, feet),
+    ] {
+        let (_run, window) = start(desktop, name, &format!("--fps {cap}"));
+        let watched = desktop.area_of(window).part(watched);
+        // The player falls to the ground first.
         thread::sleep(Duration::from_millis(1200));
         let mut times: Vec<_> = (0..SAMPLES)
             .map(|sample| {
                 // The golden ratio spreads the presses evenly over a tick.
                 let phase = (sample as f64 * 0.618_034).fract() / 60.0;
-                thread::sleep(Duration::from_secs_f64(0.06 + phase));
-                time_to_change(desktop, ARROWS[sample % 2], feet)
+                let rest = Duration::from_secs_f64(0.05 + phase);
+                time_to_change(desktop, keys[sample % 2], watched, rest)
             })
             .collect();
         times.sort();
         let [least, median, most] =
             [0, SAMPLES / 2, SAMPLES - 1].map(|i| times[i].as_secs_f64() * 1e3);
         println!(
-            "| Key press to pixels, `platformer --fps {cap}` | median {median:.1} ms, \
+            "| Key press to pixels, `{name} --fps {cap}` | median {median:.1} ms, \
              from {least:.1} to {most:.1} |"
         );
     }
 }
 
-fn time_to_change(desktop: &Desktop, keycode: u8, area: Area) -> Duration {
-    let before = desktop.picture(area);
+/// Presses a key once `area` has stood still for `rest`.
+fn time_to_change(desktop: &Desktop, keycode: u8, area: Area, rest: Duration) -> Duration {
+    let before = eventually("the picture is still", || {
+        let picture = desktop.picture(area);
+        thread::sleep(rest);
+        (desktop.picture(area) == picture).then_some(picture)
+    });
     let start = Instant::now();
     desktop.set_key(keycode, true);
     while desktop.picture(area) == before {
-        assert!(start.elapsed() < Duration::from_secs(2), "the player did not move");
+        assert!(start.elapsed() < Duration::from_secs(2), "the key changed nothing");
         thread::sleep(Duration::from_micros(100));
     }
     let time = start.elapsed();

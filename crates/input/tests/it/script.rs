@@ -101,6 +101,9 @@ fn an_error_names_the_line_the_word_and_the_fix() {
 #[test]
 fn files_that_are_no_script_are_refused() {
     assert_eq!(Script::parse(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"), Err(Error::NotText));
+    for stray_nul in ["# a comm\0nt\n0t tap Space\n", "# a comm\0nt\n0t tap Space"] {
+        assert_eq!(Script::parse(stray_nul.as_bytes()), Err(Error::NotText));
+    }
     assert!(Script::parse(b"0t text caf\xE9").unwrap_err().to_string().contains("UTF-8"));
     let huge = vec![b'\n'; Script::MAX_BYTES + 1];
     assert!(matches!(Script::parse(&huge), Err(Error::TooLarge { .. })));

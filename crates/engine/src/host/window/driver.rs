@@ -38,6 +38,8 @@ pub(super) struct Driver {
     /// What the session was last told.
     hidden: bool,
     focused: bool,
+    /// Whether the Command key of macOS is down.
+    command_held: bool,
     /// Whether the window lacks the latest picture.
     damaged: bool,
     /// Windows runs a loop of its own during a move or resize, and calls us only to redraw.
@@ -61,6 +63,7 @@ impl Driver {
             visibility: Visibility::default(),
             hidden: false,
             focused: false,
+            command_held: false,
             damaged: false,
             dragged: false,
             due_frame: None,
@@ -96,9 +99,17 @@ impl Driver {
                 tracing::debug!(target: TARGET, focused, "window focus");
                 session.act(if focused { Action::Focus } else { Action::Blur });
             }
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.command_held = cfg!(target_os = "macos") && modifiers.state().super_key();
+            }
+            WindowEvent::KeyboardInput { ref event, .. }
+                if self.command_held && event.logical_key.to_text() == Some("q") =>
+            {
+                session.stop();
+            }
             WindowEvent::RedrawRequested => {
                 self.damaged |= !self.visibility.redraw_came();
-                if self.dragged {
+                if self.dragged && !session.is_over() {
                     let rest = self.turn(session).saturating_sub(self.clock.now());
                     self.clock.sleep(rest.min(DRAG_NAP));
                     self.request_redraw();

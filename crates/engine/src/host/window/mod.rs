@@ -50,7 +50,6 @@ impl Display {
         let ended = self.0.run_app(&mut Handler { session, clock, size, driver: None });
         if !session.is_over() {
             session.fail(match ended {
-                // As when the user quits from the macOS menu.
                 Ok(()) => return session.stop(),
                 Err(EventLoopError::ExitFailure(_)) => failure(CONNECTION_LOST),
                 Err(error) => failure(cause(error)),

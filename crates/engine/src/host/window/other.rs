@@ -12,16 +12,15 @@ pub(super) fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<(), Error> {
     Ok(())
 }
 
-/// Says in an error what winit would say in a panic.
 #[cfg(not(windows))]
-pub(super) fn prepare(_: &mut EventLoopBuilder<()>) -> Result<(), Error> {
-    if std::thread::current().name() == Some("main") {
-        return Ok(());
+pub(super) fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<(), Error> {
+    // The Quit of winit's menu ends the process before the report and the recording are complete.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+    match std::thread::current().name() {
+        Some("main") => Ok(()),
+        _ => Err(super::failure("on this system only the main thread can open a window")),
     }
-    Err(Error::new(
-        crate::ErrorKind::Window,
-        "on this system only the main thread can open a window",
-    ))
 }
 
 pub(super) fn identify(attributes: WindowAttributes) -> WindowAttributes {
