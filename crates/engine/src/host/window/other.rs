@@ -1,5 +1,7 @@
 //! Windows and macOS, which have one window system each and always its libraries.
 
+use std::sync::atomic::AtomicBool;
+
 use winit::event_loop::EventLoopBuilder;
 use winit::raw_window_handle::HasDisplayHandle;
 use winit::window::WindowAttributes;
@@ -27,17 +29,7 @@ pub(super) fn identify(attributes: WindowAttributes) -> WindowAttributes {
     attributes
 }
 
-/// The connection to the window system, which needs no care here.
-pub(super) struct Link;
-
-impl Link {
-    pub(super) fn of(_: &impl HasDisplayHandle) -> Link {
-        Link
-    }
-
-    pub(super) fn flush(&self) {}
-
-    pub(super) fn is_lost(&self) -> bool {
-        false
-    }
+/// There is no server that could go away.
+pub(super) fn watch_server(_: &impl HasDisplayHandle) -> Option<&'static AtomicBool> {
+    None
 }

@@ -1,6 +1,7 @@
 //! The window itself, and the way to its pixels.
 
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use evenstep_render::{MAX_SIDE, Presenter, Viewport};
 use evenstep_time::Rate;
@@ -9,8 +10,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Window};
 
-use super::system::{self, Link};
-use super::{CONNECTION_LOST, cause, failure, refresh};
+use super::{CONNECTION_LOST, cause, failure, refresh, system};
 use crate::Error;
 use crate::api::control::WindowWishes;
 use crate::session::Session;
@@ -18,7 +18,7 @@ use crate::session::Session;
 pub(super) struct Screen {
     window: Rc<Window>,
     presenter: Presenter<Rc<Window>>,
-    link: Link,
+    server_gone: Option<&'static AtomicBool>,
     granted: WindowWishes,
     /// Kept from events. On X11 asking is a round trip, and panics once the window is gone.
     pub(super) size: PhysicalSize<u32>,
@@ -34,7 +34,7 @@ impl Screen {
         (width, height): (u32, u32),
     ) -> Result<Self, Error> {
         let refused = |cause: String| failure(format_args!("cannot open a window: {cause}"));
-        let link = Link::of(event_loop);
+        let server_gone = system::watch_server(event_loop);
         let attributes = system::identify(Window::default_attributes())
             .with_title(title(wishes))
             .with_inner_size(LogicalSize::new(width, height))
@@ -44,7 +44,7 @@ impl Screen {
         let display = event_loop.display_handle().map(|handle| handle.as_raw());
         Ok(Self {
             presenter: Presenter::new(window.clone()).map_err(cause).map_err(refused)?,
-            link,
+            server_gone,
             granted: wishes.clone(),
             size: window.inner_size(),
             scale_factor: window.scale_factor(),
@@ -88,9 +88,7 @@ impl Screen {
         session.raster(buffer.target());
         session.begin_present();
         self.window.pre_present_notify();
-        buffer.present().map_err(refused)?;
-        self.link.flush();
-        Ok(())
+        buffer.present().map_err(refused)
     }
 
     pub(super) fn request_redraw(&self) {
@@ -107,7 +105,8 @@ impl Screen {
     }
 
     pub(super) fn check_connection(&self) -> Result<(), Error> {
-        if self.link.is_lost() { Err(failure(CONNECTION_LOST)) } else { Ok(()) }
+        let is_lost = self.server_gone.is_some_and(|gone| gone.load(Ordering::Relaxed));
+        if is_lost { Err(failure(CONNECTION_LOST)) } else { Ok(()) }
     }
 }
 

@@ -16,7 +16,7 @@ use winit::window::WindowAttributes;
 
 use crate::{Error, ErrorKind};
 
-pub(super) use xlib::Link;
+pub(super) use xlib::watch_server;
 
 /// A shared library that winit loads at run time, and the packages that hold it.
 struct Needed {
@@ -34,8 +34,8 @@ const WAYLAND_LIBRARIES: [Needed; 2] =
     [needed("libwayland-client.so.0", "libwayland-client0", "libwayland-client"), XKBCOMMON];
 const X11_LIBRARIES: [Needed; 7] = [
     needed(xlib::XLIB, "libx11-6", "libX11"),
-    needed(xlib::XLIB_XCB, "libx11-xcb1", "libX11-xcb"),
-    needed(xlib::XCB, "libxcb1", "libxcb"),
+    needed("libX11-xcb.so.1", "libx11-xcb1", "libX11-xcb"),
+    needed("libxcb.so.1", "libxcb1", "libxcb"),
     needed("libXcursor.so.1", "libxcursor1", "libXcursor"),
     needed("libXi.so.6", "libxi6", "libXi"),
     needed("libxkbcommon-x11.so.0", "libxkbcommon-x11-0", "libxkbcommon-x11"),
