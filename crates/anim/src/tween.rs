@@ -44,6 +44,8 @@ pub struct Tween<T> {
     repeat: Repeat,
     alternate: bool,
     elapsed: Duration,
+    /// What `elapsed` was before the last advance.
+    previous: Duration,
     end_reported: bool,
 }
 
@@ -59,6 +61,7 @@ impl<T: Lerp> Tween<T> {
             repeat: Repeat::Times(1),
             alternate: false,
             elapsed: Duration::ZERO,
+            previous: Duration::ZERO,
             end_reported: false,
         }
     }
@@ -91,6 +94,7 @@ impl<T: Lerp> Tween<T> {
     /// give that to whatever comes next, and a chain of tweens loses no time.
     pub fn advance(&mut self, dt: Duration) -> Option<Duration> {
         let unbounded = self.elapsed.saturating_add(dt);
+        self.previous = self.elapsed;
         self.elapsed = self.bounded(unbounded);
         let just_ended = self.is_finished() && !std::mem::replace(&mut self.end_reported, true);
         just_ended.then(|| unbounded - self.elapsed)
@@ -99,6 +103,7 @@ impl<T: Lerp> Tween<T> {
     /// Jumps to this time from the start, which includes the delay.
     pub fn seek(&mut self, elapsed: Duration) {
         self.elapsed = self.bounded(elapsed);
+        self.previous = self.elapsed;
         self.end_reported = false;
     }
 
@@ -116,6 +121,16 @@ impl<T: Lerp> Tween<T> {
     /// The value now.
     pub fn value(&self) -> T {
         self.value_at(self.elapsed)
+    }
+
+    /// The value to draw, `alpha` of the way through the last [`advance`](Self::advance). Advance
+    /// it in every tick, also once it has finished, and it is smooth at any frame rate. An `alpha`
+    /// outside 0 to 1 is brought into that range, and NaN counts as 1.
+    pub fn value_between(&self, alpha: f32) -> T {
+        let alpha = if alpha.is_nan() { 1.0 } else { f64::from(alpha.clamp(0.0, 1.0)) };
+        let advance = self.elapsed.saturating_sub(self.previous).as_nanos() as f64;
+        let still_to_go = Duration::from_nanos((advance * (1.0 - alpha)) as u64);
+        self.value_at(self.elapsed.saturating_sub(still_to_go))
     }
 
     /// The value at any time from the start.

@@ -74,3 +74,15 @@ proptest! {
         prop_assert_eq!(tween.value(), expected);
     }
 }
+
+#[test]
+fn it_is_drawn_between_advances_and_rests_after_its_end_or_a_seek() {
+    let drawn = |tween: &Tween<f32>| [-1.0, 0.5, 1.0, f32::NAN].map(|a| tween.value_between(a));
+    let mut tween = over_100_ms();
+    tween.seek(ms(50));
+    assert_eq!(drawn(&tween), [4.0; 4]);
+    tween.advance(ms(50));
+    assert_eq!(drawn(&tween), [4.0, 6.0, 8.0, 8.0]);
+    tween.advance(ms(50));
+    assert_eq!(drawn(&tween), [8.0; 4]);
+}
