@@ -3,8 +3,9 @@
 pub use std::process::ExitCode;
 pub use std::time::Duration;
 
-pub use evenstep_anim::{Easing, Interpolated, Tween};
+pub use evenstep_anim::{Easing, Interpolated, Repeat, Tween};
 pub use evenstep_input::{Input, Key, MouseButton};
+pub use evenstep_loop::Timer;
 pub use evenstep_render::{
     Align, Blend, Camera, Canvas, Color, Fit, Gradient, Image, Paint, Rect, Sprite, Stroke,
     TextStyle, VerticalAlign,

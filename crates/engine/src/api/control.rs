@@ -98,9 +98,12 @@ impl Control {
         self.requests.push(Request::Stop);
     }
 
-    /// As [`stop`](Self::stop), but the run ends with this error, and a program with status 1.
+    /// Ends the run as [`stop`](Self::stop) does, but with an error of the kind
+    /// [`ErrorKind::Game`]. Put a tick's work in a method that returns a `Result`, and hand its
+    /// error over here.
     pub fn fail(&mut self, error: impl Display) {
-        self.failure.get_or_insert_with(|| Error::new(ErrorKind::Game, error));
+        let error = Error::new(ErrorKind::Game, format_args!("the game failed: {error}"));
+        self.failure.get_or_insert(error);
         self.stop();
     }
 

@@ -1,5 +1,7 @@
 //! What drawing sees.
 
+use std::time::Duration;
+
 use evenstep_loop::Ledger;
 use evenstep_time::{FrameStats, Moment, Rate, Speed};
 use glam::Vec2;
@@ -24,6 +26,14 @@ impl Frame<'_> {
     /// How far to blend from the state before the last tick (0) to the state after it (1).
     pub fn alpha(&self) -> f32 {
         self.status.alpha
+    }
+
+    /// The game time of the [`moment`](Self::moment), since the run began. It obeys pauses and
+    /// speed, and moves in every frame: drive looks that need no state from it, such as a sprite's
+    /// frames or a blinking prompt.
+    pub fn time(&self) -> Duration {
+        let step = self.tick_rate().map_or(Duration::ZERO, Rate::period);
+        self.ledger().simulated.saturating_sub(step.mul_f32((1.0 - self.alpha()).max(0.0)))
     }
 
     /// How many ticks have run.

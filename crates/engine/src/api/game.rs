@@ -38,6 +38,12 @@ use crate::{Checksum, Error, ErrorKind, Fields, Frame, Tick, Update};
 pub trait Game: Any {
     /// One step of the simulation. It sees its number, its dt and its own input, and no clock, so
     /// with a fixed step the same input gives the same ticks on every machine.
+    ///
+    /// The standard library's `sin`, `cos`, `atan2` and `powf` differ between platforms, so keep
+    /// them out of it. `sqrt` is safe, and so is all of `Vec2`: `Vec2::from_angle(a)` is the cosine
+    /// and sine of `a`, and `to_angle` is the way back.
+    ///
+    /// If a step can fail, as one of physics can, see [`Control::fail`](crate::Control::fail).
     fn tick(&mut self, tick: &mut Tick<'_>);
 
     /// Runs once a frame, also while paused: the place for buttons and menus. What it changes is

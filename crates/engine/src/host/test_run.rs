@@ -162,6 +162,14 @@ impl<G: Game> TestRun<G> {
         self.session.picture()
     }
 
+    /// Draws the game as a window of this many physical pixels would show it: scaled, with bars.
+    ///
+    /// # Errors
+    /// If a side is over 16,384.
+    pub fn screenshot_at(&mut self, width: u32, height: u32) -> Result<Image, Error> {
+        self.session.picture_at(width, height)
+    }
+
     /// The report so far.
     pub fn report(&self) -> Report {
         self.session.report()

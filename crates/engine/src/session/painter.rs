@@ -85,6 +85,12 @@ impl Session {
         bytes
     }
 
+    /// The game as it stands, as a window of this physical size would show it.
+    pub(crate) fn picture_at(&mut self, width: u32, height: u32) -> Result<Image, Error> {
+        self.draw(self.viewport().with_physical_size(width, height).map_err(Error::setting)?);
+        Ok(self.painter.canvas.to_image())
+    }
+
     /// The game as it stands, at the logical size.
     pub(crate) fn picture(&mut self) -> Image {
         let size = self.viewport().logical_size();

@@ -58,8 +58,37 @@ fn a_handle_stops_a_run_from_another_thread() {
 }
 
 #[test]
-fn a_game_can_fail_the_run() {
-    let game = Commander(Some(|control| control.fail("out of cheese")), None);
-    let error = app().run_with(headless(), |_| game).unwrap_err();
-    assert_eq!((error.to_string().as_str(), error.exit_status()), ("out of cheese", 1));
+fn a_failure_in_a_tick_or_an_update_ends_the_run_with_its_message() {
+    let fail: Option<fn(&mut Control)> = Some(|control| control.fail("out of fuel"));
+    for game in [Commander(fail, None), Commander(None, fail)] {
+        let mut run = app().test(|_| game).unwrap();
+        assert_eq!(run.run_frames(9).report().ticks, 1);
+        let error = run.finish().unwrap_err();
+        assert_eq!((error.kind(), error.exit_status()), (evenstep::ErrorKind::Game, 1));
+        assert_eq!(error.to_string(), "the game failed: out of fuel");
+    }
+}
+
+#[test]
+fn the_time_that_is_drawn_moves_between_ticks_and_obeys_speed_and_pause() {
+    #[derive(Default)]
+    struct Watch(std::cell::Cell<Duration>);
+    impl Game for Watch {
+        fn tick(&mut self, _: &mut Tick) {}
+
+        fn draw(&self, _: &mut Canvas, frame: &Frame) {
+            self.0.set(frame.time());
+        }
+    }
+    let options = headless().with_tick_rate(10).with_fps(20).with_speed(0.5);
+    let mut run = app().test_with(options, |_| Watch::default()).unwrap();
+    let after_a_frame = |run: &mut evenstep::TestRun<Watch>| {
+        run.run_frames(1).screenshot();
+        (run.game().0.get().as_secs_f64() * 1e3).round()
+    };
+    // Drawing is a tick behind, so that it has two states to blend.
+    let times = [(); 9].map(|()| after_a_frame(&mut run));
+    assert_eq!(times, [0.0, 0.0, 0.0, 0.0, 25.0, 50.0, 75.0, 100.0, 125.0]);
+    run.tap(Key::KeyP);
+    assert_eq!([(); 3].map(|()| after_a_frame(&mut run)), [150.0; 3]);
 }
