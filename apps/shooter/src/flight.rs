@@ -1,0 +1,246 @@
+//! The rules of one flight, from take-off to the last shield.
+
+use evenstep::Checksummed;
+use evenstep::physics::{Body, BodyId, Event, Mover, Party, Shape, World};
+use evenstep::pool::{Handle, Pool};
+use evenstep::prelude::*;
+
+use crate::actor::{Actor, BOLT, FOE, GEM, Kind, ORB, ROCK, SHIP};
+use crate::effects::Effects;
+use crate::level::{self, COLUMNS, LAP, TILE};
+use crate::{FIRE, Result, VIEW};
+
+pub(crate) const SHIELDS: u32 = 3;
+/// This many gems without a hit earn the triple shot.
+pub(crate) const FULL_CHARGE: u32 = 5;
+
+// Speeds are in pixels a second, and times in seconds.
+const FIRST_PACE: f32 = 48.0;
+const PACE_PER_LAP: f32 = 14.0;
+const SHIP_SPEED: f32 = 105.0;
+const BOLT_SPEED: f32 = 300.0;
+const ORB_SPEED: f32 = 65.0;
+const SHIP_RELOAD: f32 = 0.14;
+const TURRET_RELOAD: f32 = 1.5;
+/// How long the ship is safe after a hit.
+const GRACE: f32 = 1.5;
+/// How far outside the view actors appear and vanish.
+const WINGS: f32 = 20.0;
+
+pub(crate) struct Flight {
+    pub(crate) world: World,
+    pub(crate) ship: BodyId,
+    /// Each actor's body has the actor's handle as its user value.
+    pub(crate) actors: Pool<Actor>,
+    pub(crate) effects: Effects,
+    /// The left edge of the view.
+    pub(crate) scroll: Interpolated<f32>,
+    pub(crate) score: u32,
+    pub(crate) shields: u32,
+    pub(crate) charge: u32,
+    pub(crate) grace: f32,
+    reload: f32,
+    /// Two laps of rock, which leapfrog each other.
+    laps: [BodyId; 2],
+    next_column: u32,
+}
+
+impl Flight {
+    pub(crate) fn new(rng: &mut Rng) -> Result<Self> {
+        let mut world = World::new();
+        let rock = Body::tiles(level::tiles()?).with_layers(ROCK);
+        let laps = [world.add(rock.clone())?, world.add(rock)?];
+        let ship = Body::character(Shape::rect(12.0, 6.0)).with_mover(Mover::top_down());
+        Ok(Self {
+            ship: world.add(ship.with_position(vec2(60.0, 90.0)).with_layers(SHIP))?,
+            world,
+            actors: Pool::new(),
+            effects: Effects::new(Rng::new(rng.bits().into()))?,
+            scroll: Interpolated::new(0.0),
+            score: 0,
+            shields: SHIELDS,
+            charge: 0,
+            grace: 0.0,
+            reload: 0.0,
+            laps,
+            next_column: (VIEW.x / TILE) as u32,
+        })
+    }
+
+    pub(crate) fn body(&self, id: BodyId) -> &Body {
+        self.world.body(id).expect("a body is removed only with its actor")
+    }
+
+    pub(crate) fn tick(&mut self, tick: &Tick) -> Result {
+        if self.shields > 0 {
+            let pace = FIRST_PACE + PACE_PER_LAP * self.scroll.get() / LAP;
+            self.scroll.set(tick.number(), self.scroll.get() + pace * tick.dt());
+            self.unroll_level()?;
+            self.fly(tick, pace)?;
+        }
+        self.move_actors(tick.dt())?;
+        self.world.step(tick.dt())?;
+        while let Some(event) = self.world.next_event() {
+            if event.is_begin() {
+                self.meet(event)?;
+            }
+        }
+        if self.body(self.ship).on_wall() {
+            self.hurt_ship()?;
+        }
+        self.sweep();
+        self.effects.tick(tick);
+        Ok(())
+    }
+
+    fn unroll_level(&mut self) -> Result {
+        while self.next_column as f32 * TILE < self.scroll.get() + VIEW.x + WINGS / 2.0 {
+            let lap = self.next_column / COLUMNS;
+            if self.next_column.is_multiple_of(COLUMNS) {
+                let corner = vec2(lap as f32 * LAP, 0.0);
+                self.world.edit(self.laps[lap as usize % 2], |rock| rock.with_top_left(corner))?;
+            }
+            for (kind, position) in level::dwellers(self.next_column) {
+                self.spawn(kind, position, Vec2::ZERO)?;
+            }
+            self.next_column += 1;
+        }
+        Ok(())
+    }
+
+    fn fly(&mut self, tick: &Tick, pace: f32) -> Result {
+        let (input, dt) = (tick.input(), tick.dt());
+        let across = input.axis(Key::ArrowLeft, Key::ArrowRight) + input.axis(Key::KeyA, Key::KeyD);
+        let down = input.axis(Key::ArrowUp, Key::ArrowDown) + input.axis(Key::KeyW, Key::KeyS);
+        let velocity = vec2(across, down).normalize_or_zero() * SHIP_SPEED + Vec2::X * pace;
+        let room = Rect::new(self.scroll.get(), 0.0, VIEW.x, VIEW.y).inset(12.0);
+        let ship = self.body(self.ship).position();
+        let target = (ship + velocity * dt).clamp(room.min(), room.max());
+        self.world.set_velocity(self.ship, (target - ship) / dt)?;
+        self.effects.spray(ship - Vec2::X * 10.0, Kind::Orb.color(), 1, 14.0)?;
+
+        self.grace -= dt;
+        self.reload -= dt;
+        if self.reload <= 0.0 && FIRE.iter().any(|&key| input.held(key) || input.pressed(key)) {
+            self.reload = SHIP_RELOAD;
+            let slants: &[f32] = if self.charge < FULL_CHARGE { &[0.0] } else { &[-0.2, 0.0, 0.2] };
+            for &slant in slants {
+                self.spawn(Kind::Bolt, ship + Vec2::X * 9.0, Vec2::from_angle(slant) * BOLT_SPEED)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn spawn(&mut self, kind: Kind, position: Vec2, velocity: Vec2) -> Result {
+        let body = self.world.add(kind.body().with_position(position).with_velocity(velocity))?;
+        let actor = Actor { kind, body, age: 0.0, reload: 0.8, health: kind.health(), flash: 0.0 };
+        let handle = self.actors.insert(actor)?;
+        Ok(self.world.edit(body, |body| body.with_user(handle.to_bits()))?)
+    }
+
+    fn move_actors(&mut self, dt: f32) -> Result {
+        let ship = self.body(self.ship).position();
+        // By index, since a turret adds to the pool.
+        for index in 0..self.actors.len() {
+            let body = self.body(self.actors.as_slice()[index].body);
+            let (position, velocity) = (body.position(), body.velocity());
+            let actor = &mut self.actors.as_mut_slice()[index];
+            actor.age += dt;
+            actor.reload -= dt;
+            actor.flash = (actor.flash - 8.0 * dt).max(0.0);
+            self.world.set_velocity(actor.body, actor.steer(velocity, ship - position))?;
+            let sees_ship = self.shields > 0 && ship.x < position.x;
+            if actor.kind == Kind::Turret && actor.reload <= 0.0 && sees_ship {
+                actor.reload = TURRET_RELOAD;
+                // A little ahead of the ship, which the canyon carries along.
+                let aim =
+                    (ship + Vec2::X * ship.distance(position) * 0.5 - position).normalize_or_zero();
+                self.spawn(Kind::Orb, position + aim * 5.0, aim * ORB_SPEED)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn meet(&mut self, event: Event) -> Result {
+        if let Some((shot, other)) = event.between(BOLT | ORB, ROCK | FOE) {
+            // A bolt that passes through two foes in one tick is spent on one.
+            if self.damage(shot)? && other.layers == FOE {
+                self.damage(other)?;
+            }
+        } else if let Some((_, other)) = event.between(SHIP, FOE | ORB | GEM)
+            && self.damage(other)?
+        {
+            match other.layers {
+                GEM => self.charge = (self.charge + 1).min(FULL_CHARGE),
+                _ => self.hurt_ship()?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a point of health from an actor. Returns whether it had any left to take.
+    fn damage(&mut self, party: Party) -> Result<bool> {
+        let actor = Handle::from_bits(party.user).and_then(|handle| self.actors.get_mut(handle));
+        let Some(actor) = actor.filter(|actor| actor.health > 0) else { return Ok(false) };
+        actor.health -= 1;
+        actor.flash = 1.0;
+        if actor.health > 0 {
+            return Ok(true);
+        }
+        let kind = actor.kind;
+        let position = self.body(party.id).position();
+        self.score += kind.points();
+        match kind {
+            Kind::Bolt | Kind::Orb => self.effects.spray(position, kind.color(), 5, 60.0)?,
+            Kind::Gem => self.effects.blast(position, 8.0, kind.color(), kind.points())?,
+            Kind::Drone | Kind::Jelly | Kind::Turret => {
+                self.effects.blast(position, 18.0, kind.color(), kind.points())?;
+                self.effects.shake(1.0);
+            }
+        }
+        if kind == Kind::Jelly {
+            self.spawn(Kind::Gem, position, Vec2::ZERO)?;
+        }
+        Ok(true)
+    }
+
+    fn hurt_ship(&mut self) -> Result {
+        if self.grace > 0.0 || self.shields == 0 {
+            return Ok(());
+        }
+        (self.shields, self.charge, self.grace) = (self.shields - 1, 0, GRACE);
+        let mut radius = 22.0;
+        if self.shields == 0 {
+            radius = 55.0;
+            self.world.edit(self.ship, |wreck| wreck.with_mask(0).with_velocity(Vec2::ZERO))?;
+        }
+        self.effects.shake(4.0);
+        self.effects.blast(self.body(self.ship).position(), radius, Kind::Bolt.color(), 0)
+    }
+
+    /// Releases the actors that are spent, or out of sight.
+    fn sweep(&mut self) {
+        let view = Rect::new(self.scroll.get(), 0.0, VIEW.x, VIEW.y);
+        // Bolts end short of the edge, so that nothing is shot before it is seen.
+        let range = view.translate(Vec2::NEG_X * WINGS);
+        self.actors.retain(|actor| {
+            let stage = if actor.kind == Kind::Bolt { range } else { view.inset(-WINGS) };
+            let body = self.world.body(actor.body);
+            let stays = actor.health > 0 && body.is_some_and(|it| stage.contains(it.position()));
+            if !stays {
+                self.world.remove(actor.body);
+            }
+            stays
+        });
+    }
+}
+
+impl Checksummed for Flight {
+    fn add_to(&self, sum: &mut Checksum) {
+        sum.add((self.world.checksum(), self.scroll.get(), self.grace, self.reload));
+        sum.add((self.score, self.shields, self.charge));
+        for actor in &self.actors {
+            sum.add((actor.kind as u8, actor.age, actor.reload, actor.health));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The words over the world: the title, the score and the end of a flight.
+
+use std::fmt::Display;
+
+use evenstep::prelude::*;
+
+use crate::actor::Kind;
+use crate::art::Sheet;
+use crate::flight::{FULL_CHARGE, SHIELDS};
+use crate::{Screen, Shooter, VIEW};
+
+const NIGHT: Color = Color::hex(0x0b0826);
+const GOLD: Color = Color::hex(0xffe27a);
+const PALE: Color = Color::hex(0xd9d2f5);
+
+pub(crate) fn draw(canvas: &mut Canvas, game: &Shooter, frame: &Frame) {
+    let entrance = game.entrance.value_between(frame.alpha());
+    let pulse = 0.85 + 0.15 * Vec2::from_angle(frame.time().as_secs_f32() * 5.0).x;
+    let prompt = Color::WHITE.with_alpha(pulse);
+    match game.screen {
+        Screen::Title => {
+            heading(canvas, &game.art.logo, -20.0 + 60.0 * entrance);
+            line(canvas, "PRESS SPACE", 147.0, 9.0, prompt);
+            line(canvas, "Arrows or WASD fly · Space fires · P pauses", 162.0, 5.0, PALE);
+            line(canvas, "Five gems charge the triple shot. Rock hurts.", 170.0, 5.0, PALE);
+        }
+        Screen::Playing => {
+            canvas.translate(Vec2::Y * 20.0 * (entrance - 1.0));
+            gauges(canvas, game);
+        }
+        Screen::GameOver => {
+            canvas.fade(entrance.clamp(0.0, 1.0));
+            canvas.rect(Rect::from_corners(Vec2::ZERO, VIEW), Color::rgba(40, 0, 45, 190));
+            heading(canvas, &game.art.game_over, 20.0 + 42.0 * entrance);
+            line(canvas, format_args!("SCORE {}", game.flight.score), 90.0, 11.0, GOLD);
+            line(canvas, format_args!("BEST {}", game.best), 104.0, 7.0, PALE);
+            line(canvas, "PRESS SPACE TO FLY AGAIN", 130.0, 7.0, prompt);
+        }
+    }
+}
+
+fn heading(canvas: &mut Canvas, words: &Sheet, y: f32) {
+    let (position, words) = (vec2(VIEW.x / 2.0, y), words.at(0.0).with_scale(Vec2::splat(3.0)));
+    canvas.image(words.with_tint(Color::hex(0x40106a)), position + vec2(1.0, 2.0));
+    canvas.image(words, position);
+}
+
+/// Centred, with a shadow.
+fn line(canvas: &mut Canvas, text: impl Display, y: f32, size: f32, color: Color) {
+    let (position, style) = (vec2(VIEW.x / 2.0, y), TextStyle::new(size, color).centered());
+    canvas.text(&text, position + size / 14.0, style.with_color(NIGHT));
+    canvas.text(&text, position, style);
+}
+
+fn gauges(canvas: &mut Canvas, game: &Shooter) {
+    let Shooter { flight, art, .. } = game;
+    let shade = Rect::new(0.0, -4.0, VIEW.x, 28.0);
+    canvas.rect(shade, Gradient::vertical(shade, NIGHT, Color::TRANSPARENT));
+    let lit = |is_lit| if is_lit { 1.0 } else { 0.22 };
+    for shield in 0..SHIELDS {
+        let icon = art.ship.at(0.1).with_scale(Vec2::splat(2.0 / 3.0));
+        let position = vec2(12.0 + 16.0 * shield as f32, 8.0);
+        canvas.image(icon.with_opacity(lit(shield < flight.shields)), position);
+    }
+    for gem in 0..FULL_CHARGE {
+        let position = vec2(VIEW.x - 45.0 + 9.0 * gem as f32, 8.5);
+        canvas.image(art.of(Kind::Gem).at(0.0).with_opacity(lit(gem < flight.charge)), position);
+    }
+    line(canvas, format_args!("{:06}", flight.score), 8.0, 9.0, GOLD);
+}

@@ -1,0 +1,37 @@
+//! The canyon: `level.txt`, repeated for ever. `#` is rock and `/`, `\`, `7` and `F` are its slopes;
+//! `d`, `j`, `t` and `*` are a drone, a jelly, a turret and a gem.
+
+use evenstep::physics::{Corner, Error, Tile, TileGrid};
+use evenstep::prelude::*;
+
+use crate::actor::Kind;
+
+const MAP: &str = include_str!("../level.txt");
+pub(crate) const TILE: f32 = 12.0;
+pub(crate) const COLUMNS: u32 = 144;
+pub(crate) const LAP: f32 = COLUMNS as f32 * TILE;
+
+pub(crate) fn tiles() -> Result<TileGrid, Error> {
+    TileGrid::from_text(Vec2::splat(TILE), MAP, |letter| match letter {
+        '#' => Tile::Solid,
+        '/' => Tile::Slope(Corner::BottomRight),
+        '\\' => Tile::Slope(Corner::BottomLeft),
+        '7' => Tile::Slope(Corner::TopRight),
+        'F' => Tile::Slope(Corner::TopLeft),
+        _ => Tile::Empty,
+    })
+}
+
+/// What waits in a column, and where.
+pub(crate) fn dwellers(column: u32) -> impl Iterator<Item = (Kind, Vec2)> {
+    MAP.lines().zip(0..).filter_map(move |(line, row): (&str, u8)| {
+        let kind = match line.as_bytes().get((column % COLUMNS) as usize)? {
+            b'd' => Kind::Drone,
+            b'j' => Kind::Jelly,
+            b't' => Kind::Turret,
+            b'*' => Kind::Gem,
+            _ => return None,
+        };
+        Some((kind, (vec2(column as f32, row.into()) + vec2(0.5, 0.6)) * TILE))
+    })
+}

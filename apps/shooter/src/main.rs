@@ -1,0 +1,125 @@
+//! Afterglow: fly down a canyon that never ends and keeps getting faster.
+//!
+//! The rules are in `flight`, `actor`, `level` and `effects`, and run only in ticks. `art`, `looks`
+//! and `hud` turn them into a picture.
+
+mod actor;
+mod art;
+mod effects;
+mod flight;
+mod hud;
+mod level;
+mod looks;
+#[cfg(test)]
+mod tests;
+
+use evenstep::prelude::*;
+
+use art::Art;
+use flight::Flight;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// How much of the world shows. Each of its pixels is `ZOOM` logical ones wide.
+const VIEW: Vec2 = vec2(320.0, 180.0);
+const ZOOM: f32 = 3.0;
+const FIRE: [Key; 2] = [Key::Space, Key::Enter];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Screen {
+    Title,
+    Playing,
+    GameOver,
+}
+
+struct Shooter {
+    screen: Screen,
+    /// Brings the screen's words in, from 0 to 1.
+    entrance: Tween<f32>,
+    flight: Flight,
+    flights: u32,
+    best: u32,
+    rng: Rng,
+    art: Art,
+}
+
+impl Shooter {
+    fn new(setup: &Setup) -> Result<Self> {
+        let mut rng = setup.rng();
+        Ok(Self {
+            screen: Screen::Title,
+            entrance: Tween::new(0.0, 1.0, Duration::from_millis(900)).with_easing(Easing::BackOut),
+            flight: Flight::new(&mut rng)?,
+            flights: 0,
+            best: 0,
+            rng,
+            art: Art::new()?,
+        })
+    }
+
+    fn show(&mut self, screen: Screen) {
+        self.screen = screen;
+        self.entrance.reset();
+    }
+
+    fn play(&mut self, tick: &Tick) -> Result {
+        self.entrance.advance(tick.duration());
+        let start = FIRE.iter().any(|&key| tick.input().pressed(key));
+        match self.screen {
+            Screen::Title if !start => return Ok(()),
+            Screen::Title => self.take_off()?,
+            Screen::Playing if self.flight.shields == 0 => self.show(Screen::GameOver),
+            // Not at once, or a last desperate shot would skip the score.
+            Screen::GameOver if start && self.entrance.is_finished() => self.take_off()?,
+            Screen::Playing | Screen::GameOver => {}
+        }
+        self.flight.tick(tick)?;
+        self.best = self.best.max(self.flight.score);
+        Ok(())
+    }
+
+    fn take_off(&mut self) -> Result {
+        self.flight = Flight::new(&mut self.rng)?;
+        self.flights += 1;
+        self.show(Screen::Playing);
+        Ok(())
+    }
+}
+
+impl Game for Shooter {
+    fn tick(&mut self, tick: &mut Tick) {
+        if let Err(error) = self.play(tick) {
+            tick.control().fail(error);
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        canvas.scale(Vec2::splat(ZOOM));
+        match self.screen {
+            Screen::Title => looks::cruise(canvas, &self.art, frame),
+            _ => looks::flight(canvas, &self.art, &self.flight, frame),
+        }
+        hud::draw(canvas, self, frame);
+    }
+
+    fn checksum(&self, sum: &mut Checksum) {
+        sum.add((self.screen as u8, self.entrance.elapsed(), self.best, &self.rng, &self.flight));
+    }
+
+    fn report(&self, fields: &mut Fields) {
+        fields.set("screen", format!("{:?}", self.screen)).set("flights", self.flights);
+        fields.set("score", self.flight.score).set("best", self.best);
+        fields.set("shields", self.flight.shields).set("distance", self.flight.scroll.get());
+    }
+}
+
+fn app() -> App {
+    App::new("Afterglow", (VIEW.x * ZOOM) as u32, (VIEW.y * ZOOM) as u32)
+        .with_version(env!("CARGO_PKG_VERSION"))
+        .with_standard_keys()
+        .with_headless_fallback()
+}
+
+fn main() -> ExitCode {
+    app().main(Shooter::new)
+}

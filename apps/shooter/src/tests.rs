@@ -1,0 +1,104 @@
+//! After a deliberate change to the rules, the level or the physics, record `play.rec` anew:
+//!
+//! ```sh
+//! cargo run -p shooter -- --headless --seconds 60 --checksum-every 10 \
+//!     --input apps/shooter/play.txt --record apps/shooter/play.rec
+//! ```
+
+use evenstep::input::Script;
+use evenstep::{ErrorKind, TestRun};
+
+use super::*;
+use crate::actor::Kind;
+use crate::flight::{FULL_CHARGE, SHIELDS};
+use crate::level::LAP;
+
+const SECOND: Duration = Duration::from_secs(1);
+
+fn replay() -> TestRun<Shooter> {
+    let options = Options::new().with_replay(concat!(env!("CARGO_MANIFEST_DIR"), "/play.rec"));
+    app().test_with(options, Shooter::new).unwrap()
+}
+
+fn flying() -> TestRun<Shooter> {
+    let mut run = app().test(Shooter::new).unwrap();
+    run.tap(Key::Enter).run_ticks(1);
+    run
+}
+
+#[test]
+fn the_recorded_play_through_scores_dies_and_restarts() {
+    let mut run = replay();
+    for screen in [Screen::Title, Screen::Playing, Screen::GameOver, Screen::Playing] {
+        let came = run.run_until(30 * SECOND, |game| game.screen == screen);
+        assert!(came, "no {screen:?}: {:?}", run.finish().err());
+    }
+    let Shooter { flight, best, flights, .. } = run.game();
+    assert_eq!((flight.score, flight.shields, *flights), (0, SHIELDS, 2));
+    assert!(*best >= 500, "{best}");
+    assert!(run.run_for(30 * SECOND).is_over());
+    run.finish().unwrap();
+}
+
+#[test]
+fn the_recording_notices_a_single_point() {
+    let mut run = replay();
+    run.run_ticks(100).game_mut().flight.score += 1;
+    run.run_ticks(20);
+    assert_eq!(run.finish().unwrap_err().kind(), ErrorKind::Diverged);
+}
+
+#[test]
+fn the_script_ends_as_the_recording_does_at_other_frame_rates() {
+    let recorded = replay().run_for(60 * SECOND).report().checksum;
+    for fps in [24, 144] {
+        let script = Script::parse(include_bytes!("../play.txt")).unwrap();
+        let options = Options::new().with_script(script).with_fps(fps);
+        let mut run = app().test_with(options, Shooter::new).unwrap();
+        assert_eq!(run.run_for(60 * SECOND).report().checksum, recorded, "{fps} FPS");
+    }
+}
+
+#[test]
+fn a_gem_completes_the_charge_and_triples_the_shot() {
+    let mut run = flying();
+    run.game_mut().flight.charge = FULL_CHARGE - 1;
+    run.game_mut().flight.grace = f32::MAX;
+    assert!(run.run_until(10 * SECOND, |game| game.flight.charge == FULL_CHARGE));
+    let actors = &run.tap(Key::Space).run_ticks(1).game().flight.actors;
+    assert_eq!(actors.iter().filter(|actor| actor.kind == Kind::Bolt).count(), 3);
+}
+
+#[test]
+fn on_the_third_lap_rock_still_hurts_and_nothing_has_piled_up() {
+    let mut run = flying();
+    run.game_mut().flight.grace = f32::MAX;
+    assert!(run.press(Key::Space).run_until(90 * SECOND, |it| it.flight.scroll.get() > 2.0 * LAP));
+    let flight = &run.game().flight;
+    assert_eq!(flight.world.len(), flight.actors.len() + 3);
+    assert!(flight.actors.counts().peak < 64, "{:?}", flight.actors.counts());
+
+    let on_rock = |game: &Shooter| game.flight.body(game.flight.ship).on_wall();
+    assert!(run.press(Key::ArrowDown).run_until(2 * SECOND, on_rock));
+    run.game_mut().flight.grace = 0.0;
+    assert_eq!(run.run_ticks(30).game().flight.shields, SHIELDS - 1);
+}
+
+#[test]
+fn each_screen_is_drawn_with_its_own_words() {
+    let mut run = replay();
+    let count = |picture: &Image, color: u32, rows: std::ops::Range<u32>| {
+        let pixels = rows.flat_map(|y| (360..600).map(move |x| picture.pixel(x, y)));
+        pixels.filter(|&pixel| pixel == Some(Color::hex(color))).count()
+    };
+    // The logo's orange, the score's gold, and the pink of "GAME OVER".
+    let words = [(0xff8f3f, 90..150), (0xffe27a, 10..40), (0xff4f8b, 160..210)];
+    for (index, screen) in
+        [Screen::Title, Screen::Playing, Screen::GameOver].into_iter().enumerate()
+    {
+        assert!(run.run_until(30 * SECOND, |it| it.screen == screen && it.entrance.is_finished()));
+        let picture = run.screenshot();
+        let shown = words.clone().map(|(color, rows)| count(&picture, color, rows) > 100);
+        assert_eq!(shown, [0, 1, 2].map(|other| other == index), "{screen:?}");
+    }
+}
