@@ -66,6 +66,10 @@ pub use host::test_run::TestRun;
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;
 
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../../../docs/tutorial.md")]
+struct Tutorial;
+
 /// The target of this crate's spans and events.
 const TARGET: &str = "evenstep::engine";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
