@@ -102,6 +102,8 @@ impl App {
 
     /// Runs the game in a window until it is stopped. It reads no flags and installs no logger.
     ///
+    /// A browser cannot wait for that, so there this is an error: use `main`.
+    ///
     /// # Errors
     /// If a setting is bad, there is no display, or the window system fails.
     pub fn run<G: IntoGame>(self, build: impl FnOnce(&Setup) -> G) -> Result<Report, Error> {
@@ -111,6 +113,7 @@ impl App {
     /// Runs the game as `options` say: headless, from a recording, into a video, and so on.
     ///
     /// If the game panics, the report and the recording are completed before the panic goes on.
+    /// In a browser it can only run headless on the simulated clock, and with no files.
     ///
     /// # Errors
     /// Also if a file is bad or cannot be written, or a replay diverges.

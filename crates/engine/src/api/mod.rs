@@ -5,6 +5,7 @@ pub(crate) mod checksum;
 pub(crate) mod control;
 pub(crate) mod fields;
 pub(crate) mod flag;
+pub(crate) mod flag_text;
 pub(crate) mod frame;
 pub(crate) mod game;
 pub(crate) mod options;

@@ -4,6 +4,8 @@ mod progress;
 pub(crate) mod realtime;
 pub(crate) mod simulated;
 pub(crate) mod test_run;
+#[cfg(all(feature = "cli", feature = "window", target_family = "wasm"))]
+pub(crate) mod web;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 mod window;
 

@@ -46,7 +46,8 @@ pub(crate) struct Launch {
 }
 
 impl Launch {
-    pub(crate) fn prepare(app: App, mut options: Options) -> Result<Self, Error> {
+    /// Checks everything but the display.
+    pub(crate) fn check(app: App, options: Options) -> Result<Self, Error> {
         let notices = Notices { attended: options.attended };
         app.refused.clone().map_or(Ok(()), Err)?;
         app.viewport()?;
@@ -57,7 +58,17 @@ impl Launch {
             export::check(path, simulated_rate(&app, &options))?;
         }
         paths::check(&options)?;
+        Ok(Self { app, options, game_loop, inputs, display: None, fallback_picture: None })
+    }
 
+    /// Checks everything, for a run that keeps the thread until it ends.
+    pub(crate) fn prepare(app: App, options: Options) -> Result<Self, Error> {
+        let Self { app, mut options, game_loop, inputs, .. } = Self::check(app, options)?;
+        if cfg!(all(target_family = "wasm", target_os = "unknown")) && !options.is_simulated() {
+            let cause = "a browser cannot wait for a run in real time; start it with `App::main`";
+            return Err(Error::new(ErrorKind::NoDisplay, cause));
+        }
+        let notices = Notices { attended: options.attended };
         let (mut display, mut fallback_picture) = (None, None);
         match (!options.is_headless()).then(Display::connect).transpose() {
             Ok(connected) => display = connected,

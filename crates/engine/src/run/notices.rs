@@ -32,5 +32,7 @@ impl Notices {
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub(crate) fn print(label: &str, text: Arguments<'_>) {
+    #[cfg(all(feature = "cli", feature = "window", target_family = "wasm"))]
+    crate::host::web::console::print(label, text);
     writeln!(io::stderr(), "{label}: {text}").ok();
 }

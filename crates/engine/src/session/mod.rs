@@ -282,4 +282,10 @@ impl Session {
     pub(crate) fn window(&self) -> &WindowWishes {
         &self.core.stage.control.window
     }
+
+    /// For a host whose user can undo a wish, as Escape ends a browser's fullscreen.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn window_mut(&mut self) -> &mut WindowWishes {
+        &mut self.core.stage.control.window
+    }
 }

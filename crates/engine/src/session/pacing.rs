@@ -74,6 +74,7 @@ impl Session {
 
     /// For a host that is called at the display's rate: the timestamp, if a call at `now` should
     /// be a frame.
+    #[cfg(target_family = "wasm")]
     pub(crate) fn poll(&mut self, now: Duration) -> Option<Timestamp> {
         self.apply_commands();
         let wake = match &mut self.source {

@@ -1,0 +1,158 @@
+//! A tab, used as a person would use it.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use crate::devtools::{DevTools, PATIENCE};
+use crate::picture::Picture;
+use crate::site;
+
+pub(crate) const CANVAS: &str = "document.getElementById('evenstep')";
+
+/// A key's `code`, its `key`, and the legacy number by which Chromium decides to scroll.
+pub(crate) type Key = (&'static str, &'static str, u32);
+pub(crate) const SPACE: Key = ("Space", " ", 32);
+pub(crate) const ESCAPE: Key = ("Escape", "Escape", 27);
+
+pub(crate) struct Browser {
+    pub(crate) devtools: DevTools,
+    target: Value,
+    session: String,
+}
+
+impl Browser {
+    /// Opens this address on the site.
+    pub(crate) fn at(address: &str) -> Self {
+        // The site is built first, while no browser is waiting.
+        site::url();
+        let mut devtools = DevTools::launch();
+        let created = devtools.call(None, "Target.createTarget", json!({"url": "about:blank"}));
+        let target = created["targetId"].clone();
+        let attach = json!({"targetId": target, "flatten": true});
+        let attached = devtools.call(None, "Target.attachToTarget", attach);
+        let session = attached["sessionId"].as_str().unwrap().to_owned();
+        let mut browser = Self { devtools, target, session };
+        browser.call("Runtime.enable", json!({}));
+        browser.call("Page.enable", json!({}));
+        let source = "addEventListener('evenstep-end', (event) => window.report = event.detail)";
+        browser.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": source}));
+        browser.go(address);
+        browser
+    }
+
+    /// Loads a page, and waits until its game has started or failed to.
+    pub(crate) fn go(&mut self, address: &str) {
+        self.eval("window.isOld = true");
+        self.devtools.console.clear();
+        self.call("Page.navigate", json!({"url": format!("{}{address}", site::url())}));
+        self.wait_for(
+            "!window.isOld && document.querySelector(\
+             '#notice[hidden], #again:not([hidden]), body > canvas, body > pre') !== null",
+        );
+    }
+
+    pub(crate) fn call(&mut self, method: &str, params: Value) -> Value {
+        self.devtools.call(Some(&self.session), method, params)
+    }
+
+    pub(crate) fn eval(&mut self, expression: &str) -> Value {
+        let params = json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
+        let mut outcome = self.call("Runtime.evaluate", params);
+        assert!(outcome["exceptionDetails"].is_null(), "{expression}: {outcome}");
+        outcome["result"]["value"].take()
+    }
+
+    pub(crate) fn wait_until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        while !holds(self) {
+            assert!(Instant::now() < deadline, "gave up waiting for: {what}");
+            thread::sleep(Duration::from_millis(30));
+        }
+    }
+
+    pub(crate) fn wait_for(&mut self, condition: &str) {
+        self.wait_until(condition, |browser| browser.eval(condition) == true);
+    }
+
+    /// How many of the console's lines hold `text`.
+    pub(crate) fn count(&mut self, text: &str) -> usize {
+        // Lines are read on the way to any answer.
+        self.eval("0");
+        self.devtools.console.iter().filter(|line| line.contains(text)).count()
+    }
+
+    pub(crate) fn wait_for_log(&mut self, text: &str) {
+        self.wait_until(text, |browser| browser.count(text) > 0);
+    }
+
+    /// Lets the display refresh this many times.
+    pub(crate) fn refresh(&mut self, times: u32) {
+        self.eval(&format!(
+            "(async () => {{ for (let i = 0; i < {times}; i++) await new Promise(requestAnimationFrame) }})()"
+        ));
+    }
+
+    /// Waits for the run to end.
+    pub(crate) fn report(&mut self) -> Value {
+        self.wait_for("'report' in window");
+        self.eval("report")
+    }
+
+    pub(crate) fn down(&mut self, key: Key) {
+        self.key("keyDown", key, json!({}));
+    }
+
+    pub(crate) fn up(&mut self, key: Key) {
+        self.key("keyUp", key, json!({}));
+    }
+
+    pub(crate) fn tap(&mut self, key: Key) {
+        self.down(key);
+        self.up(key);
+    }
+
+    /// Sends a key through the browser's own input path, with any further `params`.
+    pub(crate) fn key(&mut self, kind: &str, (code, key, number): Key, mut params: Value) {
+        let text = if kind == "keyDown" && key.chars().count() == 1 { key } else { "" };
+        for (name, value) in [("type", kind), ("code", code), ("key", key), ("text", text)] {
+            params[name] = value.into();
+        }
+        params["windowsVirtualKeyCode"] = number.into();
+        self.call("Input.dispatchKeyEvent", params);
+    }
+
+    pub(crate) fn set_display(&mut self, width: u32, height: u32, ratio: f64) {
+        let metrics =
+            json!({"width": width, "height": height, "deviceScaleFactor": ratio, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+        self.refresh(2);
+    }
+
+    /// Covers this tab with another.
+    pub(crate) fn hide(&mut self) {
+        self.devtools.call(None, "Target.createTarget", json!({"url": "about:blank"}));
+        self.wait_for("document.hidden");
+    }
+
+    pub(crate) fn show(&mut self) {
+        self.devtools.call(None, "Target.activateTarget", json!({"targetId": self.target}));
+        self.wait_for("!document.hidden");
+    }
+
+    /// The canvas's left, top, width and height, in CSS pixels.
+    pub(crate) fn canvas_rect(&mut self) -> [f64; 4] {
+        let rect = self.eval(&format!("{CANVAS}.getBoundingClientRect().toJSON()"));
+        ["x", "y", "width", "height"].map(|name| rect[name].as_f64().unwrap())
+    }
+
+    /// What the display shows where the canvas is.
+    pub(crate) fn picture(&mut self) -> Picture {
+        let ratio = self.eval("devicePixelRatio").as_f64().unwrap();
+        let rect = self.canvas_rect().map(|css| (css * ratio).round() as usize);
+        let shot = self.call("Page.captureScreenshot", json!({"optimizeForSpeed": true}));
+        Picture::cut(&BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap(), rect)
+    }
+}

@@ -1,0 +1,82 @@
+//! The query string, and the same ticks as on the desktop.
+
+use std::fs;
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::browser::Browser;
+use crate::site;
+
+/// Plays `script` natively, and then in the browser: headless at another frame rate, and live.
+fn assert_same_checksum(demo: &str, script: &str, ticks: u32) {
+    let input = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&input, script).unwrap();
+    let mut cargo = site::cargo();
+    cargo.args(["run", "-p", demo, "--", "--headless", "--seed=7", "--report=-"]);
+    let native =
+        site::json_from(cargo.arg(format!("--ticks={ticks}")).arg("--input").arg(input.path()));
+
+    let run = format!("{demo}/?seed=7&ticks={ticks}");
+    let mut browser = Browser::at(&format!("{run}&headless"));
+    assert_ne!(browser.report()["checksum"], native["checksum"], "the script must matter");
+    for clock in ["headless&fps=144", "speed=4"] {
+        browser
+            .go(&format!("{run}&{clock}&script={}", utf8_percent_encode(script, NON_ALPHANUMERIC)));
+        assert_eq!(browser.report()["checksum"], native["checksum"], "{clock}");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn the_platformer_has_the_native_checksum() {
+    assert_same_checksum("platformer", include_str!("../../../platformer/tour.txt"), 600);
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn every_demo_runs_and_draws_from_its_link() {
+    let mut browser = Browser::at("");
+    for demo in site::DEMOS.iter() {
+        let link = browser.eval(&format!("document.querySelector('a[href$=\"/{demo}/\"]').href"));
+        browser.go(link.as_str().unwrap().strip_prefix(site::url()).unwrap());
+        browser.refresh(5);
+        let mut colors = browser.picture().rows.concat();
+        colors.dedup();
+        assert!(colors.len() > 2000, "{demo} changes colour only {} times", colors.len());
+        assert_eq!(browser.count("[error]") + browser.count("[uncaught]"), 0, "{demo}");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn flags_reach_the_game_and_the_seed_is_new_each_time() {
+    let mut browser = Browser::at("balls/?count=12&frames=2&utm_source=news");
+    let first = browser.report();
+    assert_eq!((&first["game"]["balls"], &first["frames"]), (&12.into(), &2.into()));
+    browser.go("balls/?count=12&frames=2");
+    assert_ne!(browser.report()["seed"], first["seed"]);
+
+    browser.go("web-probe/?fps=4&frames=4");
+    let seconds = browser.report()["elapsed_ns"].as_f64().unwrap() / 1e9;
+    assert!(seconds > 0.8, "four frames took {seconds} s");
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn a_bad_flag_is_an_error_on_the_page_and_the_console() {
+    let mut browser = Browser::at("balls/");
+    for (query, error) in [
+        ("seed=-1", "invalid seed `-1`: it must be a whole number"),
+        ("fps=<b>", "invalid fps `<b>`"),
+        ("count=many", "invalid count `many`: it must be from 0 to"),
+        ("log=", "invalid log ``: it must be off, error"),
+        ("script=0t+tap+Spcae", "line 1: unknown key `Spcae`"),
+        ("record=run", "unknown flag `record`: in a browser, Balls takes headless, fps"),
+        ("headless&fps=0", "a simulated clock needs a rate"),
+    ] {
+        browser.go(&format!("balls/?{query}"));
+        let shown = browser.eval("document.querySelector('[role=alert]').innerText");
+        assert!(shown.as_str().unwrap().contains(error), "{shown}");
+        assert_eq!((browser.count("[error]"), browser.count(error)), (1, 1));
+    }
+}

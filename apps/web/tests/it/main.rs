@@ -1,0 +1,12 @@
+//! The demos and a probe, built by this tool and played in headless Chromium:
+//! `cargo test -p evenstep-web -- --ignored`.
+#![cfg(unix)]
+
+mod browser;
+mod devtools;
+mod flags;
+mod host;
+mod picture;
+mod platformer;
+mod site;
+mod tool;

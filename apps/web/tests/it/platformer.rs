@@ -1,0 +1,96 @@
+//! The platformer, played with real keys.
+
+use std::io::Write;
+use std::time::Duration;
+use std::{fs, thread};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::browser::{Browser, CANVAS, ESCAPE, Key, SPACE};
+use crate::site;
+
+const LEFT: Key = ("ArrowLeft", "ArrowLeft", 37);
+const RIGHT: Key = ("ArrowRight", "ArrowRight", 39);
+const DOWN: Key = ("ArrowDown", "ArrowDown", 40);
+const PLAYER: u32 = 0x4a90d9;
+const BACKGROUND: u32 = 0x0a0a1a;
+
+/// The platformer at 800 CSS pixels, on a page with room to scroll.
+fn open(query: &str) -> Browser {
+    let mut browser = Browser::at(&format!("platformer/?{query}"));
+    // An emulated display snaps to CSS pixels and not to its own, so the corner is put on both.
+    let style = "position: absolute; left: 20px; top: 60px; width: 800px; height: 3000px";
+    browser.eval(&format!("document.querySelector('main').style = '{style}'"));
+    browser.set_display(1000, 700, 1.0);
+    browser
+}
+
+/// Waits until the player stands on the floor, with its left side at `x`.
+fn wait_for_player(browser: &mut Browser, x: usize, ratio: usize) {
+    browser.wait_until(&format!("the player at {x}"), |browser| {
+        browser.picture().span(449 * ratio, PLAYER) == Some(x * ratio..(x + 40) * ratio)
+    });
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn keys_move_the_player_at_either_pixel_ratio_and_never_the_page() {
+    let mut browser = open("");
+    wait_for_player(&mut browser, 100, 1);
+    browser.down(LEFT);
+    wait_for_player(&mut browser, 0, 1);
+    browser.up(LEFT);
+
+    browser.set_display(1000, 700, 2.0);
+    assert_eq!(browser.eval(&format!("{CANVAS}.width")), 1600);
+    browser.down(RIGHT);
+    wait_for_player(&mut browser, 760, 2);
+    browser.up(RIGHT);
+    // A picture stretched from fewer pixels would have a blend at the edge.
+    assert_eq!(browser.picture().rows[880][1519..1521], [BACKGROUND, PLAYER]);
+
+    browser.tap(SPACE);
+    browser.refresh(10);
+    browser.tap(DOWN);
+    browser.refresh(10);
+    assert_eq!(browser.eval("scrollY"), 0);
+    browser.tap(ESCAPE);
+    let report = browser.report();
+    assert_eq!(report["game"]["jumps"], 1);
+    assert_eq!(browser.count("[error]") + browser.count("[uncaught]"), 0);
+
+    // Once the run has ended, the keys are the page's again.
+    browser.tap(SPACE);
+    browser.wait_for("scrollY > 0");
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn a_hidden_tab_pauses() {
+    let mut browser = open("log=debug");
+    browser.hide();
+    browser.wait_for_log("to=paused");
+    thread::sleep(Duration::from_secs(1));
+    browser.show();
+    browser.refresh(5);
+    browser.tap(ESCAPE);
+    let report = browser.report();
+    assert_eq!(report["state"], "running");
+    assert!(report["paused_ns"].as_f64().unwrap() >= 1e9, "{report}");
+}
+
+#[test]
+#[ignore = "needs the wasm target"]
+fn it_is_under_a_megabyte_gzipped() {
+    site::url();
+    let gzipped = |name| {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+        encoder
+            .write_all(&fs::read(format!("{}/platformer/{name}", site::FOLDER)).unwrap())
+            .unwrap();
+        encoder.finish().unwrap().len()
+    };
+    let bytes: usize = ["index.html", "game.js", "game_bg.wasm"].map(gzipped).iter().sum();
+    assert!(bytes < 1_000_000, "{bytes} bytes");
+}

@@ -1,0 +1,109 @@
+//! What a game and its page agree on: the canvas, the flags, and word of how the run ended.
+
+use web_sys::js_sys::{self, JSON};
+use web_sys::wasm_bindgen::{JsCast, JsValue};
+use web_sys::{
+    CustomEvent, CustomEventInit, Document, HtmlCanvasElement, Performance, UrlSearchParams, Window,
+};
+
+use super::console;
+use crate::{Error, ErrorKind, Report};
+
+pub(super) const CANVAS_ID: &str = "evenstep";
+/// On the canvas, this takes the place of the query string.
+const FLAGS_ATTRIBUTE: &str = "data-flags";
+
+#[derive(Clone)]
+pub(super) struct Page {
+    pub(super) window: Window,
+    pub(super) document: Document,
+    pub(super) canvas: HtmlCanvasElement,
+    performance: Performance,
+}
+
+impl Page {
+    /// Finds the page's canvas, or adds one.
+    pub(super) fn find() -> Result<Self, Error> {
+        let missing = |what| Error::new(ErrorKind::NoDisplay, format!("there is no {what}"));
+        let window = web_sys::window().ok_or_else(|| missing("page: a worker cannot be one"))?;
+        let document = window.document().ok_or_else(|| missing("document"))?;
+        let performance = window.performance().ok_or_else(|| missing("performance clock"))?;
+        let element = match document.get_element_by_id(CANVAS_ID) {
+            Some(element) => element,
+            None => {
+                let body = document.body().ok_or_else(|| missing("<body> for the canvas yet"))?;
+                let element = document.create_element("canvas").map_err(refused)?;
+                element.set_id(CANVAS_ID);
+                body.append_child(&element).map_err(refused)?;
+                element
+            }
+        };
+        let canvas = element.dyn_into().map_err(|other| {
+            let tag = other.tag_name().to_lowercase();
+            Error::setting(format!("the element #{CANVAS_ID} must be a <canvas>, not a <{tag}>"))
+        })?;
+        Ok(Self { window, document, canvas, performance })
+    }
+
+    /// The time on the clock that stamps animation frames.
+    pub(super) fn now_ms(&self) -> f64 {
+        self.performance.now()
+    }
+
+    /// Each flag's name and value, decoded and in order.
+    pub(super) fn flags(&self) -> Result<Vec<(String, String)>, Error> {
+        let own = self.canvas.get_attribute(FLAGS_ATTRIBUTE);
+        let query = own.map_or_else(|| self.window.location().search(), Ok).map_err(refused)?;
+        let pairs = UrlSearchParams::new_with_str(&query).map_err(refused)?.entries();
+        let texts = |pair: JsValue| {
+            let pair: js_sys::Array = pair.unchecked_into();
+            let text = |index| pair.get(index).as_string().unwrap_or_default();
+            (text(0), text(1))
+        };
+        pairs.into_iter().map(|pair| pair.map(texts).map_err(refused)).collect()
+    }
+
+    /// Gives the page the report of a run that has ended.
+    pub(super) fn hand_over(&self, report: &Report) {
+        let sent = JSON::parse(&report.to_json()).and_then(|it| self.send("evenstep-end", &it));
+        if let Err(error) = sent {
+            console::print("error", format_args!("the report is lost: {}", refused(error)));
+        }
+    }
+
+    /// Returns false if a listener called `preventDefault`.
+    fn send(&self, name: &str, detail: &JsValue) -> Result<bool, JsValue> {
+        let init = CustomEventInit::new();
+        init.set_bubbles(true);
+        init.set_cancelable(true);
+        init.set_detail(detail);
+        self.canvas.dispatch_event(&CustomEvent::new_with_event_init_dict(name, &init)?.into())
+    }
+
+    fn show_error(&self, message: &str) -> Result<(), JsValue> {
+        if self.send("evenstep-error", &message.into())? {
+            let text = self.document.create_element("pre")?;
+            text.set_attribute("role", "alert")?;
+            text.set_text_content(Some(&format!("error: {message}")));
+            self.canvas.before_with_node_1(&text)?;
+        }
+        Ok(())
+    }
+}
+
+/// Puts `message` on the console, and on the page if there is one.
+pub(super) fn show_error(message: &str) {
+    console::print("error", format_args!("{message}"));
+    if let Ok(page) = Page::find() {
+        page.show_error(message).ok();
+    }
+}
+
+/// An exception from the browser, as an error of ours.
+pub(super) fn refused(exception: JsValue) -> Error {
+    let cause = match exception.dyn_into::<js_sys::Error>() {
+        Ok(error) => error.message().into(),
+        Err(other) => other.as_string().unwrap_or_default(),
+    };
+    Error::new(ErrorKind::Window, format_args!("the browser refused: {cause}"))
+}
