@@ -51,7 +51,12 @@ pub(crate) enum Shape {
         rule: FillRule,
         ink: Ink,
     },
-    Image {
+    Shifted {
+        placement: u32,
+        shift: Shift,
+    },
+    Warped {
+        placement: u32,
         index: u32,
     },
     /// A cached mask, whose byte for the area's first pixel is at `start`.
@@ -125,22 +130,18 @@ pub(crate) struct Profile {
     pub(crate) radius: f32,
 }
 
-/// A region of an image, and where it goes.
+/// A region of an image, and how it is laid on.
+#[derive(PartialEq)]
 pub(crate) struct Placement {
     pub(crate) texture: u32,
     pub(crate) region: Area,
-    pub(crate) mapping: Mapping,
+
     /// Premultiplied.
     pub(crate) tint: u32,
     pub(crate) blend: Blend,
 }
 
-pub(crate) enum Mapping {
-    Shift(Shift),
-    Warp(Warp),
-}
-
-/// One texel to a pixel.
+/// An image drawn with one texel to a pixel.
 #[derive(Clone, Copy)]
 pub(crate) struct Shift {
     /// The pixel in which the top left corner lies.
@@ -150,7 +151,7 @@ pub(crate) struct Shift {
     pub(crate) flip: BVec2,
 }
 
-/// Any other transform.
+/// An image under any other transform.
 #[derive(Clone, Copy)]
 pub(crate) struct Warp {
     /// From a physical position to texels, counted from the region's corner.
@@ -171,6 +172,7 @@ pub(crate) struct DrawList {
     pub(crate) rounded: Vec<Rounded>,
     pub(crate) paths: Vec<Path>,
     pub(crate) placements: Vec<Placement>,
+    pub(crate) warps: Vec<Warp>,
     pub(crate) textures: Vec<Arc<Texture>>,
 }
 
@@ -183,6 +185,7 @@ impl DrawList {
         self.rounded.clear();
         self.paths.clear();
         self.placements.clear();
+        self.warps.clear();
         self.textures.clear();
     }
 
@@ -194,6 +197,14 @@ impl DrawList {
         for band in first + 1..last + 1 {
             self.bands[band].push(Command { area, shape });
         }
+    }
+
+    /// Keeps a placement for this frame. A run of like sprites shares an entry.
+    pub(crate) fn place(&mut self, placement: Placement) -> u32 {
+        if self.placements.last() != Some(&placement) {
+            self.placements.push(placement);
+        }
+        self.placements.len() as u32 - 1
     }
 
     /// Keeps a texture for this frame. A run of sprites from one atlas shares an entry.

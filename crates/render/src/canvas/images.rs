@@ -3,7 +3,7 @@
 use glam::{BVec2, DAffine2, DMat2, DVec2, IVec2, Vec2, dvec2};
 
 use crate::area::{Area, Bounds};
-use crate::list::{Mapping, Placement, Shape, Shift, Warp, append};
+use crate::list::{Placement, Shape, Shift, Warp, append};
 use crate::{Canvas, Filter, Fit, Sprite};
 
 /// How far, in pixels, an image's far corner may be from where a plain copy would put it for the
@@ -15,6 +15,11 @@ const THINNEST: f64 = 1.0 / 512.0;
 
 /// The most pixels that a texel may span and still be placed in single precision.
 const LARGEST_TEXEL: f64 = 1e15;
+
+enum Mapping {
+    Shift(Shift),
+    Warp(Warp),
+}
 
 /// Images.
 impl Canvas {
@@ -54,12 +59,17 @@ impl Canvas {
         let placement = Placement {
             texture: self.list.hold(sprite.image.texture()),
             region,
-            mapping,
             tint: sprite.tint.faded(sprite.opacity.clamp(0.0, 1.0) * self.state.opacity).to_pixel(),
             blend: sprite.blend,
         };
-        let index = append(&mut self.list.placements, placement);
-        self.list.push(area, Shape::Image { index });
+        let placement = self.list.place(placement);
+        let shape = match mapping {
+            Mapping::Shift(shift) => Shape::Shifted { placement, shift },
+            Mapping::Warp(warp) => {
+                Shape::Warped { placement, index: append(&mut self.list.warps, warp) }
+            }
+        };
+        self.list.push(area, shape);
     }
 }
 

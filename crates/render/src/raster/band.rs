@@ -8,7 +8,7 @@ use super::patch::Patch;
 use super::sample::Sample;
 use super::{Scene, blit, circle, mask, rect, rounded, stretch, warp};
 use crate::area::Area;
-use crate::list::{BAND_ROWS, Command, Mapping, Shape};
+use crate::list::{BAND_ROWS, Command, Shape};
 
 /// A thread's working memory.
 #[derive(Default)]
@@ -161,23 +161,23 @@ fn draw_command<S: Simd>(
             let mask = &scene.masks[start as usize + rows_above * usize::from(stride)..];
             mask::draw_glyph(simd, patch, mask, stride.into(), solid, format);
         }
-        Shape::Image { index } => {
-            let placement = &list.placements[index as usize];
-            match &placement.mapping {
-                Mapping::Shift(shift) => blit::draw(simd, patch, placement, shift, scene),
-                Mapping::Warp(warp) if stretch::suits(warp) => {
-                    stretch::draw(
-                        simd,
-                        patch,
-                        placement,
-                        warp,
-                        scene,
-                        (&mut tools.samples, &mut tools.lines),
-                    );
-                }
-                Mapping::Warp(warp) => {
-                    warp::draw(simd, patch, placement, warp, scene, &mut tools.samples)
-                }
+        Shape::Shifted { placement, ref shift } => {
+            blit::draw(simd, patch, &list.placements[placement as usize], shift, scene);
+        }
+        Shape::Warped { placement, index } => {
+            let (placement, warp) =
+                (&list.placements[placement as usize], &list.warps[index as usize]);
+            if stretch::suits(warp) {
+                stretch::draw(
+                    simd,
+                    patch,
+                    placement,
+                    warp,
+                    scene,
+                    (&mut tools.samples, &mut tools.lines),
+                );
+            } else {
+                warp::draw(simd, patch, placement, warp, scene, &mut tools.samples);
             }
         }
     }

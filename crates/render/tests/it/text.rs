@@ -164,7 +164,7 @@ fn the_cache_stays_bounded_when_the_size_changes_every_frame() {
     };
     frame(&mut canvas, 20.0);
     let before = canvas.to_image();
-    // Kept for ever, these glyphs would take over 30 MB.
+    // Kept for ever, these glyphs would take about 30 MB.
     let taken = allocation_counter::measure(|| {
         (0..850).for_each(|step| frame(&mut canvas, 150.0 + step as f32 / 8.0))
     });
