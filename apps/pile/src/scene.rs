@@ -12,8 +12,8 @@ const DAMPING: f32 = 1.5;
 /// The grains share this area, in square pixels, unless that would make them too large.
 const GRAIN_AREA: f32 = 125_000.0;
 const LARGEST_GRAIN: f32 = 24.0;
-/// The physics' tolerances suit bodies of about this many pixels, so they are scaled to the grains.
-const USUAL_BODY: f32 = 12.0;
+/// The physics' tolerances suit bodies of this many pixels and up, so they are scaled to the grains.
+const USUAL_BODY: f32 = 6.0;
 
 /// The middles of the two streams, and their width.
 const STREAMS: [f32; 2] = [110.0, 640.0];
@@ -56,7 +56,7 @@ fn fittings() -> impl Iterator<Item = Body> {
         slope(Rect::new(0.0, 70.0, 230.0, 105.0), Corner::BottomLeft),
         block(Rect::new(520.0, 185.0, 130.0, 10.0)),
         block(Rect::new(700.0, 240.0, 100.0, 10.0)),
-        block(Rect::new(120.0, 300.0, 90.0, 10.0)),
+        block(Rect::new(190.0, 300.0, 100.0, 10.0)),
     ];
     walls.into_iter().chain(pegs).chain(rest)
 }
@@ -90,7 +90,7 @@ impl Scene {
             let color =
                 crate::look::grain_color(stream, index as f32 / count as f32, rng.fraction());
             let grain = Body::dynamic(shape).with_position(position).with_user(color);
-            world.add(grain.with_damping(DAMPING).with_friction(0.2).with_events(false))?;
+            world.add(grain.with_damping(DAMPING).with_friction(0.02).with_events(false))?;
         }
         Ok(Self { world, platform, blast: None, seconds: 0.0 })
     }
