@@ -1,5 +1,6 @@
 //! From a compiled module to one that a page can load, with its JavaScript.
 
+use std::fs::File;
 use std::path::Path;
 use std::{panic, thread};
 
@@ -29,11 +30,18 @@ pub(crate) fn write(folder: &Path, games: &[Game], built: &Built) -> Result<()> 
     })
 }
 
+/// The result takes the module's time of change, so that a game that is as it was is skipped.
 fn bind(module: &Path, folder: &Path) -> Result<()> {
+    let changed = |path: &Path| path.metadata()?.modified();
+    let (built_at, result) = (changed(module)?, folder.join("game_bg.wasm"));
+    if changed(&result).is_ok_and(|at| at == built_at) && folder.join("game.js").is_file() {
+        return Ok(());
+    }
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name("game").web(true)?.omit_default_module_path(false);
     // Functions' names add to the download, and a panic names its file and line without them.
-    bindgen.remove_name_section(true).remove_producers_section(true).generate(folder)
+    bindgen.remove_name_section(true).remove_producers_section(true).generate(folder)?;
+    Ok(File::options().write(true).open(result)?.set_modified(built_at)?)
 }
 
 /// wasm-bindgen's own advice on a mismatch is about a program that our user does not have.
