@@ -46,8 +46,9 @@ impl Game for Pile {
     fn tick(&mut self, tick: &mut Tick) {
         let pointer = tick.input().pointer();
         let click = pointer.pressed_at().filter(|&at| pointer.pressed() && SCENE.contains(at));
-        // Only a tick of over a second is refused, and the scene then stands still.
-        let _ = self.scene.advance(tick.dt(), click);
+        if let Err(error) = self.scene.advance(tick.dt(), click) {
+            tick.control().fail(error);
+        }
     }
 
     fn update(&mut self, update: &mut Update) {
@@ -56,10 +57,11 @@ impl Game for Pile {
             update.control().toggle_pause();
         }
         self.pause.set_label(if update.is_paused() != toggled { "Resume" } else { "Pause" });
-        if self.again.update(update.input())
-            && let Ok(scene) = Scene::new(self.count, &mut self.rng)
-        {
-            self.scene = scene;
+        if self.again.update(update.input()) {
+            match Scene::new(self.count, &mut self.rng) {
+                Ok(scene) => self.scene = scene,
+                Err(error) => update.control().fail(error),
+            }
         }
     }
 

@@ -135,7 +135,6 @@ pub(crate) struct Profile {
 pub(crate) struct Placement {
     pub(crate) texture: u32,
     pub(crate) region: Area,
-
     /// Premultiplied.
     pub(crate) tint: u32,
     pub(crate) blend: Blend,

@@ -108,9 +108,10 @@ fn within_level<S: Simd>(simd: S, grid: &Grid, level: &Level, found: &mut Found<
     let mut hits = [Hits::default(); 2 * CHUNK];
     for chunk in level.entries().step_by(CHUNK) {
         let mut count = 0;
-        for entry in chunk..(chunk + CHUNK).min(level.entries().end) {
+        let entries = chunk..(chunk + CHUNK).min(level.entries().end);
+        for (entry, home) in entries.clone().zip(&homes[entries]) {
             let area = columns.area(entry);
-            let place = homes[entry] - level.first_bucket;
+            let place = home - level.first_bucket;
             let [beside, beside_wrapped] = runs(starts, place, 2);
             let [below, below_wrapped] = runs(starts, (place + level.stride - 1) & level.mask, 3);
             let beside = entry + 1..beside.end;

@@ -34,13 +34,14 @@ fn scene() -> World {
     bodies.extend((0..300).map(|n: u64| {
         let unit = |salt| (mix(n, salt) % 1024) as f32 / 1024.0;
         let size = 8.0 + 8.0 * unit(0);
-        let shape = if n % 3 == 0 { Shape::rect(size, 10.0) } else { Shape::circle(size / 2.0) };
+        let shape =
+            if n.is_multiple_of(3) { Shape::rect(size, 10.0) } else { Shape::circle(size / 2.0) };
         Body::dynamic(shape)
             .with_position(vec2(30.0 + 18.0 * (n % 20) as f32, -60.0 + 18.0 * (n / 20) as f32))
             .with_velocity(vec2(40.0 * unit(1), 0.0))
             .with_mass(0.5 + unit(2))
             .with_damping(0.2 * unit(3))
-            .with_restitution(if n % 4 == 0 { 0.6 } else { 0.0 })
+            .with_restitution(if n.is_multiple_of(4) { 0.6 } else { 0.0 })
     }));
     for body in bodies {
         world.add(body).unwrap();
@@ -52,7 +53,8 @@ fn scene() -> World {
 fn play(world: &mut World, step: u64) {
     let ids: Vec<_> = world.bodies().map(|(id, _)| id).collect();
     let (hero, other) = (ids[0], ids[7 + mix(step, 9) as usize % 290]);
-    let fall = if step % 50 == 0 { -250.0 } else { world.body(hero).unwrap().velocity().y };
+    let fall =
+        if step.is_multiple_of(50) { -250.0 } else { world.body(hero).unwrap().velocity().y };
     world.set_velocity(hero, vec2(if step < 200 { -150.0 } else { 90.0 }, fall)).unwrap();
     match step % 30 {
         0 => drop(world.remove(other)),
@@ -145,7 +147,7 @@ fn a_damaged_save_is_refused_or_runs() {
     for attempt in 0..1500 {
         let mut bytes = saved.clone();
         // Half of the damage goes to the start, where the bodies are.
-        let span = if attempt % 2 == 0 { bytes.len() / 3 } else { bytes.len() };
+        let span = if attempt.is_multiple_of(2) { bytes.len() / 3 } else { bytes.len() };
         bytes[mix(attempt, 1) as usize % span] = mix(attempt, 2) as u8;
         match postcard::from_bytes::<World>(&bytes) {
             Ok(mut world) => (0..3).for_each(|_| world.step(1.0 / 60.0).unwrap()),

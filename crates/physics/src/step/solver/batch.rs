@@ -122,7 +122,7 @@ impl Batch {
     #[inline(always)]
     pub(super) fn warm_start<S: Simd>(&self, simd: S, mobiles: &mut [Mobile]) {
         let ends = self.read(simd, mobiles);
-        let impulse = self.to_world(simd, load(simd, &self.pressing), load(simd, &self.rubbing));
+        let impulse = self.along_axes(simd, load(simd, &self.pressing), load(simd, &self.rubbing));
         self.write(simd, mobiles, ends, impulse);
     }
 
@@ -170,7 +170,12 @@ impl Batch {
         let grip = pressing * load(simd, &self.friction);
         let rubbing = greater(lesser(rubbed - mass * sliding, grip), -grip);
         (self.pressing, self.rubbing) = (*pressing, *rubbing);
-        self.write(simd, mobiles, ends, self.to_world(simd, pressing - pressed, rubbing - rubbed));
+        self.write(
+            simd,
+            mobiles,
+            ends,
+            self.along_axes(simd, pressing - pressed, rubbing - rubbed),
+        );
     }
 
     /// The speeds along and across the normal, and the distance by now.
@@ -187,7 +192,7 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn to_world<S: Simd>(&self, simd: S, along: f32x8<S>, across: f32x8<S>) -> [f32x8<S>; 2] {
+    fn along_axes<S: Simd>(&self, simd: S, along: f32x8<S>, across: f32x8<S>) -> [f32x8<S>; 2] {
         let (x, y) = (load(simd, &self.normal_x), load(simd, &self.normal_y));
         [along * x - across * y, along * y + across * x]
     }
