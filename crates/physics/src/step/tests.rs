@@ -147,7 +147,7 @@ fn a_damaged_save_is_refused_or_runs() {
     for attempt in 0..1500 {
         let mut bytes = saved.clone();
         // Half of the damage goes to the start, where the bodies are.
-        let span = if attempt.is_multiple_of(2) { bytes.len() / 3 } else { bytes.len() };
+        let span = if attempt % 2 == 0 { bytes.len() / 3 } else { bytes.len() };
         bytes[mix(attempt, 1) as usize % span] = mix(attempt, 2) as u8;
         match postcard::from_bytes::<World>(&bytes) {
             Ok(mut world) => (0..3).for_each(|_| world.step(1.0 / 60.0).unwrap()),
