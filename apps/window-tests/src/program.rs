@@ -19,8 +19,8 @@ static BINARIES: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
     cargo.args(["build", "--message-format=json-render-diagnostics"]);
-    cargo
-        .args(["window-tests", "balls", "particles", "platformer"].map(|name| format!("-p{name}")));
+    let packages = ["window-tests", "balls", "particles", "platformer", "plain-winit"];
+    cargo.args(packages.map(|name| format!("-p{name}")));
     let built = cargo.args((!cfg!(debug_assertions)).then_some("--release")).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
