@@ -34,6 +34,12 @@ fn the_platformer_has_the_native_checksum() {
 
 #[test]
 #[ignore = "needs Chromium and the wasm target"]
+fn the_pile_has_the_native_checksum() {
+    assert_same_checksum("pile", "150t click 620 170\n210t click 250 280\n", 270);
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
 fn every_demo_runs_and_draws_from_its_link() {
     let mut browser = Browser::at("");
     for demo in site::DEMOS.iter() {
