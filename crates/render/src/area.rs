@@ -4,6 +4,10 @@ use glam::{DAffine2, DVec2, IVec2, UVec2, Vec2, dvec2, vec2};
 
 use crate::Rect;
 
+/// How far hard edges are moved right and down, in pixels. An edge at half a pixel runs through
+/// pixel centres, and rounding would otherwise decide for each which side it is on.
+pub(crate) const TIE_BREAK: f32 = 1.0 / 1024.0;
+
 /// A rectangle of physical pixels, or of an image's texels. Right and bottom are exclusive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Area {
@@ -53,8 +57,6 @@ impl Area {
         // Adding this rounds a number and leaves it in the low bits. Every shape comes through
         // here, and a cast, which must allow for any value, takes several times as long.
         const ROUNDER: f32 = (1 << 23) as f32;
-        // Ties would round to even, and leave an odd width a pixel too wide or too narrow.
-        const TIE_BREAK: f32 = 1.0 / 1024.0;
         let edges = [min.x, min.y, max.x, max.y];
         let own = [self.left, self.top, self.right, self.bottom].map(f32::from);
         let [left, top, right, bottom] = std::array::from_fn(|side| {

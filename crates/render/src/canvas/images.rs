@@ -2,7 +2,7 @@
 
 use glam::{BVec2, DAffine2, DMat2, DVec2, IVec2, Vec2, dvec2};
 
-use crate::area::{Area, Bounds};
+use crate::area::{Area, Bounds, TIE_BREAK};
 use crate::list::{Placement, Shape, Shift, Warp, append};
 use crate::{Canvas, Filter, Fit, Sprite};
 
@@ -95,7 +95,7 @@ fn shift(to_pixel: DAffine2, texels: DVec2, filter: Filter, clip: Area) -> Optio
     let corner = corner.clamp(DVec2::splat((-BIAS).into()), DVec2::splat(BIAS.into()));
     let corner = corner + f64::from(BIAS);
     let fine = match filter {
-        Filter::Nearest => (corner + 0.5).as_ivec2() * 256,
+        Filter::Nearest => (corner + f64::from(0.5 + TIE_BREAK)).as_ivec2() * 256,
         Filter::Bilinear => (corner * 256.0 + 0.5).as_ivec2(),
     };
     let (corner, fraction) = ((fine >> 8) - BIAS, fine & 0xff);
@@ -105,12 +105,21 @@ fn shift(to_pixel: DAffine2, texels: DVec2, filter: Filter, clip: Area) -> Optio
     Some((area, Mapping::Shift(Shift { corner, fraction, flip })))
 }
 
-fn warp(to_pixel: DAffine2, texels: DVec2, filter: Filter, clip: Area) -> Option<(Area, Mapping)> {
+fn warp(
+    mut to_pixel: DAffine2,
+    texels: DVec2,
+    filter: Filter,
+    clip: Area,
+) -> Option<(Area, Mapping)> {
     let Bounds { min, max } = Bounds { min: DVec2::ZERO, max: texels }.transformed(to_pixel);
     let area = match filter {
         Filter::Nearest => clip.centered_in(min.as_vec2(), max.as_vec2()),
         Filter::Bilinear => clip.touched_by(min.as_vec2(), max.as_vec2()),
     }?;
+    if filter == Filter::Nearest {
+        // The borders between texels must fall the same way as those of the area.
+        to_pixel.translation += f64::from(TIE_BREAK);
+    }
     let DMat2 { x_axis: across, y_axis: down } = to_pixel.matrix2;
     let texel_size = across.perp_dot(down).abs() / dvec2(down.length(), across.length());
     let drawable = (texel_size * texels).cmpge(DVec2::splat(THINNEST)).all()

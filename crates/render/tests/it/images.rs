@@ -29,7 +29,7 @@ fn sample(image: &Image, region: Rect, at: Vec2, scale: Vec2, filter: Filter) ->
         return Some([0.0; 4]);
     }
     if filter == Filter::Nearest {
-        let is_clear_cut = (at - at.round()).abs().min_element() > 1e-3;
+        let is_clear_cut = ((at - at.round()).abs() * scale).min_element() > 2e-3;
         return is_clear_cut.then(|| if depth.min_element() > 0.0 { texel(at) } else { [0.0; 4] });
     }
     let coverage = (depth + 0.5).clamp(Vec2::ZERO, (region.size() * scale).min(Vec2::ONE));
@@ -173,4 +173,34 @@ fn a_sheet_is_read_from_text_and_played_cell_by_cell() {
     assert_eq!(Image::from_text("", legend).unwrap(), Image::default());
     let empty = Sprite::new(&sheet).with_cell(Vec2::ZERO, u32::MAX);
     assert_eq!(lit(&picture(3, 2, |canvas| canvas.image(empty, Vec2::ZERO))), 0.0);
+}
+
+#[test]
+fn enlarged_texels_are_equally_wide_at_half_a_pixel() {
+    let stripes = Image::from_fn(15, 1, |x, _| if x % 2 == 0 { RED } else { BLUE }).unwrap();
+    for scale in [2.0, 3.0, 5.0, 6.0, 7.0] {
+        for (x, flip) in [(0.5, false), (333.5, true), (3700.5, false)] {
+            let sprite = Sprite::new(&stripes).with_filter(Filter::Nearest).with_flip_x(flip);
+            let sprite = sprite.with_scale(Vec2::splat(scale));
+            let row = |x| picture(3840, 1, |canvas| canvas.image(sprite, vec2(x, 0.0)));
+            assert_eq!(difference(&row(x), &row(x + 0.5)), 0, "{scale} times at {x}");
+        }
+    }
+}
+
+#[test]
+fn tiles_in_quarter_turns_meet_at_half_a_pixel() {
+    let tile = Image::from_fn(16, 16, |_, _| RED.with_alpha(0.5)).unwrap();
+    let tile = Sprite::new(&tile).with_filter(Filter::Nearest).with_anchor(Vec2::splat(0.5));
+    for zoom in [1.0, 1.5, 3.0] {
+        let image = picture(100, 100, |canvas| {
+            canvas.translate(Vec2::splat(0.5));
+            canvas.scale(Vec2::splat(zoom));
+            for index in 0..81 {
+                let turned = tile.with_rotation((index % 4) as f32 * std::f32::consts::FRAC_PI_2);
+                canvas.image(turned, 16.0 * vec2((index % 9) as f32, (index / 9) as f32));
+            }
+        });
+        assert!(reds(&image).all(|(_, red)| red == 128.0 / 255.0), "at zoom {zoom}");
+    }
 }
