@@ -47,6 +47,8 @@ pub struct Canvas {
     viewport: Viewport,
     state: State,
     saved: Vec<State>,
+    /// How many of `saved` lie outside the innermost [`scoped`](Self::scoped) call's reach.
+    scope_depth: usize,
     list: DrawList,
     /// Where a shape with no routine of its own is built, on its way to tiny-skia.
     outline: Outline,
@@ -75,6 +77,7 @@ impl Canvas {
         self.list.content = viewport.area();
         self.list.bars = viewport.bar_color().to_pixel();
         self.start_over(Color::TRANSPARENT);
+        self.scope_depth = 0;
         self.reset_state();
     }
 
@@ -207,6 +210,7 @@ impl From<Viewport> for Canvas {
             viewport,
             state: State::new(&viewport),
             saved: Vec::new(),
+            scope_depth: 0,
             list: DrawList::default(),
             outline: Outline::default(),
             #[cfg(feature = "text")]

@@ -58,26 +58,34 @@ impl Canvas {
         self.saved.push(self.state);
     }
 
-    /// Goes back to the last [`save`](Self::save). With none, it does nothing.
+    /// Goes back to the last [`save`](Self::save). With none, or none within the current
+    /// [scope](Self::scoped), it does nothing.
     pub fn restore(&mut self) {
-        if let Some(state) = self.saved.pop() {
+        if self.saved.len() > self.scope_depth
+            && let Some(state) = self.saved.pop()
+        {
             self.state = state;
         }
     }
 
     /// Runs `draw`, then undoes its changes to the transform, clip and opacity.
     pub fn scoped<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let depth = self.saved.len();
         self.save();
+        let outer_depth = std::mem::replace(&mut self.scope_depth, self.saved.len());
         let result = draw(self);
-        self.saved.truncate(depth + 1);
-        self.restore();
+        // If `draw` began a new frame, that ended every scope.
+        if self.scope_depth > 0 {
+            self.saved.truncate(self.scope_depth);
+            self.scope_depth = outer_depth;
+            self.restore();
+        }
         result
     }
 
     /// Undoes every transform, clip, fade and save, and keeps what was drawn: for overlays.
+    /// Within a [scope](Self::scoped), that lasts until the scope ends.
     pub fn reset_state(&mut self) {
-        self.saved.clear();
+        self.saved.truncate(self.scope_depth);
         self.state = State::new(&self.viewport);
     }
 

@@ -97,3 +97,31 @@ fn pixel_art_is_scaled_by_whole_multiples_with_hard_pixels() {
     assert_eq!(viewport.with_physical_size(8, 100).unwrap().scale(), 0.5);
     assert!(viewport.with_physical_size(0, 0).unwrap().to_logical(Vec2::ONE).is_finite());
 }
+
+#[test]
+fn a_scope_undoes_a_reset_and_withstands_a_stray_restore() {
+    let dot = Rect::new(0.0, 0.0, 1.0, 1.0);
+    let image = picture(3, 1, |canvas| {
+        canvas.translate(Vec2::X);
+        canvas.save();
+        canvas.translate(Vec2::X);
+        canvas.scoped(|canvas| {
+            canvas.reset_state();
+            canvas.restore();
+            canvas.rect(dot, RED);
+        });
+        canvas.rect(dot, BLUE);
+        canvas.restore();
+        canvas.rect(dot, GREEN);
+    });
+    assert_eq!([0, 1, 2].map(|x| image.pixel(x, 0).unwrap()), [RED, GREEN, BLUE]);
+}
+
+#[test]
+fn a_frame_begun_within_a_scope_keeps_its_own_clip() {
+    let image = picture(90, 90, |canvas| {
+        canvas.scoped(|canvas| canvas.scoped(|canvas| canvas.begin(Viewport::new(2, 2).unwrap())));
+        canvas.rect(EVERYTHING, RED);
+    });
+    assert_eq!(lit(&image), 4.0);
+}
