@@ -24,6 +24,11 @@ const LARGE_RADIUS: f32 = 4.0;
 /// Above this radius, skipping the corners of the bounding box saves more than it costs.
 const TRIM_RADIUS: f32 = 12.0;
 
+/// [`large`] rounds full coverage down to whole units, which above this radius could leave an
+/// opaque circle a level short. So larger ones share a unit that all but divides the full weight.
+const COARSE_RADIUS: f32 = 240.0;
+const COARSE_UNIT: u16 = 126;
+
 /// An edge that fades over slightly less than a pixel has the least error over all directions.
 const STEEPNESS: f32 = 1.025;
 
@@ -89,7 +94,13 @@ fn by_size<S: Simd, const ADD: bool>(simd: S, patch: Patch<'_>, circle: Circle) 
 fn large<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle) {
     let Circle { corner, radius, color, strength } = circle;
     // The terms reach about r/2 times full coverage, so they count in units that make that fit.
-    let unit = if radius <= TRIM_RADIUS { 4 } else { (radius * STEEPNESS / 4.0) as u16 + 2 };
+    let unit = if radius <= TRIM_RADIUS {
+        4
+    } else if radius <= COARSE_RADIUS {
+        (radius * STEEPNESS / 4.0) as u16 + 2
+    } else {
+        COARSE_UNIT
+    };
     let full = strength / f32::from(unit);
     let slope = full * STEEPNESS / (2.0 * radius);
     let peak = slope * radius * radius + full / 2.0;

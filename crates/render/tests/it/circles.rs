@@ -71,3 +71,14 @@ proptest! {
         prop_assert!(error <= TOLERANCE, "off by {error}");
     }
 }
+
+#[test]
+fn an_opaque_circle_of_any_size_hides_what_is_below() {
+    for radius in 4..500 {
+        let image = picture(1, 1, |canvas| {
+            canvas.clear(GREEN);
+            canvas.circle(vec2(0.5, 0.5), radius as f32, RED);
+        });
+        assert_eq!(image.pixel(0, 0), Some(RED), "radius {radius}");
+    }
+}
