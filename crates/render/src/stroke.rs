@@ -14,6 +14,8 @@ use crate::{LineCap, LineJoin, Paint};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stroke {
     pub(crate) width: f32,
+    /// Whether it was given a width of 0, which the canvas replaces with that of a pixel.
+    pub(crate) hairline: bool,
     pub(crate) paint: Paint,
     pub(crate) cap: LineCap,
     pub(crate) join: LineJoin,
@@ -27,7 +29,16 @@ impl Stroke {
     /// nothing.
     pub fn new(width: f32, paint: impl Into<Paint>) -> Self {
         let (cap, join) = (LineCap::Butt, LineJoin::Miter);
-        Self { width, paint: paint.into(), cap, join, dash: 0.0, gap: 0.0, dash_offset: 0.0 }
+        Self {
+            width,
+            hairline: width == 0.0,
+            paint: paint.into(),
+            cap,
+            join,
+            dash: 0.0,
+            gap: 0.0,
+            dash_offset: 0.0,
+        }
     }
 
     /// Sets the shape of the ends, and of each dash's ends. The default is [`LineCap::Butt`].

@@ -90,11 +90,21 @@ impl Canvas {
         let width = (f64::from(stroke.width) * scale).min(MAX_STROKE_WIDTH);
         let view = view.transformed(to_pen).grown(width * f64::from(MITER_LIMIT) / 2.0);
         self.outline.transform(to_pen);
-        let spine = if stroke.is_dashed() {
+        let mut spine = if stroke.is_dashed() {
             self.outline.to_dashed_path(Dashes::of(&stroke, scale), view)
         } else {
             self.outline.to_path(view)
         };
+        let mut to_pixel = self.state.precise_transform() * to_pen.inverse();
+        if self.is_uneven_hairline(&stroke)
+            && let Some(path) = &spine
+        {
+            // It gets its width after the transform, which would otherwise squash it.
+            self.outline.set_path(path);
+            self.outline.transform(std::mem::take(&mut to_pixel));
+            spine = self.outline.to_path(Bounds::from(self.state.clip).grown(MITER_LIMIT.into()));
+        }
+        let Some(spine) = spine else { return };
         let pen = tiny_skia::Stroke {
             width: width as f32,
             miter_limit: MITER_LIMIT,
@@ -102,9 +112,9 @@ impl Canvas {
             line_join: stroke.join,
             dash: None,
         };
-        if let Some(edge) = spine.and_then(|spine| spine.stroke(&pen, 1.0)) {
+        if let Some(edge) = spine.stroke(&pen, 1.0) {
             self.outline.set_path(&edge);
-            self.outline.transform(self.state.precise_transform() * to_pen.inverse());
+            self.outline.transform(to_pixel);
             self.push_outline(FillRule::Winding, &stroke.paint);
         }
     }

@@ -70,7 +70,7 @@ impl Canvas {
         if !self.accepts(call, valid && stroke.is_valid()) || stroke.width < 0.0 {
             return None;
         }
-        let width = if stroke.width == 0.0 { pixel } else { stroke.width };
+        let width = if stroke.hairline { pixel } else { stroke.width };
         let mut stroke = Stroke { width, dash: stroke.dash.max(0.0), ..stroke };
         let period = stroke.dash + stroke.gap;
         if stroke.is_dashed() && period < (FINEST_DASHES * pixel).max(width / MOST_DASHES_PER_WIDTH)
@@ -87,7 +87,8 @@ impl Canvas {
         let half_width = stroke.width / 2.0;
         let cap = if stroke.cap == LineCap::Butt { 0.0 } else { half_width };
         let radius = if stroke.cap == LineCap::Round { half_width } else { 0.0 };
-        if self.state.upright && radius == 0.0 && (direction.x == 0.0 || direction.y == 0.0) {
+        let is_box = radius == 0.0 && (direction.x == 0.0 || direction.y == 0.0);
+        if self.state.upright && is_box && !self.is_uneven_hairline(stroke) {
             let corner = direction * cap + direction.perp() * half_width;
             return self.push_upright_rect(
                 Rect::from_corners(start - corner, end + corner),
@@ -102,6 +103,11 @@ impl Canvas {
             self.outline.set_points([start, end], false);
             self.stroke_outline(&stroke.with_dash(0.0, 0.0));
         }
+    }
+
+    /// Whether the transform would make a hairline thinner than a pixel in some directions.
+    pub(super) fn is_uneven_hairline(&self, stroke: &Stroke) -> bool {
+        stroke.hairline && !self.state.uniform
     }
 
     /// Trades width for opacity below one physical pixel, where a slanted line would break up.

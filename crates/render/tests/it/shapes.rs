@@ -201,3 +201,20 @@ fn a_straight_polyline_is_a_line_with_the_same_caps() {
         assert!(difference(&line, &polyline) <= 1, "{cap:?}");
     }
 }
+
+#[test]
+fn a_width_of_zero_is_one_physical_pixel_under_an_uneven_scale() {
+    let (scale, hairline) = (vec2(0.5, 64.0), Stroke::new(0.0, RED));
+    let draw = |scale: Vec2| {
+        picture(30, 30, |canvas| {
+            let at = |x, y| vec2(x, y) / scale;
+            canvas.scale(scale);
+            canvas.line(at(2.5, 2.0), at(2.5, 22.0), hairline);
+            canvas.line(at(5.0, 25.5), at(25.0, 25.5), hairline);
+            canvas.stroke_rect(Rect::from_corners(at(5.5, 5.5), at(15.5, 15.5)), hairline);
+            canvas.polyline([at(20.5, 2.0), at(20.5, 22.0)], hairline);
+        })
+    };
+    assert_eq!(lit(&draw(Vec2::ONE)), 100.0);
+    assert_eq!(difference(&draw(scale), &draw(Vec2::ONE)), 0);
+}
