@@ -16,6 +16,9 @@ const MITER_LIMIT: f32 = 4.0;
 /// for tiny-skia's single-precision stroker. A wider one is drawn at this width.
 const MAX_STROKE_WIDTH: f64 = 1e6;
 
+/// Up to this far from the origin, in pixels, the stroker can meet its usual tolerance.
+const PRECISE_REACH: f32 = 16_384.0;
+
 /// Shapes of any outline.
 impl Canvas {
     /// Fills the polygon through some points, given as a slice or an iterator.
@@ -112,7 +115,7 @@ impl Canvas {
             line_join: stroke.join,
             dash: None,
         };
-        if let Some(edge) = spine.stroke(&pen, 1.0) {
+        if let Some(edge) = spine.stroke(&pen, resolution(&spine, pen.width)) {
             self.outline.set_path(&edge);
             self.outline.transform(to_pixel);
             self.push_outline(FillRule::Winding, &stroke.paint);
@@ -132,4 +135,12 @@ impl Canvas {
             self.list.push(area, Shape::Path { index, rule, ink });
         }
     }
+}
+
+/// How finely to stroke a path. Asked for more than single precision can give, the stroker goes on
+/// splitting curves for seconds.
+fn resolution(spine: &Path, width: f32) -> f32 {
+    let bounds = spine.bounds();
+    let reach = (-bounds.left()).max(-bounds.top()).max(bounds.right()).max(bounds.bottom());
+    (PRECISE_REACH / (reach + width / 2.0)).min(1.0)
 }

@@ -195,3 +195,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_vast_stroke_under_a_flat_transform_takes_little_work() {
+    let flat =
+        Affine2::from_cols_array(&[0.0, 0.000_275_996_86, 314.572_42, 0.348_918_4, 289.572, 0.5]);
+    let taken = allocation_counter::measure(|| {
+        picture(301, 170, |canvas| {
+            canvas.transform(flat);
+            canvas.stroke_circle(vec2(-28.2948, 227.0704), 188.6628, Stroke::new(77_407.74, RED));
+        });
+    });
+    assert!(taken.bytes_max < 1 << 20, "{} bytes", taken.bytes_max);
+}
