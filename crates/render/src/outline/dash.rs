@@ -63,22 +63,61 @@ impl Dashes {
 impl Outline {
     /// A path with a contour for each dash within `view`.
     pub(crate) fn to_dashed_path(&self, dashes: Dashes, view: Bounds) -> Option<Path> {
-        let mut path = PathBuilder::new();
-        let (mut traveled, mut pen) = (0.0, None);
+        let (mut path, mut traveled) = (DashedPath::default(), 0.0);
         self.flatten(view, &mut |piece| match piece {
-            Piece::Start(_) | Piece::Close => (traveled, pen) = (0.0, None),
+            Piece::Start(_) | Piece::Close => {
+                path.end_contour(matches!(piece, Piece::Close));
+                traveled = 0.0;
+            }
             Piece::Line { from, to, length } => {
-                dashes.split(from, to, traveled, view, |start, end| {
-                    // A dash that goes round a corner stays one contour, and so gets its join.
-                    if pen != Some(start) {
-                        copy(Step::Move(start), &mut path);
-                    }
-                    copy(Step::Line(end), &mut path);
-                    pen = Some(end);
-                });
+                dashes.split(from, to, traveled, view, |start, end| path.add(start, end));
                 traveled += length;
             }
         });
-        path.finish()
+        path.end_contour(false);
+        path.builder.finish()
+    }
+}
+
+/// Joins up the pieces of dashes, so that a dash which goes round a corner gets its join.
+#[derive(Default)]
+struct DashedPath {
+    builder: PathBuilder,
+    /// The points of the contour's first dash, held back because its last may run into it.
+    first: Vec<DVec2>,
+    past_first: bool,
+    pen: Option<DVec2>,
+}
+
+impl DashedPath {
+    fn add(&mut self, start: DVec2, end: DVec2) {
+        match self.pen.replace(end) {
+            None => self.first.push(start),
+            Some(pen) if pen != start => {
+                self.past_first = true;
+                copy(Step::Move(start), &mut self.builder);
+            }
+            Some(_) => {}
+        }
+        if self.past_first {
+            copy(Step::Line(end), &mut self.builder);
+        } else {
+            self.first.push(end);
+        }
+    }
+
+    fn end_contour(&mut self, closed: bool) {
+        if let [start, ref rest @ ..] = self.first[..] {
+            let meets = closed && self.pen == Some(start);
+            if !(meets && self.past_first) {
+                copy(Step::Move(start), &mut self.builder);
+            }
+            rest.iter().for_each(|&point| copy(Step::Line(point), &mut self.builder));
+            if meets && !self.past_first && rest.len() > 1 {
+                self.builder.close();
+            }
+        }
+        self.first.clear();
+        (self.past_first, self.pen) = (false, None);
     }
 }

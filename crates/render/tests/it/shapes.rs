@@ -218,3 +218,12 @@ fn a_width_of_zero_is_one_physical_pixel_under_an_uneven_scale() {
     assert_eq!(lit(&draw(Vec2::ONE)), 100.0);
     assert_eq!(difference(&draw(scale), &draw(Vec2::ONE)), 0);
 }
+
+#[test]
+fn a_dash_goes_round_the_corner_at_which_an_outline_starts() {
+    let (rect, solid) = (Rect::new(5.0, 5.0, 20.0, 20.0), Stroke::new(4.0, RED));
+    let draw = |stroke| picture(30, 30, |canvas| canvas.stroke_rect(rect, stroke));
+    let corners = draw(solid.with_dash(10.0, 10.0).with_dash_offset(5.0));
+    assert_eq!((red_at(&corners, 3, 3), lit(&corners)), (255, 160.0));
+    assert_eq!(difference(&draw(solid.with_dash(100.0, 1.0)), &draw(solid)), 0);
+}
