@@ -122,8 +122,16 @@ impl Glyphs {
     }
 }
 
-/// Control characters, joiners, direction marks, variation selectors and the byte order mark.
+/// Characters that steer layout and have no shape of their own.
 fn is_invisible(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+        || matches!(
+            character,
+            // The soft hyphen, the grapheme joiner and the byte order mark.
+            '\u{ad}' | '\u{34f}' | '\u{feff}'
+            // Joiners, separators and direction marks.
+            | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}'
+            // Variation selectors and tags.
+            | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e0fff}'
+        )
 }

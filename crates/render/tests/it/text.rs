@@ -172,3 +172,9 @@ fn the_cache_stays_bounded_when_the_size_changes_every_frame() {
     frame(&mut canvas, 20.0);
     assert_eq!(canvas.to_image(), before);
 }
+
+#[test]
+fn formatting_characters_do_not_show() {
+    let marked = "\u{2068}Bob\u{2069} co\u{ad}o\u{2060}p\u{202c}\u{e0100}";
+    assert_eq!(written(marked, without_system_fonts), written("Bob coop", without_system_fonts));
+}
