@@ -160,7 +160,7 @@ impl FromStr for Color {
         let per_channel = match digits.len() {
             3 | 4 => 1,
             6 | 8 => 2,
-            _ => return Err(Error::Color(text.to_owned())),
+            _ => return Err(Error::Color { text: text.to_owned() }),
         };
         let mut color = Self::BLACK;
         for (channel, digits) in color.rgba.iter_mut().zip(digits.chunks(per_channel)) {

@@ -33,26 +33,54 @@ pub enum Error {
         height: u32,
     },
     /// A thread count is 0 or over [`Canvas::MAX_THREADS`].
-    #[error("threads is {0}, but must be from 1 to {max}", max = Canvas::MAX_THREADS)]
-    ThreadCount(usize),
+    #[error("threads is {threads}, but must be from 1 to {max}", max = Canvas::MAX_THREADS)]
+    #[non_exhaustive]
+    ThreadCount {
+        /// The count that was asked for.
+        threads: usize,
+    },
     /// The system would not start the worker threads.
-    #[error("cannot start the render threads: {0}")]
-    ThreadStart(String),
+    #[error("cannot start the render threads: {cause}")]
+    #[non_exhaustive]
+    ThreadStart {
+        /// What the system said.
+        cause: String,
+    },
     /// Text is not a colour.
-    #[error("the colour {0:?} must be 3, 4, 6 or 8 hex digits, such as \"#4a90d9\"")]
-    Color(String),
+    #[error("the colour {text:?} must be 3, 4, 6 or 8 hex digits, such as \"#4a90d9\"")]
+    #[non_exhaustive]
+    Color {
+        /// The text.
+        text: String,
+    },
     /// Bytes are not a whole PNG.
-    #[error("cannot decode the PNG: {0}")]
-    DecodePng(String),
+    #[error("cannot decode the PNG: {cause}")]
+    #[non_exhaustive]
+    DecodePng {
+        /// What is wrong with them.
+        cause: String,
+    },
     /// An image cannot be stored as a PNG.
-    #[error("cannot encode the PNG: {0}")]
-    EncodePng(String),
+    #[error("cannot encode the PNG: {cause}")]
+    #[non_exhaustive]
+    EncodePng {
+        /// Why not.
+        cause: String,
+    },
     /// Bytes are not a font with outlines.
-    #[error("cannot use the font: {0}")]
-    Font(String),
+    #[error("cannot use the font: {cause}")]
+    #[non_exhaustive]
+    Font {
+        /// What is wrong with them.
+        cause: String,
+    },
     /// The window system refused.
-    #[error("cannot draw to the window: {0}")]
-    Window(String),
+    #[error("cannot draw to the window: {cause}")]
+    #[non_exhaustive]
+    Window {
+        /// What it said.
+        cause: String,
+    },
     /// The system could not read or write a file. It comes inside [`Error::File`].
     #[error(transparent)]
     Io(std::io::Error),

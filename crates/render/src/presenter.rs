@@ -93,7 +93,7 @@ impl<W: HasDisplayHandle + HasWindowHandle> WindowBuffer<'_, W> {
 
 /// Keeps only the message, as softbuffer's error cannot cross threads.
 fn window_error(error: SoftBufferError) -> Error {
-    Error::Window(error.to_string())
+    Error::Window { cause: error.to_string() }
 }
 
 impl<W> fmt::Debug for Presenter<W> {

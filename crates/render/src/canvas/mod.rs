@@ -148,7 +148,7 @@ impl Canvas {
     /// If the count is 0 or over [`MAX_THREADS`](Self::MAX_THREADS), or the threads cannot start.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
         if !(1..=Self::MAX_THREADS).contains(&threads) {
-            return Err(Error::ThreadCount(threads));
+            return Err(Error::ThreadCount { threads });
         }
         self.rasterizer.set_threads(threads)
     }

@@ -43,7 +43,7 @@ impl Image {
             writer.finish()?;
             Ok(bytes)
         };
-        encode().map_err(|error| Error::EncodePng(error.to_string()))
+        encode().map_err(|error| Error::EncodePng { cause: error.to_string() })
     }
 
     /// Writes the image to a PNG file.
@@ -90,10 +90,11 @@ fn open<R: BufRead + Seek>(source: R) -> Result<Reader<R>, Error> {
 }
 
 fn decoding_error(error: DecodingError) -> Error {
-    Error::DecodePng(match error {
+    let cause = match error {
         DecodingError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
             "it is cut off before its end".to_owned()
         }
         error => error.to_string(),
-    })
+    };
+    Error::DecodePng { cause }
 }

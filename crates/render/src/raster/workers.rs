@@ -30,7 +30,7 @@ impl<T: Default + Send> Workers<T> {
         let start = |others: usize| {
             let builder = ThreadPoolBuilder::new().num_threads(others);
             let pool = builder.thread_name(|index| format!("render-{}", index + 1)).build();
-            let pool = pool.map_err(|error| Error::ThreadStart(error.to_string()))?;
+            let pool = pool.map_err(|error| Error::ThreadStart { cause: error.to_string() })?;
             Ok((pool, (0..others).map(|_| T::default()).collect()))
         };
         self.pool = (threads > 1).then(|| start(threads - 1)).transpose()?;

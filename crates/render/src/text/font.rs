@@ -60,13 +60,14 @@ impl Font {
     }
 
     pub(super) fn from_collection(bytes: Cow<'static, [u8]>, index: u32) -> Result<Self, Error> {
-        let tables = FontRef::from_index(&bytes, index)
-            .map_err(|error| Error::Font(format!("it is not TrueType or OpenType ({error})")))?;
+        let tables = FontRef::from_index(&bytes, index).map_err(|error| Error::Font {
+            cause: format!("it is not TrueType or OpenType ({error})"),
+        })?;
         let metrics = tables.metrics(Size::unscaled(), LocationRef::default());
         let usable = tables.outline_glyphs().format().is_some() && tables.charmap().has_map();
         if !usable || metrics.units_per_em == 0 {
             let cause = "it has no outlines or no character map; it may be cut off, or all bitmaps";
-            return Err(Error::Font(cause.to_owned()));
+            return Err(Error::Font { cause: cause.to_owned() });
         }
         let units_per_em = f32::from(metrics.units_per_em);
         let baseline = (metrics.ascent + metrics.descent) / 2.0 / units_per_em;
