@@ -106,7 +106,7 @@ impl Rect {
         point.cmpge(self.min).all() && point.cmplt(self.max).all()
     }
 
-    /// Whether the two share any area.
+    /// Whether one reaches inside the other. Edges that only touch do not count.
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()

@@ -10,7 +10,8 @@ use crate::{Blend, Color, Image, Rect};
 pub enum Filter {
     /// Hard pixels and hard edges: for pixel art, and for tiles, which then meet with no seam.
     Nearest,
-    /// Smooth, so that motion of less than a pixel shows. Detail shimmers below half size.
+    /// Smooth, so that motion of less than a pixel shows. Detail shimmers below half size, and
+    /// tiles that meet inside a pixel show a faint seam.
     Bilinear,
 }
 

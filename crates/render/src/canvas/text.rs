@@ -18,7 +18,7 @@ const GLYPH_REACH: f32 = 4.0;
 /// Text.
 impl Canvas {
     /// Draws a `&str`, a number, or anything else that can be displayed; `format_args!` formats
-    /// with no allocation. A newline starts a new line.
+    /// with no allocation. A newline starts a new line, and a tab is as wide as four spaces.
     ///
     /// Each character gets one glyph, from left to right: there is no kerning or shaping. One that
     /// the style's font lacks comes from the [fallback fonts](Self::add_fallback_font), the
@@ -51,8 +51,8 @@ impl Canvas {
     }
 
     /// Sets whether installed fonts are searched for missing characters, as they are by default
-    /// outside a browser. The first such character stalls its frame while they are scanned. With
-    /// this off, text looks the same on every computer.
+    /// outside a browser. The first such character stalls its frame while they are scanned, and
+    /// each canvas scans for itself. With this off, text looks the same on every computer.
     #[cfg(feature = "system-fonts")]
     pub fn set_system_fonts(&mut self, enabled: bool) {
         self.typesetter.glyphs.set_system_fonts(enabled);
