@@ -10,8 +10,18 @@ const TOO_MANY: &str = "a world holds at most 16,777,216 bodies";
 
 /// Names a body in its world, and in that world's copies. Once the body is removed it names
 /// nothing, ever.
+///
+/// ```
+/// use evenstep_physics::{Body, BodyId, Shape, World};
+///
+/// let mut world = World::new();
+/// let id = world.add(Body::dynamic(Shape::circle(8.0)))?;
+/// assert_eq!(BodyId::from_bits(id.to_bits()), Some(id));
+/// world.remove(id);
+/// assert!(world.body(id).is_none());
+/// # Ok::<(), evenstep_physics::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyId {
     pub(crate) slot: u32,
     generation: u32,
@@ -21,6 +31,12 @@ impl BodyId {
     /// The id as one number, which no other body of its world ever has.
     pub fn to_bits(self) -> u64 {
         u64::from(self.generation) << 32 | u64::from(self.slot)
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits), or `None` for a number that no id has.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        let (slot, generation) = (bits as u32, (bits >> 32) as u32);
+        (generation % 2 == 1).then_some(Self { slot, generation })
     }
 }
 

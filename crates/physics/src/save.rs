@@ -10,9 +10,9 @@ use std::borrow::Cow;
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, BodyId};
 use crate::body::Body;
-use crate::error::Error;
+use crate::error::{Error, require};
 use crate::event::Event;
 use crate::settings::Settings;
 use crate::step::Loads;
@@ -76,11 +76,38 @@ impl<'de> Deserialize<'de> for World {
     }
 }
 
+/// As the number that [`BodyId::to_bits`] gives, so an id can be a key in a JSON map.
+impl Serialize for BodyId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(self.to_bits())
+    }
+}
+
+impl<'de> Deserialize<'de> for BodyId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bits = u64::deserialize(deserializer)?;
+        Self::from_bits(bits).ok_or_else(|| {
+            de::Error::custom(format_args!("damaged body id: {bits} must have an odd generation"))
+        })
+    }
+}
+
+/// Touches that were out of order or repeated would begin or end twice.
+fn check_touches(touches: &[Event]) -> Result<(), Error> {
+    let slots = |touch: &Event| (touch.a.id.slot, touch.b.id.slot);
+    let is_sound = |touch: &Event| touch.is_begin() && touch.a.id.slot < touch.b.id.slot;
+    require(
+        touches.iter().all(is_sound) && touches.is_sorted_by(|a, b| slots(a) < slots(b)),
+        "each touch must be a Begin, listed once, in the order of its bodies' ids",
+    )
+}
+
 impl Saved<'_> {
     fn open(self) -> Result<World, Error> {
         let settings =
             Settings { gravity: self.gravity, pixel: self.units_per_pixel, sleep: self.sleep };
         settings.validate()?;
+        check_touches(&self.touches)?;
         let live = self.bodies.into_iter().map(Cow::into_owned).collect();
         let bodies = Bodies::restore(live, self.generations.into_owned(), self.free.into_owned())?;
         let mut state = State {

@@ -204,6 +204,11 @@ impl Body {
         require(is_character == self.character.is_some(), "only a character has a mover")?;
         let can_sleep = self.kind == BodyKind::Dynamic && !self.sensor;
         require(can_sleep || !self.is_asleep(), "only a solid dynamic body can be asleep")?;
+        let is_still = self.velocity == Vec2::ZERO && self.previous == self.position;
+        require(
+            is_still || !(is_fixed || self.is_asleep()),
+            "a fixed or sleeping body cannot move",
+        )?;
         let Some(grid) = &self.tiles else { return Ok(()) };
         require(is_fixed && self.shape == grid.shape(), "a tile grid cannot be given a shape")?;
         require(!self.one_way, "a tile grid cannot be one-way as a whole: use Tile::OneWay")

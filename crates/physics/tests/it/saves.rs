@@ -1,5 +1,7 @@
 //! Saved worlds must open in every release. Never rewrite the files in `tests/saves`: add to them.
 
+use std::collections::BTreeMap;
+
 use crate::support::*;
 
 const JSON: &str = include_str!("../saves/version-1.json");
@@ -47,4 +49,57 @@ fn a_world_opens_without_the_solvers_memory() {
 fn a_newer_version_is_refused_by_name() {
     let error = serde_json::from_str::<World>(r#"{"version":2,"gravity":"new"}"#).unwrap_err();
     assert!(error.to_string().contains("saved in format version 2"), "{error}");
+}
+
+#[test]
+fn a_save_that_contradicts_itself_is_refused() {
+    let damages = [
+        (r#"-4.9963365],"velocity":[0.0"#, r#"-4.9963365],"velocity":[9.0"#, "cannot move"),
+        (r#""previous":[48.0,8.0]"#, r#""previous":[40.0,8.0]"#, "cannot move"),
+        (r#""kind":"Begin""#, r#""kind":"End""#, "each touch"),
+        (r#""id":4294967298"#, r#""id":4294967297"#, "each touch"),
+        (r#""id":4294967298"#, r#""id":2"#, "damaged body id"),
+    ];
+    for (sound, damaged, rule) in damages {
+        let error = serde_json::from_str::<World>(&JSON.replace(sound, damaged)).unwrap_err();
+        assert!(error.to_string().contains(rule), "{error}");
+    }
+}
+
+#[test]
+fn an_id_can_be_a_key_in_a_json_map() {
+    let names = BTreeMap::from([(World::new().put(ball(1.0, 0.0, 0.0)), 'a')]);
+    let json = serde_json::to_string(&names).unwrap();
+    assert_eq!(json, r#"{"4294967296":"a"}"#);
+    assert_eq!(serde_json::from_str::<BTreeMap<_, _>>(&json).unwrap(), names);
+}
+
+#[test]
+fn a_world_saved_at_any_moment_of_random_play_takes_the_same_next_step() {
+    let save = |world: &World| postcard::to_allocvec(world).unwrap();
+    for seed in 0..8 {
+        let (mut world, mut dice) = (world(700.0), Dice(seed));
+        enclose(&mut world, 200.0, 10.0);
+        let tiles = world.put(level("#/-\\#").with_top_left(vec2(50.0, 150.0)));
+        let mut ids = vec![tiles];
+        for step in 0..300 {
+            let (some, place) = (ids[dice.below(ids.len())], dice.point(15.0, 185.0));
+            let kinds = [Body::dynamic, Body::dynamic, Body::kinematic, Body::character];
+            let body = kinds[dice.below(4)](dice.shape(6.0, 24.0)).with_position(place);
+            // A refusal is fine here: the body may be gone, or of the wrong kind.
+            match if step < 30 { 0 } else { dice.below(100) } {
+                0 => ids.extend(world.add(body.with_restitution(dice.range(0.0, 0.5)))),
+                1 => drop(world.remove(some)),
+                2 => drop(world.teleport(some, place)),
+                3 => drop(world.set_velocity(some, dice.point(-900.0, 900.0))),
+                4 => drop(world.edit(some, |body| body.with_sensor(step % 2 == 0))),
+                5 => drop(world.set_tile(tiles, step % 5, 0, Tile::Empty)),
+                6 => drop(world.apply_force(some, place)),
+                _ => {}
+            }
+            let mut twin: World = postcard::from_bytes(&save(&world)).unwrap();
+            assert_eq!(twin.run(1), world.run(1));
+            assert!(save(&twin) == save(&world), "seed {seed}, step {step}");
+        }
+    }
 }
