@@ -37,8 +37,9 @@ impl Party {
 /// Two bodies began or ceased to touch during a step.
 ///
 /// Every `Begin` is followed by one `End`: in the same step for a bounce or a pass through a
-/// sensor, and in the next step if a body is removed. A tile grid counts as one body. Sleep ends
-/// nothing. Fixed and kinematic bodies pass through each other unreported, unless one is a sensor.
+/// sensor, and in the next step if a body is removed. A touch ends and begins anew if an edit
+/// changes [`is_sensor`](Self::is_sensor). A tile grid counts as one body. Sleep ends nothing.
+/// Fixed and kinematic bodies pass through each other unreported, unless one is a sensor.
 ///
 /// ```
 /// use evenstep_physics::{Body, Shape, World, vec2};

@@ -60,7 +60,7 @@
 //! | Bodies in a world; tiles in a grid | 2²⁴; 2²⁶ |
 //!
 //! Where bodies are heaped on one spot, each is pushed by only a dozen others at a time, and a step
-//! reports at most 2¹⁸ overlaps with sensors. A warning is logged, once.
+//! reports at most 2¹⁸ overlaps of sensors and characters. A warning is logged, once.
 
 mod aabb;
 mod bodies;

@@ -132,7 +132,8 @@ impl TileGrid {
     }
 
     /// The column and row under a point that is measured from the grid's top left corner.
-    /// For the tile that a ray hit, pass `hit.point - hit.normal - body.top_left()`.
+    /// For the tile that a ray hit, pass a point just inside it, such as
+    /// `hit.point - hit.normal * 0.01 - body.top_left()`.
     pub fn cell_at(&self, point: Vec2) -> Option<(u32, u32)> {
         let cell = point / self.tile_size;
         let (column, row) = (cell.x as u32, cell.y as u32);

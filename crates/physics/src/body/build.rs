@@ -48,7 +48,8 @@ impl Body {
     }
 
     /// A body that goes where its velocity takes it, such as a moving platform. It pushes and
-    /// carries dynamic bodies and characters, and nothing stops it.
+    /// carries dynamic bodies and characters, and nothing stops it: it passes through one that it
+    /// has crushed against a wall.
     pub fn kinematic(shape: Shape) -> Self {
         Self::new(BodyKind::Kinematic, shape)
     }
@@ -62,7 +63,8 @@ impl Body {
     ///
     /// In each step it rides what it stands on, gains speed from gravity, and slides along what is
     /// in its way, without friction or bounce. The part of its velocity that was stopped is taken
-    /// away. It shoves dynamic bodies as its mass allows, and they cannot move it.
+    /// away. It shoves dynamic bodies as its mass allows, and they move it only by carrying it.
+    /// It does not carry them: to a crate on its head, it stands still.
     ///
     /// ```
     /// use evenstep_physics::{Body, Shape, World, vec2};

@@ -7,10 +7,11 @@ use glam::{Vec2, vec2};
 use super::Step;
 use super::motion::Motion;
 use super::sensors::Leg;
+use crate::bodies::Bodies;
 use crate::body::BodyKind;
 use crate::error::{MAX_COORDINATE, MAX_SPEED, limited};
 use crate::mover::{Character, Surface};
-use crate::piece::{Gap, Piece, UP, greater, lesser};
+use crate::piece::{Gap, Piece, SAME_DIRECTION, UP, greater, lesser};
 use crate::space::Group;
 use surroundings::{Obstacle, Pass};
 
@@ -18,6 +19,8 @@ use surroundings::{Obstacle, Pass};
 const SLIDES: usize = 8;
 /// How many overlaps are undone in a step.
 const ESCAPES: usize = 4;
+/// How many characters, each on the head of the last, are sure to ride along. It bounds a recursion.
+const TALLEST_TOWER: usize = 32;
 
 /// One character in the course of its move.
 struct Walker<'a, 'b> {
@@ -32,13 +35,38 @@ struct Walker<'a, 'b> {
     wedge: Option<Surface>,
 }
 
+/// Whether a character stands on the dynamic body that lies across this gap from it. It then goes
+/// where that body goes, and does not hold it down: a lift would rise through a crate that it did.
+pub(super) fn is_riding(bodies: &Bodies, character: u32, gap: Gap, near: f32) -> bool {
+    let Some(ground) = bodies[character].ground() else { return false };
+    bodies.get(ground.body).is_some_and(|body| body.kind == BodyKind::Dynamic)
+        && gap.distance <= near
+        && gap.normal.dot(ground.normal) < -SAME_DIRECTION
+}
+
 impl Step<'_> {
     pub(super) fn move_characters(&mut self) {
         for index in 0..self.space.members(Group::Driven).len() {
             let slot = self.space.members(Group::Driven)[index];
-            if let Some(&character) = self.state.bodies[slot].character.as_deref() {
-                Walker::new(self, slot, character).walk();
+            if self.motions[slot].is(Motion::CHARACTER) {
+                self.move_character(slot, TALLEST_TOWER);
             }
+        }
+    }
+
+    /// Moves a character if it has yet to move, after up to `below` others that it rides on.
+    fn move_character(&mut self, slot: u32, below: usize) {
+        let Some(&character) = self.state.bodies[slot].character.as_deref() else { return };
+        if let Some(ground) = character.ground
+            && below > 0
+            && self.state.bodies.contains(ground.body)
+            && self.motions[ground.body.slot].is_yet_to_walk()
+        {
+            self.move_character(ground.body.slot, below - 1);
+        }
+        if self.motions[slot].is_yet_to_walk() {
+            Walker::new(self, slot, character).walk();
+            self.motions[slot].mark(Motion::BENT);
         }
     }
 }
@@ -135,6 +163,8 @@ impl<'a, 'b> Walker<'a, 'b> {
         let is_clear = self.first_obstacle(depth, Pass::Dropping).is_none();
         if is_clear {
             self.piece.center += depth;
+            // Or a sinking platform would overtake it, and catch it again.
+            self.velocity.y += greater(self.step.state.bodies[ground.body.slot].velocity.y, 0.0);
         }
         is_clear
     }
@@ -253,11 +283,18 @@ impl<'a, 'b> Walker<'a, 'b> {
     fn snap(&mut self, reach: f32) -> Option<Surface> {
         let floor = self.first_obstacle(-UP * reach, Pass::Own)?;
         let Gap { distance, normal } = floor.gap;
-        self.is_floor(normal).then(|| {
-            let lift = self.step.tolerances.one_way;
-            self.piece.center.y += greater(distance, -lift) / -normal.y;
-            self.surface(&floor)
-        })
+        if !self.is_floor(normal) {
+            return None;
+        }
+        let tolerances = self.step.tolerances;
+        let mut down = greater(distance, -tolerances.one_way) / -normal.y;
+        // A floor that keeps rising must not press it through a ceiling, a little in each step.
+        let is_fixed = self.step.motions[floor.slot].is(Motion::FIXED);
+        if down < if is_fixed { -tolerances.graze } else { 0.0 } {
+            down *= self.first_obstacle(-UP * down, Pass::Escaping).map_or(1.0, |it| it.time);
+        }
+        self.piece.center.y += down;
+        Some(self.surface(&floor))
     }
 
     fn finish(mut self, start: Piece) {

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Step;
+use super::character::is_riding;
 use super::loads::Loads;
 use super::motion::{Motion, Motions};
 use crate::bodies::Bodies;
@@ -246,7 +247,14 @@ impl Contacts {
             watch |= bounces;
             let is_passing_up =
                 piece.one_way && gap.distance < 0.0 && gap.normal.dot(travel) > graze;
-            if is_passing_up || !piece.blocks(gap, one_way) {
+            if is_passing_up
+                || !piece.blocks(gap, one_way)
+                || (obstacle.is(Motion::CHARACTER) && is_riding(judge.bodies, b, gap, near))
+            {
+                return;
+            }
+            if gap.distance < -body.half.min_element() && self.is_buried(body, last, b) {
+                self.crowded = true;
                 return;
             }
             let contact = Contact::new(motions, [a, b], gap, load(gap.normal));
@@ -263,6 +271,17 @@ impl Contacts {
         if watch {
             self.watch(motions, [a, b]);
         }
+    }
+
+    /// Whether a body's centre is inside as many supports as are followed, apart from `obstacle`.
+    #[cold]
+    fn is_buried(&self, body: &Motion, last_support: u32, obstacle: u32) -> bool {
+        let support = |index: u32| index.checked_sub(1).map(|at| &self.supports[at as usize]);
+        std::iter::successors(support(last_support), |it| support(it.previous))
+            .map(|it| &it.contact)
+            .filter(|it| it.b != obstacle && it.gap.distance < -body.half.min_element())
+            .nth(usize::from(MOST_OWNED) - 1)
+            .is_some()
     }
 
     /// Compares a new support with the body's others. Returns whether it is worth listing.

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use glam::Vec2;
 
 use super::Step;
+use super::character::is_riding;
 use super::contacts::Contacts;
 use super::motion::Motion;
 use crate::error::{MAX_SPEED, limited};
@@ -278,7 +279,9 @@ fn foresee(step: &Step<'_>, slots: [u32; 2], now: f32) -> Option<Impact> {
             let depth = -gap.normal.dot(travel) * (1.0 - time);
             let matters = time <= 1.0
                 && (bounces || depth > harmless)
-                && piece.blocks(gap, tolerances.one_way);
+                && piece.blocks(gap, tolerances.one_way)
+                && !(b.is(Motion::CHARACTER)
+                    && is_riding(&step.state.bodies, slots[1], gap, tolerances.near));
             if matters && first.is_none_or(|(first, _)| when < first) {
                 first = Some((when, gap.normal));
             }

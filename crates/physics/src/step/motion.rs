@@ -132,6 +132,12 @@ impl Motion {
         self.flags |= flag;
     }
 
+    /// Whether it is a character that has not had its move in this step.
+    #[inline(always)]
+    pub(super) fn is_yet_to_walk(&self) -> bool {
+        self.flags & (Self::CHARACTER | Self::BENT) == Self::CHARACTER
+    }
+
     /// Whether it is round and free to bounce.
     #[inline(always)]
     pub(super) fn is_a_ball(&self) -> bool {

@@ -48,7 +48,7 @@ impl Leg {
             normal = normal.or(entry.or(overlap).map(|gap| gap.normal));
         });
         if let Some(normal) = normal {
-            seen.sensed([self.slot, other], normal, lasts);
+            seen.overlap([self.slot, other], normal, lasts);
         }
     }
 }

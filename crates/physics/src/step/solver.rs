@@ -264,14 +264,15 @@ impl Solver {
 }
 
 /// A spring gives way under enough weight. This does not, so nothing is squeezed through a wall.
-/// A body caught between a moving support and a still one ends in the moving one.
+/// A body caught between supports ends in one that moves, or failing that in one that is not fixed.
 fn keep_out_of_supports(step: &mut Step<'_>, contacts: &Contacts) {
-    for moving_first in [true, false] {
+    let firmness = |it: &Motion| u8::from(it.travel == Vec2::ZERO) + u8::from(it.is(Motion::FIXED));
+    for turn in 0..=2 {
         for support in contacts.supports.iter().filter(|support| support.is_solved()) {
             let Contact { a, b, gap, .. } = support.contact;
             let obstacle = &step.motions[b];
             let (their_travel, their_velocity) = (obstacle.travel, obstacle.velocity_at(1.0));
-            if (their_travel != Vec2::ZERO) != moving_first {
+            if firmness(obstacle) != turn {
                 continue;
             }
             let body = &mut step.motions[a];

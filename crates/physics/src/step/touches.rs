@@ -10,8 +10,8 @@ use crate::body::BodyKind;
 use crate::event::{Event, EventKind, Party};
 use crate::piece::greater;
 
-/// The most overlaps with sensors that a step reports. Only a heap of sensors comes near it.
-const MOST_SENSED: usize = 1 << 18;
+/// The most overlaps of sensors and characters that a step reports. Only a heap comes near it.
+const MOST_OVERLAPS: usize = 1 << 18;
 
 /// Two bodies were seen to touch. A pair may be seen several times in a step.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ fn key(a: u32, b: u32) -> u64 {
 #[derive(Debug, Default)]
 pub(super) struct Sightings {
     list: Vec<Sighting>,
-    sensed: usize,
+    overlaps: usize,
     /// For sorting: the list as it was, and where each lesser slot goes next.
     unsorted: Vec<Sighting>,
     places: Vec<u32>,
@@ -56,10 +56,11 @@ impl Sightings {
         self.note(slots, normal, speed, false);
     }
 
-    pub(super) fn sensed(&mut self, slots: [u32; 2], normal: Vec2, lasts: bool) {
-        self.overflowed |= self.sensed == MOST_SENSED;
+    /// One is inside the other, as any number of bodies can be.
+    pub(super) fn overlap(&mut self, slots: [u32; 2], normal: Vec2, lasts: bool) {
+        self.overflowed |= self.overlaps == MOST_OVERLAPS;
         if !self.overflowed {
-            self.sensed += 1;
+            self.overlaps += 1;
             self.note(slots, normal, 0.0, lasts);
         }
     }
@@ -103,7 +104,7 @@ impl Step<'_> {
             let load = if support.is_solved() { support.contact.load } else { Vec2::ZERO };
             self.note_contact(&Contact { load, ..support.contact });
         }
-        self.sightings.sensed = 0;
+        self.sightings.overlaps = 0;
         self.sightings.sort(self.state.bodies.slots());
         self.merge();
         self.sightings.list.clear();
@@ -118,8 +119,13 @@ impl Step<'_> {
         let ends_near =
             gap.distance + gap.normal.dot(first.travel - second.travel) <= self.tolerances.touch;
         if ends_near || load.x > 0.0 {
-            // A plane says little about a body that has since gone another way.
-            let lasts = ends_near && !first.either_is(second, Motion::BENT | Motion::CHARACTER);
+            // A plane says little about a body that has since gone another way, or off its end.
+            let lasts = ends_near
+                && !first.either_is(second, Motion::BENT | Motion::CHARACTER)
+                && first
+                    .bounds_at(1.0)
+                    .grown(self.tolerances.touch)
+                    .overlaps(second.bounds_at(1.0));
             self.sightings.note([a, b], gap.normal, greater(approach, 0.0), lasts);
         }
     }
@@ -132,6 +138,17 @@ impl Step<'_> {
         std::mem::swap(touches, earlier);
         touches.clear();
         let is_whole = |touch: &Event| bodies.contains(touch.a.id) && bodies.contains(touch.b.id);
+        let has_sensors = self.space.has_sensors();
+        // A touch with a body that has become a sensor, or has ceased to be one, is a new touch.
+        let is_same = |touch: &Event| {
+            let is_sensor = |party: Party| has_sensors && motions[party.id.slot].is(Motion::SENSOR);
+            is_whole(touch) && touch.is_sensor == (is_sensor(touch.a) || is_sensor(touch.b))
+        };
+        // A sleeper that was struck in this step may have been knocked away.
+        let stays = |touch: &Event| {
+            !motions[touch.a.id.slot].either_is(&motions[touch.b.id.slot], Motion::BENT)
+                || (!touch.is_sensor && are_touching(bodies, touch, self.tolerances.touch))
+        };
         let key_of = |touch: &Event| key(touch.a.id.slot, touch.b.id.slot);
         let ended = |touch: &Event| {
             let now = |it: Party| bodies.get(it.id).map_or(it, |_| Party::new(bodies, it.id.slot));
@@ -144,7 +161,7 @@ impl Step<'_> {
             let sightings = pairs.next();
             let key = sightings.map_or(u64::MAX, |sightings| sightings[0].key);
             while let Some(unseen) = earlier.next_if(|touch| key_of(touch) < key) {
-                if is_whole(unseen) && is_dormant(motions, unseen) {
+                if is_whole(unseen) && is_dormant(motions, unseen) && stays(unseen) {
                     touches.push(*unseen);
                 } else {
                     events.push(ended(unseen));
@@ -152,7 +169,7 @@ impl Step<'_> {
             }
             let Some(sightings) = sightings else { break };
             let mut known = earlier.next_if(|touch| key_of(touch) == key);
-            events.extend(known.take_if(|touch| !is_whole(touch)).map(ended));
+            events.extend(known.take_if(|touch| !is_same(touch)).map(ended));
             let touch = known.copied().unwrap_or_else(|| begun(bodies, &sightings[0]));
             events.extend(known.is_none().then_some(touch));
             let lasts = sightings.iter().any(|sighting| sighting.lasts)

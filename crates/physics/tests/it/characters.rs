@@ -319,3 +319,101 @@ fn random_play_never_ends_inside_a_level() {
         }
     }
 }
+
+#[test]
+fn a_lift_never_presses_it_through_a_ceiling() {
+    for (speed, one_way) in [(3.0, false), (90.0, false), (90.0, true), (900.0, false)] {
+        let mut world = world(500.0);
+        world.put(block(-100.0, -26.0, 200.0, 2.0));
+        world.put(platform(0.0, vec2(0.0, -speed)).with_one_way(one_way));
+        let id = world.put(hero(0.0, 0.0));
+        for _ in 0..300 {
+            world.run(1);
+            assert!(world.get(id).top_left().y > -24.2, "at {speed}: {}", world.at(id));
+        }
+    }
+}
+
+#[test]
+fn nothing_that_moves_squeezes_it_out_of_a_room() {
+    for seed in 0..60 {
+        let (mut world, mut dice) = (world(500.0), Dice(seed));
+        enclose(&mut world, 100.0, 2.0);
+        let mut add = |kind: fn(Shape) -> Body, size| {
+            world.put(kind(dice.shape(8.0, size)).with_position(dice.point(20.0, 80.0)))
+        };
+        let heroes = [(); 4].map(|()| add(Body::character, 20.0));
+        let crates = [(); 3].map(|()| add(Body::dynamic, 20.0));
+        let presses = [(); 3].map(|()| add(Body::kinematic, 80.0));
+        for step in 0..600 {
+            if step % 40 == 0 {
+                for id in presses {
+                    let to_go = dice.point(-20.0, 120.0) - world.at(id);
+                    world.set_velocity(id, to_go * dice.range(0.2, 2.0)).unwrap();
+                }
+                world.set_velocity(heroes[dice.below(4)], dice.point(-400.0, 400.0)).unwrap();
+            }
+            world.run(1);
+            for id in heroes.into_iter().chain(crates) {
+                let from_middle = (world.at(id) - 50.0).abs().max_element();
+                assert!(from_middle < 50.0, "seed {seed}, step {step}: {:?}", world.get(id));
+            }
+        }
+    }
+}
+
+#[test]
+fn it_drops_through_a_platform_that_rises_or_sinks() {
+    for speed in [-200.0, 30.0, 60.0, 200.0, 900.0] {
+        let mut world = world(500.0);
+        let lift = world.put(platform(0.0, vec2(0.0, speed)).with_one_way(true));
+        let id = world.put(hero(0.0, 0.0));
+        assert!(walk(&mut world, id, 0.0, 5));
+        world.drop_through(id).unwrap();
+        assert_eq!(kinds(&world.run(60)), [EventKind::End], "at {speed}");
+        assert!(world.at(id).y > world.at(lift).y + 200.0, "at {speed}");
+    }
+}
+
+#[test]
+fn it_lands_on_a_sinking_one_way_platform() {
+    for height in 1..60 {
+        let mut world = world(500.0);
+        let lift = world.put(platform(0.0, vec2(0.0, 200.0)).with_one_way(true));
+        let id = world.put(hero(0.0, -0.7 * height as f32));
+        assert_eq!(kinds(&world.run(90)), [EventKind::Begin]);
+        assert_near(feet(&world, id).y, world.get(lift).top_left().y, 0.01);
+    }
+}
+
+#[test]
+fn it_rides_another_character_whichever_was_added_first() {
+    for heights in [[0.0, -20.0, -40.0], [-40.0, -20.0, 0.0], [-20.0, 0.0, -40.0]] {
+        let mut world = world(500.0);
+        world.put(floor(0.0));
+        let ids = heights.map(|y| world.put(hero(0.0, y)));
+        world.run(5);
+        let lowest = ids[heights.iter().position(|&y| y == 0.0).unwrap()];
+        world.set_velocity(lowest, vec2(60.0, 0.0)).unwrap();
+        assert_eq!(world.run(60), []);
+        for (id, y) in ids.into_iter().zip(heights) {
+            assert_close(feet(&world, id), vec2(60.0, y), 0.01);
+        }
+    }
+}
+
+#[test]
+fn it_rides_crates_on_a_lift_without_pressing_them_through() {
+    for (speed, height) in [(30.0, 0.0), (200.0, 0.0), (200.0, 40.0), (400.0, 0.0)] {
+        let mut world = world(500.0);
+        let lift = world.put(platform(0.0, Vec2::ZERO));
+        let crates = [-9.0, 9.0].map(|x| world.put(crate_at(16.0, x, -8.0)));
+        let id = world.put(hero(0.0, -16.0 - height));
+        world.run(5);
+        world.set_velocity(lift, vec2(0.0, -speed)).unwrap();
+        world.run(180);
+        let top = world.get(lift).top_left().y;
+        crates.iter().for_each(|&it| assert_near(world.at(it).y, top - 8.0, 0.1));
+        assert_near(feet(&world, id).y, top - 16.0, 0.1);
+    }
+}

@@ -100,7 +100,7 @@ fn next_event_gives_each_event_once() {
 
 #[test]
 fn under_random_edits_events_are_ordered_and_each_begin_has_one_end() {
-    for seed in 0..12 {
+    for seed in 0..24 {
         let (mut world, mut dice) = (world(500.0), Dice(seed));
         enclose(&mut world, 200.0, 20.0);
         let (mut ids, mut open) = (Vec::new(), BTreeSet::new());
@@ -142,4 +142,43 @@ fn under_random_edits_events_are_ordered_and_each_begin_has_one_end() {
         }
         assert!(open.is_empty());
     }
+}
+
+#[test]
+fn a_landing_reports_its_speed_from_any_height() {
+    for kind in [Body::character, Body::dynamic] {
+        for height in (0..200).map(|n| 100.0 + 0.37 * n as f32) {
+            let mut world = world(980.0);
+            world.put(floor(5.0));
+            world.put(kind(Shape::rect(10.0, 10.0)).with_position(vec2(0.0, -height)));
+            let [landing] = world.run(60)[..] else { panic!("from {height}") };
+            assert_near(landing.speed, (2.0 * 980.0 * height).sqrt(), 980.0 * DT + 1.0);
+        }
+    }
+}
+
+#[test]
+fn a_touch_begins_anew_when_a_body_becomes_a_sensor_or_solid() {
+    for kind in [Body::character, Body::dynamic] {
+        let mut world = world(500.0);
+        let trapdoor = world.put(floor(5.0));
+        world.put(kind(Shape::rect(10.0, 10.0)));
+        world.run(60);
+        for sensor in [true, false] {
+            world.edit(trapdoor, |body| body.with_sensor(sensor)).unwrap();
+            let seen: Vec<_> = world.run(3).iter().map(|it| (it.kind, it.is_sensor)).collect();
+            assert_eq!(seen, [(EventKind::End, !sensor), (EventKind::Begin, sensor)]);
+        }
+    }
+}
+
+#[test]
+fn a_touch_ends_in_the_step_in_which_a_body_slides_off() {
+    let mut world = world(500.0);
+    world.put(block(-100.0, 5.0, 100.0, 10.0));
+    let id =
+        world.put(crate_at(10.0, -30.0, 0.0).with_friction(0.0).with_velocity(Vec2::X * 600.0));
+    assert_eq!(kinds(&world.run(3)), [EventKind::Begin]);
+    assert_eq!(kinds(&world.run(1)), [EventKind::End]);
+    assert_near(world.at(id).x, 10.0, 0.01);
 }

@@ -82,6 +82,24 @@ fn ten_thousand_bodies_at_one_point_take_bounded_memory() {
 }
 
 #[test]
+fn a_heap_of_other_kinds_takes_bounded_memory() {
+    let others: [fn(Shape, Vec2) -> Body; 3] = [
+        |shape, _| Body::fixed(shape),
+        |shape, velocity| Body::kinematic(shape).with_velocity(velocity),
+        |shape, _| Body::character(shape),
+    ];
+    for other in others {
+        let (mut world, mut dice) = (world(500.0), Dice(9));
+        for _ in 0..1500 {
+            world.put(ball(10.0, 0.0, 0.0));
+            world.put(other(Shape::circle(10.0), dice.point(-300.0, 300.0)));
+        }
+        let counts = measure(|| world.step(DT).unwrap());
+        assert!(counts.bytes_max < 150_000_000, "{counts:?}");
+    }
+}
+
+#[test]
 fn numbers_at_their_limits_stay_finite() {
     for seed in 0..300 {
         let mut dice = Dice(seed);

@@ -6,7 +6,7 @@ use super::Walker;
 use crate::aabb::Aabb;
 use crate::body::{Body, BodyKind};
 use crate::mover::Surface;
-use crate::piece::{Gap, Meeting, Piece};
+use crate::piece::{Gap, Meeting, Piece, greater};
 use crate::space::Group;
 
 /// Why a character is moving, which decides what can stop it.
@@ -75,7 +75,13 @@ impl Walker<'_, '_> {
                 Pass::Escaping => body.kind == BodyKind::Fixed && gap.distance > -tolerances.near,
                 Pass::Dropping => !piece.one_way,
             };
-            if stops && piece.blocks(gap, tolerances.one_way) {
+            let mut depth = tolerances.one_way;
+            if piece.one_way && body.position.y > body.previous.y {
+                // The platform has already sunk. What counts is who was on top before it did.
+                let fallen = self.piece.center.y - self.step.motions[self.slot].origin.y;
+                depth -= greater(body.position.y - body.previous.y - fallen, 0.0);
+            }
+            if stops && piece.blocks(gap, depth) {
                 keep_least(&mut first, rank, Obstacle { slot, time, gap });
             }
         });
@@ -131,12 +137,13 @@ impl Walker<'_, '_> {
     pub(super) fn note_touches(&mut self) {
         let (tolerances, wants_events) =
             (self.step.tolerances, self.step.state.bodies[self.slot].events);
+        let half_width = self.step.motions[self.slot].half.min_element();
         let mut sightings = std::mem::take(self.step.sightings);
         self.around(self.piece.bounds(), Vec2::ZERO, |slot, body, piece| {
             let gap = piece.gap_to(&self.piece);
             let stands_on = |it: Surface| it.normal.dot(gap.normal) > 0.0;
-            // A later character has yet to move, and will note the touch itself.
-            let is_settled = body.kind != BodyKind::Character || slot < self.slot;
+            // A character that has yet to move will note the touch itself.
+            let is_settled = !self.step.motions[slot].is_yet_to_walk();
             if (wants_events || body.events)
                 && is_settled
                 && gap.distance <= tolerances.touch
@@ -144,7 +151,12 @@ impl Walker<'_, '_> {
                 && piece.blocks(gap, tolerances.one_way)
                 && (!piece.one_way || self.character.ground.is_some_and(stands_on))
             {
-                sightings.note([self.slot, slot], gap.normal, 0.0, true);
+                if gap.distance < -half_width {
+                    return sightings.overlap([self.slot, slot], gap.normal, true);
+                }
+                // A move can end within touch of something without having been stopped by it.
+                let approach = greater(gap.normal.dot(body.velocity - self.velocity), 0.0);
+                sightings.note([self.slot, slot], gap.normal, approach, true);
             }
         });
         *self.step.sightings = sightings;
