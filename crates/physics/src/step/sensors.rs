@@ -43,7 +43,10 @@ impl Leg {
             let before = piece.gap_to(&self.piece);
             let after = piece.gap_to(&self.piece.at(self.piece.center + travel));
             let entry = piece.cast(&self.piece, travel, graze).map(|meeting| meeting.gap);
-            let overlap = [after, before].into_iter().find(|gap| gap.distance < 0.0);
+            // To end one step on the very edge, and start the next from it, is not a visit of its own.
+            let entry = entry.filter(|_| after.distance < 0.0 || after.normal.dot(travel) >= 0.0);
+            let overlap = (after.distance < 0.0).then_some(after);
+            let overlap = overlap.or((before.distance < -graze).then_some(before));
             lasts |= after.distance < 0.0 && end == 1.0;
             normal = normal.or(entry.or(overlap).map(|gap| gap.normal));
         });

@@ -182,3 +182,19 @@ fn a_touch_ends_in_the_step_in_which_a_body_slides_off() {
     assert_eq!(kinds(&world.run(1)), [EventKind::End]);
     assert_near(world.at(id).x, 10.0, 0.01);
 }
+
+#[test]
+fn one_walk_through_a_sensor_is_one_visit_at_any_pace() {
+    let shapes = [Shape::circle(7.0), Shape::rect(14.0, 14.0)];
+    for kind in [Body::character, Body::dynamic, Body::kinematic] {
+        for (shape, zone) in shapes.into_iter().flat_map(|a| shapes.map(|b| (a, b))) {
+            for speed in (5..200).map(|n| 6.0 * n as f32) {
+                let mut world = world(0.0);
+                world.put(Body::fixed(zone).with_position(vec2(57.0, 0.0)).with_sensor(true));
+                world.put(kind(shape).with_velocity(Vec2::X * speed));
+                let events = kinds(&world.run((6000.0 / speed) as usize));
+                assert_eq!(events, [EventKind::Begin, EventKind::End], "{shape:?} at {speed}");
+            }
+        }
+    }
+}
