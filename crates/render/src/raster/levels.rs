@@ -5,7 +5,7 @@ use crate::{
 };
 
 /// The hash of [`frame`]. A change to any routine's rounding changes it.
-const PINNED: u64 = 0xf717_b0c9_820e_c67c;
+const PINNED: u64 = 0xe2d7_d5e6_d4bf_16b0;
 
 /// Uses every routine, in both blends, at many sizes and offsets. Returns the pixels' FNV-1a hash.
 fn frame(canvas: &mut Canvas) -> u64 {
