@@ -199,6 +199,7 @@ impl DrawList {
     }
 
     /// Keeps a placement for this frame. A run of like sprites shares an entry.
+    #[inline]
     pub(crate) fn place(&mut self, placement: Placement) -> u32 {
         if self.placements.last() != Some(&placement) {
             self.placements.push(placement);
@@ -207,6 +208,7 @@ impl DrawList {
     }
 
     /// Keeps a texture for this frame. A run of sprites from one atlas shares an entry.
+    #[inline]
     pub(crate) fn hold(&mut self, texture: &Arc<Texture>) -> u32 {
         if !self.textures.last().is_some_and(|last| Arc::ptr_eq(last, texture)) {
             self.textures.push(Arc::clone(texture));

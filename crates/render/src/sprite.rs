@@ -164,6 +164,13 @@ impl<'a> Sprite<'a> {
         self
     }
 
+    /// Whether it is neither turned nor given another size.
+    #[inline]
+    pub(crate) fn is_unchanged_in_shape(&self) -> bool {
+        self.size.is_none() && self.scale == Vec2::ONE && self.rotation == 0.0
+    }
+
+    #[inline]
     pub(crate) fn is_valid(&self) -> bool {
         self.region.is_none_or(Rect::is_finite)
             && self.size.is_none_or(Vec2::is_finite)

@@ -9,6 +9,8 @@ mod skia;
 #[cfg(feature = "render-peers")]
 mod vello;
 
+use std::thread;
+
 use crate::harness::{Bench, Contender, quantile, time_ms};
 use ours::Ours;
 use scenes::{HEIGHT, Scene, WIDTH};
@@ -60,7 +62,22 @@ fn compare(bench: &mut Bench, name: &str, scene: &Scene) {
         assert!(difference < SAME_PICTURE, "{contender} draws another {name}: off by {difference}");
         contenders.push((contender, Box::new(move || turn(&mut *painter, scene, &mut pixels))));
     }
+    contenders.insert(2, ("evenstep-pair", pair(scene)));
     bench.race(name, "ms", ROUNDS, &mut contenders);
+}
+
+/// Two canvases that share nothing, on a thread each, and the time for a frame between them. No
+/// sharing of one frame could be faster, so this shows what the machine's second core is worth.
+fn pair(scene: &Scene) -> Box<dyn FnMut() -> f64 + '_> {
+    let mut both = [(); 2].map(|()| (Ours::new(1), blank()));
+    Box::new(move || {
+        let [mut own, other] =
+            both.each_mut().map(|(painter, pixels)| || turn(painter, scene, pixels));
+        thread::scope(|scope| {
+            let other = scope.spawn(other);
+            1.0 / (1.0 / own() + 1.0 / other.join().expect("drawing does not panic"))
+        })
+    })
 }
 
 /// Times a scene against itself with ten times the shapes.

@@ -1,7 +1,8 @@
 //! Drawing images.
 
-use glam::{BVec2, DAffine2, DMat2, DVec2, IVec2, Vec2, dvec2};
+use glam::{BVec2, DAffine2, DMat2, DVec2, IVec2, Mat2, Vec2, dvec2};
 
+use super::state::State;
 use crate::area::{Area, Bounds, TIE_BREAK};
 use crate::list::{Placement, Shape, Shift, Warp, append};
 use crate::{Canvas, Filter, Fit, Sprite};
@@ -27,13 +28,14 @@ impl Canvas {
     /// there.
     #[inline]
     pub fn image<'a>(&mut self, sprite: impl Into<Sprite<'a>>, position: Vec2) {
-        self.draw_sprite(&sprite.into(), position);
+        // Checked here, where most of a sprite's fields are usually constants.
+        let sprite = sprite.into();
+        if self.accepts("image", position.is_finite() && sprite.is_valid()) {
+            self.draw_sprite(&sprite, position);
+        }
     }
 
     fn draw_sprite(&mut self, sprite: &Sprite<'_>, position: Vec2) {
-        if !self.accepts("image", position.is_finite() && sprite.is_valid()) {
-            return;
-        }
         let whole = Area::of_size(sprite.image.size());
         let region = match sprite.region {
             Some(region) => whole.centered_in(region.min(), region.max()),
@@ -41,19 +43,18 @@ impl Canvas {
         };
         let Some(region) = region else { return };
         let texels = (region.max() - region.min()).as_dvec2();
-        let to_pixel = self.state.precise_transform() * place(sprite, position, texels);
         let filter = sprite.filter.unwrap_or(match self.viewport.fit() {
             Fit::Sharp => Filter::Bilinear,
             Fit::PixelArt => Filter::Nearest,
         });
 
-        let DMat2 { x_axis: across, y_axis: down } = to_pixel.matrix2;
-        let drift =
-            (across.abs() - DVec2::X).abs() * texels.x + (down.abs() - DVec2::Y).abs() * texels.y;
-        let mapped = if drift.max_element() < COPY_TOLERANCE {
-            shift(to_pixel, texels, filter, self.state.clip)
+        let State { transform, clip, .. } = self.state;
+        let mapped = if sprite.is_unchanged_in_shape() && transform.matrix2 == Mat2::IDENTITY {
+            let corner = position.as_dvec2() - sprite.anchor.as_dvec2() * texels;
+            shift(corner + transform.translation.as_dvec2(), sprite.flip, texels, filter, clip)
         } else {
-            warp(to_pixel, texels, filter, self.state.clip)
+            let to_pixel = self.state.precise_transform() * place(sprite, position, texels);
+            shift_or_warp(to_pixel, texels, filter, clip)
         };
         let Some((area, mapping)) = mapped else { return };
         let placement = Placement {
@@ -86,10 +87,32 @@ fn place(sprite: &Sprite<'_>, position: Vec2, texels: DVec2) -> DAffine2 {
     DAffine2::from_cols(turn * step.x, turn.perp() * step.y, origin)
 }
 
-#[inline]
-fn shift(to_pixel: DAffine2, texels: DVec2, filter: Filter, clip: Area) -> Option<(Area, Mapping)> {
-    let flip = BVec2::new(to_pixel.matrix2.x_axis.x < 0.0, to_pixel.matrix2.y_axis.y < 0.0);
-    let corner = to_pixel.translation - DVec2::select(flip, texels, DVec2::ZERO);
+fn shift_or_warp(
+    to_pixel: DAffine2,
+    texels: DVec2,
+    filter: Filter,
+    clip: Area,
+) -> Option<(Area, Mapping)> {
+    let DMat2 { x_axis: across, y_axis: down } = to_pixel.matrix2;
+    let drift =
+        (across.abs() - DVec2::X).abs() * texels.x + (down.abs() - DVec2::Y).abs() * texels.y;
+    if drift.max_element() < COPY_TOLERANCE {
+        let flip = BVec2::new(across.x < 0.0, down.y < 0.0);
+        let corner = to_pixel.translation - DVec2::select(flip, texels, DVec2::ZERO);
+        shift(corner, flip, texels, filter, clip)
+    } else {
+        warp(to_pixel, texels, filter, clip)
+    }
+}
+
+#[inline(always)]
+fn shift(
+    corner: DVec2,
+    flip: BVec2,
+    texels: DVec2,
+    filter: Filter,
+    clip: Area,
+) -> Option<(Area, Mapping)> {
     // In 256ths of a pixel, made positive so that a cast rounds the same way on both sides of 0.
     const BIAS: i32 = 1 << 16;
     let corner = corner.clamp(DVec2::splat((-BIAS).into()), DVec2::splat(BIAS.into()));
