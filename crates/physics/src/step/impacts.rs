@@ -13,7 +13,7 @@ use super::character::is_riding;
 use super::contacts::Contacts;
 use super::motion::Motion;
 use crate::error::{MAX_SPEED, limited};
-use crate::fetch::fetch;
+use crate::fetch::{CHUNK, fetch};
 use crate::piece::{Meeting, greater, lesser};
 use crate::space::Group;
 
@@ -76,6 +76,9 @@ impl Eq for Impact {}
 
 #[derive(Debug, Default)]
 pub(super) struct Impacts {
+    /// The impacts on the paths that the step began with, the latest first.
+    foreseen: Vec<Impact>,
+    /// Those found since.
     queue: BinaryHeap<Reverse<Impact>>,
     bent: Vec<u32>,
     strays: Vec<u32>,
@@ -100,11 +103,12 @@ impl Impacts {
         self.count = 0;
         let is_solved = |slot: u32| !solved.is_empty() && step.motions[slot].is(Motion::SOLVED);
         let upset = contacts.passing.iter().filter(|&&[a, b]| is_solved(a) || is_solved(b));
-        for &pair in contacts.watched.iter().chain(upset) {
-            if let Some(impact) = foresee(step, pair, 0.0) {
-                self.queue.push(Reverse(impact));
-            }
+        self.foreseen.extend(upset.filter_map(|&pair| foresee(step, pair, 0.0)));
+        for pairs in contacts.watched.chunks(CHUNK) {
+            fetch(pairs.as_flattened().iter().map(|&slot| step.motions[slot].ends()));
+            self.foreseen.extend(pairs.iter().filter_map(|&pair| foresee(step, pair, 0.0)));
         }
+        self.foreseen.sort_unstable_by_key(|impact| Reverse(impact.rank()));
         for &slot in solved {
             if step.motions[slot].is(Motion::SOLVED) && has_strayed(step, slot) {
                 self.note_bent(step, slot);
@@ -114,9 +118,7 @@ impl Impacts {
         for &slot in &contacts.unwatched {
             self.search(step, slot, 0.0);
         }
-        while let Some(Reverse(impact)) = self.queue.pop() {
-            let next = self.queue.peek().map_or(impact.slots, |Reverse(next)| next.slots);
-            fetch(next.into_iter().map(|slot| step.motions[slot].ends()));
+        while let Some(impact) = self.next(step) {
             let holds = |end: usize| step.motions[impact.slots[end]].impacts == impact.counts[end];
             let (a_holds, b_holds) = (holds(0), holds(1));
             if a_holds && b_holds {
@@ -125,6 +127,22 @@ impl Impacts {
                 self.search(step, impact.slots[0], impact.time);
             }
         }
+    }
+
+    /// Takes the earliest impact. Those that follow each other in time are far apart in memory, so
+    /// every so often it reads ahead for the next few.
+    fn next(&mut self, step: &Step<'_>) -> Option<Impact> {
+        /// Few enough that their motions are still in the nearest cache when their turn comes.
+        const AHEAD: usize = 16;
+        let found = self.queue.peek().map(|Reverse(impact)| impact);
+        if self.foreseen.last().is_none_or(|foreseen| found.is_some_and(|found| found < foreseen)) {
+            return self.queue.pop().map(|Reverse(impact)| impact);
+        }
+        if self.foreseen.len().is_multiple_of(AHEAD) {
+            let (coming, motions) = (&self.foreseen[self.foreseen.len() - AHEAD..], &*step.motions);
+            fetch(coming.iter().flat_map(|impact| impact.slots).map(|slot| motions[slot].ends()));
+        }
+        self.foreseen.pop()
     }
 
     fn note_bent(&mut self, step: &mut Step<'_>, slot: u32) {
