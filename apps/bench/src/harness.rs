@@ -41,6 +41,11 @@ impl Bench {
         self.only.is_empty() || self.only.iter().any(|name| name == scene)
     }
 
+    /// The same for a scene that there is no time for, unless it is named or the run is long.
+    pub(crate) fn wants_slow(&mut self, scene: &str) -> bool {
+        self.wants(scene) && (self.long || !self.only.is_empty())
+    }
+
     pub(crate) fn record(&mut self, scene: &str, contender: &str, metric: &str, value: f64) {
         let (scene, contender, metric) = (scene.into(), contender.into(), metric.into());
         self.rows.push(Row { scene, contender, metric, value });

@@ -51,9 +51,10 @@ pub(crate) fn run(bench: &mut Bench) {
         far.mobiles[0].position.x = 1e9 / ours::PIXELS_PER_METRE;
         footprint(bench, "bounce-far", [("evenstep", near), ("evenstep-far", far)]);
     }
-    for (name, make) in [scenes[0], scenes[2], scenes[3]] {
+    for ((name, make), is_slow) in [(scenes[0], false), (scenes[2], true), (scenes[3], true)] {
         let name = format!("{name}-scaling");
-        if bench.wants(&name) {
+        let is_wanted = if is_slow { bench.wants_slow(&name) } else { bench.wants(&name) };
+        if is_wanted {
             footprint(bench, &name, [("evenstep", make(1)), ("evenstep-10x", make(10))]);
         }
     }
