@@ -8,6 +8,8 @@ use crate::SCENE;
 const GRAVITY: f32 = 420.0;
 /// Holds the pour to 280 px/s, however high it starts.
 const DAMPING: f32 = 1.5;
+/// Grains cannot roll, so with much more they stand in towers. With much less, heaps creep for a minute.
+const FRICTION: f32 = 0.15;
 
 /// The grains share this area, in square pixels, unless that would make them too large.
 const GRAIN_AREA: f32 = 125_000.0;
@@ -90,7 +92,7 @@ impl Scene {
             let color =
                 crate::look::grain_color(stream, index as f32 / count as f32, rng.fraction());
             let grain = Body::dynamic(shape).with_position(position).with_user(color);
-            world.add(grain.with_damping(DAMPING).with_friction(0.02).with_events(false))?;
+            world.add(grain.with_damping(DAMPING).with_friction(FRICTION).with_events(false))?;
         }
         Ok(Self { world, platform, blast: None, seconds: 0.0 })
     }
