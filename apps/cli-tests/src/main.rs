@@ -25,6 +25,10 @@ impl Game for Faulty {
             Some("panic") => panic!("as asked"),
             Some("stray") => self.total += 1,
             Some("say") => println!("here"),
+            Some("dawdle") => {
+                println!("here");
+                thread::sleep(Duration::from_secs(1));
+            }
             Some("hang") => {
                 println!("here");
                 thread::sleep(Duration::from_secs(60));

@@ -18,14 +18,15 @@ fn start(rig: &Rig, fault: &str) -> Child {
     child
 }
 
-fn signal(child: &Child, name: &str) {
-    let kill = format!("kill -{name} {}", child.id());
+/// Sends each of `names`, one straight after the other.
+fn signal(child: &Child, names: &str) {
+    let kill = format!("for name in {names}; do kill -$name {}; done", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 #[test]
 fn ctrl_c_and_sigterm_finish_every_output() {
-    for name in ["INT", "TERM"] {
+    for name in ["INT", "TERM", "HUP"] {
         let rig = Rig::new();
         let mut child = start(&rig, "say@5");
         signal(&child, name);
@@ -37,6 +38,16 @@ fn ctrl_c_and_sigterm_finish_every_output() {
         }
         assert_eq!(replayed.stderr, "");
     }
+}
+
+#[test]
+fn a_burst_of_signals_is_one_request_to_stop() {
+    let rig = Rig::new();
+    let mut child = start(&rig, "dawdle@2");
+    signal(&child, "TERM HUP INT");
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+    assert!(rig.json("report.json")["ticks"].as_u64() >= Some(3));
+    assert_eq!(rig.run("--headless --replay run.rec").stderr, "");
 }
 
 #[test]

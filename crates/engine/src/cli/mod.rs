@@ -7,6 +7,7 @@ mod trace;
 use std::env;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::{self, ExitCode};
+use std::time::{Duration, Instant};
 
 use evenstep_loop::Handle;
 
@@ -17,6 +18,9 @@ use trace::Trace;
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
+/// Signals this soon after the first are the same request. `timeout` signals the process and then
+/// its group, a closing terminal hangs up twice, and systemd can follow SIGTERM with SIGHUP.
+const SAME_REQUEST: Duration = Duration::from_millis(500);
 const NOTICES: Notices = Notices { attended: true };
 
 impl App {
@@ -63,11 +67,11 @@ fn run(app: App, options: Options, build: Build<'_>) -> Result<(), Error> {
     outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)).and(traced)
 }
 
-/// The first signal stops the loop. A second means that the game hangs, and ends the process.
+/// The first signal stops the loop. A later one means that the game hangs, and ends the process.
 fn stop_on_signals(handle: Handle, trace: Trace) {
-    let mut is_stopping = false;
+    let mut first = None;
     let on_signal = move || {
-        if std::mem::replace(&mut is_stopping, true) {
+        if first.get_or_insert_with(Instant::now).elapsed() >= SAME_REQUEST {
             trace.finish().ok();
             process::exit(INTERRUPTED);
         }
