@@ -36,6 +36,9 @@ fn a_bad_flag_or_file_exits_2_with_its_cause() {
         ("--headless --input none.txt", "none.txt"),
         ("--headless --trace no/trace.json", "cannot create it"),
         ("--export - --report -", "cannot both be"),
+        ("--export bad.txt", "a folder of PNGs or a .y4m video"),
+        ("--export clip.mpg", "a folder of PNGs or a .y4m video"),
+        ("--headless --screenshot shot.JPG", "writes a PNG"),
     ] {
         let ended = rig.run(line);
         assert_eq!(ended.status, Some(2), "{line}: {}", ended.stderr);
@@ -82,4 +85,13 @@ fn a_closed_pipe_ends_an_export_quietly() {
     child.stdout.take().unwrap().read_exact(&mut start).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((&start, output.status.code(), output.stderr), (b"YUV4MPEG2", Some(0), Vec::new()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn video_is_not_written_to_a_terminal() {
+    let terminal = std::fs::File::options().write(true).open("/dev/ptmx").unwrap();
+    let output = Rig::new().command("--export - --frames 0").stdout(terminal).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("to the terminal"));
 }

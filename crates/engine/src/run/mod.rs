@@ -57,6 +57,7 @@ impl Launch {
         if let Some(path) = &options.export {
             export::check(path, simulated_rate(&app, &options))?;
         }
+        options.screenshot.as_deref().map_or(Ok(()), export::check_screenshot)?;
         paths::check(&options)?;
         Ok(Self { app, options, game_loop, inputs, display: None, fallback_picture: None })
     }

@@ -3,7 +3,7 @@
 mod y4m;
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 
@@ -18,7 +18,11 @@ use crate::Error;
 const QUEUE_PER_ENCODER: usize = 2;
 const MOST_ENCODERS: usize = 8;
 /// Endings that people give in the hope of a video, and that would otherwise name a folder.
-const OTHER_FORMATS: [&str; 8] = ["avi", "gif", "mkv", "mov", "mp4", "png", "webm", "webp"];
+const OTHER_VIDEOS: [&str; 12] =
+    ["apng", "avi", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg", "ogv", "webm", "wmv", "yuv"];
+/// Endings of pictures that are not PNGs.
+const OTHER_PICTURES: [&str; 10] =
+    ["avif", "bmp", "gif", "jpeg", "jpg", "svg", "tga", "tif", "tiff", "webp"];
 
 /// A frame's number and its RGBA bytes.
 type Job = (u64, Vec<u8>);
@@ -40,12 +44,25 @@ pub(crate) fn is_folder(path: &Path) -> bool {
 
 /// Refuses an export that cannot be made, whatever the disk says.
 pub(crate) fn check(path: &Path, rate: Rate) -> Result<(), Error> {
+    if is_stdout(path) && io::stdout().is_terminal() {
+        let cause = "--export - would write video to the terminal; pipe it, or give a file name";
+        return Err(Error::setting(cause));
+    }
     if !is_folder(path) {
         return y4m::check_rate(rate).map_err(Error::setting);
     }
-    if !path.is_dir() && OTHER_FORMATS.iter().any(|format| has_extension(path, format)) {
+    let mut formats = OTHER_VIDEOS.iter().chain(&OTHER_PICTURES).chain(&["png"]);
+    if !path.is_dir() && (path.exists() || formats.any(|format| has_extension(path, format))) {
         let cause = "--export writes a folder of PNGs or a .y4m video, which ffmpeg can convert";
         return Err(Error::file(path, cause));
+    }
+    Ok(())
+}
+
+/// Refuses a screenshot whose name promises another format than it would hold.
+pub(crate) fn check_screenshot(path: &Path) -> Result<(), Error> {
+    if OTHER_PICTURES.iter().any(|format| has_extension(path, format)) {
+        return Err(Error::file(path, "--screenshot writes a PNG; end the name in .png"));
     }
     Ok(())
 }
