@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use crate::files::paths::is_stdout;
+
 /// Why a run could not start or did not end well. Its text names the cause.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -45,7 +47,9 @@ impl Error {
     }
 
     pub(crate) fn output(path: &Path, cause: impl Display) -> Self {
-        Self::new(ErrorKind::Output, format_args!("cannot write {}: {cause}", path.display()))
+        let place =
+            if is_stdout(path) { "to standard output".into() } else { path.to_string_lossy() };
+        Self::new(ErrorKind::Output, format_args!("cannot write {place}: {cause}"))
     }
 
     /// What kind of error this is.

@@ -36,6 +36,9 @@ fn a_bad_flag_or_file_exits_2_with_its_cause() {
         ("--headless --input none.txt", "none.txt"),
         ("--headless --trace no/trace.json", "cannot create it"),
         ("--export - --report -", "cannot both be"),
+        ("--headless --report - --record -", "--record needs a file name"),
+        #[cfg(unix)]
+        ("--headless --input /dev/zero", "it is over 16 MiB"),
         ("--export bad.txt", "a folder of PNGs or a .y4m video"),
         ("--export clip.mpg", "a folder of PNGs or a .y4m video"),
         ("--headless --screenshot shot.JPG", "writes a PNG"),
@@ -94,4 +97,16 @@ fn video_is_not_written_to_a_terminal() {
     let output = Rig::new().command("--export - --frames 0").stdout(terminal).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8(output.stderr).unwrap().contains("to the terminal"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_standard_output_is_named() {
+    for line in ["--export -", "--headless --report -"] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let output = Rig::new().command(line).stdout(full).output().unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(1), "{line}");
+        assert!(stderr.contains("cannot write to standard output"), "{line}: {stderr}");
+    }
 }

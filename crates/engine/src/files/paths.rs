@@ -7,25 +7,23 @@ use std::path::{Path, PathBuf};
 use super::export;
 use crate::{Error, Options};
 
-/// The largest input script or frame-times file: an hour of PresentMon at 240 FPS fits.
-const MAX_TEXT_BYTES: u64 = 256 << 20;
-
 /// Whether `path` is `-`, which stands for standard output.
 pub(crate) fn is_stdout(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// The bytes of a file that people type or save.
-pub(crate) fn read_text_file(path: &Path) -> Result<Vec<u8>, Error> {
-    let too_large = || Error::file(path, format_args!("it is over {} MB", MAX_TEXT_BYTES >> 20));
+/// The bytes of a file that people type or save, if it has no more than `most`.
+pub(crate) fn read_text_file(path: &Path, most: usize) -> Result<Vec<u8>, Error> {
+    let most = most as u64;
+    let too_large = || Error::file(path, format_args!("it is over {} MiB", most >> 20));
     let file = File::open(path).map_err(|error| Error::file(path, error))?;
-    if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_TEXT_BYTES) {
+    if file.metadata().is_ok_and(|metadata| metadata.len() > most) {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
-    let read = file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes);
+    let read = file.take(most + 1).read_to_end(&mut bytes);
     read.map_err(|error| Error::file(path, error))?;
-    if bytes.len() as u64 > MAX_TEXT_BYTES { Err(too_large()) } else { Ok(bytes) }
+    if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// A flag and the path that it was given.
@@ -52,12 +50,12 @@ pub(crate) fn check(options: &Options) -> Result<(), Error> {
         ("--trace", &options.trace),
     ]);
     let (piped, outputs): (Vec<_>, Vec<_>) = outputs.iter().partition(|(_, path)| is_stdout(path));
-    match piped[..] {
-        [] | [("--report" | "--export", _)] => {}
-        [(first, _), (second, _), ..] => {
-            return Err(Error::setting(format!("{first} and {second} cannot both be `-`")));
-        }
-        [(flag, _)] => return Err(Error::setting(format!("{flag} needs a file name, not `-`"))),
+    if let Some((flag, _)) = piped.iter().find(|(flag, _)| !["--report", "--export"].contains(flag))
+    {
+        return Err(Error::setting(format!("{flag} needs a file name, not `-`")));
+    }
+    if let [(first, _), (second, _)] = piped[..] {
+        return Err(Error::setting(format!("{first} and {second} cannot both be `-`")));
     }
     let is_folder = |(flag, path): &Named<'_>| *flag == "--export" && export::is_folder(path);
     let (folders, files): (Vec<_>, Vec<_>) = outputs.into_iter().partition(is_folder);

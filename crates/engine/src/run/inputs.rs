@@ -14,6 +14,9 @@ use crate::files::paths::read_text_file;
 use crate::files::recording::{Header, Reader};
 use crate::{App, Error, Options};
 
+/// An hour of PresentMon at 240 FPS fits.
+const MAX_FRAME_TIMES_BYTES: usize = 256 << 20;
+
 pub(super) struct Inputs {
     pub(super) script: Script,
     pub(super) frame_lengths: Option<Vec<Duration>>,
@@ -27,7 +30,8 @@ impl Inputs {
         let mut flags = flag_values(app, &options.flags).map_err(Error::setting)?;
         let script = match &options.input {
             Some(path) => {
-                Script::parse(&read_text_file(path)?).map_err(|it| Error::file(path, it))?
+                let bytes = read_text_file(path, Script::MAX_BYTES)?;
+                Script::parse(&bytes).map_err(|it| Error::file(path, it))?
             }
             None => options.script.clone().unwrap_or_default(),
         };
@@ -51,7 +55,8 @@ pub(crate) fn open_recording(path: &Path) -> Result<(Header, Reader), Error> {
 }
 
 fn frame_lengths(path: &Path, notices: Notices) -> Result<Vec<Duration>, Error> {
-    let text = decode_text(&read_text_file(path)?).map_err(|error| Error::file(path, error))?;
+    let bytes = read_text_file(path, MAX_FRAME_TIMES_BYTES)?;
+    let text = decode_text(&bytes).map_err(|error| Error::file(path, error))?;
     let times = frame_times::parse(&text).map_err(|cause| Error::file(path, cause))?;
     for notice in times.notices {
         notices.give(format_args!("{}: {notice}", path.display()));
