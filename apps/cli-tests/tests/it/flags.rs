@@ -51,6 +51,21 @@ fn a_bad_flag_or_file_exits_2_with_its_cause() {
 }
 
 #[test]
+fn a_run_that_leaves_script_lines_says_why() {
+    let rig = Rig::new();
+    for (script, limit, expected) in [
+        ("10s quit", "", "give --seconds or --ticks"),
+        ("0t tap P\n9s tap P", "", "give --seconds or --ticks"),
+        ("0t tap P\n10t tap P", "", "time them in s or ms"),
+        ("0t tap P\n10t tap P", "--ticks 20", "before tick 1: it is paused"),
+    ] {
+        rig.write("play.txt", script);
+        let ended = rig.run(&format!("--headless --input play.txt {limit}"));
+        assert!(ended.stderr.contains(expected), "{script}: {}", ended.stderr);
+    }
+}
+
+#[test]
 fn help_lists_the_apps_own_flags() {
     let ended = Rig::new().run("--help");
     assert_eq!(ended.status, Some(0));

@@ -89,15 +89,20 @@ impl Simulation {
             }
             if ticks.is_none() && self.clock.now() >= DEFAULT_LENGTH {
                 if session.has_script_left() {
+                    let remedy = if session.is_still() && session.next_script_time().is_none() {
+                        "they wait for ticks, and it is paused or at speed 0: time them in s or ms"
+                    } else {
+                        "give --seconds or --ticks"
+                    };
                     session.notices().give(format_args!(
-                        "the script has lines left after the default 5 s; give --seconds or --ticks"
+                        "the run ends after the default 5 s with script lines left; {remedy}"
                     ));
                 }
                 session.stop();
             } else if self.is_stuck(session) {
                 let ticks = session.status().ticks;
                 session.notices().give(format_args!(
-                    "the run ends after {ticks} ticks: it is paused or at speed 0, with nothing \
+                    "the run ends before tick {ticks}: it is paused or at speed 0, with nothing \
                      left to resume it"
                 ));
                 session.stop();
@@ -190,7 +195,7 @@ impl Simulation {
         match self.export.take().map(|(exporter, _)| exporter.finish()) {
             Some(Err(error)) => session.fail(error),
             Some(Ok(stale @ 1..)) => session.notices().warn(format_args!(
-                "the folder also holds {stale} later frames of an earlier export"
+                "the folder also holds later frames of an earlier export, {stale} in all"
             )),
             _ => {}
         }
