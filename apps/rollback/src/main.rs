@@ -50,6 +50,10 @@ fn run() -> Result<()> {
 }
 
 fn main() -> ExitCode {
+    if std::env::args_os().len() > 1 {
+        eprintln!("rollback takes no arguments. Two bots play a match over UDP on loopback.");
+        return ExitCode::from(2);
+    }
     run()
         .inspect_err(|error| eprintln!("error: {error}"))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

@@ -9,7 +9,7 @@ use crate::Error;
 /// term times centuries of nanoseconds within 128 bits.
 const MAX_TERM: u128 = 10_000_000_000_000;
 const TERM_RULE: &str = "a ratio of whole numbers of at most 13 digits";
-const SYNTAX_RULE: &str = "a number such as 60 or 59.94, or a ratio such as 60000/1001";
+const SYNTAX_RULE: &str = "a plain number such as 2 or 59.94, or a ratio such as 60000/1001";
 
 /// A fraction in lowest terms, with a denominator above zero.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -36,6 +36,7 @@ fn a_bad_flag_or_file_exits_2_with_its_cause() {
         ("--headless --input none.txt", "none.txt"),
         ("--headless --trace no/trace.json", "cannot create it"),
         ("--export - --report -", "cannot both be"),
+        ("--export - --trace /dev/stdout", "cannot both be standard output"),
         ("--headless --report - --record -", "--record needs a file name"),
         #[cfg(unix)]
         ("--headless --input /dev/zero", "it is over 16 MiB"),
@@ -84,9 +85,11 @@ fn no_display_is_an_error_that_says_so() {
 fn a_replay_that_diverges_exits_1_and_still_reports() {
     let rig = Rig::new();
     assert_eq!(rig.run("--headless --step 3 --record run.rec").status, Some(0));
-    let same = rig.run("--headless --replay run.rec --step 4 --report -");
+    let same = rig.run("--headless --replay run.rec --step 4 --checksum-every 2 --report -");
     assert_eq!(same.report()["game"]["total"], 900);
-    assert!(same.stderr.contains("--step is ignored"), "{}", same.stderr);
+    for notice in ["--step is ignored", "--checksum-every is ignored"] {
+        assert!(same.stderr.contains(notice), "{}", same.stderr);
+    }
 
     let ended = rig.run("FAULT=stray@77 --headless --replay run.rec --report report.json");
     assert_eq!(ended.status, Some(1));

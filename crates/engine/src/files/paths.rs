@@ -12,6 +12,11 @@ pub(crate) fn is_stdout(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether `path` is one of the system's own names for standard output.
+fn names_stdout(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
 /// The bytes of a file that people type or save, if it has no more than `most`.
 pub(crate) fn read_text_file(path: &Path, most: usize) -> Result<Vec<u8>, Error> {
     let most = most as u64;
@@ -49,13 +54,14 @@ pub(crate) fn check(options: &Options) -> Result<(), Error> {
         ("--record", &options.record),
         ("--trace", &options.trace),
     ]);
+    let mut printed = outputs.iter().filter(|(_, path)| is_stdout(path) || names_stdout(path));
     let (piped, outputs): (Vec<_>, Vec<_>) = outputs.iter().partition(|(_, path)| is_stdout(path));
     if let Some((flag, _)) = piped.iter().find(|(flag, _)| !["--report", "--export"].contains(flag))
     {
         return Err(Error::setting(format!("{flag} needs a file name, not `-`")));
     }
-    if let [(first, _), (second, _)] = piped[..] {
-        return Err(Error::setting(format!("{first} and {second} cannot both be `-`")));
+    if let (Some((first, _)), Some((second, _))) = (printed.next(), printed.next()) {
+        return Err(Error::setting(format!("{first} and {second} cannot both be standard output")));
     }
     let is_folder = |(flag, path): &Named<'_>| *flag == "--export" && export::is_folder(path);
     let (folders, files): (Vec<_>, Vec<_>) = outputs.into_iter().partition(is_folder);

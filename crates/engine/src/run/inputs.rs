@@ -45,6 +45,9 @@ impl Inputs {
             recording = Some((header, reader));
             notice_overruled(options, notices);
         }
+        if options.checksum_every.is_some() && options.record.is_none() {
+            notices.give(format_args!("--checksum-every is ignored without --record"));
+        }
         Ok(Self { script, frame_lengths, recording, flags })
     }
 }

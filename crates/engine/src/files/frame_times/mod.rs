@@ -68,8 +68,19 @@ fn listed(text: &str, notices: &mut Vec<String>) -> Result<Vec<Cell>, String> {
     let is_table = title.contains(',') && cells.iter().all(|cell| cell.text.contains(','));
     if is_table {
         cells.clear();
+    } else if is_numbered(&cells) {
+        return Err("its lines seem to start with frame numbers; remove that column, or if these \
+                    are decimal commas, write points"
+            .to_owned());
     }
     Ok(cells)
+}
+
+/// Whether the lines go "0,16", "1,17" or "1,16", "2,17" and so on to the end.
+fn is_numbered(cells: &[Cell]) -> bool {
+    let numbers = cells.iter().map(|cell| cell.text.split_once(',')?.0.parse::<usize>().ok());
+    let counts_from = |first| numbers.clone().eq((first..first + cells.len()).map(Some));
+    cells.len() > 1 && (counts_from(0) || counts_from(1))
 }
 
 /// Where a capture's header is, and what it says.

@@ -57,6 +57,8 @@ fn errors_name_the_line_and_the_cause() {
         ("App,FrameTime\na,16,5\n", "line 2: it has 3 cells"),
         ("App,Other\nname,16\n", "it holds no frame times"),
         ("frame,ms\n1,16\n2,17\n", "it holds no frame times"),
+        ("1,16\n2,17\n", "its lines seem to start with frame numbers"),
+        ("0,16\n1,17\n2,16\n", "its lines seem to start with frame numbers"),
         ("", "it holds no frame times"),
     ] {
         let error = parse(text).unwrap_err();
