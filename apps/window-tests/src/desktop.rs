@@ -79,6 +79,8 @@ impl Desktop {
     }
 
     fn start_weston(&self) -> Process {
+        // Weston learns where the pointer is when it enters, and can miss that while starting.
+        self.xdotool("mousemove 1500 1000");
         let settings = self.path("weston.ini");
         fs::write(&settings, include_str!("weston.ini")).unwrap();
         let mut command = self.x11_command("weston");
