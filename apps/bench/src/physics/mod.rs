@@ -51,12 +51,14 @@ pub(crate) fn run(bench: &mut Bench) {
         far.mobiles[0].position.x = 1e9 / ours::PIXELS_PER_METRE;
         footprint(bench, "bounce-far", [("evenstep", near), ("evenstep-far", far)]);
     }
-    for ((name, make), is_slow) in [(scenes[0], false), (scenes[2], true), (scenes[3], true)] {
-        let name = format!("{name}-scaling");
-        let is_wanted = if is_slow { bench.wants_slow(&name) } else { bench.wants(&name) };
-        if is_wanted {
-            footprint(bench, &name, [("evenstep", make(1)), ("evenstep-10x", make(10))]);
-        }
+    if bench.wants("bounce-scaling") {
+        scale_up(bench, "bounce-scaling", scenes::bounce);
+    }
+    if bench.wants_slow("pile-scaling") {
+        scale_up(bench, "pile-scaling", scenes::pile);
+    }
+    if bench.wants_slow("boxes-scaling") {
+        scale_up(bench, "boxes-scaling", scenes::boxes);
     }
 }
 
@@ -118,6 +120,11 @@ fn asleep(bench: &mut Bench, name: &str) {
         settle(engine.borrow_mut().as_mut());
     }
     race(bench, name, 200, &entrants);
+}
+
+/// Ours against itself with ten times the bodies.
+fn scale_up(bench: &mut Bench, name: &str, make: MakeScene) {
+    footprint(bench, name, [("evenstep", make(1)), ("evenstep-10x", make(10))]);
 }
 
 /// Ours against itself in two forms of a scene: the time of a step, and the most memory in use.
