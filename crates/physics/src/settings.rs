@@ -37,6 +37,7 @@ impl Settings {
             near: 0.5 * self.pixel,
             one_way: self.pixel,
             still: self.pixel,
+            drift_speed: 0.01 * self.pixel,
             push_speed: 120.0 * self.pixel,
             bounce_speed: 0.001 * self.pixel,
             slack: 16.0 * self.pixel,
@@ -59,6 +60,9 @@ pub(crate) struct Tolerances {
     pub(crate) one_way: f32,
     /// A body that stays this close to one spot looks still, and may sleep.
     pub(crate) still: f32,
+    /// With no gravity or damping, a body that is faster than this stays awake. A slower one would
+    /// take minutes to cross a pixel.
+    pub(crate) drift_speed: f32,
     /// Overlapping bodies part no faster than this, so that they do not seem to explode.
     pub(crate) push_speed: f32,
     /// An approach slower than this is rounding error, and does not bounce.

@@ -151,12 +151,16 @@ impl Islands {
 
     fn find(&mut self, step: &Step<'_>, contacts: &Contacts) {
         for &slot in step.space.members(Group::Awake) {
-            let motion = &step.motions[slot];
-            // However slowly it starts, what has nothing to hold it up is falling.
-            let is_falling = motion.gain != Vec2::ZERO && !motion.is(Motion::SOLVED);
+            let (body, motion) = (&step.state.bodies[slot], &step.motions[slot]);
+            // However slowly they go, what has nothing to hold it up is falling, and what has
+            // nothing to slow it drifts on.
+            let goes_on = if motion.gain == Vec2::ZERO {
+                body.damping == 0.0 && body.velocity.length() > step.tolerances.drift_speed
+            } else {
+                !motion.is(Motion::SOLVED)
+            };
             self.parents[slot as usize] = slot;
-            self.restless[slot as usize] =
-                is_falling || step.state.bodies[slot].rest.seconds < SLEEP_AFTER;
+            self.restless[slot as usize] = goes_on || body.rest.seconds < SLEEP_AFTER;
         }
         for support in &contacts.supports {
             let is_carried = step.motions[support.contact.b].travel != Vec2::ZERO;

@@ -6,7 +6,7 @@ use crate::checksum::mix;
 use crate::*;
 
 /// If a change to the physics is meant to alter this, it alters every recorded game too.
-const PINNED: [u64; 2] = [13634692360172051360, 7061707243584059883];
+const PINNED: [u64; 2] = [13634692360172051360, 10307386339093551128];
 
 /// Every kind of body, shape and contact, with a pile that is in mid-impact at step 90.
 fn scene() -> World {

@@ -5,10 +5,11 @@ use glam::Vec2;
 use super::Step;
 use super::contacts::{Contact, Contacts};
 use super::motion::{Motion, Motions};
+use crate::aabb::Aabb;
 use crate::bodies::Bodies;
 use crate::body::BodyKind;
 use crate::event::{Event, EventKind, Party};
-use crate::piece::greater;
+use crate::piece::{Piece, greater};
 
 /// The most overlaps of sensors and characters that a step reports. Only a heap comes near it.
 const MOST_OVERLAPS: usize = 1 << 18;
@@ -98,11 +99,14 @@ impl Sightings {
 impl Step<'_> {
     pub(super) fn report(&mut self, contacts: &Contacts) {
         for contact in &contacts.between_bodies {
-            self.note_contact(contact);
+            self.note_contact(contact, |other| other.bounds_at(1.0));
         }
         for support in &contacts.supports {
             let load = if support.is_solved() { support.contact.load } else { Vec2::ZERO };
-            self.note_contact(&Contact { load, ..support.contact });
+            // Of a tile grid, only the one tile counts.
+            self.note_contact(&Contact { load, ..support.contact }, |other| {
+                Piece { center: support.piece.center + other.travel, ..support.piece }.bounds()
+            });
         }
         self.sightings.overlaps = 0;
         self.sightings.sort(self.state.bodies.slots());
@@ -110,8 +114,10 @@ impl Step<'_> {
         self.sightings.list.clear();
     }
 
+    /// `ends_in` gives the box in which the part of `b` that is touched ends the step.
     #[inline(always)]
-    fn note_contact(&mut self, &Contact { a, b, gap, load, approach, .. }: &Contact) {
+    fn note_contact(&mut self, contact: &Contact, ends_in: impl FnOnce(&Motion) -> Aabb) {
+        let &Contact { a, b, gap, load, approach, .. } = contact;
         let (first, second) = (&self.motions[a], &self.motions[b]);
         if !first.either_is(second, Motion::EVENTS) {
             return;
@@ -122,10 +128,7 @@ impl Step<'_> {
             // A plane says little about a body that has since gone another way, or off its end.
             let lasts = ends_near
                 && !first.either_is(second, Motion::BENT | Motion::CHARACTER)
-                && first
-                    .bounds_at(1.0)
-                    .grown(self.tolerances.touch)
-                    .overlaps(second.bounds_at(1.0));
+                && first.bounds_at(1.0).grown(self.tolerances.touch).overlaps(ends_in(second));
             self.sightings.note([a, b], gap.normal, greater(approach, 0.0), lasts);
         }
     }

@@ -174,13 +174,25 @@ fn a_touch_begins_anew_when_a_body_becomes_a_sensor_or_solid() {
 
 #[test]
 fn a_touch_ends_in_the_step_in_which_a_body_slides_off() {
-    let mut world = world(500.0);
-    world.put(block(-100.0, 5.0, 100.0, 10.0));
-    let id =
-        world.put(crate_at(10.0, -30.0, 0.0).with_friction(0.0).with_velocity(Vec2::X * 600.0));
-    assert_eq!(kinds(&world.run(3)), [EventKind::Begin]);
-    assert_eq!(kinds(&world.run(1)), [EventKind::End]);
-    assert_near(world.at(id).x, 10.0, 0.01);
+    for ledge in [block(0.0, 0.0, 64.0, 16.0), level("####....")] {
+        let mut world = world(500.0);
+        world.put(ledge.with_top_left(vec2(-64.0, 5.0)));
+        let slider = crate_at(10.0, -30.0, 0.0).with_friction(0.0).with_velocity(Vec2::X * 600.0);
+        let id = world.put(slider);
+        assert_eq!(kinds(&world.run(3)), [EventKind::Begin]);
+        assert_eq!(kinds(&world.run(1)), [EventKind::End]);
+        assert_near(world.at(id).x, 10.0, 0.01);
+    }
+}
+
+#[test]
+fn a_slide_over_many_tiles_is_one_touch() {
+    for speed in [30.0, 600.0, 3000.0] {
+        let mut world = world(500.0);
+        world.put(level(&"#".repeat(200)).with_top_left(vec2(-16.0, 5.0)));
+        world.put(crate_at(10.0, 0.0, 0.0).with_friction(0.0).with_velocity(Vec2::X * speed));
+        assert_eq!(kinds(&world.run(60)), [EventKind::Begin], "{speed}");
+    }
 }
 
 #[test]

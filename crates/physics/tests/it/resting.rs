@@ -102,6 +102,32 @@ fn a_body_does_not_sleep_in_mid_air_under_faint_gravity() {
 }
 
 #[test]
+fn a_slow_drift_goes_on_unless_damping_ends_it() {
+    let mut world = world(0.0);
+    let drifting = |y| ball(4.0, 0.0, y).with_velocity(Vec2::X * 0.5);
+    let (free, damped) = (world.put(drifting(0.0)), world.put(drifting(50.0).with_damping(1.0)));
+    let pair = [100.0, 108.0].map(|y| world.put(drifting(y)));
+    let still = world.put(ball(4.0, 0.0, 150.0));
+    world.run(600);
+    for id in [free, pair[0], pair[1]] {
+        assert_near(world.at(id).x, 5.0, 0.01);
+    }
+    assert!(world.get(damped).is_asleep() && world.get(still).is_asleep());
+}
+
+#[test]
+fn a_crowd_with_no_gravity_falls_asleep_once_it_is_wedged() {
+    let (mut world, mut dice) = (world(0.0), Dice(3));
+    enclose(&mut world, 100.0, 20.0);
+    for _ in 0..110 {
+        let Vec2 { x, y } = dice.point(5.0, 95.0);
+        world.put(ball(5.0, x, y).with_velocity(dice.point(-50.0, 50.0)));
+    }
+    world.run(1200);
+    assert_eq!(world.asleep(), 110);
+}
+
+#[test]
 fn forces_impulses_gravity_and_damping_follow_their_formulas() {
     let mut world = world(100.0);
     let floating = |x| ball(1.0, x, 0.0).with_gravity_scale(0.0).with_mass(4.0);
