@@ -17,6 +17,21 @@ struct Server {
 }
 
 impl Server {
+    fn new() -> Result<Self, Error> {
+        Ok(Self {
+            position: 0.0,
+            lateness: FrameStats::new(),
+            log_timer: Timer::repeating(SECOND)?,
+        })
+    }
+
+    /// The loop that runs it, and a handle for other threads.
+    fn runner<'a>() -> Result<(Runner<'a, Self>, Handle), Error> {
+        let game_loop = Loop::builder().tick_rate(128).build()?;
+        let handle = game_loop.handle();
+        Ok((Runner::new(game_loop).on_tick(Self::tick).on_update(Self::log), handle))
+    }
+
     fn tick(&mut self, step: Step, _: &mut Context) {
         self.position += 10.0 * step.dt();
     }
@@ -50,18 +65,36 @@ fn administer(server: &Handle) -> Result<(), Error> {
 }
 
 fn main() -> Result<(), Error> {
-    let game_loop = Loop::builder().tick_rate(128).build()?;
-    let (handle, events) = (game_loop.handle(), game_loop.subscribe());
+    let (runner, handle) = Server::runner()?;
+    let events = handle.subscribe();
     let admin = thread::spawn(move || administer(&handle));
     let watcher = thread::spawn(move || events.iter().for_each(|event| println!("{event:?}")));
 
-    let log_timer = Timer::repeating(SECOND)?;
-    let mut server = Server { position: 0.0, lateness: FrameStats::new(), log_timer };
-    let runner = Runner::new(game_loop).on_tick(Server::tick).on_update(Server::log);
+    let mut server = Server::new()?;
     // The loop is dropped with this statement, which ends the watcher's channel.
     let ledger = runner.run(&mut server)?.game_loop().ledger();
 
     watcher.join().expect("the watcher does not panic");
     println!("ended at {:.1} px with {ledger:#?}", server.position);
     admin.join().expect("the admin does not panic")
+}
+
+#[cfg(test)]
+mod tests {
+    use evenstep_loop::{Clock, ManualClock};
+
+    use super::*;
+
+    #[test]
+    fn it_ticks_128_times_a_second_until_another_thread_stops_it() {
+        let (runner, handle) = Server::runner().unwrap();
+        let (clock, mut server) = (ManualClock::new(), Server::new().unwrap());
+        let stop_after_three_seconds = |_: &mut Server, _: &Frame, _: &mut Context| {
+            if clock.now() >= 3 * SECOND {
+                thread::scope(|scope| scope.spawn(|| handle.stop()).join()).unwrap().unwrap();
+            }
+        };
+        let context = runner.on_update(stop_after_three_seconds).run_on(&clock, &mut server);
+        assert_eq!((context.unwrap().game_loop().ticks(), server.position), (3 * 128, 30.0));
+    }
 }
