@@ -177,7 +177,7 @@ impl Simulation {
         }
 
         let Some((exporter, progress)) = &mut self.export else { return };
-        let picture = session.picture_bytes();
+        let picture = session.picture_bytes(session.viewport());
         session.begin_present();
         let pushed = exporter.push(picture);
         progress.advance();

@@ -159,7 +159,7 @@ impl<G: Game> TestRun<G> {
 
     /// Draws the game as it stands, at its logical size.
     pub fn screenshot(&mut self) -> Image {
-        self.session.picture()
+        self.session.picture(self.session.viewport())
     }
 
     /// Draws the game as a window of this many physical pixels would show it: scaled, with bars.
@@ -167,7 +167,8 @@ impl<G: Game> TestRun<G> {
     /// # Errors
     /// If a side is over 16,384.
     pub fn screenshot_at(&mut self, width: u32, height: u32) -> Result<Image, Error> {
-        self.session.picture_at(width, height)
+        let viewport = self.session.viewport().with_physical_size(width, height);
+        Ok(self.session.picture(viewport.map_err(Error::setting)?))
     }
 
     /// The report so far.

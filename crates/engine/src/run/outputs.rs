@@ -26,7 +26,7 @@ impl Outputs {
     /// Draws and saves the last frame. This calls into the game, so it belongs to the run.
     pub(crate) fn save_screenshot(&self, session: &mut Session) {
         let Some(path) = &self.screenshot else { return };
-        let png = session.picture().encode_png().map_err(io::Error::other);
+        let png = session.picture(session.viewport()).encode_png().map_err(io::Error::other);
         if let Err(error) = png.and_then(|png| fs::write(path, png)) {
             session.fail(Error::output(path, error));
         }

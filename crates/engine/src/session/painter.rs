@@ -76,25 +76,19 @@ impl Session {
         self.core.meter.begin(Phase::Present);
     }
 
-    /// The game as it stands, as opaque RGBA bytes at the logical size.
-    pub(crate) fn picture_bytes(&mut self) -> Vec<u8> {
-        let size = self.viewport().logical_size();
+    /// The game as it stands, as opaque RGBA bytes of the viewport's physical size.
+    pub(crate) fn picture_bytes(&mut self, viewport: Viewport) -> Vec<u8> {
+        let size = viewport.physical_size();
         let mut bytes = vec![0; size.x as usize * size.y as usize * 4];
-        self.draw(self.viewport());
+        self.draw(viewport);
         self.raster(Target::rgba(&mut bytes));
         bytes
     }
 
-    /// The game as it stands, as a window of this physical size would show it.
-    pub(crate) fn picture_at(&mut self, width: u32, height: u32) -> Result<Image, Error> {
-        self.draw(self.viewport().with_physical_size(width, height).map_err(Error::setting)?);
-        Ok(self.painter.canvas.to_image())
-    }
-
-    /// The game as it stands, at the logical size.
-    pub(crate) fn picture(&mut self) -> Image {
-        let size = self.viewport().logical_size();
-        let image = Image::from_rgba(size.x, size.y, &self.picture_bytes());
+    /// The same as an image.
+    pub(crate) fn picture(&mut self, viewport: Viewport) -> Image {
+        let size = viewport.physical_size();
+        let image = Image::from_rgba(size.x, size.y, &self.picture_bytes(viewport));
         image.expect("the viewport's size is valid, and the bytes are made for it")
     }
 }

@@ -95,3 +95,19 @@ fn a_report_agrees_with_itself_when_an_export_ends_inside_a_recorded_frame() {
     assert_eq!((report.ticks, report.ledger.simulated), (33, ms(550)));
     assert_eq!(report.steps_per_frame, [(3, 1), (6, 5)].into());
 }
+
+#[test]
+fn screenshots_are_as_opaque_as_a_window() {
+    struct Glass;
+    impl Game for Glass {
+        fn tick(&mut self, _: &mut Tick) {}
+
+        fn draw(&self, canvas: &mut Canvas, _: &Frame) {
+            canvas.clear(Color::rgba(200, 0, 0, 51));
+        }
+    }
+    let mut run = App::new("Glass", 4, 4).test(|_| Glass).unwrap();
+    for picture in [run.screenshot(), run.screenshot_at(8, 8).unwrap()] {
+        assert_eq!(picture.pixel(1, 1), Some(Color::rgb(40, 0, 0)));
+    }
+}
