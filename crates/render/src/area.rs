@@ -34,6 +34,11 @@ impl Area {
     }
 
     #[inline]
+    pub(crate) fn size(self) -> IVec2 {
+        IVec2::new(self.width() as i32, self.height() as i32)
+    }
+
+    #[inline]
     pub(crate) fn min(self) -> Vec2 {
         vec2(self.left.into(), self.top.into())
     }

@@ -16,7 +16,18 @@ impl Canvas {
     /// Fills a circle. One smaller than a pixel is as bright as its area says.
     #[inline]
     pub fn circle(&mut self, center: Vec2, radius: f32, paint: impl Into<Paint>) {
-        self.fill_circle(center, radius, &paint.into());
+        // Taken apart here, where most of a paint is usually constant.
+        let paint = paint.into();
+        let is_done = match paint.source {
+            Source::Solid(color) if paint.opacity.is_finite() => {
+                let color = color.faded(paint.opacity.clamp(0.0, 1.0));
+                self.push_plain_circle(center, radius, color, paint.blend)
+            }
+            _ => false,
+        };
+        if !is_done {
+            self.fill_other_circle(center, radius, &paint);
+        }
     }
 
     /// Fills a rectangle.
@@ -46,21 +57,6 @@ impl Canvas {
             self.list.push(area, Shape::Circle { center, radius, solid });
         }
         is_plain
-    }
-
-    fn fill_circle(&mut self, center: Vec2, radius: f32, paint: &Paint) {
-        let is_done = match paint.source {
-            Source::Solid(color) if paint.opacity.is_finite() => self.push_plain_circle(
-                center,
-                radius,
-                color.faded(paint.opacity.clamp(0.0, 1.0)),
-                paint.blend,
-            ),
-            _ => false,
-        };
-        if !is_done {
-            self.fill_other_circle(center, radius, paint);
-        }
     }
 
     #[inline(never)]
