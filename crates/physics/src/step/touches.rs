@@ -9,7 +9,7 @@ use crate::aabb::Aabb;
 use crate::bodies::Bodies;
 use crate::body::BodyKind;
 use crate::event::{Event, EventKind, Party};
-use crate::piece::{Piece, greater};
+use crate::piece::greater;
 
 /// The most overlaps of sensors and characters that a step reports. Only a heap comes near it.
 const MOST_OVERLAPS: usize = 1 << 18;
@@ -105,7 +105,7 @@ impl Step<'_> {
             let load = if support.is_solved() { support.contact.load } else { Vec2::ZERO };
             // Of a tile grid, only the one tile counts.
             self.note_contact(&Contact { load, ..support.contact }, |other| {
-                Piece { center: support.piece.center + other.travel, ..support.piece }.bounds()
+                support.piece.at(support.piece.center + other.travel).bounds()
             });
         }
         self.sightings.overlaps = 0;

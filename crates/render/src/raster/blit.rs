@@ -91,7 +91,7 @@ impl<'a> Source<'a> {
             row_step: if flip.y { -width } else { width },
             mirrored: flip.x,
             skipped,
-            size: [region.width() as i32, region.height() as i32],
+            size: region.size().to_array(),
         }
     }
 

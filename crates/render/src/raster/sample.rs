@@ -123,7 +123,7 @@ pub(super) struct Axis {
 impl Axis {
     #[inline(always)]
     pub(super) fn both(placement: &Placement, warp: &Warp) -> [Self; 2] {
-        let size = placement.region.max() - placement.region.min();
+        let size = placement.region.size().as_vec2();
         let axis = |index: usize| {
             let step = warp.to_texel.matrix2.row(index);
             let texel_size = step.length_squared().sqrt().recip();
