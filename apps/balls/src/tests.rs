@@ -65,3 +65,8 @@ fn the_seed_decides_the_checksum() {
     assert_eq!(checksum(1), checksum(1));
     assert_ne!(checksum(1), checksum(2));
 }
+
+#[test]
+fn released_runs_play_the_same() {
+    compat::assert_plays_as_released("balls", app, Balls::new);
+}

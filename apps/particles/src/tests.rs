@@ -61,3 +61,8 @@ fn the_count_flag_is_exact_and_has_a_limit() {
     let too_many = Options::new().with_flag(&COUNT, MAX_PARTICLES + 1);
     assert!(app().test_with(too_many, Fountain::new).is_err());
 }
+
+#[test]
+fn released_runs_play_the_same() {
+    compat::assert_plays_as_released("particles", app, Fountain::new);
+}

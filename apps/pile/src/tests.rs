@@ -51,3 +51,8 @@ fn every_count_fits_in_the_room() {
         assert_eq!(report.game.number("escaped"), Some(0.0));
     }
 }
+
+#[test]
+fn released_runs_play_the_same() {
+    compat::assert_plays_as_released("pile", app, Pile::new);
+}

@@ -78,3 +78,8 @@ fn r_or_a_fall_respawns_with_no_streak() {
         assert_eq!([249, 250, 289, 290].map(is_player), [false, true, true, false], "{key}");
     }
 }
+
+#[test]
+fn released_runs_play_the_same() {
+    compat::assert_plays_as_released("platformer", app, Platformer::new);
+}

@@ -102,3 +102,8 @@ fn each_screen_is_drawn_with_its_own_words() {
         assert_eq!(shown, [0, 1, 2].map(|other| other == index), "{screen:?}");
     }
 }
+
+#[test]
+fn released_runs_play_the_same() {
+    compat::assert_plays_as_released("shooter", app, Shooter::new);
+}

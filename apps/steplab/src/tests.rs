@@ -83,3 +83,8 @@ fn the_lab_follows_single_steps_and_fast_forward() {
     run.tap(Key::F6).run_frames(3);
     assert_eq!(run.game().lab.game_loop.ticks(), 321);
 }
+
+#[test]
+fn released_runs_play_the_same() {
+    compat::assert_plays_as_released("steplab", app, Steplab::new);
+}
