@@ -3,6 +3,7 @@
 mod bodies;
 mod bounces;
 mod characters;
+mod debug;
 mod events;
 mod limits;
 mod queries;
