@@ -1,44 +1,14 @@
-//! Where bodies are kept, and the ids that name them.
+//! Storage for bodies: a generational arena.
 
 use std::ops::{Index, IndexMut};
 
 use crate::body::Body;
-use crate::error::{Error, MAX_BODIES, require};
+use crate::body_id::BodyId;
+use crate::error::{Error, require};
+use crate::limits::MAX_BODIES;
 use crate::shape::Shape;
 
 const TOO_MANY: &str = "a world holds at most 16,777,216 bodies";
-
-/// Names a body in its world, and in that world's copies. Once the body is removed it names
-/// nothing, ever.
-///
-/// ```
-/// use evenstep_physics::{Body, BodyId, Shape, World};
-///
-/// let mut world = World::new();
-/// let id = world.add(Body::dynamic(Shape::circle(8.0)))?;
-/// assert_eq!(BodyId::from_bits(id.to_bits()), Some(id));
-/// world.remove(id);
-/// assert!(world.body(id).is_none());
-/// # Ok::<(), evenstep_physics::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BodyId {
-    pub(crate) slot: u32,
-    generation: u32,
-}
-
-impl BodyId {
-    /// The id as one number, which no other body of its world ever has.
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.generation) << 32 | u64::from(self.slot)
-    }
-
-    /// The reverse of [`to_bits`](Self::to_bits), or `None` for a number that no id has.
-    pub fn from_bits(bits: u64) -> Option<Self> {
-        let (slot, generation) = (bits as u32, (bits >> 32) as u32);
-        (generation % 2 == 1).then_some(Self { slot, generation })
-    }
-}
 
 /// Bodies never change slot, so the step's tables are plain arrays indexed by it.
 #[derive(Clone, Debug, Default)]

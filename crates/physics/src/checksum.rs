@@ -2,16 +2,8 @@
 
 use glam::Vec2;
 
+use crate::hash::mix;
 use crate::world::World;
-
-/// Folds a word into a hash. A change to either input alone always changes the result.
-#[inline]
-pub(crate) fn mix(hash: u64, word: u64) -> u64 {
-    /// Odd, with no pattern in its bits: 2⁶⁴ over the golden ratio.
-    const SCRAMBLE: u64 = 0x9e37_79b9_7f4a_7c15;
-    let product = (hash.wrapping_mul(SCRAMBLE) ^ word).wrapping_mul(SCRAMBLE);
-    product ^ (product >> 32)
-}
 
 fn bits(value: Vec2) -> u64 {
     u64::from(value.x.to_bits()) << 32 | u64::from(value.y.to_bits())

@@ -1,4 +1,4 @@
-//! What can go wrong, and the limits that numbers are checked against.
+//! The error type, and the checks that return it.
 
 use std::ops::RangeInclusive;
 
@@ -42,22 +42,6 @@ pub enum Error {
     Unsuitable(&'static str),
 }
 
-/// The largest coordinate. `f32` is too coarse to play in long before it, and squares of it fit.
-pub(crate) const MAX_COORDINATE: f32 = 1e10;
-/// The largest speed and acceleration along an axis.
-pub(crate) const MAX_SPEED: f32 = 1e9;
-/// The most bodies in a world, some 6 GB of them.
-pub(crate) const MAX_BODIES: usize = 1 << 24;
-
-pub(crate) const COORDINATE: RangeInclusive<f32> = -MAX_COORDINATE..=MAX_COORDINATE;
-pub(crate) const SPEED: RangeInclusive<f32> = -MAX_SPEED..=MAX_SPEED;
-pub(crate) const SIZE: RangeInclusive<f32> = 1e-6..=1e9;
-pub(crate) const MASS: RangeInclusive<f32> = 1e-6..=1e9;
-/// Enough to give the greatest mass the greatest speed.
-pub(crate) const FORCE: RangeInclusive<f32> = -1e18..=1e18;
-/// Friction, damping and other plain factors.
-pub(crate) const FACTOR: RangeInclusive<f32> = 0.0..=1e6;
-
 pub(crate) fn check(
     field: &'static str,
     value: f32,
@@ -80,10 +64,4 @@ pub(crate) fn check_both(
 
 pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Unsuitable(rule)) }
-}
-
-/// Brings each component within `limit` of zero.
-#[inline]
-pub(crate) fn limited(value: Vec2, limit: f32) -> Vec2 {
-    value.max(Vec2::splat(-limit)).min(Vec2::splat(limit))
 }

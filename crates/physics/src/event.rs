@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use crate::bodies::{Bodies, BodyId};
+use crate::bodies::Bodies;
+use crate::body_id::BodyId;
 
 /// Whether a touch began or ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -16,7 +16,7 @@ use glam::{Vec2, vec2};
 pub(crate) use pairs::{Pair, PairFinder};
 
 use crate::aabb::Aabb;
-use crate::piece::{greater, lesser};
+use crate::math::{greater, lesser};
 use search::search;
 
 /// Each level holds boxes up to four times the size of the one before.

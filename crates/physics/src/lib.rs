@@ -65,11 +65,16 @@
 mod aabb;
 mod bodies;
 mod body;
+mod body_id;
 mod checksum;
 mod error;
 mod event;
 mod fetch;
 mod grid;
+mod hash;
+mod limits;
+mod loads;
+mod math;
 mod mover;
 mod piece;
 mod query;
@@ -79,22 +84,26 @@ mod settings;
 mod shape;
 mod slot_set;
 mod space;
+mod state;
 mod step;
+mod step_length;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod world;
 
 pub use glam::{self, Vec2, vec2};
 
-pub use bodies::BodyId;
 pub use body::{Body, BodyKind};
+pub use body_id::BodyId;
 pub use error::Error;
 pub use event::{Event, EventKind, Party};
 pub use mover::{Mover, Surface};
 pub use query::{Hit, QueryFilter};
-pub use settings::{StepLength, WorldBuilder};
 pub use shape::{Corner, Shape};
+pub use step_length::StepLength;
 pub use tiles::{Tile, TileGrid};
-pub use world::World;
+pub use world::{World, WorldBuilder};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec2;
 
-use crate::bodies::BodyId;
+use crate::body_id::BodyId;
 use crate::error::{Error, check};
 
 /// 50 degrees, so that a slope of square tiles is clearly a floor.

@@ -2,10 +2,12 @@
 
 use glam::Vec2;
 
-use crate::bodies::BodyId;
 use crate::body::Body;
-use crate::error::{COORDINATE, Error, check_both, require};
-use crate::piece::{Meeting, Piece, lesser};
+use crate::body_id::BodyId;
+use crate::error::{Error, check_both, require};
+use crate::limits::COORDINATE;
+use crate::math::lesser;
+use crate::piece::{Meeting, Piece};
 use crate::shape::Shape;
 use crate::world::World;
 

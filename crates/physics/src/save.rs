@@ -10,13 +10,15 @@ use std::borrow::Cow;
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::bodies::{Bodies, BodyId};
+use crate::bodies::Bodies;
 use crate::body::Body;
+use crate::body_id::BodyId;
 use crate::error::{Error, require};
 use crate::event::Event;
+use crate::loads::Loads;
 use crate::settings::Settings;
-use crate::step::Loads;
-use crate::world::{State, World};
+use crate::state::State;
+use crate::world::World;
 use memory::Memory;
 
 const VERSION: u32 = 1;

@@ -1,14 +1,12 @@
 //! A world's settings, and the tolerances that follow from its units.
 
-use std::time::Duration;
-
 use glam::{Vec2, vec2};
 
-use crate::error::{Error, SPEED, check, check_both};
-use crate::world::World;
+use crate::error::{Error, check, check_both};
+use crate::limits::SPEED;
 
 /// Earth's gravity at 100 pixels to the metre.
-const DEFAULT_GRAVITY: Vec2 = vec2(0.0, 980.0);
+pub(crate) const DEFAULT_GRAVITY: Vec2 = vec2(0.0, 980.0);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
@@ -69,78 +67,4 @@ pub(crate) struct Tolerances {
     pub(crate) bounce_speed: f32,
     /// How far queries look beyond their area, at most, for bodies that left their indexed box.
     pub(crate) slack: f32,
-}
-
-/// Sets up a [`World`]. Made by [`World::builder`].
-///
-/// ```
-/// use evenstep_physics::{World, vec2};
-///
-/// let top_down = World::builder().gravity(vec2(0.0, 0.0)).build()?;
-/// let in_metres = World::builder().pixels_per_unit(100.0).build()?;
-/// assert!((in_metres.gravity().y - 9.8).abs() < 1e-5);
-/// # Ok::<(), evenstep_physics::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct WorldBuilder {
-    settings: Settings,
-    gravity: Option<Vec2>,
-}
-
-impl WorldBuilder {
-    /// The acceleration of dynamic bodies and characters. Default: 980 pixels/s², downward.
-    pub fn gravity(mut self, gravity: Vec2) -> Self {
-        self.gravity = Some(gravity);
-        self
-    }
-
-    /// How many pixels one unit of length is, for a game in metres or tiles. Every tolerance and
-    /// default follows it. Default: 1.
-    pub fn pixels_per_unit(mut self, pixels: f32) -> Self {
-        self.settings.pixel = 1.0 / pixels;
-        self
-    }
-
-    /// Whether bodies that have come to rest stop being simulated until disturbed. Default: yes.
-    pub fn sleep(mut self, allowed: bool) -> Self {
-        self.settings.sleep = allowed;
-        self
-    }
-
-    /// Makes the world.
-    ///
-    /// # Errors
-    /// If gravity is not finite, or pixels per unit is not from 0.0001 to 10,000.
-    pub fn build(self) -> Result<World, Error> {
-        self.settings.validate()?;
-        let gravity = self.gravity.unwrap_or(DEFAULT_GRAVITY * self.settings.pixel);
-        let settings = Settings { gravity, ..self.settings };
-        settings.validate()?;
-        Ok(World::with_settings(settings))
-    }
-}
-
-/// The length of a step: a [`Duration`], or seconds as an `f32`.
-pub trait StepLength: sealed::Seconds {}
-
-impl StepLength for f32 {}
-impl StepLength for Duration {}
-
-mod sealed {
-    pub trait Seconds {
-        fn seconds(self) -> f32;
-    }
-
-    impl Seconds for f32 {
-        fn seconds(self) -> f32 {
-            self
-        }
-    }
-
-    impl Seconds for std::time::Duration {
-        fn seconds(self) -> f32 {
-            self.as_secs_f64() as f32
-        }
-    }
 }

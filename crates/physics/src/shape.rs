@@ -2,7 +2,8 @@
 
 use glam::{Vec2, vec2};
 
-use crate::error::{Error, SIZE, check};
+use crate::error::{Error, check};
+use crate::limits::SIZE;
 
 /// An outline, centred on its body's position. Shapes never rotate.
 ///

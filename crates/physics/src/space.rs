@@ -120,6 +120,10 @@ impl Space {
         }
     }
 
+    pub(crate) fn len(&self) -> usize {
+        Group::ALL.into_iter().map(|group| self.count(group)).sum()
+    }
+
     pub(crate) fn count(&self, group: Group) -> usize {
         self.indexes[group as usize].members.len()
     }

@@ -5,9 +5,11 @@ use std::ops::Range;
 use glam::{Vec2, vec2};
 
 use crate::aabb::Aabb;
-use crate::checksum::mix;
-use crate::error::{Error, SIZE, check, check_both};
-use crate::piece::{Piece, greater, lesser};
+use crate::error::{Error, check, check_both};
+use crate::hash::mix;
+use crate::limits::SIZE;
+use crate::math::{greater, lesser};
+use crate::piece::Piece;
 use crate::shape::{Corner, Shape};
 
 /// The most columns or rows.

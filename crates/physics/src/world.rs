@@ -1,18 +1,31 @@
 //! The world: adding, reading and changing bodies.
 
+mod builder;
+
 use std::sync::Arc;
 
 use glam::Vec2;
 
+pub use builder::WorldBuilder;
+
 use crate::aabb::Aabb;
-use crate::bodies::{Bodies, BodyId};
 use crate::body::{Body, BodyKind, Rest};
-use crate::error::{COORDINATE, Error, FORCE, SPEED, check_both, require};
+use crate::body_id::BodyId;
+use crate::error::{Error, check, check_both, require};
 use crate::event::Event;
-use crate::settings::{Settings, WorldBuilder};
+use crate::limits::{COORDINATE, FORCE, SPEED};
+use crate::loads::Loads;
+use crate::settings::Settings;
 use crate::space::{Group, Space};
-use crate::step::{Loads, Workspace};
+use crate::state::State;
+use crate::step::Workspace;
+use crate::step_length::StepLength;
 use crate::tiles::Tile;
+
+/// In seconds. A longer step is far more likely to be milliseconds by mistake than meant.
+const LONGEST_STEP: f32 = 1.0;
+/// In seconds. Nothing moves in a shorter step, whose reciprocal would swamp the solver.
+const SHORTEST_STEP: f32 = 1e-6;
 
 /// All the bodies of a game, advanced together by [`step`](Self::step).
 ///
@@ -38,24 +51,6 @@ pub struct World {
     pub(crate) workspace: Workspace,
 }
 
-/// All that the future depends on. The rest of a world can be worked out from it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct State {
-    pub(crate) settings: Settings,
-    pub(crate) bodies: Bodies,
-    /// For each slot, the forces that its contacts bore in the last step.
-    pub(crate) loads: Vec<Loads>,
-    /// The `Begin` of each touch that has not ended, sorted by slots.
-    pub(crate) touches: Vec<Event>,
-    pub(crate) events: Vec<Event>,
-    pub(crate) events_taken: usize,
-    /// Places where sleepers must wake in the next step, and islands that must.
-    pub(crate) disturbed: Vec<Aabb>,
-    pub(crate) waking: Vec<u32>,
-    /// Seconds since the last search for bodies that can sleep.
-    pub(crate) since_sleep_check: f32,
-}
-
 impl World {
     /// An empty world in pixels, with a gravity of 980 downward.
     pub fn new() -> Self {
@@ -67,7 +62,7 @@ impl World {
         WorldBuilder::default()
     }
 
-    pub(crate) fn with_settings(settings: Settings) -> Self {
+    fn with_settings(settings: Settings) -> Self {
         Self { state: State { settings, ..State::default() }, ..Self::default() }
     }
 
@@ -124,7 +119,7 @@ impl World {
 
     /// How many bodies there are.
     pub fn len(&self) -> usize {
-        Group::ALL.into_iter().map(|group| self.space.count(group)).sum()
+        self.space.len()
     }
 
     /// Whether there are no bodies.
@@ -241,6 +236,24 @@ impl World {
             Arc::make_mut(grid).set_tile(column, row, tile)?;
             let area = Aabb::around(grid.center_of(top_left, column, row), grid.tile_size() * 0.5);
             self.disturb(area);
+        }
+        Ok(())
+    }
+
+    /// Advances the world by a [`Duration`](std::time::Duration), or by seconds as an `f32`, and
+    /// replaces its [events](Self::events). In a step of under a microsecond nothing happens.
+    ///
+    /// Any length is stable, but only equal steps give the same game at every frame rate.
+    ///
+    /// # Errors
+    /// If `dt` is negative, over a second, or NaN.
+    pub fn step(&mut self, dt: impl StepLength) -> Result<(), Error> {
+        let dt = dt.seconds();
+        check("dt in seconds", dt, 0.0..=LONGEST_STEP)?;
+        self.state.events.clear();
+        self.state.events_taken = 0;
+        if dt >= SHORTEST_STEP {
+            self.workspace.advance(&mut self.state, &mut self.space, dt);
         }
         Ok(())
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{Body, BodyKind, Rest};
-use crate::error::{COORDINATE, Error, FACTOR, FORCE, MASS, SPEED, check, check_both, require};
+use crate::error::{Error, check, check_both, require};
+use crate::limits::{COORDINATE, FACTOR, FORCE, MASS, SPEED};
 use crate::mover::{Character, Mover};
 use crate::shape::Shape;
 use crate::tiles::TileGrid;

@@ -192,7 +192,7 @@ mod tests {
 
     use super::*;
     use crate::aabb::Aabb;
-    use crate::checksum::mix;
+    use crate::hash::mix;
 
     /// Boxes of very different sizes, some of them far away.
     fn boxes(seed: u64, count: u64, spread: f32) -> Vec<Aabb> {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::aabb::Aabb;
 use crate::body::Rest;
 use crate::error::{Error, check, require};
-use crate::world::State;
+use crate::state::State;
 
 /// Raise it with any change to the words.
 const REVISION: u32 = 1;

@@ -4,14 +4,15 @@ mod surroundings;
 
 use glam::{Vec2, vec2};
 
-use super::Step;
+use super::context::Step;
 use super::motion::Motion;
 use super::sensors::Leg;
-use crate::bodies::Bodies;
 use crate::body::BodyKind;
-use crate::error::{MAX_COORDINATE, MAX_SPEED, limited};
+use crate::limits::{MAX_COORDINATE, MAX_SPEED};
+use crate::math::limited;
+use crate::math::{UP, greater, lesser};
 use crate::mover::{Character, Surface};
-use crate::piece::{Gap, Piece, SAME_DIRECTION, UP, greater, lesser};
+use crate::piece::{Gap, Piece};
 use crate::space::Group;
 use surroundings::{Obstacle, Pass};
 
@@ -33,15 +34,6 @@ struct Walker<'a, 'b> {
     least_floor: f32,
     /// The bottom of a notch between two steep slopes, which must serve as ground.
     wedge: Option<Surface>,
-}
-
-/// Whether a character stands on the dynamic body that lies across this gap from it. It then goes
-/// where that body goes, and does not hold it down: a lift would rise through a crate that it did.
-pub(super) fn is_riding(bodies: &Bodies, character: u32, gap: Gap, near: f32) -> bool {
-    let Some(ground) = bodies[character].ground() else { return false };
-    bodies.get(ground.body).is_some_and(|body| body.kind == BodyKind::Dynamic)
-        && gap.distance <= near
-        && gap.normal.dot(ground.normal) < -SAME_DIRECTION
 }
 
 impl Step<'_> {

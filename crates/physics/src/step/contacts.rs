@@ -2,14 +2,15 @@
 
 use glam::Vec2;
 
-use super::Step;
-use super::character::is_riding;
-use super::loads::Loads;
+use super::context::Step;
 use super::motion::{Motion, Motions};
 use crate::bodies::Bodies;
+use crate::body::BodyKind;
 use crate::fetch::fetch;
 use crate::grid::Pair;
-use crate::piece::{Gap, Piece, SAME_DIRECTION, greater};
+use crate::loads::Loads;
+use crate::math::{SAME_DIRECTION, greater};
+use crate::piece::{Gap, Piece};
 use crate::settings::Tolerances;
 use crate::space::Group;
 
@@ -317,4 +318,13 @@ impl Contacts {
             self.unwatched.push(pair[0]);
         }
     }
+}
+
+/// Whether a character stands on the dynamic body that lies across this gap from it. It then goes
+/// where that body goes, and does not hold it down: a lift would rise through a crate that it did.
+pub(super) fn is_riding(bodies: &Bodies, character: u32, gap: Gap, near: f32) -> bool {
+    let Some(ground) = bodies[character].ground() else { return false };
+    bodies.get(ground.body).is_some_and(|body| body.kind == BodyKind::Dynamic)
+        && gap.distance <= near
+        && gap.normal.dot(ground.normal) < -SAME_DIRECTION
 }

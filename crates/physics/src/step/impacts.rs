@@ -8,13 +8,14 @@ use std::collections::BinaryHeap;
 
 use glam::Vec2;
 
-use super::Step;
-use super::character::is_riding;
-use super::contacts::Contacts;
+use super::contacts::{Contacts, is_riding};
+use super::context::Step;
 use super::motion::Motion;
-use crate::error::{MAX_SPEED, limited};
 use crate::fetch::{CHUNK, fetch};
-use crate::piece::{Meeting, greater, lesser};
+use crate::limits::MAX_SPEED;
+use crate::math::limited;
+use crate::math::{greater, lesser};
+use crate::piece::Meeting;
 use crate::space::Group;
 
 /// The most impacts that a body has in a step. After the last it waits where it is, with its

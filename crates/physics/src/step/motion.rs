@@ -7,8 +7,10 @@ use glam::Vec2;
 use crate::aabb::Aabb;
 use crate::bodies::Bodies;
 use crate::body::{Body, BodyKind};
-use crate::error::{MAX_SPEED, limited};
-use crate::piece::{Piece, greater};
+use crate::limits::MAX_SPEED;
+use crate::math::greater;
+use crate::math::limited;
+use crate::piece::Piece;
 use crate::shape::Shape;
 
 /// Times run from 0 at the start of the step to 1 at its end.

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::Step;
+use super::context::Step;
 use super::motion::{Motion, Motions};
-use super::touches::Sightings;
+use super::sightings::Sightings;
 use crate::bodies::Bodies;
 use crate::piece::Piece;
 use crate::space::Group;

@@ -4,114 +4,16 @@
 
 use glam::Vec2;
 
-use super::Step;
 use super::contacts::Contacts;
+use super::context::Step;
 use super::motion::Motion;
-use crate::aabb::Aabb;
 use crate::body::Rest;
-use crate::space::{Group, Space};
-use crate::world::State;
+use crate::space::Group;
 
 /// In seconds, how long all of an island must be still: longer than the top of a slow throw.
 const SLEEP_AFTER: f32 = 0.5;
 /// In seconds, how often islands are worked out. Doing so in every step would gain nothing.
 const CHECK_EVERY: f32 = 0.125;
-/// A body that has been still for this long leans on a sleeper without waking it.
-const QUIET_AFTER: f32 = 0.25;
-
-impl State {
-    /// Wakes a body now, and the rest of its island when the next step begins.
-    pub(crate) fn wake(&mut self, space: &mut Space, slot: u32) {
-        let body = &mut self.bodies[slot];
-        let rest = std::mem::replace(&mut body.rest, Rest::awake_at(body.position));
-        if let Some(island) = rest.island {
-            space.regroup(slot, Group::Asleep, Group::Awake);
-            if self.waking.last() != Some(&island) {
-                self.waking.push(island);
-            }
-        }
-    }
-
-    /// Wakes the sleepers in an area when the next step begins.
-    pub(crate) fn disturb(&mut self, space: &Space, area: Aabb) {
-        /// A game that edits and never steps must not fill memory; past this, areas are merged.
-        const MOST_AREAS: usize = 4096;
-        if space.count(Group::Asleep) == 0 {
-            return;
-        }
-        match self.disturbed.get_mut(MOST_AREAS - 1) {
-            Some(last) => *last = last.union(area),
-            None => self.disturbed.push(area),
-        }
-    }
-}
-
-impl Step<'_> {
-    pub(super) fn wake_disturbed(&mut self) {
-        if !self.state.disturbed.is_empty() {
-            self.rebuild_if_changed(Group::Asleep);
-        }
-        let State { bodies, disturbed, waking, .. } = self.state;
-        for area in disturbed.drain(..) {
-            self.space.grid(Group::Asleep).query(area.grown(self.tolerances.near), &mut |slot| {
-                waking.extend(bodies[slot].rest.island.filter(|it| waking.last() != Some(it)));
-            });
-        }
-    }
-
-    pub(super) fn wake_islands(&mut self) {
-        if self.state.waking.is_empty() {
-            return;
-        }
-        self.space.relist(Group::Asleep);
-        let mut waking = std::mem::take(&mut self.state.waking);
-        waking.sort_unstable();
-        waking.dedup();
-        for index in 0..self.space.members(Group::Asleep).len() {
-            let slot = self.space.members(Group::Asleep)[index];
-            let body = &mut self.state.bodies[slot];
-            if body.rest.island.is_some_and(|island| waking.binary_search(&island).is_ok()) {
-                body.rest = Rest::awake_at(body.position);
-                self.space.regroup(slot, Group::Asleep, Group::Awake);
-            }
-        }
-        waking.clear();
-        self.state.waking = waking;
-    }
-
-    /// Lists the islands that a moving body is about to meet. Returns whether there are any.
-    pub(super) fn find_sleepers_to_wake(&mut self) -> bool {
-        let State { bodies, waking, .. } = self.state;
-        let (motions, tolerances) = (&*self.motions, self.tolerances);
-        let mut take = |pairs: &[[u32; 2]]| {
-            for &[slot, sleeper] in pairs {
-                let (mover, island) = (&motions[slot], bodies[sleeper].rest.island);
-                let is_dynamic = mover.inverse_mass > 0.0;
-                if island.as_ref() == waking.last() || !mover.collides_with(&motions[sleeper]) {
-                    continue;
-                }
-                let is_lively = match is_dynamic {
-                    true => bodies[slot].rest.seconds < QUIET_AFTER,
-                    false => mover.travel != Vec2::ZERO,
-                };
-                let (visitor, obstacle) = (mover.piece_at(0.0), motions[sleeper].piece_at(0.0));
-                let is_near = obstacle.gap_to(&visitor).distance <= tolerances.touch
-                    && !obstacle.is_diagonal_to(&visitor, tolerances.graze);
-                if is_lively
-                    && (is_near
-                        || obstacle.cast(&visitor, mover.travel, tolerances.graze).is_some())
-                {
-                    waking.extend(island);
-                }
-            }
-            false
-        };
-        for group in [Group::Awake, Group::Driven] {
-            self.finder.between(self.space.grid(group), self.space.grid(Group::Asleep), &mut take);
-        }
-        !waking.is_empty()
-    }
-}
 
 /// A disjoint-set forest over slots.
 #[derive(Debug, Default)]

@@ -12,11 +12,11 @@ use std::f32::consts::TAU;
 use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec2;
 
-use super::Step;
 use super::contacts::{Contact, Contacts};
-use super::loads::Loads;
+use super::context::Step;
 use super::motion::{Motion, Motions};
-use crate::piece::{greater, lesser};
+use crate::loads::Loads;
+use crate::math::{greater, lesser};
 
 use batch::{Batch, LANES, Mobile, Spring};
 

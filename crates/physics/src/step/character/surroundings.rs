@@ -5,8 +5,9 @@ use glam::Vec2;
 use super::Walker;
 use crate::aabb::Aabb;
 use crate::body::{Body, BodyKind};
+use crate::math::greater;
 use crate::mover::Surface;
-use crate::piece::{Gap, Meeting, Piece, greater};
+use crate::piece::{Gap, Meeting, Piece};
 use crate::space::Group;
 
 /// Why a character is moving, which decides what can stop it.

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use crate::checksum::mix;
+use crate::hash::mix;
 use crate::*;
 
 /// If a change to the physics is meant to alter this, it alters every recorded game too.

@@ -21,7 +21,7 @@ impl Loads {
     /// A support is known by its direction and not by its body, so that its load carries over from
     /// one tile to the next.
     #[inline]
-    pub(super) fn support_key(normal: Vec2) -> u32 {
+    pub(crate) fn support_key(normal: Vec2) -> u32 {
         /// Directions are told apart to within about 7 degrees.
         const STEPS: f32 = 8.0;
         let step = |component: f32| (component * STEPS + (STEPS + 0.5)) as u32;
@@ -29,7 +29,7 @@ impl Loads {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, key: u32) -> Vec2 {
+    pub(crate) fn get(&self, key: u32) -> Vec2 {
         // Without branches: which entry matches cannot be predicted.
         let mut matches = 0u32;
         for (index, &kept) in self.keys.iter().enumerate() {
@@ -40,7 +40,7 @@ impl Loads {
     }
 
     #[inline(always)]
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.len = 0;
     }
 
