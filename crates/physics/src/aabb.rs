@@ -13,8 +13,8 @@ impl Aabb {
     pub(crate) const EMPTY: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
 
     #[inline]
-    pub(crate) fn around(center: Vec2, half: Vec2) -> Self {
-        Self { min: center - half, max: center + half }
+    pub(crate) fn from_center(center: Vec2, half_size: Vec2) -> Self {
+        Self { min: center - half_size, max: center + half_size }
     }
 
     #[inline]
@@ -23,7 +23,7 @@ impl Aabb {
     }
 
     #[inline]
-    pub(crate) fn grown(self, margin: f32) -> Self {
+    pub(crate) fn expanded(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 

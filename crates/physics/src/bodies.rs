@@ -8,7 +8,7 @@ use crate::error::{Error, require};
 use crate::limits::MAX_BODIES;
 use crate::shape::Shape;
 
-const TOO_MANY: &str = "a world holds at most 16,777,216 bodies";
+const TOO_MANY_BODIES: &str = "a world holds at most 16,777,216 bodies";
 
 /// Bodies never change slot, so the step's tables are plain arrays indexed by it.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub(crate) struct Bodies {
 impl Bodies {
     pub(crate) fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
         let Some(slot) = self.free.pop() else {
-            require(self.slots() < MAX_BODIES, TOO_MANY)?;
+            require(self.slots() < MAX_BODIES, TOO_MANY_BODIES)?;
             self.list.push(body);
             self.generations.push(1);
             return Ok(self.id(self.slots() as u32 - 1));
@@ -73,7 +73,7 @@ impl Bodies {
 #[cfg(feature = "serde")]
 impl Bodies {
     /// Each slot's generation, and the vacant slots, of which the last is used next.
-    pub(crate) fn vacancies(&self) -> (&[u32], &[u32]) {
+    pub(crate) fn slot_table(&self) -> (&[u32], &[u32]) {
         (&self.generations, &self.free)
     }
 
@@ -83,7 +83,7 @@ impl Bodies {
         generations: Vec<u32>,
         free: Vec<u32>,
     ) -> Result<Self, Error> {
-        require(generations.len() <= MAX_BODIES, TOO_MANY)?;
+        require(generations.len() <= MAX_BODIES, TOO_MANY_BODIES)?;
         let mut vacant: Vec<_> = generations.iter().map(|count| count % 2 == 0).collect();
         let in_use = vacant.iter().filter(|is_vacant| !**is_vacant).count();
         require(in_use == live.len(), "there must be a body for each odd generation")?;

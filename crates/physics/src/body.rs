@@ -1,14 +1,15 @@
 //! A body: its description, and its state in a world.
 
 mod build;
+mod debug;
 
 use std::sync::Arc;
 
 use glam::Vec2;
 
 use crate::aabb::Aabb;
+use crate::collider::Collider;
 use crate::mover::{Character, Surface};
-use crate::piece::Piece;
 use crate::shape::Shape;
 use crate::tiles::TileGrid;
 
@@ -43,7 +44,7 @@ pub enum BodyKind {
 /// assert!(world.body(ball).unwrap().velocity().y > 0.0);
 /// # Ok::<(), evenstep_physics::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Body {
@@ -67,20 +68,20 @@ pub struct Body {
     pub(crate) events: bool,
     /// It had more impacts in the last step than are followed, so it does not bounce in the next.
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) jammed: bool,
+    pub(crate) reached_impact_limit: bool,
     /// It was in the solver in its last step, so its loads are current.
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) loaded: bool,
+    pub(crate) can_warm_start: bool,
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) rest: Rest,
+    pub(crate) sleep: SleepState,
     /// Shared, so that a snapshot of the world does not copy the level.
     pub(crate) tiles: Option<Arc<TileGrid>>,
     pub(crate) character: Option<Box<Character>>,
 }
 
 /// How near a body is to sleep.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Rest {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SleepState {
     /// The spot that it has stayed close to, and for how many seconds.
     pub(crate) anchor: Vec2,
     pub(crate) seconds: f32,
@@ -88,7 +89,7 @@ pub(crate) struct Rest {
     pub(crate) island: Option<u32>,
 }
 
-impl Rest {
+impl SleepState {
     pub(crate) fn awake_at(anchor: Vec2) -> Self {
         Self { anchor, seconds: 0.0, island: None }
     }
@@ -189,7 +190,7 @@ impl Body {
     /// Whether it is a dynamic body that has come to rest and is not being simulated.
     #[inline]
     pub fn is_asleep(&self) -> bool {
-        self.rest.island.is_some()
+        self.sleep.island.is_some()
     }
 
     /// Its tiles, if it was made by [`tiles`](Self::tiles).
@@ -227,41 +228,46 @@ impl Body {
         self.ceiling().is_some()
     }
 
-    /// A word that depends on both ends of it in memory, to [`fetch`](crate::fetch::fetch) it by.
+    /// A word that depends on both ends of it in memory, to [`prefetch`](crate::prefetch::prefetch) it by.
     #[inline(always)]
-    pub(crate) fn ends(&self) -> u32 {
+    pub(crate) fn prefetch_word(&self) -> u32 {
         self.position.x.to_bits() ^ self.kind as u32
     }
 
     #[inline]
     pub(crate) fn bounds(&self) -> Aabb {
-        Aabb::around(self.position, self.shape.size() * 0.5)
+        Aabb::from_center(self.position, self.shape.size() * 0.5)
     }
 
     #[inline]
-    pub(crate) fn piece(&self) -> Piece {
-        Piece { one_way: self.one_way, ..Piece::new(self.shape, self.position) }
+    pub(crate) fn collider(&self) -> Collider {
+        Collider { one_way: self.one_way, ..Collider::new(self.shape, self.position) }
     }
 
     /// Visits the body's shape, or those of its tiles that `area` may cover as it moves by `travel`.
     #[inline]
-    pub(crate) fn pieces(&self, area: Aabb, travel: Vec2, mut visit: impl FnMut(Piece)) {
+    pub(crate) fn for_each_collider(
+        &self,
+        area: Aabb,
+        travel: Vec2,
+        mut visit: impl FnMut(Collider),
+    ) {
         match &self.tiles {
-            Some(grid) => grid.pieces(self.top_left(), area, travel, &mut visit),
-            None => visit(self.piece()),
+            Some(grid) => grid.for_each_collider(self.top_left(), area, travel, &mut visit),
+            None => visit(self.collider()),
         }
     }
 
     /// Whether each of the two is on a layer in the other's mask.
-    pub(crate) fn meets(&self, other: &Self) -> bool {
+    pub(crate) fn matches_layers(&self, other: &Self) -> bool {
         self.layers & other.mask != 0 && other.layers & self.mask != 0
     }
 
     /// Forgets its past, as if it had just been put where it is.
-    pub(crate) fn arrive(&mut self) {
+    pub(crate) fn reset_history(&mut self) {
         self.previous = self.position;
-        self.rest = Rest::awake_at(self.position);
-        (self.jammed, self.loaded) = (false, false);
+        self.sleep = SleepState::awake_at(self.position);
+        (self.reached_impact_limit, self.can_warm_start) = (false, false);
         if let Some(character) = &mut self.character {
             **character = Character::new(character.mover);
         }

@@ -53,7 +53,7 @@ pub(crate) fn check(
     Err(Error::OutOfRange { field, value, min: *range.start(), max: *range.end() })
 }
 
-pub(crate) fn check_both(
+pub(crate) fn check_vec2(
     field: &'static str,
     value: Vec2,
     range: RangeInclusive<f32>,
@@ -62,6 +62,6 @@ pub(crate) fn check_both(
     check(field, value.y, range)
 }
 
-pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::Unsuitable(rule)) }
+pub(crate) fn require(condition: bool, rule: &'static str) -> Result<(), Error> {
+    if condition { Ok(()) } else { Err(Error::Unsuitable(rule)) }
 }

@@ -90,16 +90,16 @@ impl Event {
 
     /// The body that `id` touched, if `id` is one of the two.
     pub fn other(&self, id: BodyId) -> Option<Party> {
-        self.both_ways().find(|(this, _)| this.id == id).map(|(_, other)| other)
+        self.both_orders().find(|(this, _)| this.id == id).map(|(_, other)| other)
     }
 
     /// The two bodies in the order asked for, if one is on a layer of `first` and the other on a
     /// layer of `second`.
     pub fn between(&self, first: u32, second: u32) -> Option<(Party, Party)> {
-        self.both_ways().find(|(a, b)| a.layers & first != 0 && b.layers & second != 0)
+        self.both_orders().find(|(a, b)| a.layers & first != 0 && b.layers & second != 0)
     }
 
-    fn both_ways(&self) -> impl Iterator<Item = (Party, Party)> {
+    fn both_orders(&self) -> impl Iterator<Item = (Party, Party)> {
         [(self.a, self.b), (self.b, self.a)].into_iter()
     }
 }

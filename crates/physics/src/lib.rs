@@ -66,31 +66,31 @@ mod aabb;
 mod bodies;
 mod body;
 mod body_id;
+mod broad_phase;
 mod checksum;
+mod collider;
+mod contact_cache;
 mod error;
 mod event;
-mod fetch;
-mod grid;
 mod hash;
+mod hash_grid;
 mod limits;
-mod loads;
 mod math;
 mod mover;
-mod piece;
+mod prefetch;
 mod query;
 #[cfg(feature = "serde")]
 mod save;
 mod settings;
 mod shape;
 mod slot_set;
-mod space;
-mod state;
 mod step;
 mod step_length;
 #[cfg(test)]
 mod tests;
 mod tiles;
 mod world;
+mod world_state;
 
 pub use glam::{self, Vec2, vec2};
 

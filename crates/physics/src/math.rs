@@ -9,18 +9,18 @@ pub(crate) const SAME_DIRECTION: f32 = 0.99;
 
 /// `f32::max`, but with the same answer on every platform for zeros of either sign.
 #[inline(always)]
-pub(crate) fn greater(a: f32, b: f32) -> f32 {
+pub(crate) fn max_f32(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
 /// `f32::min`, but with the same answer on every platform for zeros of either sign.
 #[inline(always)]
-pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+pub(crate) fn min_f32(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
 /// Brings each component within `limit` of zero.
 #[inline]
-pub(crate) fn limited(value: Vec2, limit: f32) -> Vec2 {
+pub(crate) fn clamp_axes(value: Vec2, limit: f32) -> Vec2 {
     value.max(Vec2::splat(-limit)).min(Vec2::splat(limit))
 }

@@ -60,8 +60,8 @@ impl Mover {
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         /// About 89 degrees: a floor must not be upright.
-        const STEEPEST: f32 = FRAC_PI_2 - 0.017;
-        check("max slope in radians", self.max_slope, 0.0..=STEEPEST)?;
+        const MAX_SLOPE_LIMIT: f32 = FRAC_PI_2 - 0.017;
+        check("max slope in radians", self.max_slope, 0.0..=MAX_SLOPE_LIMIT)?;
         check("snap distance", self.snap(1.0), 0.0..=1e9)
     }
 }

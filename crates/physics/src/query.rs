@@ -4,16 +4,16 @@ use glam::Vec2;
 
 use crate::body::Body;
 use crate::body_id::BodyId;
-use crate::error::{Error, check_both, require};
-use crate::limits::COORDINATE;
-use crate::math::lesser;
-use crate::piece::{Meeting, Piece};
+use crate::collider::{CastHit, Collider};
+use crate::error::{Error, check_vec2, require};
+use crate::limits::COORDINATE_RANGE;
+use crate::math::min_f32;
 use crate::shape::Shape;
 use crate::world::World;
 
 /// In pixels, how much of a cast is searched first. Each further stretch doubles what is covered,
 /// so a long cast that hits something near is cheap.
-const FIRST_STRETCH: f32 = 64.0;
+const FIRST_SEGMENT_LENGTH: f32 = 64.0;
 
 /// Which bodies a query sees. By default, all but sensors.
 ///
@@ -57,7 +57,7 @@ impl QueryFilter {
         Self { excluded: Some(body), ..self }
     }
 
-    fn sees(&self, id: BodyId, body: &Body) -> bool {
+    fn accepts(&self, id: BodyId, body: &Body) -> bool {
         body.layers & self.mask != 0 && (self.sensors || !body.sensor) && self.excluded != Some(id)
     }
 }
@@ -94,9 +94,9 @@ impl World {
         to: Vec2,
         filter: QueryFilter,
     ) -> Result<Option<Hit>, Error> {
-        let ray = Piece::point(from);
-        self.cast(ray, to, filter, |piece| {
-            piece.cast(&ray, to - from, 0.0).filter(|meeting| meeting.gap.distance >= 0.0)
+        let ray = Collider::point(from);
+        self.cast(ray, to, filter, |collider| {
+            collider.cast(&ray, to - from, 0.0).filter(|hit| hit.separation.distance >= 0.0)
         })
     }
 
@@ -113,8 +113,8 @@ impl World {
         to: Vec2,
         filter: QueryFilter,
     ) -> Result<Option<Hit>, Error> {
-        let (probe, graze) = (probe(shape, from)?, self.state.settings.tolerances().graze);
-        self.cast(probe, to, filter, |piece| piece.cast(&probe, to - from, graze))
+        let (probe, slop) = (query_collider(shape, from)?, self.state.settings.tolerances().slop);
+        self.cast(probe, to, filter, |collider| collider.cast(&probe, to - from, slop))
     }
 
     /// The bodies that hold a point, on their edge or inside, in the order of their ids.
@@ -122,7 +122,7 @@ impl World {
     /// # Errors
     /// If the point is not finite or is past the [limits](crate#limits).
     pub fn at_point(&self, point: Vec2, filter: QueryFilter) -> Result<Vec<BodyId>, Error> {
-        self.gather(Piece::point(point), filter, |distance| distance <= 0.0)
+        self.collect_overlaps(Collider::point(point), filter, |distance| distance <= 0.0)
     }
 
     /// The bodies that overlap a circle or a box centred on `position`, in the order of their ids.
@@ -136,23 +136,25 @@ impl World {
         position: Vec2,
         filter: QueryFilter,
     ) -> Result<Vec<BodyId>, Error> {
-        self.gather(probe(shape, position)?, filter, |distance| distance < 0.0)
+        self.collect_overlaps(query_collider(shape, position)?, filter, |distance| distance < 0.0)
     }
 
-    fn gather(
+    fn collect_overlaps(
         &self,
-        probe: Piece,
+        probe: Collider,
         filter: QueryFilter,
-        counts: fn(f32) -> bool,
+        is_overlap: fn(f32) -> bool,
     ) -> Result<Vec<BodyId>, Error> {
-        check_both("position", probe.center, COORDINATE)?;
-        let area = probe.bounds().grown(self.state.settings.tolerances().near);
+        check_vec2("position", probe.center, COORDINATE_RANGE)?;
+        let area = probe.bounds().expanded(self.state.settings.tolerances().contact_margin);
         let mut found = Vec::new();
-        self.space.query(area, &mut |slot| {
+        self.broad_phase.query(area, &mut |slot| {
             let (id, body) = (self.state.bodies.id(slot), &self.state.bodies[slot]);
             let mut overlaps = false;
-            if filter.sees(id, body) {
-                body.pieces(area, Vec2::ZERO, |it| overlaps |= counts(it.gap_to(&probe).distance));
+            if filter.accepts(id, body) {
+                body.for_each_collider(area, Vec2::ZERO, |collider| {
+                    overlaps |= is_overlap(collider.separation_to(&probe).distance)
+                });
             }
             found.extend(overlaps.then_some(id));
         });
@@ -162,45 +164,56 @@ impl World {
 
     fn cast(
         &self,
-        probe: Piece,
+        probe: Collider,
         to: Vec2,
         filter: QueryFilter,
-        meet: impl Fn(&Piece) -> Option<Meeting>,
+        cast_against: impl Fn(&Collider) -> Option<CastHit>,
     ) -> Result<Option<Hit>, Error> {
-        check_both("the start of a cast", probe.center, COORDINATE)?;
-        check_both("the end of a cast", to, COORDINATE)?;
+        check_vec2("the start of a cast", probe.center, COORDINATE_RANGE)?;
+        check_vec2("the end of a cast", to, COORDINATE_RANGE)?;
         let tolerances = self.state.settings.tolerances();
         let travel = to - probe.center;
-        let (mut first, mut least) = (None::<Hit>, f32::INFINITY);
+        let (mut first, mut min_key) = (None::<Hit>, f32::INFINITY);
         let mut start = 0.0;
-        let mut end = lesser(FIRST_STRETCH * tolerances.pixel / travel.length(), 1.0);
-        while start < 1.0 && least > start {
-            let area = probe.at(probe.center + travel * start).bounds().grown(tolerances.near);
-            let stretch = travel * (end - start);
-            let whole = area.swept(stretch);
-            self.space.query(whole, &mut |slot| {
+        let mut end = min_f32(FIRST_SEGMENT_LENGTH * tolerances.pixel / travel.length(), 1.0);
+        while start < 1.0 && min_key > start {
+            let area = probe
+                .at(probe.center + travel * start)
+                .bounds()
+                .expanded(tolerances.contact_margin);
+            let segment = travel * (end - start);
+            let swept = area.swept(segment);
+            self.broad_phase.query(swept, &mut |slot| {
                 let (id, body) = (self.state.bodies.id(slot), &self.state.bodies[slot]);
-                if !filter.sees(id, body) || !body.bounds().overlaps(whole) {
+                if !filter.accepts(id, body) || !body.bounds().overlaps(swept) {
                     return;
                 }
-                body.pieces(area, stretch, |piece| {
-                    let Some(Meeting { time, gap, rank }) = meet(&piece) else { return };
-                    let is_first = first.is_none_or(|hit| (rank, id) < (least, hit.body));
-                    if is_first && piece.blocks(gap, tolerances.one_way) {
-                        least = rank;
+                body.for_each_collider(area, segment, |collider| {
+                    let Some(CastHit { time, separation, sort_key }) = cast_against(&collider)
+                    else {
+                        return;
+                    };
+                    let is_first = first.is_none_or(|hit| (sort_key, id) < (min_key, hit.body));
+                    if is_first && collider.blocks(separation, tolerances.one_way_depth) {
+                        min_key = sort_key;
                         let point = probe.center + travel * time;
-                        first = Some(Hit { body: id, point, normal: gap.normal, fraction: time });
+                        first = Some(Hit {
+                            body: id,
+                            point,
+                            normal: separation.normal,
+                            fraction: time,
+                        });
                     }
                 });
             });
-            (start, end) = (end, lesser(2.0 * end, 1.0));
+            (start, end) = (end, min_f32(2.0 * end, 1.0));
         }
         Ok(first)
     }
 }
 
-fn probe(shape: Shape, center: Vec2) -> Result<Piece, Error> {
+fn query_collider(shape: Shape, center: Vec2) -> Result<Collider, Error> {
     shape.validate()?;
     require(!shape.is_slope(), "a query's shape must be a circle or a box")?;
-    Ok(Piece::new(shape, center))
+    Ok(Collider::new(shape, center))
 }

@@ -3,7 +3,7 @@
 //! Every later release must open what this one saves. So the fields here, and those of the types
 //! in them, keep their names and their order; `tests/saves` holds them to it.
 
-mod memory;
+mod solver_state;
 
 use std::borrow::Cow;
 
@@ -13,13 +13,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use crate::bodies::Bodies;
 use crate::body::Body;
 use crate::body_id::BodyId;
+use crate::contact_cache::ContactCache;
 use crate::error::{Error, require};
 use crate::event::Event;
-use crate::loads::Loads;
-use crate::settings::Settings;
-use crate::state::State;
+use crate::settings::WorldSettings;
 use crate::world::World;
-use memory::Memory;
+use crate::world_state::WorldState;
+use solver_state::SolverState;
 
 const VERSION: u32 = 1;
 
@@ -38,7 +38,7 @@ struct Saved<'a> {
     touches: Cow<'a, [Event]>,
     events: Cow<'a, [Event]>,
     events_taken: usize,
-    solver: Memory,
+    solver: SolverState,
 }
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
@@ -54,7 +54,7 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
 impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let state = &self.state;
-        let (generations, free) = state.bodies.vacancies();
+        let (generations, free) = state.bodies.slot_table();
         let saved = Saved {
             version: VERSION,
             gravity: state.settings.gravity,
@@ -66,7 +66,7 @@ impl Serialize for World {
             touches: state.touches.as_slice().into(),
             events: state.events.as_slice().into(),
             events_taken: state.events_taken,
-            solver: Memory::of(state),
+            solver: SolverState::capture(state),
         };
         saved.serialize(serializer)
     }
@@ -74,7 +74,7 @@ impl Serialize for World {
 
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Saved::deserialize(deserializer)?.open().map_err(de::Error::custom)
+        Saved::deserialize(deserializer)?.into_world().map_err(de::Error::custom)
     }
 }
 
@@ -97,37 +97,37 @@ impl<'de> Deserialize<'de> for BodyId {
 /// Touches that were out of order or repeated would begin or end twice.
 fn check_touches(touches: &[Event]) -> Result<(), Error> {
     let slots = |touch: &Event| (touch.a.id.slot, touch.b.id.slot);
-    let is_sound = |touch: &Event| touch.is_begin() && touch.a.id.slot < touch.b.id.slot;
+    let is_valid = |touch: &Event| touch.is_begin() && touch.a.id.slot < touch.b.id.slot;
     require(
-        touches.iter().all(is_sound) && touches.is_sorted_by(|a, b| slots(a) < slots(b)),
+        touches.iter().all(is_valid) && touches.is_sorted_by(|a, b| slots(a) < slots(b)),
         "each touch must be a Begin, listed once, in the order of its bodies' ids",
     )
 }
 
 impl Saved<'_> {
-    fn open(self) -> Result<World, Error> {
+    fn into_world(self) -> Result<World, Error> {
         let settings =
-            Settings { gravity: self.gravity, pixel: self.units_per_pixel, sleep: self.sleep };
+            WorldSettings { gravity: self.gravity, pixel: self.units_per_pixel, sleep: self.sleep };
         settings.validate()?;
         check_touches(&self.touches)?;
         let live = self.bodies.into_iter().map(Cow::into_owned).collect();
         let bodies = Bodies::restore(live, self.generations.into_owned(), self.free.into_owned())?;
-        let mut state = State {
+        let mut state = WorldState {
             settings,
-            loads: vec![Loads::default(); bodies.slots()],
+            contact_caches: vec![ContactCache::default(); bodies.slots()],
             bodies,
             touches: self.touches.into_owned(),
             events: self.events.into_owned(),
             events_taken: self.events_taken,
-            ..State::default()
+            ..WorldState::default()
         };
         self.solver.restore(&mut state)?;
 
         let mut world = World { state, ..World::default() };
         for (id, body) in world.state.bodies.iter() {
-            world.space.enter(id.slot, body);
+            world.broad_phase.insert(id.slot, body);
         }
-        world.space.tidy(&world.state.bodies);
+        world.broad_phase.rebuild_all(&world.state.bodies);
         Ok(world)
     }
 }

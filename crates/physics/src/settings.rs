@@ -2,43 +2,55 @@
 
 use glam::{Vec2, vec2};
 
-use crate::error::{Error, check, check_both};
-use crate::limits::SPEED;
+use crate::error::{Error, check, check_vec2};
+use crate::limits::SPEED_RANGE;
 
 /// Earth's gravity at 100 pixels to the metre.
 pub(crate) const DEFAULT_GRAVITY: Vec2 = vec2(0.0, 980.0);
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
+#[derive(Clone, Copy)]
+pub(crate) struct WorldSettings {
     pub(crate) gravity: Vec2,
     pub(crate) pixel: f32,
     pub(crate) sleep: bool,
 }
 
-impl Default for Settings {
+impl Default for WorldSettings {
     fn default() -> Self {
         Self { gravity: DEFAULT_GRAVITY, pixel: 1.0, sleep: true }
     }
 }
 
-impl Settings {
+/// Programs see this in the builder's `Debug` output, so its labels do not follow private names.
+impl std::fmt::Debug for WorldSettings {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Settings")
+            .field("gravity", &self.gravity)
+            .field("pixel", &self.pixel)
+            .field("sleep", &self.sleep)
+            .finish()
+    }
+}
+
+impl WorldSettings {
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        check_both("gravity", self.gravity, SPEED)?;
+        check_vec2("gravity", self.gravity, SPEED_RANGE)?;
         check("pixels per unit", 1.0 / self.pixel, 1e-4..=1e4)
     }
 
     pub(crate) fn tolerances(&self) -> Tolerances {
         Tolerances {
             pixel: self.pixel,
-            graze: 0.125 * self.pixel,
-            touch: 0.25 * self.pixel,
-            near: 0.5 * self.pixel,
-            one_way: self.pixel,
-            still: self.pixel,
-            drift_speed: 0.01 * self.pixel,
-            push_speed: 120.0 * self.pixel,
-            bounce_speed: 0.001 * self.pixel,
-            slack: 16.0 * self.pixel,
+            slop: 0.125 * self.pixel,
+            touch_distance: 0.25 * self.pixel,
+            contact_margin: 0.5 * self.pixel,
+            one_way_depth: self.pixel,
+            sleep_distance: self.pixel,
+            sleep_speed: 0.01 * self.pixel,
+            max_push_speed: 120.0 * self.pixel,
+            min_bounce_speed: 0.001 * self.pixel,
+            max_query_margin: 16.0 * self.pixel,
         }
     }
 }
@@ -49,22 +61,22 @@ pub(crate) struct Tolerances {
     pub(crate) pixel: f32,
     /// A path that cuts no deeper than this misses. It is above the rounding of `f32` out to a
     /// million pixels, and cannot be seen.
-    pub(crate) graze: f32,
+    pub(crate) slop: f32,
     /// Bodies this close are touching, so that a resting contact does not flicker.
-    pub(crate) touch: f32,
+    pub(crate) touch_distance: f32,
     /// Bodies this close are given to the solver, so that a stack does not lose its contacts.
-    pub(crate) near: f32,
+    pub(crate) contact_margin: f32,
     /// How far into a one-way platform a body may be and still stand on it: more than it can sink.
-    pub(crate) one_way: f32,
+    pub(crate) one_way_depth: f32,
     /// A body that stays this close to one spot looks still, and may sleep.
-    pub(crate) still: f32,
+    pub(crate) sleep_distance: f32,
     /// With no gravity or damping, a body that is faster than this stays awake. A slower one would
     /// take minutes to cross a pixel.
-    pub(crate) drift_speed: f32,
+    pub(crate) sleep_speed: f32,
     /// Overlapping bodies part no faster than this, so that they do not seem to explode.
-    pub(crate) push_speed: f32,
+    pub(crate) max_push_speed: f32,
     /// An approach slower than this is rounding error, and does not bounce.
-    pub(crate) bounce_speed: f32,
+    pub(crate) min_bounce_speed: f32,
     /// How far queries look beyond their area, at most, for bodies that left their indexed box.
-    pub(crate) slack: f32,
+    pub(crate) max_query_margin: f32,
 }

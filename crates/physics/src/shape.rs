@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use crate::error::{Error, check};
-use crate::limits::SIZE;
+use crate::limits::SIZE_RANGE;
 
 /// An outline, centred on its body's position. Shapes never rotate.
 ///
@@ -52,7 +52,7 @@ pub enum Corner {
 
 impl Corner {
     /// The outward normal of the slanted side, in a slope of this size.
-    pub(crate) fn slant(self, size: Vec2) -> Vec2 {
+    pub(crate) fn slope_normal(self, size: Vec2) -> Vec2 {
         let away = match self {
             Self::BottomLeft => vec2(1.0, -1.0),
             Self::BottomRight => vec2(-1.0, -1.0),
@@ -94,10 +94,10 @@ impl Shape {
 
     pub(crate) fn validate(self) -> Result<(), Error> {
         match self {
-            Self::Circle { radius } => check("radius", radius, SIZE),
+            Self::Circle { radius } => check("radius", radius, SIZE_RANGE),
             Self::Rect { size } | Self::Slope { size, .. } => {
-                check("width", size.x, SIZE)?;
-                check("height", size.y, SIZE)
+                check("width", size.x, SIZE_RANGE)?;
+                check("height", size.y, SIZE_RANGE)
             }
         }
     }

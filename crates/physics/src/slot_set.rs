@@ -24,7 +24,7 @@ impl SlotSet {
     }
 
     /// Makes room for slots below `slots`, so that inserting them does not allocate.
-    pub(crate) fn cover(&mut self, slots: usize) {
+    pub(crate) fn grow_to(&mut self, slots: usize) {
         self.words.resize(slots.div_ceil(64).max(self.words.len()), 0);
     }
 

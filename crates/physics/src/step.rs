@@ -11,105 +11,111 @@ mod context;
 mod events;
 mod impacts;
 mod index;
-mod motion;
 mod sensors;
-mod sightings;
 mod sleep;
 mod solver;
+mod sweep;
+mod touch_log;
 
 use fearless_simd::Level;
 use tracing::{field::Empty, trace_span};
 
-use crate::grid::PairFinder;
-use crate::space::{Group, Space};
-use crate::state::State;
+use crate::broad_phase::{BroadPhase, Group};
+use crate::hash_grid::PairFinder;
+use crate::world_state::WorldState;
 use contacts::Contacts;
-use context::Step;
+use context::StepContext;
 use impacts::Impacts;
-use motion::Motions;
-use sightings::Sightings;
 use sleep::Islands;
 use solver::Solver;
+use sweep::Sweeps;
+use touch_log::TouchLog;
 
 const TARGET: &str = "evenstep::physics";
 
 /// What steps keep between them only so as not to allocate or work it out again.
-pub(crate) struct Workspace {
+pub(crate) struct Pipeline {
     pub(crate) simd: Level,
-    motions: Motions,
+    sweeps: Sweeps,
     contacts: Contacts,
     solver: Solver,
     impacts: Impacts,
-    sightings: Sightings,
+    touch_log: TouchLog,
     islands: Islands,
     has_warned: bool,
 }
 
-impl Default for Workspace {
+impl Default for Pipeline {
     fn default() -> Self {
         Self {
             simd: Level::new(),
-            motions: Motions::default(),
+            sweeps: Sweeps::default(),
             contacts: Contacts::default(),
             solver: Solver::default(),
             impacts: Impacts::default(),
-            sightings: Sightings::default(),
+            touch_log: TouchLog::default(),
             islands: Islands::default(),
             has_warned: false,
         }
     }
 }
 
-impl Clone for Workspace {
+impl Clone for Pipeline {
     /// The motions of fixed and sleeping bodies go with their grids. The rest is scratch.
     fn clone(&self) -> Self {
         let Self { simd, has_warned, .. } = *self;
-        Self { simd, has_warned, motions: self.motions.clone(), ..Self::default() }
+        Self { simd, has_warned, sweeps: self.sweeps.clone(), ..Self::default() }
     }
 }
 
-impl Workspace {
-    pub(crate) fn advance(&mut self, state: &mut State, space: &mut Space, dt: f32) {
+impl Pipeline {
+    pub(crate) fn advance(
+        &mut self,
+        state: &mut WorldState,
+        broad_phase: &mut BroadPhase,
+        dt: f32,
+    ) {
         let span = trace_span!(
-            target: TARGET, "step", bodies = space.len(), awake = Empty, contacts = Empty, impacts = Empty
+            target: TARGET, "step", bodies = broad_phase.len(), awake = Empty, contacts = Empty, impacts = Empty
         );
         let _entered = span.enter();
-        let is_quiet = |group| !space.has_changed(group);
-        if space.count(Group::Awake) + space.count(Group::Driven) == 0
-            && Group::ALL.into_iter().all(is_quiet)
-            && state.disturbed.is_empty()
+        let is_unchanged = |group| !broad_phase.has_changed(group);
+        if broad_phase.count(Group::Awake) + broad_phase.count(Group::Driven) == 0
+            && Group::ALL.into_iter().all(is_unchanged)
+            && state.areas_to_wake.is_empty()
         {
             return;
         }
-        let Self { simd, motions, contacts, solver, impacts, sightings, islands, has_warned } =
-            self;
-        let mut step = Step {
+        let Self { simd, sweeps, contacts, solver, impacts, touch_log, islands, has_warned } = self;
+        let mut step = StepContext {
             tolerances: state.settings.tolerances(),
             state,
-            space,
-            motions,
-            sightings,
+            broad_phase,
+            sweeps,
+            touch_log,
             finder: PairFinder(*simd),
             dt,
         };
-        trace_span!(target: TARGET, "index").in_scope(|| step.index());
+        trace_span!(target: TARGET, "index").in_scope(|| step.update_broad_phase());
         trace_span!(target: TARGET, "collide").in_scope(|| contacts.find(&mut step));
         trace_span!(target: TARGET, "solve").in_scope(|| solver.solve(&mut step, contacts, *simd));
         trace_span!(target: TARGET, "impacts")
-            .in_scope(|| impacts.play(&mut step, contacts, solver.slots()));
-        trace_span!(target: TARGET, "sensors").in_scope(|| step.sense(impacts.bent()));
-        trace_span!(target: TARGET, "commit").in_scope(|| step.commit(impacts.bent()));
+            .in_scope(|| impacts.solve(&mut step, contacts, solver.slots()));
+        trace_span!(target: TARGET, "sensors")
+            .in_scope(|| step.detect_sensors(impacts.redirected()));
+        trace_span!(target: TARGET, "commit").in_scope(|| step.commit(impacts.redirected()));
         trace_span!(target: TARGET, "characters").in_scope(|| step.move_characters());
-        trace_span!(target: TARGET, "events").in_scope(|| step.report(contacts));
-        trace_span!(target: TARGET, "sleep").in_scope(|| islands.settle(&mut step, contacts));
+        trace_span!(target: TARGET, "events").in_scope(|| step.emit_events(contacts));
+        trace_span!(target: TARGET, "sleep").in_scope(|| islands.update_sleep(&mut step, contacts));
 
         if !span.is_disabled() {
-            span.record("awake", step.space.members(Group::Awake).len());
+            span.record("awake", step.broad_phase.members(Group::Awake).len());
             span.record("contacts", contacts.len());
             span.record("impacts", impacts.count());
         }
-        let is_crowded = std::mem::take(&mut step.sightings.overflowed) || contacts.is_crowded();
-        if is_crowded && !std::mem::replace(has_warned, true) {
+        let has_overflowed =
+            std::mem::take(&mut step.touch_log.overflowed) || contacts.has_overflowed();
+        if has_overflowed && !std::mem::replace(has_warned, true) {
             tracing::warn!(target: TARGET, "so many bodies overlap that some pairs are left out");
         }
     }

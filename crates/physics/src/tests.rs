@@ -6,7 +6,7 @@ use crate::hash::mix;
 use crate::*;
 
 /// If a change to the physics is meant to alter this, it alters every recorded game too.
-const PINNED: [u64; 2] = [13634692360172051360, 10307386339093551128];
+const PINNED_HASHES: [u64; 2] = [13634692360172051360, 10307386339093551128];
 
 /// Every kind of body, shape and contact, with a pile that is in mid-impact at step 90.
 fn scene() -> World {
@@ -50,7 +50,7 @@ fn scene() -> World {
 }
 
 /// What a game might do between steps.
-fn play(world: &mut World, step: u64) {
+fn apply_edits(world: &mut World, step: u64) {
     let ids: Vec<_> = world.bodies().map(|(id, _)| id).collect();
     let (hero, other) = (ids[0], ids[7 + mix(step, 9) as usize % 290]);
     let fall =
@@ -73,11 +73,11 @@ fn run(world: &mut World, steps: std::ops::Range<u64>) -> [u64; 2] {
         world.step(1.0 / 60.0).unwrap();
         let words = world.events().iter().flat_map(|event| {
             let numbers = [event.normal.x, event.normal.y, event.speed];
-            let [x, y, speed] = numbers.map(|it| u64::from(it.to_bits()));
+            let [x, y, speed] = numbers.map(|number| u64::from(number.to_bits()));
             [event.kind as u64, event.a.id.to_bits(), event.b.id.to_bits(), x, y, speed]
         });
         let hashes = [mix(states, world.checksum()), words.fold(events, mix)];
-        play(world, step);
+        apply_edits(world, step);
         hashes
     })
 }
@@ -96,8 +96,8 @@ fn levels() -> Vec<Level> {
 fn every_simd_level_gives_the_pinned_hashes() {
     for level in levels() {
         let mut world = scene();
-        world.workspace.simd = level;
-        assert_eq!(run(&mut world, 0..360), PINNED, "{level:?}");
+        world.pipeline.simd = level;
+        assert_eq!(run(&mut world, 0..360), PINNED_HASHES, "{level:?}");
     }
 }
 
@@ -106,14 +106,14 @@ fn check_copies(copy: impl Fn(&World) -> World) {
     for moment in [0, 90, 91, 101, 111, 300] {
         let mut world = scene();
         run(&mut world, 0..moment);
-        let mut twin = copy(&world);
-        assert_eq!(twin.events(), world.events());
-        assert_eq!(run(&mut twin, moment..360), run(&mut world, moment..360), "step {moment}");
+        let mut copied = copy(&world);
+        assert_eq!(copied.events(), world.events());
+        assert_eq!(run(&mut copied, moment..360), run(&mut world, moment..360), "step {moment}");
     }
 }
 
 #[test]
-fn a_clone_goes_on_identically() {
+fn a_clone_continues_identically() {
     check_copies(World::clone);
 }
 
@@ -130,7 +130,7 @@ fn rolling_back_every_step_changes_nothing() {
 
 #[cfg(feature = "serde")]
 #[test]
-fn a_saved_world_goes_on_identically() {
+fn a_saved_world_continues_identically() {
     check_copies(|world| postcard::from_bytes(&postcard::to_allocvec(world).unwrap()).unwrap());
     check_copies(|world| serde_json::from_str(&serde_json::to_string(world).unwrap()).unwrap());
 }
@@ -140,8 +140,8 @@ fn a_saved_world_goes_on_identically() {
 fn a_damaged_save_is_refused_or_runs() {
     let mut world = scene();
     run(&mut world, 0..100);
-    let doomed: Vec<_> = world.bodies().skip(20).map(|(id, _)| id).collect();
-    doomed.into_iter().for_each(|id| drop(world.remove(id)));
+    let to_remove: Vec<_> = world.bodies().skip(20).map(|(id, _)| id).collect();
+    to_remove.into_iter().for_each(|id| drop(world.remove(id)));
     let saved = postcard::to_allocvec(&world).unwrap();
     let mut refused = 0;
     for attempt in 0..1500 {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use glam::{Vec2, vec2};
 
 use crate::aabb::Aabb;
-use crate::error::{Error, check, check_both};
+use crate::collider::Collider;
+use crate::error::{Error, check, check_vec2};
 use crate::hash::mix;
-use crate::limits::SIZE;
-use crate::math::{greater, lesser};
-use crate::piece::Piece;
+use crate::limits::SIZE_RANGE;
+use crate::math::{max_f32, min_f32};
 use crate::shape::{Corner, Shape};
 
 /// The most columns or rows.
@@ -74,11 +74,11 @@ impl TileGrid {
     /// # Errors
     /// If the tile size is not positive, there are no tiles, or there are more than 2²⁶.
     pub fn new(tile_size: Vec2, columns: u32, rows: u32) -> Result<Self, Error> {
-        check_both("tile size", tile_size, SIZE)?;
+        check_vec2("tile size", tile_size, SIZE_RANGE)?;
         check("the number of columns", columns as f32, 1.0..=MAX_SIDE)?;
         check("the number of rows", rows as f32, 1.0..=MAX_SIDE)?;
         check("the number of tiles", columns as f32 * rows as f32, 1.0..=MAX_TILES)?;
-        check_both("the grid's size", tile_size * vec2(columns as f32, rows as f32), SIZE)?;
+        check_vec2("the grid's size", tile_size * vec2(columns as f32, rows as f32), SIZE_RANGE)?;
         let tiles = vec![Tile::Empty; columns as usize * rows as usize];
         Ok(Self { tile_size, columns, rows, tiles, digest: 0 })
     }
@@ -93,9 +93,9 @@ impl TileGrid {
         text: &str,
         mut legend: impl FnMut(char) -> Tile,
     ) -> Result<Self, Error> {
-        let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+        let to_u32 = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
         let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
-        let mut grid = Self::new(tile_size, narrow(columns), narrow(text.lines().count()))?;
+        let mut grid = Self::new(tile_size, to_u32(columns), to_u32(text.lines().count()))?;
         for (row, line) in (0..).zip(text.lines()) {
             for (column, letter) in (0..).zip(line.chars()) {
                 grid.set_tile(column, row, legend(letter))?;
@@ -175,25 +175,25 @@ impl TileGrid {
 
     /// Visits the tiles that `area` may cover as it moves by `travel`. Each row is read only where
     /// the path crosses it, so a long diagonal costs its length and not its area.
-    pub(crate) fn pieces(
+    pub(crate) fn for_each_collider(
         &self,
         top_left: Vec2,
         area: Aabb,
         travel: Vec2,
-        visit: &mut dyn FnMut(Piece),
+        visit: &mut dyn FnMut(Collider),
     ) {
         let size = self.tile_size;
         let (min, max) = ((area.min - top_left) / size, (area.max - top_left) / size);
         let travel = travel / size;
-        let whole = Aabb { min, max }.swept(travel);
-        for row in cells(whole.min.y, whole.max.y, self.rows) {
+        let swept = Aabb { min, max }.swept(travel);
+        for row in cells(swept.min.y, swept.max.y, self.rows) {
             let mut crossing = Vec2::new(0.0, 1.0);
             if travel.y.abs() > 1.0 {
                 let times = vec2(row as f32 - max.y, (row + 1) as f32 - min.y) / travel.y;
                 crossing = times.max(Vec2::ZERO).min(Vec2::ONE);
             }
             let shift = crossing * travel.x;
-            let (left, right) = (lesser(shift.x, shift.y), greater(shift.x, shift.y));
+            let (left, right) = (min_f32(shift.x, shift.y), max_f32(shift.x, shift.y));
             for column in cells(min.x + left, max.x + right, self.columns) {
                 let tile = self.tiles[row as usize * self.columns as usize + column as usize];
                 let shape = match tile {
@@ -201,8 +201,8 @@ impl TileGrid {
                     Tile::Solid | Tile::OneWay => Shape::Rect { size },
                     Tile::Slope(corner) => Shape::Slope { size, corner },
                 };
-                let piece = Piece::new(shape, self.center_of(top_left, column, row));
-                visit(Piece { one_way: tile == Tile::OneWay, ..piece });
+                let collider = Collider::new(shape, self.center_of(top_left, column, row));
+                visit(Collider { one_way: tile == Tile::OneWay, ..collider });
             }
         }
     }
@@ -228,8 +228,9 @@ impl TryFrom<SavedGrid> for TileGrid {
     type Error = Error;
 
     fn try_from(saved: SavedGrid) -> Result<Self, Error> {
-        let is_whole = saved.tiles.len() as u64 == u64::from(saved.columns) * u64::from(saved.rows);
-        crate::error::require(is_whole, "a grid must have a tile for each column of each row")?;
+        let is_complete =
+            saved.tiles.len() as u64 == u64::from(saved.columns) * u64::from(saved.rows);
+        crate::error::require(is_complete, "a grid must have a tile for each column of each row")?;
         let mut grid = Self::new(saved.tile_size, saved.columns, saved.rows)?;
         for (index, tile) in saved.tiles.into_iter().enumerate() {
             grid.replace(index, tile);

@@ -9,23 +9,23 @@ use glam::Vec2;
 pub use builder::WorldBuilder;
 
 use crate::aabb::Aabb;
-use crate::body::{Body, BodyKind, Rest};
+use crate::body::{Body, BodyKind, SleepState};
 use crate::body_id::BodyId;
-use crate::error::{Error, check, check_both, require};
+use crate::broad_phase::{BroadPhase, Group};
+use crate::contact_cache::ContactCache;
+use crate::error::{Error, check, check_vec2, require};
 use crate::event::Event;
-use crate::limits::{COORDINATE, FORCE, SPEED};
-use crate::loads::Loads;
-use crate::settings::Settings;
-use crate::space::{Group, Space};
-use crate::state::State;
-use crate::step::Workspace;
+use crate::limits::{COORDINATE_RANGE, FORCE_RANGE, SPEED_RANGE};
+use crate::settings::WorldSettings;
+use crate::step::Pipeline;
 use crate::step_length::StepLength;
 use crate::tiles::Tile;
+use crate::world_state::WorldState;
 
 /// In seconds. A longer step is far more likely to be milliseconds by mistake than meant.
-const LONGEST_STEP: f32 = 1.0;
+const MAX_DT: f32 = 1.0;
 /// In seconds. Nothing moves in a shorter step, whose reciprocal would swamp the solver.
-const SHORTEST_STEP: f32 = 1e-6;
+const MIN_DT: f32 = 1e-6;
 
 /// All the bodies of a game, advanced together by [`step`](Self::step).
 ///
@@ -46,9 +46,9 @@ const SHORTEST_STEP: f32 = 1e-6;
 /// ```
 #[derive(Clone, Default)]
 pub struct World {
-    pub(crate) state: State,
-    pub(crate) space: Space,
-    pub(crate) workspace: Workspace,
+    pub(crate) state: WorldState,
+    pub(crate) broad_phase: BroadPhase,
+    pub(crate) pipeline: Pipeline,
 }
 
 impl World {
@@ -62,8 +62,8 @@ impl World {
         WorldBuilder::default()
     }
 
-    fn with_settings(settings: Settings) -> Self {
-        Self { state: State { settings, ..State::default() }, ..Self::default() }
+    fn with_settings(settings: WorldSettings) -> Self {
+        Self { state: WorldState { settings, ..WorldState::default() }, ..Self::default() }
     }
 
     /// The acceleration of dynamic bodies and characters.
@@ -76,9 +76,12 @@ impl World {
     /// # Errors
     /// If it is not finite or is past the [limits](crate#limits).
     pub fn set_gravity(&mut self, gravity: Vec2) -> Result<(), Error> {
-        check_both("gravity", gravity, SPEED)?;
+        check_vec2("gravity", gravity, SPEED_RANGE)?;
         if std::mem::replace(&mut self.state.settings.gravity, gravity) != gravity {
-            self.disturb(Aabb::around(Vec2::ZERO, Vec2::splat(2.0 * COORDINATE.end())));
+            self.wake_area(Aabb::from_center(
+                Vec2::ZERO,
+                Vec2::splat(2.0 * COORDINATE_RANGE.end()),
+            ));
         }
         Ok(())
     }
@@ -89,12 +92,12 @@ impl World {
     /// If one of its numbers is not finite or is past the [limits](crate#limits), or a setting
     /// does not suit its kind.
     pub fn add(&mut self, mut body: Body) -> Result<BodyId, Error> {
-        body.arrive();
+        body.reset_history();
         body.validate()?;
         let id = self.state.bodies.insert(body)?;
-        self.state.loads.resize(self.state.bodies.slots(), Loads::default());
+        self.state.contact_caches.resize(self.state.bodies.slots(), ContactCache::default());
 
-        self.enter(id.slot);
+        self.add_to_broad_phase(id.slot);
         Ok(id)
     }
 
@@ -102,7 +105,7 @@ impl World {
     /// and its touches end in the next step.
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
         self.body(id)?;
-        self.leave(id.slot);
+        self.remove_from_broad_phase(id.slot);
         Some(self.state.bodies.remove(id.slot))
     }
 
@@ -119,7 +122,7 @@ impl World {
 
     /// How many bodies there are.
     pub fn len(&self) -> usize {
-        self.space.len()
+        self.broad_phase.len()
     }
 
     /// Whether there are no bodies.
@@ -129,7 +132,7 @@ impl World {
 
     /// How many bodies are asleep.
     pub fn asleep(&self) -> usize {
-        self.space.count(Group::Asleep)
+        self.broad_phase.count(Group::Asleep)
     }
 
     /// Sets a body's velocity. A change wakes it.
@@ -137,8 +140,8 @@ impl World {
     /// # Errors
     /// If the body is gone or fixed, or the velocity is not finite or is past the limits.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Vec2) -> Result<(), Error> {
-        let body = self.live(id)?;
-        check_both("velocity", velocity, SPEED)?;
+        let body = self.try_body(id)?;
+        check_vec2("velocity", velocity, SPEED_RANGE)?;
         require(body.kind != BodyKind::Fixed, "a fixed body cannot have a velocity")?;
         if body.velocity != velocity {
             self.wake(id.slot).velocity = velocity;
@@ -151,8 +154,8 @@ impl World {
     /// # Errors
     /// If the body is gone or of another kind, or the result is not finite or is past the limits.
     pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec2) -> Result<(), Error> {
-        let body = self.pushable(id)?;
-        check_both("impulse", impulse, FORCE)?;
+        let body = self.try_pushable_body(id)?;
+        check_vec2("impulse", impulse, FORCE_RANGE)?;
         self.set_velocity(id, body.velocity + impulse / body.mass)
     }
 
@@ -161,8 +164,8 @@ impl World {
     /// # Errors
     /// If the body is gone or of another kind, or the force is not finite or is past the limits.
     pub fn apply_force(&mut self, id: BodyId, force: Vec2) -> Result<(), Error> {
-        let total = self.pushable(id)?.force + force;
-        check_both("force", total, FORCE)?;
+        let total = self.try_pushable_body(id)?.force + force;
+        check_vec2("force", total, FORCE_RANGE)?;
         if force != Vec2::ZERO {
             self.wake(id.slot).force = total;
         }
@@ -175,14 +178,14 @@ impl World {
     /// # Errors
     /// If the body is gone, or the position is not finite or is past the limits.
     pub fn teleport(&mut self, id: BodyId, position: Vec2) -> Result<(), Error> {
-        self.live(id)?;
-        check_both("position", position, COORDINATE)?;
-        self.leave(id.slot);
+        self.try_body(id)?;
+        check_vec2("position", position, COORDINATE_RANGE)?;
+        self.remove_from_broad_phase(id.slot);
         let body = &mut self.state.bodies[id.slot];
         body.position = position;
-        body.arrive();
+        body.reset_history();
 
-        self.enter(id.slot);
+        self.add_to_broad_phase(id.slot);
         Ok(())
     }
 
@@ -199,15 +202,15 @@ impl World {
     /// # Errors
     /// If the body is gone, or [`add`](Self::add) would refuse the result.
     pub fn edit(&mut self, id: BodyId, change: impl FnOnce(Body) -> Body) -> Result<(), Error> {
-        let mut body = change(self.live(id)?.clone());
-        body.rest = Rest::awake_at(body.position);
+        let mut body = change(self.try_body(id)?.clone());
+        body.sleep = SleepState::awake_at(body.position);
         if body.kind == BodyKind::Fixed {
             body.previous = body.position;
         }
         body.validate()?;
-        self.leave(id.slot);
+        self.remove_from_broad_phase(id.slot);
         self.state.bodies[id.slot] = body;
-        self.enter(id.slot);
+        self.add_to_broad_phase(id.slot);
         Ok(())
     }
 
@@ -217,7 +220,7 @@ impl World {
     /// # Errors
     /// If the body is gone or is not a character.
     pub fn drop_through(&mut self, id: BodyId) -> Result<(), Error> {
-        self.live(id)?;
+        self.try_body(id)?;
         let character = self.state.bodies[id.slot].character.as_mut();
         let character = character.ok_or(Error::Unsuitable("only a character can drop through"))?;
         character.dropping = character.ground.is_some();
@@ -229,13 +232,14 @@ impl World {
     /// # Errors
     /// If the body is gone or has no tiles, or the column or row lies outside its grid.
     pub fn set_tile(&mut self, id: BodyId, column: u32, row: u32, tile: Tile) -> Result<(), Error> {
-        let top_left = self.live(id)?.top_left();
+        let top_left = self.try_body(id)?.top_left();
         let grid = self.state.bodies[id.slot].tiles.as_mut();
         let grid = grid.ok_or(Error::Unsuitable("only a tile grid has tiles to set"))?;
         if grid.tile(column, row) != Some(tile) {
             Arc::make_mut(grid).set_tile(column, row, tile)?;
-            let area = Aabb::around(grid.center_of(top_left, column, row), grid.tile_size() * 0.5);
-            self.disturb(area);
+            let area =
+                Aabb::from_center(grid.center_of(top_left, column, row), grid.tile_size() * 0.5);
+            self.wake_area(area);
         }
         Ok(())
     }
@@ -249,11 +253,11 @@ impl World {
     /// If `dt` is negative, over a second, or NaN.
     pub fn step(&mut self, dt: impl StepLength) -> Result<(), Error> {
         let dt = dt.seconds();
-        check("dt in seconds", dt, 0.0..=LONGEST_STEP)?;
+        check("dt in seconds", dt, 0.0..=MAX_DT)?;
         self.state.events.clear();
         self.state.events_taken = 0;
-        if dt >= SHORTEST_STEP {
-            self.workspace.advance(&mut self.state, &mut self.space, dt);
+        if dt >= MIN_DT {
+            self.pipeline.advance(&mut self.state, &mut self.broad_phase, dt);
         }
         Ok(())
     }
@@ -274,48 +278,48 @@ impl World {
     /// ids. It reads all the world's touches.
     pub fn touching(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
         let others = self.state.touches.iter().filter_map(move |touch| touch.other(id));
-        let is_here = |id| self.state.bodies.contains(id);
-        others.map(|other| other.id).filter(move |&other| is_here(id) && is_here(other))
+        let exists = |id| self.state.bodies.contains(id);
+        others.map(|other| other.id).filter(move |&other| exists(id) && exists(other))
     }
 
-    fn live(&self, id: BodyId) -> Result<&Body, Error> {
+    fn try_body(&self, id: BodyId) -> Result<&Body, Error> {
         self.body(id).ok_or(Error::NoSuchBody)
     }
 
-    fn pushable(&self, id: BodyId) -> Result<&Body, Error> {
-        let body = self.live(id)?;
+    fn try_pushable_body(&self, id: BodyId) -> Result<&Body, Error> {
+        let body = self.try_body(id)?;
         let can_be_pushed = matches!(body.kind, BodyKind::Dynamic | BodyKind::Character);
         require(can_be_pushed, "only a dynamic body or a character can be pushed")?;
         Ok(body)
     }
 
     fn wake(&mut self, slot: u32) -> &mut Body {
-        self.state.wake(&mut self.space, slot);
+        self.state.wake(&mut self.broad_phase, slot);
         &mut self.state.bodies[slot]
     }
 
-    fn disturb(&mut self, area: Aabb) {
-        self.state.disturb(&self.space, area);
+    fn wake_area(&mut self, area: Aabb) {
+        self.state.wake_area(&self.broad_phase, area);
     }
 
-    fn enter(&mut self, slot: u32) {
+    fn add_to_broad_phase(&mut self, slot: u32) {
         let body = &self.state.bodies[slot];
-        self.space.enter(slot, body);
+        self.broad_phase.insert(slot, body);
         // Dynamic bodies and moving sensors find the sleepers in their way by themselves.
         if body.kind == BodyKind::Fixed || (body.kind != BodyKind::Dynamic && !body.sensor) {
-            self.disturb(body.bounds());
+            self.wake_area(body.bounds());
         }
-        if self.space.is_untidy() {
-            self.space.tidy(&self.state.bodies);
+        if self.broad_phase.needs_rebuild() {
+            self.broad_phase.rebuild_all(&self.state.bodies);
         }
     }
 
-    fn leave(&mut self, slot: u32) {
-        self.state.wake(&mut self.space, slot);
+    fn remove_from_broad_phase(&mut self, slot: u32) {
+        self.state.wake(&mut self.broad_phase, slot);
         let body = &self.state.bodies[slot];
-        self.space.leave(slot, body);
+        self.broad_phase.remove(slot, body);
         if !body.sensor || body.kind == BodyKind::Fixed {
-            self.disturb(body.bounds());
+            self.wake_area(body.bounds());
         }
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Body, BodyKind, Rest};
-use crate::error::{Error, check, check_both, require};
-use crate::limits::{COORDINATE, FACTOR, FORCE, MASS, SPEED};
+use super::{Body, BodyKind, SleepState};
+use crate::error::{Error, check, check_vec2, require};
+use crate::limits::{COORDINATE_RANGE, FACTOR_RANGE, FORCE_RANGE, MASS_RANGE, SPEED_RANGE};
 use crate::mover::{Character, Mover};
 use crate::shape::Shape;
 use crate::tiles::TileGrid;
@@ -34,9 +34,9 @@ impl Body {
             sensor: false,
             one_way: false,
             events: true,
-            jammed: false,
-            loaded: false,
-            rest: Rest::default(),
+            reached_impact_limit: false,
+            can_warm_start: false,
+            sleep: SleepState::default(),
             tiles: None,
             character: None,
         }
@@ -183,14 +183,14 @@ impl Body {
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         self.shape.validate()?;
-        check_both("position", self.position, COORDINATE)?;
-        check_both("previous position", self.previous, COORDINATE)?;
-        check_both("velocity", self.velocity, SPEED)?;
-        check_both("force", self.force, FORCE)?;
-        check("mass", self.mass, MASS)?;
-        check("gravity scale", self.gravity_scale, -FACTOR.end()..=*FACTOR.end())?;
-        check("damping", self.damping, FACTOR)?;
-        check("friction", self.friction, FACTOR)?;
+        check_vec2("position", self.position, COORDINATE_RANGE)?;
+        check_vec2("previous position", self.previous, COORDINATE_RANGE)?;
+        check_vec2("velocity", self.velocity, SPEED_RANGE)?;
+        check_vec2("force", self.force, FORCE_RANGE)?;
+        check("mass", self.mass, MASS_RANGE)?;
+        check("gravity scale", self.gravity_scale, -FACTOR_RANGE.end()..=*FACTOR_RANGE.end())?;
+        check("damping", self.damping, FACTOR_RANGE)?;
+        check("friction", self.friction, FACTOR_RANGE)?;
         check("restitution", self.restitution, 0.0..=1.0)?;
         self.character.as_ref().map_or(Ok(()), |character| character.mover.validate())?;
         self.validate_kind()

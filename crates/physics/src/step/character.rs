@@ -1,85 +1,88 @@
 //! Moving the characters, once everything else has moved.
 
-mod surroundings;
+mod queries;
 
 use glam::{Vec2, vec2};
 
-use super::context::Step;
-use super::motion::Motion;
-use super::sensors::Leg;
+use super::context::StepContext;
+use super::sensors::PathSegment;
+use super::sweep::Sweep;
 use crate::body::BodyKind;
+use crate::broad_phase::Group;
+use crate::collider::{Collider, Separation};
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
-use crate::math::limited;
-use crate::math::{UP, greater, lesser};
+use crate::math::clamp_axes;
+use crate::math::{UP, max_f32, min_f32};
 use crate::mover::{Character, Surface};
-use crate::piece::{Gap, Piece};
-use crate::space::Group;
-use surroundings::{Obstacle, Pass};
+use queries::{MoveMode, Obstacle};
 
 /// How many surfaces one move can turn along: enough for a run over a few slopes into a corner.
-const SLIDES: usize = 8;
+const MAX_SLIDES: usize = 8;
 /// How many overlaps are undone in a step.
-const ESCAPES: usize = 4;
+const MAX_DEPENETRATION_ROUNDS: usize = 4;
 /// How many characters, each on the head of the last, are sure to ride along. It bounds a recursion.
-const TALLEST_TOWER: usize = 32;
+const MAX_RIDER_DEPTH: usize = 32;
 
 /// One character in the course of its move.
-struct Walker<'a, 'b> {
-    step: &'a mut Step<'b>,
+struct CharacterController<'a, 'b> {
+    step: &'a mut StepContext<'b>,
     slot: u32,
-    piece: Piece,
+    collider: Collider,
     velocity: Vec2,
     character: Character,
     /// A surface whose normal has at least this much "up" in it is a floor.
-    least_floor: f32,
+    min_floor_cos: f32,
     /// The bottom of a notch between two steep slopes, which must serve as ground.
     wedge: Option<Surface>,
 }
 
-impl Step<'_> {
+impl StepContext<'_> {
     pub(super) fn move_characters(&mut self) {
-        for index in 0..self.space.members(Group::Driven).len() {
-            let slot = self.space.members(Group::Driven)[index];
-            if self.motions[slot].is(Motion::CHARACTER) {
-                self.move_character(slot, TALLEST_TOWER);
+        for index in 0..self.broad_phase.members(Group::Driven).len() {
+            let slot = self.broad_phase.members(Group::Driven)[index];
+            if self.sweeps[slot].has(Sweep::CHARACTER) {
+                self.move_character(slot, MAX_RIDER_DEPTH);
             }
         }
     }
 
     /// Moves a character if it has yet to move, after up to `below` others that it rides on.
-    fn move_character(&mut self, slot: u32, below: usize) {
+    fn move_character(&mut self, slot: u32, depth_left: usize) {
         let Some(&character) = self.state.bodies[slot].character.as_deref() else { return };
         if let Some(ground) = character.ground
-            && below > 0
+            && depth_left > 0
             && self.state.bodies.contains(ground.body)
-            && self.motions[ground.body.slot].is_yet_to_walk()
+            && self.sweeps[ground.body.slot].is_unmoved_character()
         {
-            self.move_character(ground.body.slot, below - 1);
+            self.move_character(ground.body.slot, depth_left - 1);
         }
-        if self.motions[slot].is_yet_to_walk() {
-            Walker::new(self, slot, character).walk();
-            self.motions[slot].mark(Motion::BENT);
+        if self.sweeps[slot].is_unmoved_character() {
+            CharacterController::new(self, slot, character).move_and_slide();
+            self.sweeps[slot].set(Sweep::REDIRECTED);
         }
     }
 }
 
-impl<'a, 'b> Walker<'a, 'b> {
-    fn new(step: &'a mut Step<'b>, slot: u32, character: Character) -> Self {
+impl<'a, 'b> CharacterController<'a, 'b> {
+    fn new(step: &'a mut StepContext<'b>, slot: u32, character: Character) -> Self {
         /// So that a slope of exactly the steepest angle is a floor despite rounding.
-        const LENIENCE: f32 = 1e-4;
-        let (motion, mover) = (&step.motions[slot], character.mover);
-        let (piece, velocity) = (motion.piece_at(0.0), motion.velocity + motion.gain);
-        let least_floor =
-            if mover.top_down { f32::INFINITY } else { libm::cosf(mover.max_slope) - LENIENCE };
-        Self { step, slot, piece, velocity, character, least_floor, wedge: None }
+        const COS_TOLERANCE: f32 = 1e-4;
+        let (sweep, mover) = (&step.sweeps[slot], character.mover);
+        let (collider, velocity) = (sweep.collider_at(0.0), sweep.velocity + sweep.delta_velocity);
+        let min_floor_cos = if mover.top_down {
+            f32::INFINITY
+        } else {
+            libm::cosf(mover.max_slope) - COS_TOLERANCE
+        };
+        Self { step, slot, collider, velocity, character, min_floor_cos, wedge: None }
     }
 
-    fn walk(mut self) {
-        let start = self.piece;
+    fn move_and_slide(mut self) {
+        let start = self.collider;
         let before = self.character;
         self.character = Character::new(before.mover);
-        let motion = &self.step.motions[self.slot];
-        let mut travel = (motion.velocity + motion.gain * 0.5) * self.step.dt;
+        let sweep = &self.step.sweeps[self.slot];
+        let mut travel = (sweep.velocity + sweep.delta_velocity * 0.5) * self.step.dt;
 
         let mut ground =
             before.ground.filter(|ground| self.step.state.bodies.contains(ground.body));
@@ -87,8 +90,8 @@ impl<'a, 'b> Walker<'a, 'b> {
             ground = self.platform_underfoot();
         }
         self.ride(ground);
-        ground = self.yield_to_platforms(start, ground).or(ground);
-        self.escape_overlaps();
+        ground = self.apply_platform_push(start, ground).or(ground);
+        self.depenetrate();
         if before.dropping && ground.is_some_and(|ground| self.drop_below(ground)) {
             ground = None;
         }
@@ -97,16 +100,16 @@ impl<'a, 'b> Walker<'a, 'b> {
         // down a slope.
         let is_rising = travel.y < 0.0;
         let ground = ground.filter(|_| !is_rising);
-        let ground = ground.and_then(|_| self.snap(self.step.tolerances.one_way));
+        let ground = ground.and_then(|_| self.snap(self.step.tolerances.one_way_depth));
         if ground.is_some() {
             travel.y = 0.0;
         }
         self.character.ground = None;
-        self.slide(travel, Pass::Own);
+        self.slide(travel, MoveMode::Own);
         let landing = self.character.ground.take();
         if let Some(floor) = landing.or(ground).filter(|_| !is_rising) {
             self.follow_ground(floor, travel.x);
-            self.velocity.y = lesser(self.velocity.y, 0.0);
+            self.velocity.y = min_f32(self.velocity.y, 0.0);
         }
         if self.character.ground.is_none() && self.wedge.is_some() {
             (self.character.ground, self.velocity.y) = (self.wedge, 0.0);
@@ -115,34 +118,40 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     fn is_floor(&self, normal: Vec2) -> bool {
-        normal.dot(UP) >= self.least_floor
+        normal.dot(UP) >= self.min_floor_cos
     }
 
     fn surface(&self, obstacle: &Obstacle) -> Surface {
-        Surface { body: self.step.state.bodies.id(obstacle.slot), normal: obstacle.gap.normal }
+        Surface {
+            body: self.step.state.bodies.id(obstacle.slot),
+            normal: obstacle.separation.normal,
+        }
     }
 
     /// Goes along with what it stands on.
     fn ride(&mut self, ground: Option<Surface>) {
         let Some(ground) = ground else { return };
         let platform = &self.step.state.bodies[ground.body.slot];
-        self.slide(platform.position - platform.previous, Pass::Carried(ground.body.slot));
+        self.slide(platform.position - platform.previous, MoveMode::Carried(ground.body.slot));
     }
 
     /// Is shoved by the kinematic bodies that have moved into it. Returns a floor that caught it.
-    fn yield_to_platforms(&mut self, start: Piece, ground: Option<Surface>) -> Option<Surface> {
-        let shove = self.first_shove(start, ground.map(|ground| ground.body.slot))?;
-        self.slide(shove.gap.normal * -shove.gap.distance, Pass::Carried(shove.slot));
-        self.note_surface(&shove);
-        self.is_floor(shove.gap.normal).then(|| self.surface(&shove))
+    fn apply_platform_push(&mut self, start: Collider, ground: Option<Surface>) -> Option<Surface> {
+        let push = self.first_platform_push(start, ground.map(|ground| ground.body.slot))?;
+        self.slide(
+            push.separation.normal * -push.separation.distance,
+            MoveMode::Carried(push.slot),
+        );
+        self.record_surface(&push);
+        self.is_floor(push.separation.normal).then(|| self.surface(&push))
     }
 
-    fn escape_overlaps(&mut self) {
-        for _ in 0..ESCAPES {
-            let Some(Obstacle { gap, .. }) = self.deepest_overlap() else { return };
-            let from = self.piece.center;
-            self.slide(gap.normal * -gap.distance, Pass::Escaping);
-            if self.piece.center == from {
+    fn depenetrate(&mut self) {
+        for _ in 0..MAX_DEPENETRATION_ROUNDS {
+            let Some(Obstacle { separation, .. }) = self.deepest_overlap() else { return };
+            let from = self.collider.center;
+            self.slide(separation.normal * -separation.distance, MoveMode::Depenetrating);
+            if self.collider.center == from {
                 return;
             }
         }
@@ -150,49 +159,52 @@ impl<'a, 'b> Walker<'a, 'b> {
 
     /// Sinks just too deep for a one-way platform to hold. Returns whether nothing solid stopped it.
     fn drop_below(&mut self, ground: Surface) -> bool {
-        let depth = -UP * (2.0 * self.step.tolerances.one_way)
-            / greater(ground.normal.dot(UP), self.least_floor);
-        let is_clear = self.first_obstacle(depth, Pass::Dropping).is_none();
+        let depth = -UP * (2.0 * self.step.tolerances.one_way_depth)
+            / max_f32(ground.normal.dot(UP), self.min_floor_cos);
+        let is_clear = self.first_obstacle(depth, MoveMode::Dropping).is_none();
         if is_clear {
-            self.piece.center += depth;
+            self.collider.center += depth;
             // Or a sinking platform would overtake it, and catch it again.
-            self.velocity.y += greater(self.step.state.bodies[ground.body.slot].velocity.y, 0.0);
+            self.velocity.y += max_f32(self.step.state.bodies[ground.body.slot].velocity.y, 0.0);
         }
         is_clear
     }
 
     /// Moves as far as it can, turning along each surface that it meets.
-    fn slide(&mut self, mut travel: Vec2, pass: Pass) {
-        let wish = travel;
-        for _ in 0..SLIDES {
+    fn slide(&mut self, mut travel: Vec2, mode: MoveMode) {
+        let requested = travel;
+        for _ in 0..MAX_SLIDES {
             if travel == Vec2::ZERO {
                 return;
             }
-            let Some(obstacle) = self.first_obstacle(travel, pass) else {
-                self.piece.center += travel;
+            let Some(obstacle) = self.first_obstacle(travel, mode) else {
+                self.collider.center += travel;
                 return;
             };
-            self.piece.center += travel * obstacle.time;
-            let (left, normal) = (travel * (1.0 - obstacle.time), obstacle.gap.normal);
+            self.collider.center += travel * obstacle.time;
+            let (remaining, normal) = (travel * (1.0 - obstacle.time), obstacle.separation.normal);
             let opposes =
                 |wall: Surface| self.is_steep(wall.normal) && wall.normal.x * normal.x < 0.0;
-            if left.y > 0.0 && self.is_steep(normal) && self.character.wall.is_some_and(opposes) {
+            if remaining.y > 0.0
+                && self.is_steep(normal)
+                && self.character.wall.is_some_and(opposes)
+            {
                 self.wedge = Some(Surface { normal: UP, ..self.surface(&obstacle) });
             }
-            self.note_surface(&obstacle);
-            if pass == Pass::Own {
+            self.record_surface(&obstacle);
+            if mode == MoveMode::Own {
                 self.collide(&obstacle);
             }
             travel = if self.is_floor(normal) {
                 // A floor keeps the pace across, and supplies the height.
-                vec2(left.x, -left.x * normal.x / normal.y)
+                vec2(remaining.x, -remaining.x * normal.x / normal.y)
             } else {
-                self.along_wall(left, normal)
+                self.slide_along_wall(remaining, normal)
             };
             // Turned back on itself, it has gone as far into a corner as it can.
-            let progress = travel * wish;
-            let is_flat = self.character.mover.top_down;
-            if (if is_flat { progress.element_sum() } else { progress.max_element() }) <= 0.0 {
+            let progress = travel * requested;
+            let is_top_down = self.character.mover.top_down;
+            if (if is_top_down { progress.element_sum() } else { progress.max_element() }) <= 0.0 {
                 return;
             }
         }
@@ -204,45 +216,45 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     /// What is left of a motion that runs into a wall or a ceiling.
-    fn along_wall(&self, motion: Vec2, normal: Vec2) -> Vec2 {
+    fn slide_along_wall(&self, vector: Vec2, normal: Vec2) -> Vec2 {
         if self.is_steep(normal) {
             // The height is the character's own, so leaning on the slope neither lifts nor holds it.
-            return vec2(-motion.y * normal.y / normal.x, motion.y);
+            return vec2(-vector.y * normal.y / normal.x, vector.y);
         }
-        motion - normal * lesser(normal.dot(motion), 0.0)
+        vector - normal * min_f32(normal.dot(vector), 0.0)
     }
 
     /// Takes away the velocity that an obstacle stops, and shoves the obstacle if it can move.
     fn collide(&mut self, obstacle: &Obstacle) {
-        let (normal, state) = (obstacle.gap.normal, &*self.step.state);
+        let (normal, state) = (obstacle.separation.normal, &*self.step.state);
         let (body, other) = (&state.bodies[self.slot], &state.bodies[obstacle.slot]);
-        let approach = greater(normal.dot(other.velocity - self.velocity), 0.0);
+        let approach_speed = max_f32(normal.dot(other.velocity - self.velocity), 0.0);
         if body.events || other.events {
-            self.step.sightings.hit([self.slot, obstacle.slot], normal, approach);
+            self.step.touch_log.record_hit([self.slot, obstacle.slot], normal, approach_speed);
         }
         if self.is_floor(normal) {
             return;
         }
         if other.kind != BodyKind::Dynamic {
             if !self.is_steep(normal) {
-                self.velocity = self.along_wall(self.velocity, normal);
+                self.velocity = self.slide_along_wall(self.velocity, normal);
             } else if self.velocity.x * normal.x < 0.0 {
                 self.velocity.x = 0.0;
             }
             return;
         }
-        let their_share = body.mass / (body.mass + other.mass);
-        let bounce = 1.0 + greater(body.restitution, other.restitution);
-        let shoved = other.velocity - normal * (bounce * approach * their_share);
+        let other_share = body.mass / (body.mass + other.mass);
+        let bounce = 1.0 + max_f32(body.restitution, other.restitution);
+        let pushed_velocity = other.velocity - normal * (bounce * approach_speed * other_share);
         let stopped =
-            lesser(approach * (1.0 - their_share), greater(-normal.dot(self.velocity), 0.0));
+            min_f32(approach_speed * (1.0 - other_share), max_f32(-normal.dot(self.velocity), 0.0));
         self.velocity += normal * stopped;
-        self.step.state.wake(self.step.space, obstacle.slot);
-        self.step.state.bodies[obstacle.slot].velocity = limited(shoved, MAX_SPEED);
+        self.step.state.wake(self.step.broad_phase, obstacle.slot);
+        self.step.state.bodies[obstacle.slot].velocity = clamp_axes(pushed_velocity, MAX_SPEED);
     }
 
-    fn note_surface(&mut self, obstacle: &Obstacle) {
-        let (surface, normal) = (Some(self.surface(obstacle)), obstacle.gap.normal);
+    fn record_surface(&mut self, obstacle: &Obstacle) {
+        let (surface, normal) = (Some(self.surface(obstacle)), obstacle.separation.normal);
         if self.is_floor(normal) {
             self.character.ground = surface;
         } else if self.is_floor(-normal) {
@@ -253,63 +265,70 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     /// Stays on the ground after walking `across` from `floor`, if there is ground to stay on.
-    fn follow_ground(&mut self, floor: Surface, across: f32) {
+    fn follow_ground(&mut self, floor: Surface, distance_x: f32) {
         let tolerances = self.step.tolerances;
         let snap = self.character.mover.snap(tolerances.pixel);
-        let step_down = greater(snap, tolerances.touch);
+        let step_down = max_f32(snap, tolerances.touch_distance);
         self.character.ground = self.snap(step_down);
         if self.character.ground.is_some() || snap == 0.0 {
             return;
         }
         // A slope falls away faster than the snap if the walk is fast enough.
-        let sine = greater(1.0 - self.least_floor * self.least_floor, 0.0).sqrt();
-        let height = self.piece.center.y;
-        let below = self.snap(step_down + across.abs() * sine / self.least_floor);
-        self.character.ground = below.filter(|it| it.normal != UP || floor.normal != UP);
+        let sine = max_f32(1.0 - self.min_floor_cos * self.min_floor_cos, 0.0).sqrt();
+        let height = self.collider.center.y;
+        let below = self.snap(step_down + distance_x.abs() * sine / self.min_floor_cos);
+        self.character.ground = below.filter(|found| found.normal != UP || floor.normal != UP);
         if self.character.ground.is_none() {
-            self.piece.center.y = height;
+            self.collider.center.y = height;
         }
     }
 
     /// Comes to rest exactly on a floor that is no more than `reach` below.
-    fn snap(&mut self, reach: f32) -> Option<Surface> {
-        let floor = self.first_obstacle(-UP * reach, Pass::Own)?;
-        let Gap { distance, normal } = floor.gap;
+    fn snap(&mut self, max_distance: f32) -> Option<Surface> {
+        let floor = self.first_obstacle(-UP * max_distance, MoveMode::Own)?;
+        let Separation { distance, normal } = floor.separation;
         if !self.is_floor(normal) {
             return None;
         }
         let tolerances = self.step.tolerances;
-        let mut down = greater(distance, -tolerances.one_way) / -normal.y;
+        let mut down = max_f32(distance, -tolerances.one_way_depth) / -normal.y;
         // A floor that keeps rising must not press it through a ceiling, a little in each step.
-        let is_fixed = self.step.motions[floor.slot].is(Motion::FIXED);
-        if down < if is_fixed { -tolerances.graze } else { 0.0 } {
-            down *= self.first_obstacle(-UP * down, Pass::Escaping).map_or(1.0, |it| it.time);
+        let is_fixed = self.step.sweeps[floor.slot].has(Sweep::FIXED);
+        if down < if is_fixed { -tolerances.slop } else { 0.0 } {
+            down *= self
+                .first_obstacle(-UP * down, MoveMode::Depenetrating)
+                .map_or(1.0, |hit| hit.time);
         }
-        self.piece.center.y += down;
+        self.collider.center.y += down;
         Some(self.surface(&floor))
     }
 
-    fn finish(mut self, start: Piece) {
-        self.piece.center = limited(self.piece.center, MAX_COORDINATE);
-        let travel = self.piece.center - start.center;
-        self.note_touches();
-        let Self { step, slot, piece, .. } = self;
+    fn finish(mut self, start: Collider) {
+        self.collider.center = clamp_axes(self.collider.center, MAX_COORDINATE);
+        let travel = self.collider.center - start.center;
+        self.record_touches();
+        let Self { step, slot, collider, .. } = self;
         let body = &mut step.state.bodies[slot];
-        (body.position, body.velocity) = (piece.center, limited(self.velocity, MAX_SPEED));
+        (body.position, body.velocity) = (collider.center, clamp_axes(self.velocity, MAX_SPEED));
         if let Some(character) = &mut body.character {
             **character = self.character;
         }
-        step.space.moved(slot, piece.bounds(), step.tolerances.slack);
-        if step.space.has_sensors() {
-            step.sense_along(Leg { slot, piece: start, travel, times: [0.0, 1.0] });
+        step.broad_phase.note_moved(slot, collider.bounds(), step.tolerances.max_query_margin);
+        if step.broad_phase.has_sensors() {
+            step.detect_sensors_along(PathSegment {
+                slot,
+                collider: start,
+                travel,
+                times: [0.0, 1.0],
+            });
         }
         if travel != Vec2::ZERO {
             // What lay on it or against it has lost its support.
-            let (state, motions) = (&mut *step.state, &*step.motions);
-            let around = start.bounds().swept(travel).grown(step.tolerances.touch);
-            step.space.grid(Group::Asleep).query(around, &mut |other| {
-                if motions[slot].meets(&motions[other]) && motions[other].is(Motion::ASLEEP) {
-                    state.waking.extend(state.bodies[other].rest.island);
+            let (state, sweeps) = (&mut *step.state, &*step.sweeps);
+            let area = start.bounds().swept(travel).expanded(step.tolerances.touch_distance);
+            step.broad_phase.grid(Group::Asleep).query(area, &mut |other| {
+                if sweeps[slot].matches_layers(&sweeps[other]) && sweeps[other].has(Sweep::ASLEEP) {
+                    state.islands_to_wake.extend(state.bodies[other].sleep.island);
                 }
             });
         }

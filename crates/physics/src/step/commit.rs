@@ -2,47 +2,48 @@
 
 use glam::Vec2;
 
-use super::context::Step;
-use super::motion::Motion;
+use super::context::StepContext;
+use super::sweep::Sweep;
 use crate::aabb::Aabb;
-use crate::fetch::{CHUNK, fetch};
+use crate::broad_phase::Group;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
-use crate::math::limited;
-use crate::space::Group;
+use crate::math::clamp_axes;
+use crate::prefetch::{PREFETCH_CHUNK, prefetch};
 
-impl Step<'_> {
+impl StepContext<'_> {
     /// Moves the bodies to the ends of their paths, all but the characters.
-    pub(super) fn commit(&mut self, bent: &[u32]) {
+    pub(super) fn commit(&mut self, redirected: &[u32]) {
         for group in [Group::Awake, Group::Driven] {
-            let count = self.space.members(group).len();
-            for first in (0..count).step_by(CHUNK) {
-                let chunk = first..count.min(first + CHUNK);
-                let slots = self.space.members(group)[chunk.clone()].iter();
-                fetch(
-                    slots.map(|&slot| self.state.bodies[slot].ends() ^ self.motions[slot].ends()),
-                );
-                chunk.for_each(|index| self.commit_one(self.space.members(group)[index]));
+            let count = self.broad_phase.members(group).len();
+            for first in (0..count).step_by(PREFETCH_CHUNK) {
+                let chunk = first..count.min(first + PREFETCH_CHUNK);
+                let slots = self.broad_phase.members(group)[chunk.clone()].iter();
+                prefetch(slots.map(|&slot| {
+                    self.state.bodies[slot].prefetch_word() ^ self.sweeps[slot].prefetch_word()
+                }));
+                chunk.for_each(|index| self.commit_body(self.broad_phase.members(group)[index]));
             }
         }
-        for &slot in bent {
+        for &slot in redirected {
             if self.state.bodies[slot].is_asleep() {
-                self.state.wake(self.space, slot);
-                self.commit_one(slot);
+                self.state.wake(self.broad_phase, slot);
+                self.commit_body(slot);
             }
         }
     }
 
     #[inline(always)]
-    fn commit_one(&mut self, slot: u32) {
-        let (body, motion) = (&mut self.state.bodies[slot], &self.motions[slot]);
+    fn commit_body(&mut self, slot: u32) {
+        let (body, sweep) = (&mut self.state.bodies[slot], &self.sweeps[slot]);
         body.previous = body.position;
         body.force = Vec2::ZERO;
-        if !motion.is(Motion::CHARACTER) {
-            body.position = limited(motion.position_at(1.0), MAX_COORDINATE);
-            body.velocity = limited(motion.velocity_at(1.0), MAX_SPEED);
-            (body.jammed, body.loaded) = (motion.is(Motion::HALTED), motion.solver_index != 0);
-            let bounds = Aabb::around(body.position, motion.half);
-            self.space.moved(slot, bounds, self.tolerances.slack);
+        if !sweep.has(Sweep::CHARACTER) {
+            body.position = clamp_axes(sweep.position_at(1.0), MAX_COORDINATE);
+            body.velocity = clamp_axes(sweep.velocity_at(1.0), MAX_SPEED);
+            (body.reached_impact_limit, body.can_warm_start) =
+                (sweep.has(Sweep::AT_IMPACT_LIMIT), sweep.solver_index != 0);
+            let bounds = Aabb::from_center(body.position, sweep.half_size);
+            self.broad_phase.note_moved(slot, bounds, self.tolerances.max_query_margin);
         }
     }
 }

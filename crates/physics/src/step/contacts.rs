@@ -2,24 +2,24 @@
 
 use glam::Vec2;
 
-use super::context::Step;
-use super::motion::{Motion, Motions};
+use super::context::StepContext;
+use super::sweep::{Sweep, Sweeps};
 use crate::bodies::Bodies;
 use crate::body::BodyKind;
-use crate::fetch::fetch;
-use crate::grid::Pair;
-use crate::loads::Loads;
-use crate::math::{SAME_DIRECTION, greater};
-use crate::piece::{Gap, Piece};
+use crate::broad_phase::Group;
+use crate::collider::{Collider, Separation};
+use crate::contact_cache::ContactCache;
+use crate::hash_grid::Pair;
+use crate::math::{SAME_DIRECTION, max_f32};
+use crate::prefetch::prefetch;
 use crate::settings::Tolerances;
-use crate::space::Group;
 
 /// The most contacts that the smaller body of each pair takes on. Only bodies that overlap deeply
 /// can have more, and leaving those out bounds the time and memory of a step.
-const MOST_OWNED: u8 = 12;
+const MAX_OWNED_CONTACTS: u8 = 12;
 
 /// The most pairs that are watched, for each awake body. Past it, bodies search for themselves.
-const WATCHED_PER_BODY: usize = 16;
+const CCD_PAIRS_PER_BODY: usize = 16;
 
 /// A plane that the solver keeps two bodies from crossing. Its normal points from `b` to `a`.
 #[derive(Clone, Copy, Debug)]
@@ -27,28 +27,30 @@ pub(super) struct Contact {
     /// A dynamic body, which keeps the contact's load.
     pub(super) a: u32,
     pub(super) b: u32,
-    pub(super) gap: Gap,
+    pub(super) separation: Separation,
     pub(super) friction: f32,
     /// The force along the normal and across it: the last step's, until it is solved.
-    pub(super) load: Vec2,
+    pub(super) force: Vec2,
     /// How fast they are closing when the step starts.
-    pub(super) approach: f32,
+    pub(super) approach_speed: f32,
 }
 
 impl Contact {
     #[inline(always)]
-    fn new(motions: &Motions, [a, b]: Pair, gap: Gap, load: Vec2) -> Self {
-        let (first, second) = (&motions[a], &motions[b]);
-        let approach = gap.normal.dot(second.velocity_at(0.0) - first.velocity_at(0.0));
-        Self { a, b, gap, friction: first.grip * second.grip, load, approach }
+    fn new(sweeps: &Sweeps, [a, b]: Pair, separation: Separation, force: Vec2) -> Self {
+        let (first, second) = (&sweeps[a], &sweeps[b]);
+        let approach_speed =
+            separation.normal.dot(second.velocity_at(0.0) - first.velocity_at(0.0));
+        let friction = first.sqrt_friction * second.sqrt_friction;
+        Self { a, b, separation, friction, force, approach_speed }
     }
 }
 
 /// A contact with something that a collision does not move.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Support {
+pub(super) struct StaticContact {
     pub(super) contact: Contact,
-    pub(super) piece: Piece,
+    pub(super) collider: Collider,
     /// The plane is behind another of the same body's, so the body cannot reach it.
     hidden: bool,
     /// It is left to the impacts, which can bounce.
@@ -57,7 +59,7 @@ pub(super) struct Support {
     previous: u32,
 }
 
-impl Support {
+impl StaticContact {
     pub(super) fn is_solved(&self) -> bool {
         !self.hidden && !self.bounces
     }
@@ -65,244 +67,286 @@ impl Support {
     /// Whether all of `other` lies behind this plane. This is what removes seams: the edge of the
     /// next tile is behind the top of the one that the body is on.
     fn hides(&self, other: &Self, tolerance: f32) -> bool {
-        let normal = self.contact.gap.normal;
-        let ahead = normal.dot(other.piece.center - self.piece.center) + other.piece.reach(normal);
-        ahead <= self.piece.reach(normal) + tolerance
+        let normal = self.contact.separation.normal;
+        let ahead = normal.dot(other.collider.center - self.collider.center)
+            + other.collider.extent_along(normal);
+        ahead <= self.collider.extent_along(normal) + tolerance
     }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Contacts {
-    pub(super) between_bodies: Vec<Contact>,
-    pub(super) supports: Vec<Support>,
+    pub(super) dynamic_contacts: Vec<Contact>,
+    pub(super) static_contacts: Vec<StaticContact>,
     /// Pairs that the solver does not hold apart. The first of each is an awake body.
-    pub(super) watched: Vec<Pair>,
+    pub(super) ccd_pairs: Vec<Pair>,
     /// Pairs that need watching only if the solver changes the path of one of them.
-    pub(super) passing: Vec<Pair>,
+    pub(super) near_misses: Vec<Pair>,
     /// The awake bodies of pairs that there was no room to watch. They must search for themselves.
-    pub(super) unwatched: Vec<u32>,
-    watch_limit: usize,
-    crowded: bool,
+    pub(super) ccd_overflow: Vec<u32>,
+    max_ccd_pairs: usize,
+    overflowed: bool,
 }
 
 /// How a pair of pieces is kept apart.
-enum Verdict {
+enum PairAction {
     /// By the solver, across this gap.
-    Hold(Gap),
+    Solve(Separation),
     /// By an impact, which will bounce off this gap.
-    Bounce(Gap),
+    Bounce(Separation),
     /// By an impact, if it comes to that.
-    Watch,
+    Ccd,
 }
 
 /// What judging a pair needs, apart from the pair.
-struct Judge<'a> {
+struct PairClassifier<'a> {
     bodies: &'a Bodies,
-    loads: &'a [Loads],
+    contact_caches: &'a [ContactCache],
     tolerances: Tolerances,
 }
 
-impl Judge<'_> {
+impl PairClassifier<'_> {
     #[inline(always)]
-    fn load(&self, slot: u32, motion: &Motion, key: u32) -> Vec2 {
-        if motion.is(Motion::LOADED) { self.loads[slot as usize].get(key) } else { Vec2::ZERO }
+    fn cached_force(&self, slot: u32, sweep: &Sweep, key: u32) -> Vec2 {
+        if sweep.has(Sweep::WARM_START) {
+            self.contact_caches[slot as usize].get(key)
+        } else {
+            Vec2::ZERO
+        }
     }
 
     /// `load` gives the force that the pair bore in the last step.
     #[inline(always)]
-    fn verdict(
+    fn classify(
         &self,
-        (a, b): (&Motion, &Motion),
-        obstacle: &Piece,
-        load: impl FnOnce(Vec2) -> Vec2,
-    ) -> Verdict {
-        let Tolerances { near, graze, bounce_speed, .. } = self.tolerances;
-        let visitor = a.piece_at(0.0);
-        let gap = obstacle.gap_to(&visitor);
+        (a, b): (&Sweep, &Sweep),
+        obstacle: &Collider,
+        cached_force: impl FnOnce(Vec2) -> Vec2,
+    ) -> PairAction {
+        let Tolerances { contact_margin, slop, min_bounce_speed, .. } = self.tolerances;
+        let moving = a.collider_at(0.0);
+        let separation = obstacle.separation_to(&moving);
         let travel = a.travel - b.travel;
-        let end = gap.distance + gap.normal.dot(travel);
-        let is_diagonal = obstacle.is_diagonal_to(&visitor, graze);
-        let is_near = gap.distance <= near && !is_diagonal;
+        let end_distance = separation.distance + separation.normal.dot(travel);
+        let is_corner_to_corner = obstacle.is_corner_to_corner(&moving, slop);
+        let is_near = separation.distance <= contact_margin && !is_corner_to_corner;
 
-        if greater(a.restitution, b.restitution) > 0.0 && !a.either_is(b, Motion::JAMMED) {
+        if max_f32(a.restitution, b.restitution) > 0.0 && !a.either_has(b, Sweep::NO_BOUNCE) {
             if !is_near {
-                return Verdict::Watch;
+                return PairAction::Ccd;
             }
-            let parting = gap.normal.dot(a.velocity_at(0.0) - b.velocity_at(0.0));
-            if parting.abs() > a.least_bounce(b, bounce_speed) {
-                let stays_deep = parting > 0.0 && end < -near;
-                if !stays_deep && load(gap.normal).x == 0.0 {
-                    return Verdict::Bounce(gap);
+            let normal_velocity = separation.normal.dot(a.velocity_at(0.0) - b.velocity_at(0.0));
+            if normal_velocity.abs() > a.bounce_threshold(b, min_bounce_speed) {
+                let stays_deep = normal_velocity > 0.0 && end_distance < -contact_margin;
+                if !stays_deep && cached_force(separation.normal).x == 0.0 {
+                    return PairAction::Bounce(separation);
                 }
             }
         }
         if is_near {
-            return Verdict::Hold(gap);
+            return PairAction::Solve(separation);
         }
-        if end > 0.0 || is_diagonal && end > -graze {
+        if end_distance > 0.0 || is_corner_to_corner && end_distance > -slop {
             // On their present paths they stay apart. But one may be stopped by a third body, and
             // a plane that is not reached does no harm.
-            let reach = greater(a.travel.abs().max_element(), b.travel.abs().max_element());
-            let may_close = gap.distance < reach && b.inverse_mass > 0.0 && !is_diagonal;
-            let is_slow = reach < a.thinner_half(b);
-            return if may_close && is_slow { Verdict::Hold(gap) } else { Verdict::Watch };
+            let reach = max_f32(a.travel.abs().max_element(), b.travel.abs().max_element());
+            let may_close =
+                separation.distance < reach && b.inverse_mass > 0.0 && !is_corner_to_corner;
+            let is_slow = reach < a.min_half_size(b);
+            return if may_close && is_slow {
+                PairAction::Solve(separation)
+            } else {
+                PairAction::Ccd
+            };
         }
-        let is_slow = travel.abs().max_element() <= 2.0 * a.thinner_half(b);
-        let meeting = if is_slow { obstacle.cast(&visitor, travel, graze) } else { None };
-        meeting.map_or(Verdict::Watch, |meeting| Verdict::Hold(meeting.gap))
+        let is_slow = travel.abs().max_element() <= 2.0 * a.min_half_size(b);
+        let hit = if is_slow { obstacle.cast(&moving, travel, slop) } else { None };
+        hit.map_or(PairAction::Ccd, |hit| PairAction::Solve(hit.separation))
     }
 }
 
 impl Contacts {
     pub(super) fn len(&self) -> usize {
-        self.between_bodies.len() + self.supports.iter().filter(|it| it.is_solved()).count()
+        self.dynamic_contacts.len()
+            + self.static_contacts.iter().filter(|entry| entry.is_solved()).count()
     }
 
-    pub(super) fn is_crowded(&self) -> bool {
-        self.crowded
+    pub(super) fn has_overflowed(&self) -> bool {
+        self.overflowed
     }
 
-    pub(super) fn find(&mut self, step: &mut Step<'_>) {
-        self.between_bodies.clear();
-        self.supports.clear();
-        self.watched.clear();
-        self.passing.clear();
-        self.unwatched.clear();
-        self.watch_limit = WATCHED_PER_BODY * step.space.count(Group::Awake);
-        self.crowded = false;
+    pub(super) fn find(&mut self, step: &mut StepContext<'_>) {
+        self.dynamic_contacts.clear();
+        self.static_contacts.clear();
+        self.ccd_pairs.clear();
+        self.near_misses.clear();
+        self.ccd_overflow.clear();
+        self.max_ccd_pairs = CCD_PAIRS_PER_BODY * step.broad_phase.count(Group::Awake);
+        self.overflowed = false;
 
-        let Step { state, space, motions, finder, tolerances, .. } = step;
-        let judge = Judge { bodies: &state.bodies, loads: &state.loads, tolerances: *tolerances };
-        let awake = space.grid(Group::Awake);
+        let StepContext { state, broad_phase, sweeps, finder, tolerances, .. } = step;
+        let classifier = PairClassifier {
+            bodies: &state.bodies,
+            contact_caches: &state.contact_caches,
+            tolerances: *tolerances,
+        };
+        let awake = broad_phase.grid(Group::Awake);
         finder.within(awake, &mut |pairs| {
-            fetch(pairs.as_flattened().iter().map(|&slot| motions[slot].ends()));
-            pairs.iter().for_each(|&pair| self.add_between_bodies(&judge, motions, pair));
-            pairs.last().is_some_and(|&[seeker, _]| motions[seeker].is(Motion::CROWDED))
+            prefetch(pairs.as_flattened().iter().map(|&slot| sweeps[slot].prefetch_word()));
+            pairs.iter().for_each(|&pair| self.add_dynamic_pair(&classifier, sweeps, pair));
+            pairs.last().is_some_and(|&[query, _]| sweeps[query].has(Sweep::CONTACT_OVERFLOW))
         });
         for group in [Group::Fixed, Group::Driven, Group::Asleep] {
-            finder.between(awake, space.grid(group), &mut |pairs| {
-                fetch(pairs.as_flattened().iter().map(|&slot| motions[slot].ends()));
-                pairs.iter().for_each(|&pair| self.add_supports(&judge, motions, pair));
+            finder.between(awake, broad_phase.grid(group), &mut |pairs| {
+                prefetch(pairs.as_flattened().iter().map(|&slot| sweeps[slot].prefetch_word()));
+                pairs.iter().for_each(|&pair| self.add_static_pair(&classifier, sweeps, pair));
                 false
             });
         }
     }
 
     #[inline(always)]
-    fn add_between_bodies(&mut self, judge: &Judge<'_>, motions: &mut Motions, pair: Pair) {
+    fn add_dynamic_pair(
+        &mut self,
+        classifier: &PairClassifier<'_>,
+        sweeps: &mut Sweeps,
+        pair: Pair,
+    ) {
         // The smaller body keeps the load, as it has room for fewer neighbours.
-        let size = |slot: u32| u64::from(motions[slot].half.x.to_bits()) << 32 | u64::from(slot);
+        let size =
+            |slot: u32| u64::from(sweeps[slot].half_size.x.to_bits()) << 32 | u64::from(slot);
         let swap = usize::from(size(pair[1]) < size(pair[0]));
         let (a, b) = (pair[swap], pair[1 - swap]);
-        let (first, second) = (&motions[a], &motions[b]);
-        if !first.meets(second) {
+        let (first, second) = (&sweeps[a], &sweeps[b]);
+        if !first.matches_layers(second) {
             return;
         }
         // A shortcut for bouncing balls, most of which will miss each other.
-        let reach = first.half.x + second.half.x + judge.tolerances.near;
+        let reach = first.half_size.x + second.half_size.x + classifier.tolerances.contact_margin;
         let is_apart = (first.origin - second.origin).length_squared() > reach * reach;
-        if first.is_a_ball() && second.is_a_ball() && is_apart {
+        if first.is_bouncy_circle() && second.is_bouncy_circle() && is_apart {
             let travel = first.travel - second.travel;
-            let misses = second.disc().cast(&first.disc(), travel, 0.0).is_none();
-            if misses && self.passing.len() < self.watch_limit {
-                return self.passing.push([a, b]);
+            let misses = second.circle().cast(&first.circle(), travel, 0.0).is_none();
+            if misses && self.near_misses.len() < self.max_ccd_pairs {
+                return self.near_misses.push([a, b]);
             }
-            return self.watch(motions, [a, b]);
+            return self.add_ccd_pair(sweeps, [a, b]);
         }
-        let load = |_| judge.load(a, first, b);
-        match judge.verdict((first, second), &second.piece_at(0.0), load) {
-            Verdict::Hold(gap) if first.owned < MOST_OWNED => {
-                self.between_bodies.push(Contact::new(motions, [a, b], gap, load(gap.normal)));
-                motions[a].owned += 1;
+        let cached_force = |_| classifier.cached_force(a, first, b);
+        match classifier.classify((first, second), &second.collider_at(0.0), cached_force) {
+            PairAction::Solve(separation) if first.owned_contacts < MAX_OWNED_CONTACTS => {
+                let force = cached_force(separation.normal);
+                self.dynamic_contacts.push(Contact::new(sweeps, [a, b], separation, force));
+                sweeps[a].owned_contacts += 1;
             }
-            Verdict::Hold(gap) | Verdict::Bounce(gap)
-                if gap.distance < -first.thinner_half(second) && first.owned >= MOST_OWNED =>
+            PairAction::Solve(separation) | PairAction::Bounce(separation)
+                if separation.distance < -first.min_half_size(second)
+                    && first.owned_contacts >= MAX_OWNED_CONTACTS =>
             {
-                motions[a].mark(Motion::CROWDED);
-                self.crowded = true;
+                sweeps[a].set(Sweep::CONTACT_OVERFLOW);
+                self.overflowed = true;
             }
-            Verdict::Bounce(gap) if gap.distance < -first.thinner_half(second) => {
-                motions[a].owned += 1;
-                self.watch(motions, [a, b]);
+            PairAction::Bounce(separation)
+                if separation.distance < -first.min_half_size(second) =>
+            {
+                sweeps[a].owned_contacts += 1;
+                self.add_ccd_pair(sweeps, [a, b]);
             }
-            _ => self.watch(motions, [a, b]),
+            _ => self.add_ccd_pair(sweeps, [a, b]),
         }
     }
 
-    fn add_supports(&mut self, judge: &Judge<'_>, motions: &mut Motions, [a, b]: Pair) {
-        let (body, obstacle) = (&motions[a], &motions[b]);
+    fn add_static_pair(
+        &mut self,
+        classifier: &PairClassifier<'_>,
+        sweeps: &mut Sweeps,
+        [a, b]: Pair,
+    ) {
+        let (body, obstacle) = (&sweeps[a], &sweeps[b]);
         if !body.collides_with(obstacle) {
             return;
         }
-        let Tolerances { near, graze, one_way, .. } = judge.tolerances;
+        let Tolerances { contact_margin, slop, one_way_depth, .. } = classifier.tolerances;
         let travel = body.travel - obstacle.travel;
-        let load = |normal| judge.load(a, body, Loads::support_key(normal));
-        let (mut last, mut sunk, mut watch) = (body.last_support, body.sunk, false);
-        let path = (body.bounds_at(0.0).grown(near), travel);
-        motions.pieces(judge.bodies, (b, 0.0), path, |piece| {
-            let (gap, bounces) = match judge.verdict((body, obstacle), &piece, load) {
-                Verdict::Hold(gap) => (gap, false),
-                Verdict::Bounce(gap) => (gap, true),
-                Verdict::Watch => return watch = true,
-            };
-            watch |= bounces;
-            let is_passing_up =
-                piece.one_way && gap.distance < 0.0 && gap.normal.dot(travel) > graze;
+        let cached_force =
+            |normal| classifier.cached_force(a, body, ContactCache::static_key(normal));
+        let (mut last, mut penetration, mut needs_ccd) =
+            (body.last_static_contact, body.penetration, false);
+        let path = (body.bounds_at(0.0).expanded(contact_margin), travel);
+        sweeps.for_each_collider(classifier.bodies, (b, 0.0), path, |collider| {
+            let (separation, bounces) =
+                match classifier.classify((body, obstacle), &collider, cached_force) {
+                    PairAction::Solve(separation) => (separation, false),
+                    PairAction::Bounce(separation) => (separation, true),
+                    PairAction::Ccd => return needs_ccd = true,
+                };
+            needs_ccd |= bounces;
+            let is_passing_up = collider.one_way
+                && separation.distance < 0.0
+                && separation.normal.dot(travel) > slop;
             if is_passing_up
-                || !piece.blocks(gap, one_way)
-                || (obstacle.is(Motion::CHARACTER) && is_riding(judge.bodies, b, gap, near))
+                || !collider.blocks(separation, one_way_depth)
+                || (obstacle.has(Sweep::CHARACTER)
+                    && is_riding(classifier.bodies, b, separation, contact_margin))
             {
                 return;
             }
-            if gap.distance < -body.half.min_element() && self.is_buried(body, last, b) {
-                self.crowded = true;
+            if separation.distance < -body.half_size.min_element()
+                && self.is_at_overlap_limit(body, last, b)
+            {
+                self.overflowed = true;
                 return;
             }
-            let contact = Contact::new(motions, [a, b], gap, load(gap.normal));
-            let mut support = Support { contact, piece, hidden: false, bounces, previous: last };
-            if self.hide_and_be_hidden(&mut support, motions, 0.5 * graze) {
-                self.supports.push(support);
-                last = self.supports.len() as u32;
-                sunk = greater(sunk, if bounces { 0.0 } else { -gap.distance });
+            let contact = Contact::new(sweeps, [a, b], separation, cached_force(separation.normal));
+            let mut entry =
+                StaticContact { contact, collider, hidden: false, bounces, previous: last };
+            if self.update_hidden(&mut entry, sweeps, 0.5 * slop) {
+                self.static_contacts.push(entry);
+                last = self.static_contacts.len() as u32;
+                penetration =
+                    max_f32(penetration, if bounces { 0.0 } else { -separation.distance });
             }
         });
         // A grid may have tiles beside the path, which the solver can steer the body into.
-        watch |= obstacle.is(Motion::INTRICATE);
-        (motions[a].last_support, motions[a].sunk) = (last, sunk);
-        if watch {
-            self.watch(motions, [a, b]);
+        needs_ccd |= obstacle.has(Sweep::COMPLEX_SHAPE);
+        (sweeps[a].last_static_contact, sweeps[a].penetration) = (last, penetration);
+        if needs_ccd {
+            self.add_ccd_pair(sweeps, [a, b]);
         }
     }
 
     /// Whether a body's centre is inside as many supports as are followed, apart from `obstacle`.
     #[cold]
-    fn is_buried(&self, body: &Motion, last_support: u32, obstacle: u32) -> bool {
-        let support = |index: u32| index.checked_sub(1).map(|at| &self.supports[at as usize]);
-        std::iter::successors(support(last_support), |it| support(it.previous))
-            .map(|it| &it.contact)
-            .filter(|it| it.b != obstacle && it.gap.distance < -body.half.min_element())
-            .nth(usize::from(MOST_OWNED) - 1)
+    fn is_at_overlap_limit(&self, body: &Sweep, last_static_contact: u32, obstacle: u32) -> bool {
+        let follow = |link: u32| link.checked_sub(1).map(|at| &self.static_contacts[at as usize]);
+        std::iter::successors(follow(last_static_contact), |entry| follow(entry.previous))
+            .map(|entry| &entry.contact)
+            .filter(|contact| {
+                contact.b != obstacle && contact.separation.distance < -body.half_size.min_element()
+            })
+            .nth(usize::from(MAX_OWNED_CONTACTS) - 1)
             .is_some()
     }
 
     /// Compares a new support with the body's others. Returns whether it is worth listing.
-    fn hide_and_be_hidden(&mut self, new: &mut Support, motions: &Motions, tolerance: f32) -> bool {
+    fn update_hidden(&mut self, new: &mut StaticContact, sweeps: &Sweeps, tolerance: f32) -> bool {
         let mut index = new.previous;
         while let Some(at) = index.checked_sub(1) {
-            let old = &mut self.supports[at as usize];
+            let old = &mut self.static_contacts[at as usize];
             index = old.previous;
-            if old.hidden || motions[old.contact.b].travel != motions[new.contact.b].travel {
+            if old.hidden || sweeps[old.contact.b].travel != sweeps[new.contact.b].travel {
                 continue;
             }
             // Of two on one plane the nearer stays, so that a circle rests on a face, not an edge.
             let (old_hides, new_hides) = (old.hides(new, tolerance), new.hides(old, tolerance));
-            let is_flush = old.contact.gap.normal.dot(new.contact.gap.normal) > SAME_DIRECTION;
-            let new_is_nearer = new.contact.gap.distance < old.contact.gap.distance;
+            let is_flush =
+                old.contact.separation.normal.dot(new.contact.separation.normal) > SAME_DIRECTION;
+            let new_is_nearer = new.contact.separation.distance < old.contact.separation.distance;
             if old_hides && !(new_hides && is_flush && new_is_nearer) {
                 new.hidden = true;
                 // It is listed only to report the touch, and one for each body is enough.
-                let (body, obstacle) = (&motions[new.contact.a], &motions[new.contact.b]);
-                return new.contact.b != old.contact.b && body.either_is(obstacle, Motion::EVENTS);
+                let (body, obstacle) = (&sweeps[new.contact.a], &sweeps[new.contact.b]);
+                return new.contact.b != old.contact.b && body.either_has(obstacle, Sweep::EVENTS);
             }
             old.hidden = new_hides;
         }
@@ -310,21 +354,26 @@ impl Contacts {
     }
 
     #[inline(always)]
-    fn watch(&mut self, motions: &mut Motions, pair: Pair) {
-        if self.watched.len() < self.watch_limit {
-            self.watched.push(pair);
-        } else if !motions[pair[0]].is(Motion::UNWATCHED) {
-            motions[pair[0]].mark(Motion::UNWATCHED);
-            self.unwatched.push(pair[0]);
+    fn add_ccd_pair(&mut self, sweeps: &mut Sweeps, pair: Pair) {
+        if self.ccd_pairs.len() < self.max_ccd_pairs {
+            self.ccd_pairs.push(pair);
+        } else if !sweeps[pair[0]].has(Sweep::CCD_OVERFLOW) {
+            sweeps[pair[0]].set(Sweep::CCD_OVERFLOW);
+            self.ccd_overflow.push(pair[0]);
         }
     }
 }
 
 /// Whether a character stands on the dynamic body that lies across this gap from it. It then goes
 /// where that body goes, and does not hold it down: a lift would rise through a crate that it did.
-pub(super) fn is_riding(bodies: &Bodies, character: u32, gap: Gap, near: f32) -> bool {
+pub(super) fn is_riding(
+    bodies: &Bodies,
+    character: u32,
+    separation: Separation,
+    contact_margin: f32,
+) -> bool {
     let Some(ground) = bodies[character].ground() else { return false };
     bodies.get(ground.body).is_some_and(|body| body.kind == BodyKind::Dynamic)
-        && gap.distance <= near
-        && gap.normal.dot(ground.normal) < -SAME_DIRECTION
+        && separation.distance <= contact_margin
+        && separation.normal.dot(ground.normal) < -SAME_DIRECTION
 }

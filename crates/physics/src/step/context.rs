@@ -1,18 +1,18 @@
 //! The data that the phases of a step share.
 
-use super::motion::Motions;
-use super::sightings::Sightings;
-use crate::grid::PairFinder;
+use super::sweep::Sweeps;
+use super::touch_log::TouchLog;
+use crate::broad_phase::BroadPhase;
+use crate::hash_grid::PairFinder;
 use crate::settings::Tolerances;
-use crate::space::Space;
-use crate::state::State;
+use crate::world_state::WorldState;
 
 /// What every phase works on.
-pub(super) struct Step<'a> {
-    pub(super) state: &'a mut State,
-    pub(super) space: &'a mut Space,
-    pub(super) motions: &'a mut Motions,
-    pub(super) sightings: &'a mut Sightings,
+pub(super) struct StepContext<'a> {
+    pub(super) state: &'a mut WorldState,
+    pub(super) broad_phase: &'a mut BroadPhase,
+    pub(super) sweeps: &'a mut Sweeps,
+    pub(super) touch_log: &'a mut TouchLog,
     pub(super) finder: PairFinder,
     pub(super) dt: f32,
     pub(super) tolerances: Tolerances,

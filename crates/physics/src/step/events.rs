@@ -3,102 +3,113 @@
 use glam::Vec2;
 
 use super::contacts::{Contact, Contacts};
-use super::context::Step;
-use super::motion::{Motion, Motions};
-use super::sightings::{Sighting, Sightings, key};
+use super::context::StepContext;
+use super::sweep::{Sweep, Sweeps};
+use super::touch_log::{TouchLog, TouchRecord, pair_key};
 use crate::aabb::Aabb;
 use crate::bodies::Bodies;
 use crate::body::BodyKind;
 use crate::event::{Event, EventKind, Party};
-use crate::math::greater;
+use crate::math::max_f32;
 
-impl Step<'_> {
-    pub(super) fn report(&mut self, contacts: &Contacts) {
-        for contact in &contacts.between_bodies {
-            self.note_contact(contact, |other| other.bounds_at(1.0));
+impl StepContext<'_> {
+    pub(super) fn emit_events(&mut self, contacts: &Contacts) {
+        for contact in &contacts.dynamic_contacts {
+            self.record_contact(contact, |other| other.bounds_at(1.0));
         }
-        for support in &contacts.supports {
-            let load = if support.is_solved() { support.contact.load } else { Vec2::ZERO };
+        for entry in &contacts.static_contacts {
+            let force = if entry.is_solved() { entry.contact.force } else { Vec2::ZERO };
             // Of a tile grid, only the one tile counts.
-            self.note_contact(&Contact { load, ..support.contact }, |other| {
-                support.piece.at(support.piece.center + other.travel).bounds()
+            self.record_contact(&Contact { force, ..entry.contact }, |other| {
+                entry.collider.at(entry.collider.center + other.travel).bounds()
             });
         }
-        self.sightings.overlaps = 0;
-        self.sightings.sort(self.state.bodies.slots());
-        self.merge();
-        self.sightings.list.clear();
+        self.touch_log.overlaps = 0;
+        self.touch_log.sort(self.state.bodies.slots());
+        self.merge_touches();
+        self.touch_log.records.clear();
     }
 
     /// `ends_in` gives the box in which the part of `b` that is touched ends the step.
     #[inline(always)]
-    fn note_contact(&mut self, contact: &Contact, ends_in: impl FnOnce(&Motion) -> Aabb) {
-        let &Contact { a, b, gap, load, approach, .. } = contact;
-        let (first, second) = (&self.motions[a], &self.motions[b]);
-        if !first.either_is(second, Motion::EVENTS) {
+    fn record_contact(&mut self, contact: &Contact, end_bounds: impl FnOnce(&Sweep) -> Aabb) {
+        let &Contact { a, b, separation, force, approach_speed, .. } = contact;
+        let (first, second) = (&self.sweeps[a], &self.sweeps[b]);
+        if !first.either_has(second, Sweep::EVENTS) {
             return;
         }
-        let ends_near =
-            gap.distance + gap.normal.dot(first.travel - second.travel) <= self.tolerances.touch;
-        if ends_near || load.x > 0.0 {
+        let ends_near = separation.distance + separation.normal.dot(first.travel - second.travel)
+            <= self.tolerances.touch_distance;
+        if ends_near || force.x > 0.0 {
             // A plane says little about a body that has since gone another way, or off its end.
-            let lasts = ends_near
-                && !first.either_is(second, Motion::BENT | Motion::CHARACTER)
-                && first.bounds_at(1.0).grown(self.tolerances.touch).overlaps(ends_in(second));
-            self.sightings.note([a, b], gap.normal, greater(approach, 0.0), lasts);
+            let persists = ends_near
+                && !first.either_has(second, Sweep::REDIRECTED | Sweep::CHARACTER)
+                && first
+                    .bounds_at(1.0)
+                    .expanded(self.tolerances.touch_distance)
+                    .overlaps(end_bounds(second));
+            self.touch_log.record(
+                [a, b],
+                separation.normal,
+                max_f32(approach_speed, 0.0),
+                persists,
+            );
         }
     }
 
     /// Walks the old touches and the sightings together, both in the order of their slots.
-    fn merge(&mut self) {
-        let (state, motions) = (&mut *self.state, &*self.motions);
+    fn merge_touches(&mut self) {
+        let (state, sweeps) = (&mut *self.state, &*self.sweeps);
         let (bodies, touches, events) = (&state.bodies, &mut state.touches, &mut state.events);
-        let Sightings { list, earlier, .. } = self.sightings;
-        std::mem::swap(touches, earlier);
+        let TouchLog { records, previous_touches, .. } = self.touch_log;
+        std::mem::swap(touches, previous_touches);
         touches.clear();
-        let is_whole = |touch: &Event| bodies.contains(touch.a.id) && bodies.contains(touch.b.id);
-        let has_sensors = self.space.has_sensors();
+        let both_exist = |touch: &Event| bodies.contains(touch.a.id) && bodies.contains(touch.b.id);
+        let has_sensors = self.broad_phase.has_sensors();
         // A touch with a body that has become a sensor, or has ceased to be one, is a new touch.
         let is_same = |touch: &Event| {
-            let is_sensor = |party: Party| has_sensors && motions[party.id.slot].is(Motion::SENSOR);
-            is_whole(touch) && touch.is_sensor == (is_sensor(touch.a) || is_sensor(touch.b))
+            let is_sensor = |party: Party| has_sensors && sweeps[party.id.slot].has(Sweep::SENSOR);
+            both_exist(touch) && touch.is_sensor == (is_sensor(touch.a) || is_sensor(touch.b))
         };
         // A sleeper that was struck in this step may have been knocked away.
-        let stays = |touch: &Event| {
-            !motions[touch.a.id.slot].either_is(&motions[touch.b.id.slot], Motion::BENT)
-                || (!touch.is_sensor && are_touching(bodies, touch, self.tolerances.touch))
+        let is_undisturbed = |touch: &Event| {
+            !sweeps[touch.a.id.slot].either_has(&sweeps[touch.b.id.slot], Sweep::REDIRECTED)
+                || (!touch.is_sensor && are_touching(bodies, touch, self.tolerances.touch_distance))
         };
-        let key_of = |touch: &Event| key(touch.a.id.slot, touch.b.id.slot);
-        let ended = |touch: &Event| {
-            let now = |it: Party| bodies.get(it.id).map_or(it, |_| Party::new(bodies, it.id.slot));
+        let key_of = |touch: &Event| pair_key(touch.a.id.slot, touch.b.id.slot);
+        let end_event = |touch: &Event| {
+            let now = |party: Party| {
+                bodies.get(party.id).map_or(party, |_| Party::new(bodies, party.id.slot))
+            };
             Event { kind: EventKind::End, a: now(touch.a), b: now(touch.b), ..*touch }
         };
 
-        let mut earlier = earlier.iter().peekable();
-        let mut pairs = list.chunk_by(|a, b| a.key == b.key);
+        let mut previous_touches = previous_touches.iter().peekable();
+        let mut pairs = records.chunk_by(|a, b| a.key == b.key);
         loop {
-            let sightings = pairs.next();
-            let key = sightings.map_or(u64::MAX, |sightings| sightings[0].key);
-            while let Some(unseen) = earlier.next_if(|touch| key_of(touch) < key) {
-                if is_whole(unseen) && is_dormant(motions, unseen) && stays(unseen) {
+            let seen = pairs.next();
+            let key = seen.map_or(u64::MAX, |seen| seen[0].key);
+            while let Some(unseen) = previous_touches.next_if(|touch| key_of(touch) < key) {
+                if both_exist(unseen) && is_dormant(sweeps, unseen) && is_undisturbed(unseen) {
                     touches.push(*unseen);
                 } else {
-                    events.push(ended(unseen));
+                    events.push(end_event(unseen));
                 }
             }
-            let Some(sightings) = sightings else { break };
-            let mut known = earlier.next_if(|touch| key_of(touch) == key);
-            events.extend(known.take_if(|touch| !is_same(touch)).map(ended));
-            let touch = known.copied().unwrap_or_else(|| begun(bodies, &sightings[0]));
+            let Some(seen) = seen else { break };
+            let mut known = previous_touches.next_if(|touch| key_of(touch) == key);
+            events.extend(known.take_if(|touch| !is_same(touch)).map(end_event));
+            let touch = known.copied().unwrap_or_else(|| begin_event(bodies, &seen[0]));
             events.extend(known.is_none().then_some(touch));
-            let lasts = sightings.iter().any(|sighting| sighting.lasts)
-                || (!touch.is_sensor && are_touching(bodies, &touch, self.tolerances.touch));
-            if lasts { touches.push(touch) } else { events.push(ended(&touch)) }
+            let persists = seen.iter().any(|record| record.persists)
+                || (!touch.is_sensor
+                    && are_touching(bodies, &touch, self.tolerances.touch_distance));
+            if persists { touches.push(touch) } else { events.push(end_event(&touch)) }
         }
     }
 }
 
-fn begun(bodies: &Bodies, &Sighting { key, normal, speed, .. }: &Sighting) -> Event {
+fn begin_event(bodies: &Bodies, &TouchRecord { key, normal, speed, .. }: &TouchRecord) -> Event {
     let (a, b) = ((key >> 32) as u32, key as u32);
     let is_sensor = bodies[a].sensor || bodies[b].sensor;
     let (a, b) = (Party::new(bodies, a), Party::new(bodies, b));
@@ -106,22 +117,22 @@ fn begun(bodies: &Bodies, &Sighting { key, normal, speed, .. }: &Sighting) -> Ev
 }
 
 /// Whether the step did not look at a pair because one sleeps and the other leaves it in peace.
-fn is_dormant(motions: &Motions, touch: &Event) -> bool {
-    let [a, b] = [touch.a, touch.b].map(|party| &motions[party.id.slot]);
-    let is_passive = |it: &Motion| {
-        it.is(Motion::ASLEEP | Motion::FIXED)
-            || (it.inverse_mass == 0.0 && !it.is(Motion::SENSOR | Motion::CHARACTER))
+fn is_dormant(sweeps: &Sweeps, touch: &Event) -> bool {
+    let [a, b] = [touch.a, touch.b].map(|party| &sweeps[party.id.slot]);
+    let is_passive = |sweep: &Sweep| {
+        sweep.has(Sweep::ASLEEP | Sweep::FIXED)
+            || (sweep.inverse_mass == 0.0 && !sweep.has(Sweep::SENSOR | Sweep::CHARACTER))
     };
-    a.either_is(b, Motion::ASLEEP) && is_passive(a) && is_passive(b)
+    a.either_has(b, Sweep::ASLEEP) && is_passive(a) && is_passive(b)
 }
 
 /// Whether two bodies that hit are still touching where they now are.
 fn are_touching(bodies: &Bodies, touch: &Event, tolerance: f32) -> bool {
     let [a, b] = [touch.a, touch.b].map(|party| &bodies[party.id.slot]);
-    let (visitor, obstacle) = if a.kind == BodyKind::Fixed { (b, a) } else { (a, b) };
-    let (visitor, mut touches) = (visitor.piece(), false);
-    obstacle.pieces(visitor.bounds().grown(tolerance), Vec2::ZERO, |piece| {
-        touches |= piece.gap_to(&visitor).distance <= tolerance;
+    let (moving, obstacle) = if a.kind == BodyKind::Fixed { (b, a) } else { (a, b) };
+    let (moving, mut touches) = (moving.collider(), false);
+    obstacle.for_each_collider(moving.bounds().expanded(tolerance), Vec2::ZERO, |collider| {
+        touches |= collider.separation_to(&moving).distance <= tolerance;
     });
     touches
 }

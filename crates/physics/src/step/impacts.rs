@@ -9,28 +9,28 @@ use std::collections::BinaryHeap;
 use glam::Vec2;
 
 use super::contacts::{Contacts, is_riding};
-use super::context::Step;
-use super::motion::Motion;
-use crate::fetch::{CHUNK, fetch};
+use super::context::StepContext;
+use super::sweep::Sweep;
+use crate::broad_phase::Group;
+use crate::collider::CastHit;
 use crate::limits::MAX_SPEED;
-use crate::math::limited;
-use crate::math::{greater, lesser};
-use crate::piece::Meeting;
-use crate::space::Group;
+use crate::math::clamp_axes;
+use crate::math::{max_f32, min_f32};
+use crate::prefetch::{PREFETCH_CHUNK, prefetch};
 
 /// The most impacts that a body has in a step. After the last it waits where it is, with its
 /// velocity, for the next step. Without a limit a squeezed body would have infinitely many.
-const MOST_IMPACTS: u8 = 16;
+const MAX_IMPACTS: u8 = 16;
 
 /// An overlap of up to this share of the thinner body's half width is left to the next step's
 /// solver, which is far cheaper in a pile, and is never enough to come out on the other side.
 const HARMLESS_OVERLAP: f32 = 0.25;
 
 /// A share of a step too short to matter, but which puts one impact after another.
-const MOMENT: f32 = 1e-6;
+const TIME_EPSILON: f32 = 1e-6;
 
 /// How many bodies that have left their place in the grid are compared one by one with others.
-const MOST_STRAYS: usize = 128;
+const MAX_OFF_GRID: usize = 128;
 
 #[derive(Clone, Copy, Debug)]
 struct Impact {
@@ -38,7 +38,7 @@ struct Impact {
     /// A dynamic body, and what it meets.
     slots: [u32; 2],
     /// How many impacts each had had. If either has had another since, this one is void.
-    counts: [u8; 2],
+    impact_counts: [u8; 2],
     /// From the second to the first.
     normal: Vec2,
     /// Whether it stands for all that the first body might meet, as the earliest of them.
@@ -46,18 +46,18 @@ struct Impact {
 }
 
 impl Impact {
-    fn rank(&self) -> u128 {
-        let ([a, b], [a_count, b_count]) = (self.slots, self.counts);
-        let rest = u32::from_be_bytes([0, a_count, b_count, u8::from(self.is_earliest)]);
-        [self.time.to_bits(), a, b, rest]
+    fn sort_key(&self) -> u128 {
+        let ([a, b], [a_count, b_count]) = (self.slots, self.impact_counts);
+        let tie_break = u32::from_be_bytes([0, a_count, b_count, u8::from(self.is_earliest)]);
+        [self.time.to_bits(), a, b, tie_break]
             .into_iter()
-            .fold(0, |rank, it| rank << 32 | u128::from(it))
+            .fold(0, |sort_key, word| sort_key << 32 | u128::from(word))
     }
 }
 
 impl Ord for Impact {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.rank().cmp(&other.rank())
+        self.sort_key().cmp(&other.sort_key())
     }
 }
 
@@ -78,234 +78,249 @@ impl Eq for Impact {}
 #[derive(Debug, Default)]
 pub(super) struct Impacts {
     /// The impacts on the paths that the step began with, the latest first.
-    foreseen: Vec<Impact>,
+    initial: Vec<Impact>,
     /// Those found since.
     queue: BinaryHeap<Reverse<Impact>>,
-    bent: Vec<u32>,
-    strays: Vec<u32>,
+    redirected: Vec<u32>,
+    off_grid: Vec<u32>,
     count: usize,
 }
 
 impl Impacts {
     /// The bodies whose paths an impact has changed, or the solver has led far from where the
     /// grid has them.
-    pub(super) fn bent(&self) -> &[u32] {
-        &self.bent
+    pub(super) fn redirected(&self) -> &[u32] {
+        &self.redirected
     }
 
     pub(super) fn count(&self) -> usize {
         self.count
     }
 
-    pub(super) fn play(&mut self, step: &mut Step<'_>, contacts: &Contacts, solved: &[u32]) {
-        self.bent.clear();
-        self.strays.clear();
-        self.strays.reserve(MOST_STRAYS);
+    pub(super) fn solve(
+        &mut self,
+        step: &mut StepContext<'_>,
+        contacts: &Contacts,
+        solved: &[u32],
+    ) {
+        self.redirected.clear();
+        self.off_grid.clear();
+        self.off_grid.reserve(MAX_OFF_GRID);
         self.count = 0;
-        let is_solved = |slot: u32| !solved.is_empty() && step.motions[slot].is(Motion::SOLVED);
-        let upset = contacts.passing.iter().filter(|&&[a, b]| is_solved(a) || is_solved(b));
-        self.foreseen.extend(upset.filter_map(|&pair| foresee(step, pair, 0.0)));
-        for pairs in contacts.watched.chunks(CHUNK) {
-            fetch(pairs.as_flattened().iter().map(|&slot| step.motions[slot].ends()));
-            self.foreseen.extend(pairs.iter().filter_map(|&pair| foresee(step, pair, 0.0)));
+        let is_solved = |slot: u32| !solved.is_empty() && step.sweeps[slot].has(Sweep::SOLVED);
+        let changed = contacts.near_misses.iter().filter(|&&[a, b]| is_solved(a) || is_solved(b));
+        self.initial.extend(changed.filter_map(|&pair| time_of_impact(step, pair, 0.0)));
+        for pairs in contacts.ccd_pairs.chunks(PREFETCH_CHUNK) {
+            prefetch(pairs.as_flattened().iter().map(|&slot| step.sweeps[slot].prefetch_word()));
+            self.initial.extend(pairs.iter().filter_map(|&pair| time_of_impact(step, pair, 0.0)));
         }
-        self.foreseen.sort_unstable_by_key(|impact| Reverse(impact.rank()));
+        self.initial.sort_unstable_by_key(|impact| Reverse(impact.sort_key()));
         for &slot in solved {
-            if step.motions[slot].is(Motion::SOLVED) && has_strayed(step, slot) {
-                self.note_bent(step, slot);
-                self.search(step, slot, 0.0);
+            if step.sweeps[slot].has(Sweep::SOLVED) && is_off_grid(step, slot) {
+                self.mark_redirected(step, slot);
+                self.queue_earliest(step, slot, 0.0);
             }
         }
-        for &slot in &contacts.unwatched {
-            self.search(step, slot, 0.0);
+        for &slot in &contacts.ccd_overflow {
+            self.queue_earliest(step, slot, 0.0);
         }
-        while let Some(impact) = self.next(step) {
-            let holds = |end: usize| step.motions[impact.slots[end]].impacts == impact.counts[end];
-            let (a_holds, b_holds) = (holds(0), holds(1));
-            if a_holds && b_holds {
-                self.strike(step, impact);
-            } else if a_holds && impact.is_earliest {
-                self.search(step, impact.slots[0], impact.time);
+        while let Some(impact) = self.pop_earliest(step) {
+            let is_current = |side: usize| {
+                step.sweeps[impact.slots[side]].impact_count == impact.impact_counts[side]
+            };
+            let (a_is_current, b_is_current) = (is_current(0), is_current(1));
+            if a_is_current && b_is_current {
+                self.resolve(step, impact);
+            } else if a_is_current && impact.is_earliest {
+                self.queue_earliest(step, impact.slots[0], impact.time);
             }
         }
     }
 
     /// Takes the earliest impact. Those that follow each other in time are far apart in memory, so
     /// every so often it reads ahead for the next few.
-    fn next(&mut self, step: &Step<'_>) -> Option<Impact> {
+    fn pop_earliest(&mut self, step: &StepContext<'_>) -> Option<Impact> {
         /// Few enough that their motions are still in the nearest cache when their turn comes.
-        const AHEAD: usize = 16;
+        const PREFETCH_AHEAD: usize = 16;
         let found = self.queue.peek().map(|Reverse(impact)| impact);
-        if self.foreseen.last().is_none_or(|foreseen| found.is_some_and(|found| found < foreseen)) {
+        if self.initial.last().is_none_or(|initial| found.is_some_and(|found| found < initial)) {
             return self.queue.pop().map(|Reverse(impact)| impact);
         }
-        if self.foreseen.len().is_multiple_of(AHEAD) {
-            let (coming, motions) = (&self.foreseen[self.foreseen.len() - AHEAD..], &*step.motions);
-            fetch(coming.iter().flat_map(|impact| impact.slots).map(|slot| motions[slot].ends()));
+        if self.initial.len().is_multiple_of(PREFETCH_AHEAD) {
+            let (upcoming, sweeps) =
+                (&self.initial[self.initial.len() - PREFETCH_AHEAD..], &*step.sweeps);
+            let slots = upcoming.iter().flat_map(|impact| impact.slots);
+            prefetch(slots.map(|slot| sweeps[slot].prefetch_word()));
         }
-        self.foreseen.pop()
+        self.initial.pop()
     }
 
-    fn note_bent(&mut self, step: &mut Step<'_>, slot: u32) {
-        if !step.motions[slot].is(Motion::BENT) {
-            step.motions[slot].mark(Motion::BENT);
-            self.bent.push(slot);
+    fn mark_redirected(&mut self, step: &mut StepContext<'_>, slot: u32) {
+        if !step.sweeps[slot].has(Sweep::REDIRECTED) {
+            step.sweeps[slot].set(Sweep::REDIRECTED);
+            self.redirected.push(slot);
         }
-        let is_new = !step.motions[slot].is(Motion::STRAY) && self.strays.len() < MOST_STRAYS;
-        let motion = &step.motions[slot];
-        let is_fast = motion.travel.abs().max_element() > 2.0 * motion.half.min_element();
-        if is_new && is_fast && has_strayed(step, slot) {
-            step.motions[slot].mark(Motion::STRAY);
-            self.strays.push(slot);
+        let is_new = !step.sweeps[slot].has(Sweep::OFF_GRID) && self.off_grid.len() < MAX_OFF_GRID;
+        let sweep = &step.sweeps[slot];
+        let is_fast = sweep.travel.abs().max_element() > 2.0 * sweep.half_size.min_element();
+        if is_new && is_fast && is_off_grid(step, slot) {
+            step.sweeps[slot].set(Sweep::OFF_GRID);
+            self.off_grid.push(slot);
         }
     }
 
     /// Queues the first impact on the rest of a body's path.
-    fn search(&mut self, step: &Step<'_>, slot: u32, now: f32) {
-        let motion = &step.motions[slot];
-        let area = motion.bounds_at(now).union(motion.bounds_at(1.0));
+    fn queue_earliest(&mut self, step: &StepContext<'_>, slot: u32, now: f32) {
+        let sweep = &step.sweeps[slot];
+        let area = sweep.bounds_at(now).union(sweep.bounds_at(1.0));
         let mut earliest: Option<Impact> = None;
         let mut consider = |other: u32| {
             if other != slot
-                && motion.collides_with(&step.motions[other])
-                && let Some(impact) = foresee(step, [slot, other], now)
+                && sweep.collides_with(&step.sweeps[other])
+                && let Some(impact) = time_of_impact(step, [slot, other], now)
                 && earliest.is_none_or(|earliest| impact < earliest)
             {
                 earliest = Some(impact);
             }
         };
         for group in Group::ALL {
-            if group != Group::Awake || !motion.is(Motion::CROWDED) {
-                step.space.grid(group).query(area, &mut consider);
+            if group != Group::Awake || !sweep.has(Sweep::CONTACT_OVERFLOW) {
+                step.broad_phase.grid(group).query(area, &mut consider);
             }
         }
-        for &stray in &self.strays {
-            let other = &step.motions[stray];
+        for &candidate in &self.off_grid {
+            let other = &step.sweeps[candidate];
             if other.bounds_at(now).union(other.bounds_at(1.0)).overlaps(area) {
-                consider(stray);
+                consider(candidate);
             }
         }
         self.queue.extend(earliest.map(|impact| Reverse(Impact { is_earliest: true, ..impact })));
     }
 
-    fn strike(&mut self, step: &mut Step<'_>, Impact { time, slots, normal, .. }: Impact) {
+    fn resolve(&mut self, step: &mut StepContext<'_>, Impact { time, slots, normal, .. }: Impact) {
         self.count += 1;
-        let (a, b) = (&step.motions[slots[0]], &step.motions[slots[1]]);
+        let (a, b) = (&step.sweeps[slots[0]], &step.sweeps[slots[1]]);
         let velocity = a.velocity_at(time) - b.velocity_at(time);
-        let approach = greater(-normal.dot(velocity), 0.0);
-        let can_bounce = approach > a.least_bounce(b, step.tolerances.bounce_speed);
-        let restitution = if can_bounce { greater(a.restitution, b.restitution) } else { 0.0 };
+        let approach_speed = max_f32(-normal.dot(velocity), 0.0);
+        let can_bounce = approach_speed > a.bounce_threshold(b, step.tolerances.min_bounce_speed);
+        let restitution = if can_bounce { max_f32(a.restitution, b.restitution) } else { 0.0 };
 
         // The change in their relative velocity, of which each takes a share by its lightness.
-        let along = (1.0 + restitution) * approach;
-        let grip = a.grip * b.grip * (1.0 - restitution) * along;
-        let across = greater(lesser(-normal.perp().dot(velocity), grip), -grip);
-        let change = normal * along + normal.perp() * across;
+        let normal_change = (1.0 + restitution) * approach_speed;
+        let max_friction = a.sqrt_friction * b.sqrt_friction * (1.0 - restitution) * normal_change;
+        let tangent_change =
+            max_f32(min_f32(-normal.perp().dot(velocity), max_friction), -max_friction);
+        let change = normal * normal_change + normal.perp() * tangent_change;
         let shares =
             |[a, b]: [f32; 2]| if a + b > 0.0 { [a / (a + b), -b / (a + b)] } else { [0.0; 2] };
         let velocity_shares = shares([a.inverse_mass, b.inverse_mass]);
 
         // A path is not always in step with its velocity, so see to it that the paths part too.
-        let mobility = [a, b].map(|it| if it.is(Motion::HALTED) { 0.0 } else { it.inverse_mass });
+        let path_weights = [a, b]
+            .map(|sweep| if sweep.has(Sweep::AT_IMPACT_LIMIT) { 0.0 } else { sweep.inverse_mass });
         let mut travels = [a.travel, b.travel];
-        for end in (0..2).filter(|&end| mobility[end] > 0.0) {
-            travels[end] += change * (velocity_shares[end] * step.dt);
+        for side in (0..2).filter(|&side| path_weights[side] > 0.0) {
+            travels[side] += change * (velocity_shares[side] * step.dt);
         }
-        let closing = greater(normal.dot(travels[1] - travels[0]), 0.0);
-        let path_shares = shares(mobility);
+        let closing = max_f32(normal.dot(travels[1] - travels[0]), 0.0);
+        let path_shares = shares(path_weights);
 
-        if a.either_is(b, Motion::EVENTS) {
-            step.sightings.hit(slots, normal, approach);
+        if a.either_has(b, Sweep::EVENTS) {
+            step.touch_log.record_hit(slots, normal, approach_speed);
         }
-        for (end, slot) in slots.into_iter().enumerate() {
-            let motion = &mut step.motions[slot];
-            if motion.inverse_mass > 0.0 {
-                motion.velocity =
-                    limited(motion.velocity + change * velocity_shares[end], MAX_SPEED);
+        for (side, slot) in slots.into_iter().enumerate() {
+            let sweep = &mut step.sweeps[slot];
+            if sweep.inverse_mass > 0.0 {
+                sweep.velocity =
+                    clamp_axes(sweep.velocity + change * velocity_shares[side], MAX_SPEED);
             }
-            if mobility[end] > 0.0 {
-                self.redirect(
-                    step,
-                    slot,
-                    time,
-                    travels[end] + normal * (closing * path_shares[end]),
-                );
+            if path_weights[side] > 0.0 {
+                let travel = travels[side] + normal * (closing * path_shares[side]);
+                self.redirect(step, slot, time, travel);
             }
         }
-        for end in (0..2).filter(|&end| mobility[end] > 0.0) {
-            self.search(step, slots[end], time);
+        for side in (0..2).filter(|&side| path_weights[side] > 0.0) {
+            self.queue_earliest(step, slots[side], time);
         }
     }
 
-    fn redirect(&mut self, step: &mut Step<'_>, slot: u32, time: f32, mut travel: Vec2) {
-        step.sense_leg(slot, time);
-        let motion = &mut step.motions[slot];
-        motion.impacts += 1;
-        if motion.impacts == MOST_IMPACTS {
-            motion.mark(Motion::HALTED);
+    fn redirect(&mut self, step: &mut StepContext<'_>, slot: u32, time: f32, mut travel: Vec2) {
+        step.detect_sensors_until(slot, time);
+        let sweep = &mut step.sweeps[slot];
+        sweep.impact_count += 1;
+        if sweep.impact_count == MAX_IMPACTS {
+            sweep.set(Sweep::AT_IMPACT_LIMIT);
             travel = Vec2::ZERO;
         }
-        motion.origin += (motion.travel - travel) * time;
-        (motion.travel, motion.since) = (travel, time);
-        self.note_bent(step, slot);
+        sweep.origin += (sweep.travel - travel) * time;
+        (sweep.travel, sweep.start_time) = (travel, time);
+        self.mark_redirected(step, slot);
     }
 }
 
 /// Whether the body's path ends so far outside its box in the grid that it could miss something.
-fn has_strayed(step: &Step<'_>, slot: u32) -> bool {
-    let motion = &step.motions[slot];
-    let excess = motion.bounds_at(1.0).excess_over(step.space.indexed_box(slot));
-    excess > HARMLESS_OVERLAP * motion.half.min_element()
+fn is_off_grid(step: &StepContext<'_>, slot: u32) -> bool {
+    let sweep = &step.sweeps[slot];
+    let excess = sweep.bounds_at(1.0).excess_over(step.broad_phase.indexed_box(slot));
+    excess > HARMLESS_OVERLAP * sweep.half_size.min_element()
 }
 
 /// The impact that two bodies will have after `now` on their present paths, if any.
 #[inline(always)]
-fn foresee(step: &Step<'_>, slots: [u32; 2], now: f32) -> Option<Impact> {
-    let (a, b) = (&step.motions[slots[0]], &step.motions[slots[1]]);
-    let can_yield = |it: &Motion| it.inverse_mass > 0.0 && !it.is(Motion::HALTED);
-    if !can_yield(a) && !can_yield(b) {
+fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<Impact> {
+    let (a, b) = (&step.sweeps[slots[0]], &step.sweeps[slots[1]]);
+    let can_move = |sweep: &Sweep| sweep.inverse_mass > 0.0 && !sweep.has(Sweep::AT_IMPACT_LIMIT);
+    if !can_move(a) && !can_move(b) {
         return None;
     }
-    let (tolerances, left) = (&step.tolerances, 1.0 - now);
-    let (visitor, travel) = (a.piece_at(now), (a.travel - b.travel) * left);
-    let graze = tolerances.graze + a.sunk;
+    let (tolerances, time_left) = (&step.tolerances, 1.0 - now);
+    let (moving, travel) = (a.collider_at(now), (a.travel - b.travel) * time_left);
+    let slop = tolerances.slop + a.penetration;
     let mut first: Option<(f32, Vec2)> = None;
-    let path = (visitor.bounds().grown(tolerances.graze), travel);
-    step.motions.pieces(
+    let path = (moving.bounds().expanded(tolerances.slop), travel);
+    step.sweeps.for_each_collider(
         &step.state.bodies,
         (slots[1], now),
         path,
         #[inline(always)]
-        |piece| {
-            let Some(Meeting { mut time, gap, rank }) = piece.cast(&visitor, travel, graze) else {
+        |collider| {
+            let Some(CastHit { mut time, separation, sort_key }) =
+                collider.cast(&moving, travel, slop)
+            else {
                 return;
             };
-            if !piece.has_side(gap.normal) {
+            if !collider.is_face_normal(separation.normal) {
                 // A corner is met a graze late, so that a side that is flush with it comes first.
-                time = greater(rank, MOMENT);
+                time = max_f32(sort_key, TIME_EPSILON);
             }
-            let when = lesser(now + time * left, 1.0);
-            let approach = gap.normal.dot(b.velocity_at(when) - a.velocity_at(when));
-            let bounces = greater(a.restitution, b.restitution) > 0.0
-                && approach > a.least_bounce(b, tolerances.bounce_speed);
-            let harmless = if b.inverse_mass > 0.0 {
-                HARMLESS_OVERLAP * a.thinner_half(b)
-            } else if gap.distance > tolerances.near {
+            let step_time = min_f32(now + time * time_left, 1.0);
+            let approach_speed =
+                separation.normal.dot(b.velocity_at(step_time) - a.velocity_at(step_time));
+            let bounces = max_f32(a.restitution, b.restitution) > 0.0
+                && approach_speed > a.bounce_threshold(b, tolerances.min_bounce_speed);
+            let allowed_depth = if b.inverse_mass > 0.0 {
+                HARMLESS_OVERLAP * a.min_half_size(b)
+            } else if separation.distance > tolerances.contact_margin {
                 0.0
             } else {
-                lesser(tolerances.graze, HARMLESS_OVERLAP * a.half.min_element())
+                min_f32(tolerances.slop, HARMLESS_OVERLAP * a.half_size.min_element())
             };
-            let depth = -gap.normal.dot(travel) * (1.0 - time);
+            let depth = -separation.normal.dot(travel) * (1.0 - time);
             let matters = time <= 1.0
-                && (bounces || depth > harmless)
-                && piece.blocks(gap, tolerances.one_way)
-                && !(b.is(Motion::CHARACTER)
-                    && is_riding(&step.state.bodies, slots[1], gap, tolerances.near));
-            if matters && first.is_none_or(|(first, _)| when < first) {
-                first = Some((when, gap.normal));
+                && (bounces || depth > allowed_depth)
+                && collider.blocks(separation, tolerances.one_way_depth)
+                && !(b.has(Sweep::CHARACTER)
+                    && is_riding(
+                        &step.state.bodies,
+                        slots[1],
+                        separation,
+                        tolerances.contact_margin,
+                    ));
+            if matters && first.is_none_or(|(first, _)| step_time < first) {
+                first = Some((step_time, separation.normal));
             }
         },
     );
-    let counts = [a.impacts, b.impacts];
-    first.map(|(time, normal)| Impact { time, slots, counts, normal, is_earliest: false })
+    let impact_counts = [a.impact_count, b.impact_count];
+    first.map(|(time, normal)| Impact { time, slots, impact_counts, normal, is_earliest: false })
 }

@@ -2,102 +2,107 @@
 
 use glam::Vec2;
 
-use super::context::Step;
-use super::motion::{Motion, Motions};
-use super::sightings::Sightings;
+use super::context::StepContext;
+use super::sweep::{Sweep, Sweeps};
+use super::touch_log::TouchLog;
 use crate::bodies::Bodies;
-use crate::piece::Piece;
-use crate::space::Group;
+use crate::broad_phase::Group;
+use crate::collider::Collider;
 
 /// A stretch of a body's path.
 #[derive(Clone, Copy)]
-pub(super) struct Leg {
+pub(super) struct PathSegment {
     pub(super) slot: u32,
     /// The body's shape where the stretch starts.
-    pub(super) piece: Piece,
+    pub(super) collider: Collider,
     pub(super) travel: Vec2,
     /// When in the step it starts and ends.
     pub(super) times: [f32; 2],
 }
 
-impl Leg {
-    fn new(motions: &Motions, slot: u32, until: f32) -> Self {
-        let motion = &motions[slot];
-        let (piece, travel) =
-            (motion.piece_at(motion.since), motion.travel * (until - motion.since));
-        Self { slot, piece, travel, times: [motion.since, until] }
+impl PathSegment {
+    fn new(sweeps: &Sweeps, slot: u32, until: f32) -> Self {
+        let sweep = &sweeps[slot];
+        let (collider, travel) =
+            (sweep.collider_at(sweep.start_time), sweep.travel * (until - sweep.start_time));
+        Self { slot, collider, travel, times: [sweep.start_time, until] }
     }
 
     /// Notes whether this leg ends inside `other` or passes through it.
-    fn sense(&self, other: u32, world: (&Bodies, &Motions), graze: f32, seen: &mut Sightings) {
-        let (bodies, motions) = world;
-        let (ours, theirs) = (&motions[self.slot], &motions[other]);
-        let is_wanted = |flag| ours.either_is(theirs, flag);
-        if !(is_wanted(Motion::SENSOR) && is_wanted(Motion::EVENTS) && ours.meets(theirs)) {
+    fn detect(&self, other: u32, world: (&Bodies, &Sweeps), slop: f32, touch_log: &mut TouchLog) {
+        let (bodies, sweeps) = world;
+        let (ours, theirs) = (&sweeps[self.slot], &sweeps[other]);
+        let either_has = |flag| ours.either_has(theirs, flag);
+        if !(either_has(Sweep::SENSOR) && either_has(Sweep::EVENTS) && ours.matches_layers(theirs))
+        {
             return;
         }
         let [start, end] = self.times;
         let travel = self.travel - theirs.travel * (end - start);
-        let (mut normal, mut lasts) = (None, false);
-        motions.pieces(bodies, (other, start), (self.piece.bounds(), travel), |piece| {
-            let before = piece.gap_to(&self.piece);
-            let after = piece.gap_to(&self.piece.at(self.piece.center + travel));
-            let entry = piece.cast(&self.piece, travel, graze).map(|meeting| meeting.gap);
+        let (mut normal, mut persists) = (None, false);
+        let path = (self.collider.bounds(), travel);
+        sweeps.for_each_collider(bodies, (other, start), path, |collider| {
+            let before = collider.separation_to(&self.collider);
+            let after = collider.separation_to(&self.collider.at(self.collider.center + travel));
+            let entry = collider.cast(&self.collider, travel, slop).map(|hit| hit.separation);
             // To end one step on the very edge, and start the next from it, is not a visit of its own.
             let entry = entry.filter(|_| after.distance < 0.0 || after.normal.dot(travel) >= 0.0);
             let overlap = (after.distance < 0.0).then_some(after);
-            let overlap = overlap.or((before.distance < -graze).then_some(before));
-            lasts |= after.distance < 0.0 && end == 1.0;
-            normal = normal.or(entry.or(overlap).map(|gap| gap.normal));
+            let overlap = overlap.or((before.distance < -slop).then_some(before));
+            persists |= after.distance < 0.0 && end == 1.0;
+            normal = normal.or(entry.or(overlap).map(|separation| separation.normal));
         });
         if let Some(normal) = normal {
-            seen.overlap([self.slot, other], normal, lasts);
+            touch_log.record_overlap([self.slot, other], normal, persists);
         }
     }
 }
 
-impl Step<'_> {
+impl StepContext<'_> {
     /// Covers every body but the characters, and the legs that ended in an impact.
-    pub(super) fn sense(&mut self, bent: &[u32]) {
-        if !self.space.has_sensors() {
+    pub(super) fn detect_sensors(&mut self, redirected: &[u32]) {
+        if !self.broad_phase.has_sensors() {
             return;
         }
-        let (bodies, motions) = (&self.state.bodies, &*self.motions);
-        let mut take = |pairs: &[[u32; 2]]| {
+        let (bodies, sweeps) = (&self.state.bodies, &*self.sweeps);
+        let mut sink = |pairs: &[[u32; 2]]| {
             for &[a, b] in pairs {
-                if !motions[a].either_is(&motions[b], Motion::BENT | Motion::CHARACTER) {
-                    let leg = Leg::new(motions, a, 1.0);
-                    leg.sense(b, (bodies, motions), self.tolerances.graze, self.sightings);
+                if !sweeps[a].either_has(&sweeps[b], Sweep::REDIRECTED | Sweep::CHARACTER) {
+                    let segment = PathSegment::new(sweeps, a, 1.0);
+                    segment.detect(b, (bodies, sweeps), self.tolerances.slop, self.touch_log);
                 }
             }
-            self.sightings.overflowed
+            self.touch_log.overflowed
         };
-        let [fixed, asleep, awake, driven] = Group::ALL.map(|group| self.space.grid(group));
-        self.finder.within(driven, &mut take);
+        let [fixed, asleep, awake, driven] = Group::ALL.map(|group| self.broad_phase.grid(group));
+        self.finder.within(driven, &mut sink);
         for (moving, other) in [(driven, fixed), (driven, asleep), (driven, awake), (awake, fixed)]
         {
-            self.finder.between(moving, other, &mut take);
+            self.finder.between(moving, other, &mut sink);
         }
-        for &slot in bent {
-            self.sense_leg(slot, 1.0);
+        for &slot in redirected {
+            self.detect_sensors_until(slot, 1.0);
         }
     }
 
     /// Covers a body's path from where it last changed until a time.
     #[inline]
-    pub(super) fn sense_leg(&mut self, slot: u32, until: f32) {
-        if self.space.has_sensors() {
-            self.sense_along(Leg::new(self.motions, slot, until));
+    pub(super) fn detect_sensors_until(&mut self, slot: u32, until: f32) {
+        if self.broad_phase.has_sensors() {
+            self.detect_sensors_along(PathSegment::new(self.sweeps, slot, until));
         }
     }
 
     /// Covers a leg of a body that is not itself a sensor.
-    pub(super) fn sense_along(&mut self, leg: Leg) {
-        let world = (&self.state.bodies, &*self.motions);
+    pub(super) fn detect_sensors_along(&mut self, segment: PathSegment) {
+        let world = (&self.state.bodies, &*self.sweeps);
         for group in [Group::Fixed, Group::Driven] {
-            self.space.grid(group).query(leg.piece.bounds().swept(leg.travel), &mut |other| {
-                leg.sense(other, world, self.tolerances.graze, self.sightings);
-            });
+            self.broad_phase.grid(group).query(
+                segment.collider.bounds().swept(segment.travel),
+                &mut |other| {
+                    segment.detect(other, world, self.tolerances.slop, self.touch_log);
+                },
+            );
         }
     }
 }

@@ -5,73 +5,75 @@
 use glam::Vec2;
 
 use super::contacts::Contacts;
-use super::context::Step;
-use super::motion::Motion;
-use crate::body::Rest;
-use crate::space::Group;
+use super::context::StepContext;
+use super::sweep::Sweep;
+use crate::body::SleepState;
+use crate::broad_phase::Group;
 
 /// In seconds, how long all of an island must be still: longer than the top of a slow throw.
-const SLEEP_AFTER: f32 = 0.5;
+const TIME_TO_SLEEP: f32 = 0.5;
 /// In seconds, how often islands are worked out. Doing so in every step would gain nothing.
-const CHECK_EVERY: f32 = 0.125;
+const CHECK_INTERVAL: f32 = 0.125;
 
 /// A disjoint-set forest over slots.
 #[derive(Debug, Default)]
 pub(super) struct Islands {
     parents: Vec<u32>,
     /// For each root, whether any body of its island is not ready to sleep.
-    restless: Vec<bool>,
+    stays_awake: Vec<bool>,
 }
 
 impl Islands {
-    pub(super) fn settle(&mut self, step: &mut Step<'_>, contacts: &Contacts) {
+    pub(super) fn update_sleep(&mut self, step: &mut StepContext<'_>, contacts: &Contacts) {
         let state = &mut *step.state;
-        let awake = step.space.members(Group::Awake);
+        let awake = step.broad_phase.members(Group::Awake);
         if !state.settings.sleep || awake.is_empty() {
             return;
         }
         self.parents.resize(state.bodies.slots(), 0);
-        self.restless.resize(state.bodies.slots(), false);
+        self.stays_awake.resize(state.bodies.slots(), false);
         for &slot in awake {
             let body = &mut state.bodies[slot];
-            if (body.position - body.rest.anchor).abs().max_element() > step.tolerances.still {
-                body.rest = Rest::awake_at(body.position);
+            if (body.position - body.sleep.anchor).abs().max_element()
+                > step.tolerances.sleep_distance
+            {
+                body.sleep = SleepState::awake_at(body.position);
             } else {
-                body.rest.seconds += step.dt;
+                body.sleep.seconds += step.dt;
             }
         }
         state.since_sleep_check += step.dt;
-        if state.since_sleep_check < CHECK_EVERY {
+        if state.since_sleep_check < CHECK_INTERVAL {
             return;
         }
         state.since_sleep_check = 0.0;
-        if awake.iter().any(|&slot| state.bodies[slot].rest.seconds >= SLEEP_AFTER) {
-            self.find(step, contacts);
+        if awake.iter().any(|&slot| state.bodies[slot].sleep.seconds >= TIME_TO_SLEEP) {
+            self.build(step, contacts);
             self.put_to_sleep(step);
         }
     }
 
-    fn find(&mut self, step: &Step<'_>, contacts: &Contacts) {
-        for &slot in step.space.members(Group::Awake) {
-            let (body, motion) = (&step.state.bodies[slot], &step.motions[slot]);
+    fn build(&mut self, step: &StepContext<'_>, contacts: &Contacts) {
+        for &slot in step.broad_phase.members(Group::Awake) {
+            let (body, sweep) = (&step.state.bodies[slot], &step.sweeps[slot]);
             // However slowly they go, what has nothing to hold it up is falling, and what has
             // nothing to slow it drifts on.
-            let goes_on = if motion.gain == Vec2::ZERO {
-                body.damping == 0.0 && body.velocity.length() > step.tolerances.drift_speed
+            let keeps_moving = if sweep.delta_velocity == Vec2::ZERO {
+                body.damping == 0.0 && body.velocity.length() > step.tolerances.sleep_speed
             } else {
-                !motion.is(Motion::SOLVED)
+                !sweep.has(Sweep::SOLVED)
             };
             self.parents[slot as usize] = slot;
-            self.restless[slot as usize] = goes_on || body.rest.seconds < SLEEP_AFTER;
+            self.stays_awake[slot as usize] = keeps_moving || body.sleep.seconds < TIME_TO_SLEEP;
         }
-        for support in &contacts.supports {
-            let is_carried = step.motions[support.contact.b].travel != Vec2::ZERO;
-            self.restless[support.contact.a as usize] |= is_carried;
+        for entry in &contacts.static_contacts {
+            let is_carried = step.sweeps[entry.contact.b].travel != Vec2::ZERO;
+            self.stays_awake[entry.contact.a as usize] |= is_carried;
         }
-        for contact in &contacts.between_bodies {
+        for contact in &contacts.dynamic_contacts {
             let (a, b) = (self.root(contact.a), self.root(contact.b));
             self.parents[a.max(b) as usize] = a.min(b);
-            self.restless[a.min(b) as usize] |= self.restless[a.max(b) as usize];
+            self.stays_awake[a.min(b) as usize] |= self.stays_awake[a.max(b) as usize];
         }
     }
 
@@ -84,15 +86,15 @@ impl Islands {
         slot
     }
 
-    fn put_to_sleep(&mut self, step: &mut Step<'_>) {
-        for index in 0..step.space.members(Group::Awake).len() {
-            let slot = step.space.members(Group::Awake)[index];
+    fn put_to_sleep(&mut self, step: &mut StepContext<'_>) {
+        for index in 0..step.broad_phase.members(Group::Awake).len() {
+            let slot = step.broad_phase.members(Group::Awake)[index];
             let island = self.root(slot);
-            if !self.restless[island as usize] {
+            if !self.stays_awake[island as usize] {
                 let body = &mut step.state.bodies[slot];
                 (body.velocity, body.previous) = (Vec2::ZERO, body.position);
-                body.rest.island = Some(island);
-                step.space.regroup(slot, Group::Awake, Group::Asleep);
+                body.sleep.island = Some(island);
+                step.broad_phase.regroup(slot, Group::Awake, Group::Asleep);
             }
         }
     }

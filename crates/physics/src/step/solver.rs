@@ -13,45 +13,45 @@ use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec2;
 
 use super::contacts::{Contact, Contacts};
-use super::context::Step;
-use super::motion::{Motion, Motions};
-use crate::loads::Loads;
-use crate::math::{greater, lesser};
+use super::context::StepContext;
+use super::sweep::{Sweep, Sweeps};
+use crate::contact_cache::ContactCache;
+use crate::math::{max_f32, min_f32};
 
-use batch::{Batch, LANES, Mobile, Spring};
+use batch::{ContactBatch, LANES, Softness, SolverBody};
 
 /// Substeps a second, so four in a step at 60 Hz. With fewer, tall piles sag and quiver.
 const SUBSTEP_RATE: f32 = 240.0;
 /// One substep cannot both push and settle. The most is reached in a step of an eighth of a second.
-const SUBSTEPS: std::ops::RangeInclusive<u32> = 2..=30;
+const SUBSTEP_RANGE: std::ops::RangeInclusive<u32> = 2..=30;
 /// A contact spring's frequency as a share of the substep rate. Much above it, stacks ring.
-const STIFFNESS: f32 = 0.15;
+const FREQUENCY_RATIO: f32 = 0.15;
 /// Nothing gives way on the far side of a support, so its spring can be this much stiffer.
-const SUPPORT_STIFFNESS: f32 = 2.0;
+const STATIC_FREQUENCY_SCALE: f32 = 2.0;
 /// How much of its half width a body can be pressed into a support, whatever weighs on it.
-const MOST_SUNK: f32 = 0.25;
+const MAX_STATIC_PENETRATION: f32 = 0.25;
 
 /// A bit for each in a `u64`. Contacts that find no free colour get a batch to themselves.
 const COLOURS: usize = 64;
 /// Supports take colours from the top, so that they are solved last and have the last word.
-const SUPPORT_COLOURS: u64 = 0xff << 56;
+const STATIC_COLOURS: u64 = 0xff << 56;
 
 #[derive(Debug, Default)]
 pub(super) struct Solver {
     /// The first is shared by all that does not move, and by lanes that are not in use.
-    mobiles: Vec<Mobile>,
+    bodies: Vec<SolverBody>,
     /// For each mobile: its slot, the velocity that it gains in a substep, and its colours.
     slots: Vec<u32>,
-    gains: Vec<Mobile>,
+    delta_velocities: Vec<SolverBody>,
     colours_taken: Vec<u64>,
     /// For each contact: its two mobiles, and its colour or, once packed, its lane.
-    places: Vec<Place>,
-    batches: Vec<Batch>,
+    assignments: Vec<Assignment>,
+    batches: Vec<ContactBatch>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Place {
-    mobiles: [u32; 2],
+struct Assignment {
+    bodies: [u32; 2],
     lane: u32,
 }
 
@@ -60,31 +60,38 @@ struct Place {
 struct Substeps {
     count: u32,
     length: f32,
-    push_speed: f32,
+    max_push_speed: f32,
     /// For contacts between bodies, and for supports.
-    springs: [Spring; 2],
+    softness: [Softness; 2],
 }
 
 impl Substeps {
-    fn new(dt: f32, push_speed: f32) -> Self {
-        let count = ((dt * SUBSTEP_RATE + 0.75) as u32).clamp(*SUBSTEPS.start(), *SUBSTEPS.end());
+    fn new(dt: f32, max_push_speed: f32) -> Self {
+        let count =
+            ((dt * SUBSTEP_RATE + 0.75) as u32).clamp(*SUBSTEP_RANGE.start(), *SUBSTEP_RANGE.end());
         let length = dt / count as f32;
         // Short substeps keep the usual springs, so that a pile's height does not follow the rate.
-        let frequency = TAU * STIFFNESS * lesser(length.recip(), SUBSTEP_RATE);
-        let springs = [1.0, SUPPORT_STIFFNESS].map(|it| Spring::new(it * frequency, length));
-        Self { count, length, push_speed, springs }
+        let omega = TAU * FREQUENCY_RATIO * min_f32(length.recip(), SUBSTEP_RATE);
+        let softness =
+            [1.0, STATIC_FREQUENCY_SCALE].map(|scale| Softness::new(scale * omega, length));
+        Self { count, length, max_push_speed, softness }
     }
 }
 
 impl Solver {
-    pub(super) fn solve(&mut self, step: &mut Step<'_>, contacts: &mut Contacts, simd: Level) {
-        let substeps = Substeps::new(step.dt, step.tolerances.push_speed);
-        let counts = self.colour(step.motions, contacts, substeps);
-        self.pack(step.motions, contacts, counts, substeps);
+    pub(super) fn solve(
+        &mut self,
+        step: &mut StepContext<'_>,
+        contacts: &mut Contacts,
+        simd: Level,
+    ) {
+        let substeps = Substeps::new(step.dt, step.tolerances.max_push_speed);
+        let counts = self.assign_colours(step.sweeps, contacts, substeps);
+        self.pack_batches(step.sweeps, contacts, counts, substeps);
         dispatch!(simd, simd => self.run(simd, substeps));
-        self.keep_loads(step, contacts, substeps);
-        self.set_paths(step.motions, substeps);
-        keep_out_of_supports(step, contacts);
+        self.store_forces(step, contacts, substeps);
+        self.write_sweeps(step.sweeps, substeps);
+        limit_static_penetration(step, contacts);
     }
 
     /// The bodies that took part.
@@ -93,45 +100,47 @@ impl Solver {
     }
 
     /// Gives each contact its mobiles and its colour, and counts each colour.
-    fn colour(
+    fn assign_colours(
         &mut self,
-        motions: &mut Motions,
+        sweeps: &mut Sweeps,
         contacts: &Contacts,
         substeps: Substeps,
     ) -> [u32; COLOURS + 1] {
         self.slots.clear();
         self.slots.push(u32::MAX);
-        for list in [&mut self.mobiles, &mut self.gains] {
+        for list in [&mut self.bodies, &mut self.delta_velocities] {
             list.clear();
-            list.push(Mobile::default());
+            list.push(SolverBody::default());
         }
         self.colours_taken.clear();
         self.colours_taken.push(0);
-        self.places.clear();
+        self.assignments.clear();
 
         let mut counts = [0; COLOURS + 1];
-        let share = (substeps.count as f32).recip();
-        for contact in &contacts.between_bodies {
-            let mobiles =
-                [self.enlist(motions, contact.a, share), self.enlist(motions, contact.b, share)];
-            let [a, b] = mobiles.map(|index| index as usize);
-            let free = !(self.colours_taken[a] | self.colours_taken[b] | SUPPORT_COLOURS);
+        let substep_fraction = (substeps.count as f32).recip();
+        for contact in &contacts.dynamic_contacts {
+            let bodies = [
+                self.body_index(sweeps, contact.a, substep_fraction),
+                self.body_index(sweeps, contact.b, substep_fraction),
+            ];
+            let [a, b] = bodies.map(|index| index as usize);
+            let free = !(self.colours_taken[a] | self.colours_taken[b] | STATIC_COLOURS);
             let lowest = free & free.wrapping_neg();
             self.colours_taken[a] |= lowest;
             self.colours_taken[b] |= lowest;
             counts[free.trailing_zeros() as usize] += 1;
-            self.places.push(Place { mobiles, lane: free.trailing_zeros() });
+            self.assignments.push(Assignment { bodies, lane: free.trailing_zeros() });
         }
-        for support in contacts.supports.iter().filter(|support| support.is_solved()) {
-            let Contact { a, b, .. } = support.contact;
-            let is_moving = motions[b].travel != Vec2::ZERO;
-            let b = if is_moving { self.enlist(motions, b, share) } else { 0 };
-            let a = self.enlist(motions, a, share);
+        for entry in contacts.static_contacts.iter().filter(|entry| entry.is_solved()) {
+            let Contact { a, b, .. } = entry.contact;
+            let is_moving = sweeps[b].travel != Vec2::ZERO;
+            let b = if is_moving { self.body_index(sweeps, b, substep_fraction) } else { 0 };
+            let a = self.body_index(sweeps, a, substep_fraction);
             let taken = &mut self.colours_taken[a as usize];
             let colour = (!*taken).checked_ilog2().unwrap_or(COLOURS as u32);
             *taken |= 1u64.checked_shl(colour).unwrap_or(0);
             counts[colour as usize] += 1;
-            self.places.push(Place { mobiles: [a, b], lane: colour });
+            self.assignments.push(Assignment { bodies: [a, b], lane: colour });
         }
         counts
     }
@@ -139,22 +148,22 @@ impl Solver {
     /// The body's mobile, which is made when first asked for. So neighbours in the world are
     /// neighbours in memory.
     #[inline(always)]
-    fn enlist(&mut self, motions: &mut Motions, slot: u32, substep_share: f32) -> u32 {
-        let motion = &mut motions[slot];
-        if motion.solver_index == 0 {
-            motion.solver_index = self.mobiles.len() as u32;
-            self.mobiles.push(Mobile::new(motion.velocity));
-            self.gains.push(Mobile::new(motion.gain * substep_share));
+    fn body_index(&mut self, sweeps: &mut Sweeps, slot: u32, substep_fraction: f32) -> u32 {
+        let sweep = &mut sweeps[slot];
+        if sweep.solver_index == 0 {
+            sweep.solver_index = self.bodies.len() as u32;
+            self.bodies.push(SolverBody::new(sweep.velocity));
+            self.delta_velocities.push(SolverBody::new(sweep.delta_velocity * substep_fraction));
             self.slots.push(slot);
             self.colours_taken.push(0);
         }
-        motion.solver_index
+        sweep.solver_index
     }
 
     /// Lays the contacts out in batches, colour after colour.
-    fn pack(
+    fn pack_batches(
         &mut self,
-        motions: &Motions,
+        sweeps: &Sweeps,
         contacts: &Contacts,
         counts: [u32; COLOURS + 1],
         substeps: Substeps,
@@ -167,97 +176,104 @@ impl Solver {
             lanes += (count * stride(colour)).next_multiple_of(LANES as u32);
         }
         self.batches.clear();
-        self.batches.resize(lanes as usize / LANES, Batch::default());
+        self.batches.resize(lanes as usize / LANES, ContactBatch::default());
 
-        let (for_bodies, for_supports) = self.places.split_at_mut(contacts.between_bodies.len());
-        let mut put = |contact: &Contact, place: &mut Place, other_inverse_mass| {
-            let colour = place.lane as usize;
-            place.lane = next_lane[colour];
+        let (for_dynamic, for_static) =
+            self.assignments.split_at_mut(contacts.dynamic_contacts.len());
+        let mut put = |contact: &Contact, assignment: &mut Assignment, other_inverse_mass| {
+            let colour = assignment.lane as usize;
+            assignment.lane = next_lane[colour];
             next_lane[colour] += stride(colour);
-            let inverse_masses = [motions[contact.a].inverse_mass, other_inverse_mass];
-            let (batch, lane) = (place.lane as usize / LANES, place.lane as usize % LANES);
+            let inverse_masses = [sweeps[contact.a].inverse_mass, other_inverse_mass];
+            let (batch, lane) =
+                (assignment.lane as usize / LANES, assignment.lane as usize % LANES);
             let batch = &mut self.batches[batch];
-            batch.set(lane, contact, place.mobiles, inverse_masses, substeps.length);
+            batch.set(lane, contact, assignment.bodies, inverse_masses, substeps.length);
         };
-        for (contact, place) in contacts.between_bodies.iter().zip(for_bodies) {
-            put(contact, place, motions[contact.b].inverse_mass);
+        for (contact, assignment) in contacts.dynamic_contacts.iter().zip(for_dynamic) {
+            put(contact, assignment, sweeps[contact.b].inverse_mass);
         }
-        let supports = contacts.supports.iter().filter(|support| support.is_solved());
-        for (support, place) in supports.zip(for_supports) {
-            put(&support.contact, place, 0.0);
+        let static_contacts = contacts.static_contacts.iter().filter(|entry| entry.is_solved());
+        for (entry, assignment) in static_contacts.zip(for_static) {
+            put(&entry.contact, assignment, 0.0);
         }
     }
 
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S, substeps: Substeps) {
-        let Substeps { count, length, push_speed, springs } = substeps;
-        let (mobiles, batches) = (&mut self.mobiles[..], &mut self.batches[..]);
+        let Substeps { count, length, max_push_speed, softness } = substeps;
+        let (bodies, batches) = (&mut self.bodies[..], &mut self.batches[..]);
         for batch in batches.iter_mut() {
             batch.prepare(simd);
         }
         for _ in 0..count {
-            for (mobile, gain) in mobiles.iter_mut().zip(&self.gains) {
-                mobile.accelerate(gain);
+            for (body, delta_velocity) in bodies.iter_mut().zip(&self.delta_velocities) {
+                body.integrate_velocity(delta_velocity);
             }
             for batch in batches.iter() {
-                batch.warm_start(simd, mobiles);
+                batch.warm_start(simd, bodies);
             }
             for batch in batches.iter_mut() {
-                batch.push(simd, mobiles, springs, length.recip(), push_speed);
+                batch.solve_with_bias(simd, bodies, softness, length.recip(), max_push_speed);
             }
-            for mobile in mobiles.iter_mut() {
-                mobile.advance(length);
+            for body in bodies.iter_mut() {
+                body.integrate_position(length);
             }
             for batch in batches.iter_mut() {
-                batch.relax(simd, mobiles, length.recip());
+                batch.relax(simd, bodies, length.recip());
             }
         }
     }
 
-    fn keep_loads(&self, step: &mut Step<'_>, contacts: &mut Contacts, substeps: Substeps) {
-        let loads = &mut step.state.loads;
+    fn store_forces(
+        &self,
+        step: &mut StepContext<'_>,
+        contacts: &mut Contacts,
+        substeps: Substeps,
+    ) {
+        let contact_caches = &mut step.state.contact_caches;
         for &slot in self.slots() {
-            loads[slot as usize].clear();
+            contact_caches[slot as usize].clear();
         }
-        let per_second = substeps.length.recip();
-        let mut keep = |contact: &mut Contact, place: &Place, key| {
-            let batch = &self.batches[place.lane as usize / LANES];
-            contact.load = batch.impulse(place.lane as usize % LANES) * per_second;
-            loads[contact.a as usize].keep(key, contact.load);
+        let inverse_substep = substeps.length.recip();
+        let mut store = |contact: &mut Contact, assignment: &Assignment, key| {
+            let batch = &self.batches[assignment.lane as usize / LANES];
+            contact.force = batch.impulse(assignment.lane as usize % LANES) * inverse_substep;
+            contact_caches[contact.a as usize].insert(key, contact.force);
         };
         // Supports first: they bear the most, and a body may not have room for all.
-        let (for_bodies, for_supports) = self.places.split_at(contacts.between_bodies.len());
-        let supports = contacts.supports.iter_mut().filter(|support| support.is_solved());
-        for (support, place) in supports.zip(for_supports) {
-            let key = Loads::support_key(support.contact.gap.normal);
-            keep(&mut support.contact, place, key);
+        let (for_dynamic, for_static) = self.assignments.split_at(contacts.dynamic_contacts.len());
+        let static_contacts = contacts.static_contacts.iter_mut().filter(|entry| entry.is_solved());
+        for (entry, assignment) in static_contacts.zip(for_static) {
+            let key = ContactCache::static_key(entry.contact.separation.normal);
+            store(&mut entry.contact, assignment, key);
         }
-        for (contact, place) in contacts.between_bodies.iter_mut().zip(for_bodies) {
+        for (contact, assignment) in contacts.dynamic_contacts.iter_mut().zip(for_dynamic) {
             let key = contact.b;
-            keep(contact, place, key);
+            store(contact, assignment, key);
         }
     }
 
-    fn set_paths(&self, motions: &mut Motions, substeps: Substeps) {
-        let solved = self.slots.iter().zip(self.mobiles.iter().zip(&self.gains));
-        for (&slot, (mobile, gain)) in solved.skip(1) {
-            let motion = &mut motions[slot];
-            if motion.inverse_mass == 0.0 {
+    fn write_sweeps(&self, sweeps: &mut Sweeps, substeps: Substeps) {
+        let solved = self.slots.iter().zip(self.bodies.iter().zip(&self.delta_velocities));
+        for (&slot, (body, delta_velocity)) in solved.skip(1) {
+            let sweep = &mut sweeps[slot];
+            if sweep.inverse_mass == 0.0 {
                 continue;
             }
             // Substeps only approximate a free fall. Along an axis on which no contact acted, the
             // exact path is kept, so that a ball beside a smooth wall bounces as high as any other.
-            let mut alone = Mobile::new(motion.velocity);
+            let mut free = SolverBody::new(sweep.velocity);
             for _ in 0..substeps.count {
-                alone.accelerate(gain);
-                alone.advance(substeps.length);
+                free.integrate_velocity(delta_velocity);
+                free.integrate_position(substeps.length);
             }
             let is_free =
-                alone.velocity().cmpeq(mobile.velocity()) & alone.travel().cmpeq(mobile.travel());
+                free.velocity().cmpeq(body.velocity()) & free.travel().cmpeq(body.travel());
             if !is_free.all() {
-                motion.travel = Vec2::select(is_free, motion.travel, mobile.travel());
-                motion.velocity = mobile.velocity();
-                motion.mark(Motion::SOLVED);
+                sweep.travel = Vec2::select(is_free, sweep.travel, body.travel());
+                sweep.velocity = body.velocity();
+                sweep.set(Sweep::SOLVED);
             }
         }
     }
@@ -265,29 +281,32 @@ impl Solver {
 
 /// A spring gives way under enough weight. This does not, so nothing is squeezed through a wall.
 /// A body caught between supports ends in one that moves, or failing that in one that is not fixed.
-fn keep_out_of_supports(step: &mut Step<'_>, contacts: &Contacts) {
-    let firmness = |it: &Motion| u8::from(it.travel == Vec2::ZERO) + u8::from(it.is(Motion::FIXED));
-    for turn in 0..=2 {
-        for support in contacts.supports.iter().filter(|support| support.is_solved()) {
-            let Contact { a, b, gap, .. } = support.contact;
-            let obstacle = &step.motions[b];
-            let (their_travel, their_velocity) = (obstacle.travel, obstacle.velocity_at(1.0));
-            if firmness(obstacle) != turn {
+fn limit_static_penetration(step: &mut StepContext<'_>, contacts: &Contacts) {
+    let priority =
+        |sweep: &Sweep| u8::from(sweep.travel == Vec2::ZERO) + u8::from(sweep.has(Sweep::FIXED));
+    for pass in 0..=2 {
+        for entry in contacts.static_contacts.iter().filter(|entry| entry.is_solved()) {
+            let Contact { a, b, separation, .. } = entry.contact;
+            let obstacle = &step.sweeps[b];
+            let (obstacle_travel, obstacle_velocity) = (obstacle.travel, obstacle.velocity_at(1.0));
+            if priority(obstacle) != pass {
                 continue;
             }
-            let body = &mut step.motions[a];
-            let mut allowed = MOST_SUNK * body.half.min_element();
-            if support.piece.one_way {
-                allowed = lesser(allowed, 0.5 * step.tolerances.one_way);
+            let body = &mut step.sweeps[a];
+            let mut allowed = MAX_STATIC_PENETRATION * body.half_size.min_element();
+            if entry.collider.one_way {
+                allowed = min_f32(allowed, 0.5 * step.tolerances.one_way_depth);
             }
-            let end = gap.distance + gap.normal.dot(body.travel - their_travel);
-            let excess = lesser(gap.distance, -allowed) - end;
+            let end_distance =
+                separation.distance + separation.normal.dot(body.travel - obstacle_travel);
+            let excess = min_f32(separation.distance, -allowed) - end_distance;
             if excess > 0.0 {
                 let velocity = body.velocity_at(1.0);
-                let approach = greater(gap.normal.dot(their_velocity - velocity), 0.0);
-                body.travel += gap.normal * excess;
-                body.velocity = velocity + gap.normal * approach;
-                body.mark(Motion::SOLVED);
+                let approach_speed =
+                    max_f32(separation.normal.dot(obstacle_velocity - velocity), 0.0);
+                body.travel += separation.normal * excess;
+                body.velocity = velocity + separation.normal * approach_speed;
+                body.set(Sweep::SOLVED);
             }
         }
     }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::World;
 use crate::error::Error;
-use crate::settings::{DEFAULT_GRAVITY, Settings};
+use crate::settings::{DEFAULT_GRAVITY, WorldSettings};
 
 /// Sets up a [`World`]. Made by [`World::builder`].
 ///
@@ -19,7 +19,7 @@ use crate::settings::{DEFAULT_GRAVITY, Settings};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct WorldBuilder {
-    settings: Settings,
+    settings: WorldSettings,
     gravity: Option<Vec2>,
 }
 
@@ -50,7 +50,7 @@ impl WorldBuilder {
     pub fn build(self) -> Result<World, Error> {
         self.settings.validate()?;
         let gravity = self.gravity.unwrap_or(DEFAULT_GRAVITY * self.settings.pixel);
-        let settings = Settings { gravity, ..self.settings };
+        let settings = WorldSettings { gravity, ..self.settings };
         settings.validate()?;
         Ok(World::with_settings(settings))
     }

@@ -15,7 +15,7 @@ fn a_bullet_stops_at_a_thin_wall_with_one_event() {
     let mut world = world(0.0);
     let (wall, bullet) = (world.put(wall()), world.put(bullet()));
     let events = world.run(60);
-    assert_close(world.at(bullet), vec2(48.0, 0.0), 1e-3);
+    assert_near_vec2(world.at(bullet), vec2(48.0, 0.0), 1e-3);
     assert_eq!(kinds(&events), [EventKind::Begin]);
     assert_eq!((events[0].a.id, events[0].b.id), (wall, bullet));
     assert_eq!((events[0].normal, events[0].speed), (vec2(-1.0, 0.0), 6000.0));
@@ -31,7 +31,7 @@ fn a_bullet_hits_a_dynamic_body_awake_or_asleep() {
         let bullet = world.put(bullet());
         let events = world.run(1);
         assert_eq!(events[0].other(bullet).unwrap().id, target);
-        assert_close(world.velocity(target), vec2(3000.0, 0.0), 0.01);
+        assert_near_vec2(world.velocity(target), vec2(3000.0, 0.0), 0.01);
         assert_near(world.at(target).x - world.at(bullet).x, 4.0, 1e-3);
     }
 }
@@ -66,7 +66,7 @@ fn two_bullets_meet_head_on() {
     let left = world.put(bullet().with_restitution(1.0));
     let right = world.put(ball(2.0, 120.0, 0.0).with_velocity(vec2(-6000.0, 0.0)));
     world.run(1);
-    assert_close(world.velocity(left), vec2(-6000.0, 0.0), 0.01);
+    assert_near_vec2(world.velocity(left), vec2(-6000.0, 0.0), 0.01);
     assert!(world.at(left).x < world.at(right).x);
 }
 
@@ -123,7 +123,7 @@ fn an_elastic_ball_returns_to_its_height_a_hundred_times() {
 
 #[test]
 fn a_half_elastic_ball_comes_to_rest() {
-    for mut world in [world(500.0), sleepless(500.0)] {
+    for mut world in [world(500.0), world_without_sleep(500.0)] {
         world.put(floor(110.0));
         let ball = world.put(ball(10.0, 0.0, 0.0).with_restitution(0.5));
         world.run(300);
@@ -146,7 +146,7 @@ fn a_circle_leaves_a_corner_along_the_line_to_its_centre() {
         let ball = world.put(ball.with_velocity(vec2(0.0, speed)));
         world.run(60);
         let change = world.velocity(ball) - vec2(0.0, speed);
-        assert_close(change.normalize(), vec2(-0.6, -0.8), 0.01);
+        assert_near_vec2(change.normalize(), vec2(-0.6, -0.8), 0.01);
         assert_near(world.velocity(ball).length(), speed, speed * 1e-5);
     }
 }
@@ -164,7 +164,7 @@ fn a_near_miss_is_a_miss() {
 }
 
 #[test]
-fn a_blow_passes_down_a_sleeping_row_within_a_step() {
+fn an_impact_passes_down_a_sleeping_row_within_a_step() {
     let mut world = world(0.0);
     let row =
         [0, 1, 2, 3].map(|n| world.put(ball(5.0, 11.0 * n as f32, 0.0).with_restitution(1.0)));
@@ -176,15 +176,13 @@ fn a_blow_passes_down_a_sleeping_row_within_a_step() {
 
 #[test]
 fn an_elastic_gas_keeps_its_energy() {
-    let (mut world, mut dice) = (world(0.0), Dice(1));
+    let (mut world, mut rng) = (world(0.0), Rng(1));
     enclose(&mut world, 600.0, 20.0);
     for n in 0..400 {
         let place = vec2((n % 20) as f32, (n / 20) as f32) * 30.0 + 15.0;
-        let body = Body::dynamic(dice.shape(8.0, 20.0)).with_mass(dice.range(0.5, 4.0));
+        let body = Body::dynamic(rng.shape(8.0, 20.0)).with_mass(rng.range(0.5, 4.0));
         world.put(
-            body.with_position(place)
-                .with_velocity(dice.point(-200.0, 200.0))
-                .with_restitution(1.0),
+            body.with_position(place).with_velocity(rng.point(-200.0, 200.0)).with_restitution(1.0),
         );
     }
     let energy = |world: &World| -> f32 {
@@ -198,16 +196,14 @@ fn an_elastic_gas_keeps_its_energy() {
 #[test]
 fn nothing_leaves_a_thin_walled_box_at_any_speed() {
     for seed in 0..40 {
-        let (mut world, mut dice) = (world(500.0), Dice(seed));
+        let (mut world, mut rng) = (world(500.0), Rng(seed));
         enclose(&mut world, 200.0, 1.0);
         let speed = [300.0, 3e3, 3e4, 1e6, 1e8][seed as usize % 5];
         for n in 0..25 {
             let place = vec2((n % 5) as f32, (n / 5) as f32) * 38.0 + 20.0;
-            let body = Body::dynamic(dice.shape(2.0, 24.0)).with_position(place);
-            let body = body.with_restitution([0.0, 0.5, 1.0][dice.below(3)]);
-            world.put(
-                body.with_velocity(dice.point(-speed, speed)).with_mass(dice.range(0.2, 20.0)),
-            );
+            let body = Body::dynamic(rng.shape(2.0, 24.0)).with_position(place);
+            let body = body.with_restitution([0.0, 0.5, 1.0][rng.below(3)]);
+            world.put(body.with_velocity(rng.point(-speed, speed)).with_mass(rng.range(0.2, 20.0)));
         }
         for step in 0..120 {
             world.run(1);

@@ -45,13 +45,13 @@ fn walls_and_ceilings_stop_it_and_say_so() {
     enclose(&mut world, 100.0, 1.0);
     let id = world.put(hero(50.0, 100.0));
     assert!(walk(&mut world, id, 6000.0, 3));
-    assert_close(feet(&world, id), vec2(90.0, 100.0), 1e-3);
+    assert_near_vec2(feet(&world, id), vec2(90.0, 100.0), 1e-3);
     assert_eq!(world.get(id).wall().unwrap().normal, Vec2::NEG_X);
     world.set_velocity(id, vec2(-60.0, -6000.0)).unwrap();
     world.run(1);
     let body = world.get(id);
     assert!(body.on_ceiling() && !body.on_wall() && !body.on_ground());
-    assert_close(body.position(), vec2(89.0, 10.0), 1e-3);
+    assert_near_vec2(body.position(), vec2(89.0, 10.0), 1e-3);
     assert_eq!(body.velocity(), vec2(-60.0, 0.0));
 }
 
@@ -93,7 +93,7 @@ fn it_rides_platforms_that_rise_sink_and_slide() {
                 assert!(walk(&mut world, id, 0.0, 1), "{velocity}");
                 assert_near(feet(&world, id).y, world.get(lift).top_left().y, 1e-3);
             }
-            assert_close(feet(&world, id), vec2(0.0, 100.0) + velocity, 0.01);
+            assert_near_vec2(feet(&world, id), vec2(0.0, 100.0) + velocity, 0.01);
         }
     }
 }
@@ -126,7 +126,7 @@ fn a_rising_one_way_platform_catches_it_and_lifts_it_off_the_floor() {
 }
 
 #[test]
-fn a_moving_wall_shoves_it_but_never_through_a_fixed_one() {
+fn a_moving_wall_pushes_it_but_never_through_a_fixed_one() {
     let mut world = world(500.0);
     world.put(floor(0.0));
     world.put(block(200.0, -99.0, 2.0, 99.0));
@@ -150,11 +150,11 @@ fn it_stands_on_a_slope_and_stays_on_it_walking_either_way() {
             let start = world.at(id);
             assert_eq!(start.x, 0.0);
             assert!(walk(&mut world, id, 0.0, 120));
-            assert_close(world.at(id), start, 1e-3);
+            assert_near_vec2(world.at(id), start, 1e-3);
             assert!(walk(&mut world, id, speed, 60));
-            assert_close(world.at(id), start + speed * vec2(1.0, 1.0 / 3f32.sqrt()), 0.02);
+            assert_near_vec2(world.at(id), start + speed * vec2(1.0, 1.0 / 3f32.sqrt()), 0.02);
             assert!(walk(&mut world, id, -speed, 60));
-            assert_close(world.at(id), start, 0.02);
+            assert_near_vec2(world.at(id), start, 0.02);
         }
     }
 }
@@ -162,27 +162,27 @@ fn it_stands_on_a_slope_and_stays_on_it_walking_either_way() {
 #[test]
 fn it_runs_over_a_hill_of_tiles_without_leaving_the_ground_or_slowing() {
     let map = ".....  /##\\\n..... /####\\  /\\\n...../######\\/##\\\n########################";
-    let mut dice = Dice(3);
+    let mut rng = Rng(3);
     for run in 0..200 {
         let shape = if run % 2 == 0 { Shape::rect(10.0, 14.0) } else { Shape::circle(7.0) };
-        let speed = dice.range(40.0, 600.0);
+        let speed = rng.range(40.0, 600.0);
         let mut world = world(980.0);
         world.put(level(map));
-        let start = vec2(dice.range(10.0, 30.0), 41.0);
+        let start = vec2(rng.range(10.0, 30.0), 41.0);
         let id = world.put(Body::character(shape).with_position(start));
         let steps = (300.0 / (speed * DT)) as usize;
         for _ in 0..steps {
             let before = world.at(id);
             assert!(walk(&mut world, id, speed, 1), "run {run} at {speed} from {before}");
-            let (body, pace) = (world.get(id), world.at(id).x - before.x);
+            let (body, advance) = (world.get(id), world.at(id).x - before.x);
             assert!(
-                (pace - speed * DT).abs() < 0.01,
+                (advance - speed * DT).abs() < 0.01,
                 "run {run} at {speed} from {before}: {:?} {}",
                 body.wall(),
                 body.position()
             );
         }
-        assert_close(world.at(id), start + vec2(speed * DT * steps as f32, 0.0), 0.05);
+        assert_near_vec2(world.at(id), start + vec2(speed * DT * steps as f32, 0.0), 0.05);
     }
 }
 
@@ -196,7 +196,7 @@ fn a_slope_that_is_too_steep_is_a_wall() {
         let mover = Mover::platformer().with_max_slope(max_slope.to_radians());
         let id = world.put(hero(0.0, 0.0).with_mover(mover));
         assert!(walk(&mut world, id, 60.0, 60));
-        assert_close(
+        assert_near_vec2(
             feet(&world, id),
             if climbs { vec2(60.0, -100.0) } else { vec2(10.0, 0.0) },
             0.01,
@@ -207,7 +207,7 @@ fn a_slope_that_is_too_steep_is_a_wall() {
     world.put(steep.with_top_left(vec2(20.0, -200.0)));
     let id = world.put(hero(80.0, -160.0));
     walk(&mut world, id, 60.0, 180);
-    assert_close(feet(&world, id), vec2(10.0, 0.0), 0.2);
+    assert_near_vec2(feet(&world, id), vec2(10.0, 0.0), 0.2);
 }
 
 #[test]
@@ -219,7 +219,7 @@ fn it_can_stand_in_a_notch_between_steep_slopes() {
     let id = world.put(hero(5.0, -50.0));
     world.run(90);
     assert!(walk(&mut world, id, 0.0, 30));
-    assert_close(feet(&world, id), vec2(0.0, 60.0), 0.6);
+    assert_near_vec2(feet(&world, id), vec2(0.0, 60.0), 0.6);
     assert_eq!(world.velocity(id), Vec2::ZERO);
 }
 
@@ -242,7 +242,7 @@ fn it_is_freed_from_the_ground_it_was_put_into() {
         world.put(level("#####\n#####"));
         let id = world.put(hero(x, 6.0));
         world.run(2);
-        assert_close(feet(&world, id), vec2(x, 0.0), 1e-3);
+        assert_near_vec2(feet(&world, id), vec2(x, 0.0), 1e-3);
     }
 }
 
@@ -273,7 +273,7 @@ fn a_top_down_character_ignores_gravity_and_slides_along_everything() {
         world.set_velocity(id, vec2(60.0, 60.0)).unwrap();
         world.run(1);
     }
-    assert_close(feet(&world, id), vec2(60.0, 20.0), 1e-3);
+    assert_near_vec2(feet(&world, id), vec2(60.0, 20.0), 1e-3);
     assert!(world.get(id).on_wall() && !world.get(id).on_ground());
 }
 
@@ -294,18 +294,18 @@ fn characters_block_each_other_unless_masked() {
 fn random_play_never_ends_inside_a_level() {
     let map = "############\n#..........#\n#.......#..#\n#.#.....#..#\n#...../##..#\n#\\.../###\\.#\n############";
     for seed in 0..30 {
-        let (mut world, mut dice) = (world(980.0), Dice(seed));
+        let (mut world, mut rng) = (world(980.0), Rng(seed));
         world.put(level(map));
-        let shape = dice.shape(6.0, 15.0);
+        let shape = rng.shape(6.0, 15.0);
         let id = world.put(Body::character(shape).with_position(vec2(30.0, 30.0)));
         let core = match shape {
             Shape::Circle { radius } => Shape::circle(radius - 0.3),
             _ => Shape::rect(shape.size().x - 0.6, shape.size().y - 0.6),
         };
         for step in 0..1500 {
-            if dice.below(10) == 0 {
-                let speed = [200.0, 600.0, 9000.0][dice.below(3)];
-                world.set_velocity(id, dice.point(-speed, speed)).unwrap();
+            if rng.below(10) == 0 {
+                let speed = [200.0, 600.0, 9000.0][rng.below(3)];
+                world.set_velocity(id, rng.point(-speed, speed)).unwrap();
             }
             world.run(1);
             let inside =
@@ -337,10 +337,10 @@ fn a_lift_never_presses_it_through_a_ceiling() {
 #[test]
 fn nothing_that_moves_squeezes_it_out_of_a_room() {
     for seed in 0..60 {
-        let (mut world, mut dice) = (world(500.0), Dice(seed));
+        let (mut world, mut rng) = (world(500.0), Rng(seed));
         enclose(&mut world, 100.0, 2.0);
         let mut add = |kind: fn(Shape) -> Body, size| {
-            world.put(kind(dice.shape(8.0, size)).with_position(dice.point(20.0, 80.0)))
+            world.put(kind(rng.shape(8.0, size)).with_position(rng.point(20.0, 80.0)))
         };
         let heroes = [(); 4].map(|()| add(Body::character, 20.0));
         let crates = [(); 3].map(|()| add(Body::dynamic, 20.0));
@@ -348,10 +348,10 @@ fn nothing_that_moves_squeezes_it_out_of_a_room() {
         for step in 0..600 {
             if step % 40 == 0 {
                 for id in presses {
-                    let to_go = dice.point(-20.0, 120.0) - world.at(id);
-                    world.set_velocity(id, to_go * dice.range(0.2, 2.0)).unwrap();
+                    let to_go = rng.point(-20.0, 120.0) - world.at(id);
+                    world.set_velocity(id, to_go * rng.range(0.2, 2.0)).unwrap();
                 }
-                world.set_velocity(heroes[dice.below(4)], dice.point(-400.0, 400.0)).unwrap();
+                world.set_velocity(heroes[rng.below(4)], rng.point(-400.0, 400.0)).unwrap();
             }
             world.run(1);
             for id in heroes.into_iter().chain(crates) {
@@ -397,7 +397,7 @@ fn it_rides_another_character_whichever_was_added_first() {
         world.set_velocity(lowest, vec2(60.0, 0.0)).unwrap();
         assert_eq!(world.run(60), []);
         for (id, y) in ids.into_iter().zip(heights) {
-            assert_close(feet(&world, id), vec2(60.0, y), 0.01);
+            assert_near_vec2(feet(&world, id), vec2(60.0, y), 0.01);
         }
     }
 }

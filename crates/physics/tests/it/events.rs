@@ -101,22 +101,22 @@ fn next_event_gives_each_event_once() {
 #[test]
 fn under_random_edits_events_are_ordered_and_each_begin_has_one_end() {
     for seed in 0..24 {
-        let (mut world, mut dice) = (world(500.0), Dice(seed));
+        let (mut world, mut rng) = (world(500.0), Rng(seed));
         enclose(&mut world, 200.0, 20.0);
         let (mut ids, mut open) = (Vec::new(), BTreeSet::new());
         for step in 0..=500 {
-            let shape = dice.shape(6.0, 24.0);
+            let shape = rng.shape(6.0, 24.0);
             let kinds =
                 [Body::dynamic, Body::dynamic, Body::fixed, Body::kinematic, Body::character];
-            let body = kinds[dice.below(5)](shape).with_position(dice.point(20.0, 180.0));
-            let some = ids.get(dice.below(ids.len() + 1)).copied();
+            let body = kinds[rng.below(5)](shape).with_position(rng.point(20.0, 180.0));
+            let target = ids.get(rng.below(ids.len() + 1)).copied();
             // A refusal is fine here: the body may be gone, or of the wrong kind.
-            match (dice.below(14), some) {
-                (0, _) => ids.extend(world.add(body.with_restitution(dice.range(0.0, 0.6)))),
+            match (rng.below(14), target) {
+                (0, _) => ids.extend(world.add(body.with_restitution(rng.range(0.0, 0.6)))),
                 (1, _) => ids.extend(world.add(body.with_sensor(true))),
                 (2, Some(id)) => drop(world.remove(id)),
                 (3, Some(id)) => drop(world.teleport(id, body.position())),
-                (4, Some(id)) => drop(world.set_velocity(id, dice.point(-300.0, 300.0))),
+                (4, Some(id)) => drop(world.set_velocity(id, rng.point(-300.0, 300.0))),
                 (5, Some(id)) => drop(world.edit(id, |it| it.with_shape(shape))),
                 _ => {}
             }
@@ -196,7 +196,7 @@ fn a_slide_over_many_tiles_is_one_touch() {
 }
 
 #[test]
-fn one_walk_through_a_sensor_is_one_visit_at_any_pace() {
+fn one_walk_through_a_sensor_is_one_visit_at_any_speed() {
     let shapes = [Shape::circle(7.0), Shape::rect(14.0, 14.0)];
     for kind in [Body::character, Body::dynamic, Body::kinematic] {
         for (shape, zone) in shapes.into_iter().flat_map(|a| shapes.map(|b| (a, b))) {

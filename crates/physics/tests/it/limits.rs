@@ -5,17 +5,17 @@ use allocation_counter::measure;
 use crate::support::*;
 
 fn crowd(count: usize) -> World {
-    let (mut world, mut dice) = (world(0.0), Dice(6));
+    let (mut world, mut rng) = (world(0.0), Rng(6));
     for n in 0..count {
         let place = vec2((n % 100) as f32, (n / 100) as f32) * 20.0;
-        world.put(ball(5.0, place.x, place.y).with_velocity(dice.point(-99.0, 99.0)));
+        world.put(ball(5.0, place.x, place.y).with_velocity(rng.point(-99.0, 99.0)));
     }
     world
 }
 
 #[test]
-fn a_warm_step_allocates_nothing() {
-    let (mut world, mut dice) = (world(500.0), Dice(7));
+fn a_step_allocates_nothing_after_warming_up() {
+    let (mut world, mut rng) = (world(500.0), Rng(7));
     enclose(&mut world, 400.0, 20.0);
     world.put(level("#/-\\#").with_top_left(vec2(100.0, 300.0)));
     world.put(block(200.0, 300.0, 80.0, 80.0).with_sensor(true));
@@ -24,14 +24,14 @@ fn a_warm_step_allocates_nothing() {
     let ids: Vec<_> = (0..300)
         .map(|n| {
             let place = vec2((n % 20) as f32, (n / 20) as f32) * 18.0 + 12.0;
-            let body = Body::dynamic(dice.shape(8.0, 16.0)).with_position(place);
+            let body = Body::dynamic(rng.shape(8.0, 16.0)).with_position(place);
             world.put(body.with_restitution(if n % 3 == 0 { 0.5 } else { 0.0 }))
         })
         .collect();
     // A blast, the fall, and sleep.
     let mut cycle = |world: &mut World, strength: f32| {
         for &id in &ids {
-            world.apply_impulse(id, dice.point(-strength, strength)).unwrap();
+            world.apply_impulse(id, rng.point(-strength, strength)).unwrap();
         }
         world.set_velocity(hero, vec2(-50.0, -300.0)).unwrap();
         (0..900).fold(0, |asleep, _| {
@@ -70,10 +70,10 @@ fn ten_thousand_bodies_at_one_point_take_bounded_memory() {
         |body, _| body.with_sensor(true),
     ];
     for heap in heaps {
-        let (mut world, mut dice) = (world(500.0), Dice(8));
+        let (mut world, mut rng) = (world(500.0), Rng(8));
         world.put(floor(10.0));
         for _ in 0..10_000 {
-            world.put(heap(ball(10.0, 0.0, 0.0), dice.point(-300.0, 300.0)));
+            world.put(heap(ball(10.0, 0.0, 0.0), rng.point(-300.0, 300.0)));
         }
         let counts = measure(|| (0..2).for_each(|_| world.step(DT).unwrap()));
         assert!(counts.bytes_max < 150_000_000, "{counts:?}");
@@ -89,10 +89,10 @@ fn a_heap_of_other_kinds_takes_bounded_memory() {
         |shape, _| Body::character(shape),
     ];
     for other in others {
-        let (mut world, mut dice) = (world(500.0), Dice(9));
+        let (mut world, mut rng) = (world(500.0), Rng(9));
         for _ in 0..1500 {
             world.put(ball(10.0, 0.0, 0.0));
-            world.put(other(Shape::circle(10.0), dice.point(-300.0, 300.0)));
+            world.put(other(Shape::circle(10.0), rng.point(-300.0, 300.0)));
         }
         let counts = measure(|| world.step(DT).unwrap());
         assert!(counts.bytes_max < 150_000_000, "{counts:?}");
@@ -102,8 +102,8 @@ fn a_heap_of_other_kinds_takes_bounded_memory() {
 #[test]
 fn numbers_at_their_limits_stay_finite() {
     for seed in 0..300 {
-        let mut dice = Dice(seed);
-        let mut pick = |values: &[f32]| values[dice.below(values.len())];
+        let mut rng = Rng(seed);
+        let mut pick = |values: &[f32]| values[rng.below(values.len())];
         let mut world =
             World::builder().gravity(vec2(0.0, pick(&[0.0, 980.0, -1e9]))).build().unwrap();
         world.put(level("#/-\n\\##"));

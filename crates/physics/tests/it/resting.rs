@@ -9,7 +9,7 @@ fn stack(world: &mut World, height: usize) -> Vec<BodyId> {
 #[test]
 fn stacked_boxes_barely_overlap() {
     for (height, rate) in [(3, 60), (10, 60), (3, 30), (3, 240)] {
-        let mut world = sleepless(980.0);
+        let mut world = world_without_sleep(980.0);
         world.put(floor(0.0));
         let boxes = stack(&mut world, height);
         for _ in 0..600 {
@@ -17,8 +17,8 @@ fn stacked_boxes_barely_overlap() {
         }
         let mut below = 16.0;
         for id in boxes {
-            assert_close(world.at(id), vec2(0.0, below - 32.0), 0.5);
-            assert_close(world.velocity(id), Vec2::ZERO, 0.01);
+            assert_near_vec2(world.at(id), vec2(0.0, below - 32.0), 0.5);
+            assert_near_vec2(world.velocity(id), Vec2::ZERO, 0.01);
             below = world.at(id).y;
         }
     }
@@ -35,8 +35,8 @@ fn a_heavy_box_on_a_light_one_pushes_neither_through_the_floor() {
             world.run(1);
             assert!(world.at(light).y < -11.9 && world.at(heavy).y < world.at(light).y, "{drop}");
         }
-        assert_close(world.at(light), vec2(0.0, -16.0), 0.6);
-        assert_close(world.at(heavy), vec2(0.0, -48.0), 3.0);
+        assert_near_vec2(world.at(light), vec2(0.0, -16.0), 0.6);
+        assert_near_vec2(world.at(heavy), vec2(0.0, -48.0), 3.0);
     }
 }
 
@@ -47,19 +47,19 @@ fn two_circles_at_one_point_part_about_it() {
     world.run(120);
     let [a, b] = pair.map(|id| world.at(id));
     assert_near(a.distance(b), 20.0, 0.1);
-    assert_close(a.midpoint(b), vec2(30.0, 40.0), 1e-3);
+    assert_near_vec2(a.midpoint(b), vec2(30.0, 40.0), 1e-3);
     assert_eq!(world.velocity(pair[0]), Vec2::ZERO);
 }
 
 #[test]
 fn a_sleeping_pile_falls_when_its_floor_goes() {
-    let takings: [fn(&mut World, BodyId); 4] = [
+    let removals: [fn(&mut World, BodyId); 4] = [
         |world, floor| drop(world.remove(floor)),
         |world, floor| world.teleport(floor, vec2(0.0, 9000.0)).unwrap(),
         |world, floor| world.edit(floor, |floor| floor.with_mask(0)).unwrap(),
         |world, floor| world.set_velocity(floor, vec2(0.0, 2000.0)).unwrap(),
     ];
-    for (n, take_away) in takings.into_iter().enumerate() {
+    for (n, remove_floor) in removals.into_iter().enumerate() {
         let mut world = world(500.0);
         let lift = Body::kinematic(Shape::rect(99.0, 10.0)).with_position(vec2(0.0, 5.0));
         let floor = world.put(if n == 3 { lift } else { floor(0.0) });
@@ -67,7 +67,7 @@ fn a_sleeping_pile_falls_when_its_floor_goes() {
         world.run(90);
         assert_eq!(world.asleep(), 4);
         let top = world.at(boxes[3]).y;
-        take_away(&mut world, floor);
+        remove_floor(&mut world, floor);
         world.run(60);
         assert_eq!(world.asleep(), 0);
         assert_near(world.at(boxes[3]).y - top, 250.0, 5.0);
@@ -117,11 +117,11 @@ fn a_slow_drift_goes_on_unless_damping_ends_it() {
 
 #[test]
 fn a_crowd_with_no_gravity_falls_asleep_once_it_is_wedged() {
-    let (mut world, mut dice) = (world(0.0), Dice(3));
+    let (mut world, mut rng) = (world(0.0), Rng(3));
     enclose(&mut world, 100.0, 20.0);
     for _ in 0..110 {
-        let Vec2 { x, y } = dice.point(5.0, 95.0);
-        world.put(ball(5.0, x, y).with_velocity(dice.point(-50.0, 50.0)));
+        let Vec2 { x, y } = rng.point(5.0, 95.0);
+        world.put(ball(5.0, x, y).with_velocity(rng.point(-50.0, 50.0)));
     }
     world.run(1200);
     assert_eq!(world.asleep(), 110);
@@ -161,7 +161,7 @@ fn friction_stops_a_box_where_coulomb_says() {
 #[test]
 fn a_box_holds_on_a_slope_only_with_enough_friction() {
     for (friction, holds) in [(1.0, true), (0.1, false)] {
-        let mut world = sleepless(500.0);
+        let mut world = world_without_sleep(500.0);
         world.put(Body::fixed(Shape::slope(400.0, 200.0, Corner::BottomLeft)));
         let id = world.put(crate_at(10.0, 5.0, -5.0).with_friction(friction));
         world.run(120);
@@ -176,7 +176,7 @@ fn a_moving_platform_carries_a_box() {
     let platform = world.put(platform.with_velocity(vec2(40.0, -120.0)));
     let cargo = world.put(crate_at(10.0, 0.0, -10.0));
     world.run(120);
-    assert_close(world.velocity(cargo), vec2(40.0, -120.0), 0.01);
+    assert_near_vec2(world.velocity(cargo), vec2(40.0, -120.0), 0.01);
     assert_near(world.at(cargo).y, world.at(platform).y - 10.0, 0.05);
 }
 

@@ -26,8 +26,8 @@ fn check(mut world: World) {
     assert_eq!(world.touching(hero).collect::<Vec<_>>(), [tiles, coin]);
 
     assert!(world.run(60).is_empty());
-    assert_close(world.at(cargo), vec2(40.0, -5.0), 0.1);
-    assert_close(world.at(lift), vec2(220.0, 0.0), 0.01);
+    assert_near_vec2(world.at(cargo), vec2(40.0, -5.0), 0.1);
+    assert_near_vec2(world.at(lift), vec2(220.0, 0.0), 0.01);
     assert_eq!(world.put(ball(1.0, 0.0, 0.0)).to_bits(), 3 << 32 | 3);
 }
 
@@ -38,7 +38,7 @@ fn version_1_opens() {
 }
 
 #[test]
-fn a_world_opens_without_the_solvers_memory() {
+fn a_world_opens_without_the_solver_state() {
     let world: World =
         serde_json::from_str(&JSON.replace("\"revision\":1", "\"revision\":0")).unwrap();
     assert_eq!(world.asleep(), 0);
@@ -53,15 +53,15 @@ fn a_newer_version_is_refused_by_name() {
 
 #[test]
 fn a_save_that_contradicts_itself_is_refused() {
-    let damages = [
+    let corruptions = [
         (r#"-4.9963365],"velocity":[0.0"#, r#"-4.9963365],"velocity":[9.0"#, "cannot move"),
         (r#""previous":[48.0,8.0]"#, r#""previous":[40.0,8.0]"#, "cannot move"),
         (r#""kind":"Begin""#, r#""kind":"End""#, "each touch"),
         (r#""id":4294967298"#, r#""id":4294967297"#, "each touch"),
         (r#""id":4294967298"#, r#""id":2"#, "damaged body id"),
     ];
-    for (sound, damaged, rule) in damages {
-        let error = serde_json::from_str::<World>(&JSON.replace(sound, damaged)).unwrap_err();
+    for (valid, damaged, rule) in corruptions {
+        let error = serde_json::from_str::<World>(&JSON.replace(valid, damaged)).unwrap_err();
         assert!(error.to_string().contains(rule), "{error}");
     }
 }
@@ -78,28 +78,28 @@ fn an_id_can_be_a_key_in_a_json_map() {
 fn a_world_saved_at_any_moment_of_random_play_takes_the_same_next_step() {
     let save = |world: &World| postcard::to_allocvec(world).unwrap();
     for seed in 0..8 {
-        let (mut world, mut dice) = (world(700.0), Dice(seed));
+        let (mut world, mut rng) = (world(700.0), Rng(seed));
         enclose(&mut world, 200.0, 10.0);
         let tiles = world.put(level("#/-\\#").with_top_left(vec2(50.0, 150.0)));
         let mut ids = vec![tiles];
         for step in 0..300 {
-            let (some, place) = (ids[dice.below(ids.len())], dice.point(15.0, 185.0));
+            let (target, place) = (ids[rng.below(ids.len())], rng.point(15.0, 185.0));
             let kinds = [Body::dynamic, Body::dynamic, Body::kinematic, Body::character];
-            let body = kinds[dice.below(4)](dice.shape(6.0, 24.0)).with_position(place);
+            let body = kinds[rng.below(4)](rng.shape(6.0, 24.0)).with_position(place);
             // A refusal is fine here: the body may be gone, or of the wrong kind.
-            match if step < 30 { 0 } else { dice.below(100) } {
-                0 => ids.extend(world.add(body.with_restitution(dice.range(0.0, 0.5)))),
-                1 => drop(world.remove(some)),
-                2 => drop(world.teleport(some, place)),
-                3 => drop(world.set_velocity(some, dice.point(-900.0, 900.0))),
-                4 => drop(world.edit(some, |body| body.with_sensor(step % 2 == 0))),
+            match if step < 30 { 0 } else { rng.below(100) } {
+                0 => ids.extend(world.add(body.with_restitution(rng.range(0.0, 0.5)))),
+                1 => drop(world.remove(target)),
+                2 => drop(world.teleport(target, place)),
+                3 => drop(world.set_velocity(target, rng.point(-900.0, 900.0))),
+                4 => drop(world.edit(target, |body| body.with_sensor(step % 2 == 0))),
                 5 => drop(world.set_tile(tiles, step % 5, 0, Tile::Empty)),
-                6 => drop(world.apply_force(some, place)),
+                6 => drop(world.apply_force(target, place)),
                 _ => {}
             }
-            let mut twin: World = postcard::from_bytes(&save(&world)).unwrap();
-            assert_eq!(twin.run(1), world.run(1));
-            assert!(save(&twin) == save(&world), "seed {seed}, step {step}");
+            let mut loaded: World = postcard::from_bytes(&save(&world)).unwrap();
+            assert_eq!(loaded.run(1), world.run(1));
+            assert!(save(&loaded) == save(&world), "seed {seed}, step {step}");
         }
     }
 }

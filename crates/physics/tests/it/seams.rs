@@ -32,13 +32,13 @@ fn a_body_slides_over_tiles_at_a_constant_height() {
 }
 
 #[test]
-fn a_body_that_lands_on_tiles_keeps_its_pace() {
-    let mut dice = Dice(2);
+fn a_body_that_lands_on_tiles_keeps_its_speed() {
+    let mut rng = Rng(2);
     for run in 0..120 {
-        let speed = if run % 4 == 0 { dice.range(500.0, 4000.0) } else { dice.range(10.0, 500.0) };
-        let body = Body::dynamic(SHAPES[dice.below(2)]).with_friction(0.0);
-        let body = body.with_position(vec2(dice.range(20.0, 36.0), dice.range(-60.0, -7.0)));
-        let body = body.with_restitution([0.0, 0.0, 0.4, 1.0][dice.below(4)]);
+        let speed = if run % 4 == 0 { rng.range(500.0, 4000.0) } else { rng.range(10.0, 500.0) };
+        let body = Body::dynamic(SHAPES[rng.below(2)]).with_friction(0.0);
+        let body = body.with_position(vec2(rng.range(20.0, 36.0), rng.range(-60.0, -7.0)));
+        let body = body.with_restitution([0.0, 0.0, 0.4, 1.0][rng.below(4)]);
         for mut world in tiled(vec2(0.0, 980.0), Vec2::X, 400) {
             let id = world.put(body.clone().with_velocity(vec2(speed, 0.0)));
             world.run(90);
@@ -55,7 +55,7 @@ fn a_body_pressed_against_a_tiled_wall_falls_freely() {
                 let body = Body::dynamic(shape).with_position(vec2(-7.0, 10.0)).with_friction(0.0);
                 let body = world.put(body);
                 world.run(120);
-                assert_close(world.at(body), vec2(-7.0, 1010.0), 0.02);
+                assert_near_vec2(world.at(body), vec2(-7.0, 1010.0), 0.02);
             }
         }
     }
@@ -92,7 +92,7 @@ fn a_character_runs_over_tiles_and_falls_along_them() {
                 world.run(1);
                 assert!(world.get(hero).on_wall() && !world.get(hero).on_ground());
             }
-            assert_close(world.at(hero), vec2(-7.0, 1010.0), 0.02);
+            assert_near_vec2(world.at(hero), vec2(-7.0, 1010.0), 0.02);
         }
     }
 }
@@ -111,7 +111,7 @@ fn a_body_slides_down_a_slope_of_tiles_as_down_one_slope() {
             world.run(90);
             world.velocity(id)
         });
-        assert_close(whole, Vec2::splat(375.0), 0.5);
-        assert_close(tiled, whole, 0.5);
+        assert_near_vec2(whole, Vec2::splat(375.0), 0.5);
+        assert_near_vec2(tiled, whole, 0.5);
     }
 }

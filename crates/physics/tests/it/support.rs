@@ -8,7 +8,7 @@ pub(crate) fn world(gravity: f32) -> World {
     World::builder().gravity(vec2(0.0, gravity)).build().unwrap()
 }
 
-pub(crate) fn sleepless(gravity: f32) -> World {
+pub(crate) fn world_without_sleep(gravity: f32) -> World {
     World::builder().gravity(vec2(0.0, gravity)).sleep(false).build().unwrap()
 }
 
@@ -43,7 +43,7 @@ pub(crate) fn level(map: &str) -> Body {
 }
 
 /// Shorthands that unwrap.
-pub(crate) trait Testing {
+pub(crate) trait WorldExt {
     fn put(&mut self, body: Body) -> BodyId;
     fn get(&self, id: BodyId) -> &Body;
     /// Takes some steps and returns all their events.
@@ -58,7 +58,7 @@ pub(crate) trait Testing {
     }
 }
 
-impl Testing for World {
+impl WorldExt for World {
     fn put(&mut self, body: Body) -> BodyId {
         self.add(body).unwrap()
     }
@@ -87,14 +87,14 @@ pub(crate) fn assert_near(value: f32, expected: f32, tolerance: f32) {
 }
 
 #[track_caller]
-pub(crate) fn assert_close(value: Vec2, expected: Vec2, tolerance: f32) {
+pub(crate) fn assert_near_vec2(value: Vec2, expected: Vec2, tolerance: f32) {
     assert!(value.abs_diff_eq(expected, tolerance), "{value} is not {expected} ± {tolerance}");
 }
 
 /// Seeded numbers that are the same on every platform.
-pub(crate) struct Dice(pub(crate) u64);
+pub(crate) struct Rng(pub(crate) u64);
 
-impl Dice {
+impl Rng {
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (self.0 >> 40) as usize % bound

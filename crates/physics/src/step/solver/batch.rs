@@ -16,9 +16,9 @@ const DAMPING_RATIO: f32 = 10.0;
 /// A body as the solver moves it: its velocity, then its travel so far.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
-pub(super) struct Mobile([f32; 4]);
+pub(super) struct SolverBody([f32; 4]);
 
-impl Mobile {
+impl SolverBody {
     #[inline(always)]
     pub(super) fn new(velocity: Vec2) -> Self {
         Self([velocity.x, velocity.y, 0.0, 0.0])
@@ -35,152 +35,172 @@ impl Mobile {
     }
 
     #[inline(always)]
-    pub(super) fn accelerate(&mut self, gain: &Self) {
-        self.0 = std::array::from_fn(|index| self.0[index] + gain.0[index]);
+    pub(super) fn integrate_velocity(&mut self, delta_velocity: &Self) {
+        self.0 = std::array::from_fn(|index| self.0[index] + delta_velocity.0[index]);
     }
 
     #[inline(always)]
-    pub(super) fn advance(&mut self, seconds: f32) {
-        self.accelerate(&Self([0.0, 0.0, self.0[0] * seconds, self.0[1] * seconds]));
+    pub(super) fn integrate_position(&mut self, seconds: f32) {
+        self.integrate_velocity(&Self([0.0, 0.0, self.0[0] * seconds, self.0[1] * seconds]));
     }
 }
 
 /// A damped spring, as the factors that an implicit step of it comes to.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spring {
+pub(super) struct Softness {
     /// The parting speed that it aims at, for each unit of overlap.
-    rate: f32,
+    bias_rate: f32,
     /// The share of its impulse that it gives up in each substep. The rest acts as if rigid.
-    give: f32,
+    impulse_scale: f32,
 }
 
-impl Spring {
-    pub(super) fn new(radians_per_second: f32, substep: f32) -> Self {
-        let turn = radians_per_second * substep;
-        let drag = 2.0 * DAMPING_RATIO + turn;
-        Self { rate: radians_per_second / drag, give: (1.0 + turn * drag).recip() }
+impl Softness {
+    pub(super) fn new(omega: f32, substep: f32) -> Self {
+        let omega_h = omega * substep;
+        let denominator = 2.0 * DAMPING_RATIO + omega_h;
+        Self {
+            bias_rate: omega / denominator,
+            impulse_scale: (1.0 + omega_h * denominator).recip(),
+        }
     }
 }
 
-type Lanes = [f32; LANES];
+type FloatLanes = [f32; LANES];
 
 /// A lane that is not in use has no mass, and joins the first mobile to itself.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub(super) struct Batch {
+pub(super) struct ContactBatch {
     a: [u32; LANES],
     b: [u32; LANES],
-    normal_x: Lanes,
-    normal_y: Lanes,
-    distance: Lanes,
-    inverse_mass_a: Lanes,
-    inverse_mass_b: Lanes,
+    normal_x: FloatLanes,
+    normal_y: FloatLanes,
+    distance: FloatLanes,
+    inverse_mass_a: FloatLanes,
+    inverse_mass_b: FloatLanes,
     /// The mass that the pair has along the normal.
-    mass: Lanes,
-    friction: Lanes,
+    effective_mass: FloatLanes,
+    friction: FloatLanes,
     /// The impulses of the latest substep, along the normal and across it.
-    pressing: Lanes,
-    rubbing: Lanes,
+    normal_impulse: FloatLanes,
+    tangent_impulse: FloatLanes,
 }
 
 /// The mobiles at both ends of a batch's contacts, as they were read.
-struct Ends<S: Simd> {
+struct GatheredBodies<S: Simd> {
     a: [f32x8<S>; 4],
     b: [f32x8<S>; 4],
 }
 
-impl Batch {
+impl ContactBatch {
     #[inline(always)]
     pub(super) fn set(
         &mut self,
         lane: usize,
         contact: &Contact,
-        mobiles: [u32; 2],
+        bodies: [u32; 2],
         inverse_masses: [f32; 2],
         substep: f32,
     ) {
-        [self.a[lane], self.b[lane]] = mobiles;
+        [self.a[lane], self.b[lane]] = bodies;
         [self.inverse_mass_a[lane], self.inverse_mass_b[lane]] = inverse_masses;
-        [self.normal_x[lane], self.normal_y[lane]] = contact.gap.normal.to_array();
-        [self.pressing[lane], self.rubbing[lane]] = (contact.load * substep).to_array();
-        self.distance[lane] = contact.gap.distance;
+        [self.normal_x[lane], self.normal_y[lane]] = contact.separation.normal.to_array();
+        [self.normal_impulse[lane], self.tangent_impulse[lane]] =
+            (contact.force * substep).to_array();
+        self.distance[lane] = contact.separation.distance;
         self.friction[lane] = contact.friction;
     }
 
     #[inline(always)]
     pub(super) fn impulse(&self, lane: usize) -> Vec2 {
-        vec2(self.pressing[lane], self.rubbing[lane])
+        vec2(self.normal_impulse[lane], self.tangent_impulse[lane])
     }
 
     #[inline(always)]
     pub(super) fn prepare<S: Simd>(&mut self, simd: S) {
         let sum = load(simd, &self.inverse_mass_a) + load(simd, &self.inverse_mass_b);
-        self.mass = *sum.simd_gt(0.0).select(f32x8::splat(simd, 1.0) / sum, sum);
+        self.effective_mass = *sum.simd_gt(0.0).select(f32x8::splat(simd, 1.0) / sum, sum);
     }
 
     /// Applies the impulses that the last substep ended with.
     #[inline(always)]
-    pub(super) fn warm_start<S: Simd>(&self, simd: S, mobiles: &mut [Mobile]) {
-        let ends = self.read(simd, mobiles);
-        let impulse = self.along_axes(simd, load(simd, &self.pressing), load(simd, &self.rubbing));
-        self.write(simd, mobiles, ends, impulse);
+    pub(super) fn warm_start<S: Simd>(&self, simd: S, bodies: &mut [SolverBody]) {
+        let gathered = self.gather_bodies(simd, bodies);
+        let impulse = self.world_impulse(
+            simd,
+            load(simd, &self.normal_impulse),
+            load(simd, &self.tangent_impulse),
+        );
+        self.apply_impulse(simd, bodies, gathered, impulse);
     }
 
     /// Lets a gap close and no more, and pushes an overlap apart.
     #[inline(always)]
-    pub(super) fn push<S: Simd>(
+    pub(super) fn solve_with_bias<S: Simd>(
         &mut self,
         simd: S,
-        mobiles: &mut [Mobile],
-        [spring, support_spring]: [Spring; 2],
-        substep_rate: f32,
-        push_speed: f32,
+        bodies: &mut [SolverBody],
+        [softness, static_softness]: [Softness; 2],
+        inverse_substep: f32,
+        max_push_speed: f32,
     ) {
         let splat = |value| f32x8::splat(simd, value);
-        let ends = self.read(simd, mobiles);
-        let [parting, _, distance] = self.measure(simd, &ends);
-        let is_support = load(simd, &self.inverse_mass_b).simd_eq(0.0);
-        let rate = is_support.select(splat(support_spring.rate), splat(spring.rate));
-        let give = is_support.select(splat(support_spring.give), splat(spring.give));
+        let gathered = self.gather_bodies(simd, bodies);
+        let [normal_velocity, _, distance] = self.relative_motion(simd, &gathered);
+        let is_static = load(simd, &self.inverse_mass_b).simd_eq(0.0);
+        let bias_rate =
+            is_static.select(splat(static_softness.bias_rate), splat(softness.bias_rate));
+        let impulse_scale =
+            is_static.select(splat(static_softness.impulse_scale), splat(softness.impulse_scale));
 
-        let is_apart = distance.simd_gt(0.0);
-        let leeway = greater(distance * rate, splat(-push_speed));
-        let leeway = is_apart.select(distance * substep_rate, leeway);
-        let firmness = is_apart.select(splat(1.0), splat(1.0) - give);
-        let before = load(simd, &self.pressing);
-        let rigid = before - load(simd, &self.mass) * (parting + leeway);
-        let pressing = greater(rigid * firmness, splat(0.0));
-        self.pressing = *pressing;
+        let is_speculative = distance.simd_gt(0.0);
+        let velocity_bias = max_lanes(distance * bias_rate, splat(-max_push_speed));
+        let velocity_bias = is_speculative.select(distance * inverse_substep, velocity_bias);
+        let mass_scale = is_speculative.select(splat(1.0), splat(1.0) - impulse_scale);
+        let old_normal = load(simd, &self.normal_impulse);
+        let rigid =
+            old_normal - load(simd, &self.effective_mass) * (normal_velocity + velocity_bias);
+        let normal_impulse = max_lanes(rigid * mass_scale, splat(0.0));
+        self.normal_impulse = *normal_impulse;
 
-        let change = pressing - before;
+        let change = normal_impulse - old_normal;
         let impulse = [change * load(simd, &self.normal_x), change * load(simd, &self.normal_y)];
-        self.write(simd, mobiles, ends, impulse);
+        self.apply_impulse(simd, bodies, gathered, impulse);
     }
 
     /// Takes back the speed that pushing added, and applies friction.
     #[inline(always)]
-    pub(super) fn relax<S: Simd>(&mut self, simd: S, mobiles: &mut [Mobile], substep_rate: f32) {
-        let (zero, mass) = (f32x8::splat(simd, 0.0), load(simd, &self.mass));
-        let ends = self.read(simd, mobiles);
-        let [parting, sliding, distance] = self.measure(simd, &ends);
-        let (pressed, rubbed) = (load(simd, &self.pressing), load(simd, &self.rubbing));
+    pub(super) fn relax<S: Simd>(
+        &mut self,
+        simd: S,
+        bodies: &mut [SolverBody],
+        inverse_substep: f32,
+    ) {
+        let (zero, effective_mass) = (f32x8::splat(simd, 0.0), load(simd, &self.effective_mass));
+        let gathered = self.gather_bodies(simd, bodies);
+        let [normal_velocity, tangent_velocity, distance] = self.relative_motion(simd, &gathered);
+        let (old_normal, old_tangent) =
+            (load(simd, &self.normal_impulse), load(simd, &self.tangent_impulse));
 
-        let leeway = greater(distance, zero) * substep_rate;
-        let pressing = greater(pressed - mass * (parting + leeway), zero);
-        let grip = pressing * load(simd, &self.friction);
-        let rubbing = greater(lesser(rubbed - mass * sliding, grip), -grip);
-        (self.pressing, self.rubbing) = (*pressing, *rubbing);
-        self.write(
-            simd,
-            mobiles,
-            ends,
-            self.along_axes(simd, pressing - pressed, rubbing - rubbed),
-        );
+        let velocity_bias = max_lanes(distance, zero) * inverse_substep;
+        let normal_impulse =
+            max_lanes(old_normal - effective_mass * (normal_velocity + velocity_bias), zero);
+        let max_friction = normal_impulse * load(simd, &self.friction);
+        let unclamped = old_tangent - effective_mass * tangent_velocity;
+        let tangent_impulse = max_lanes(min_lanes(unclamped, max_friction), -max_friction);
+        (self.normal_impulse, self.tangent_impulse) = (*normal_impulse, *tangent_impulse);
+        let impulse =
+            self.world_impulse(simd, normal_impulse - old_normal, tangent_impulse - old_tangent);
+        self.apply_impulse(simd, bodies, gathered, impulse);
     }
 
     /// The speeds along and across the normal, and the distance by now.
     #[inline(always)]
-    fn measure<S: Simd>(&self, simd: S, Ends { a, b }: &Ends<S>) -> [f32x8<S>; 3] {
+    fn relative_motion<S: Simd>(
+        &self,
+        simd: S,
+        GatheredBodies { a, b }: &GatheredBodies<S>,
+    ) -> [f32x8<S>; 3] {
         let (x, y) = (load(simd, &self.normal_x), load(simd, &self.normal_y));
         let [velocity_x, velocity_y, travel_x, travel_y] =
             transpose(simd, [a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]]);
@@ -192,53 +212,58 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn along_axes<S: Simd>(&self, simd: S, along: f32x8<S>, across: f32x8<S>) -> [f32x8<S>; 2] {
+    fn world_impulse<S: Simd>(
+        &self,
+        simd: S,
+        normal: f32x8<S>,
+        tangent: f32x8<S>,
+    ) -> [f32x8<S>; 2] {
         let (x, y) = (load(simd, &self.normal_x), load(simd, &self.normal_y));
-        [along * x - across * y, along * y + across * x]
+        [normal * x - tangent * y, normal * y + tangent * x]
     }
 
     #[inline(always)]
-    fn read<S: Simd>(&self, simd: S, mobiles: &[Mobile]) -> Ends<S> {
-        Ends { a: gather(simd, mobiles, &self.a), b: gather(simd, mobiles, &self.b) }
+    fn gather_bodies<S: Simd>(&self, simd: S, bodies: &[SolverBody]) -> GatheredBodies<S> {
+        GatheredBodies { a: gather(simd, bodies, &self.a), b: gather(simd, bodies, &self.b) }
     }
 
     /// Gives the impulse to each `a`, and its opposite to each `b`.
     #[inline(always)]
-    fn write<S: Simd>(
+    fn apply_impulse<S: Simd>(
         &self,
         simd: S,
-        mobiles: &mut [Mobile],
-        ends: Ends<S>,
+        bodies: &mut [SolverBody],
+        gathered: GatheredBodies<S>,
         [x, y]: [f32x8<S>; 2],
     ) {
         let (for_a, for_b) = (load(simd, &self.inverse_mass_a), -load(simd, &self.inverse_mass_b));
-        scatter(simd, mobiles, &self.a, ends.a, [x * for_a, y * for_a]);
-        scatter(simd, mobiles, &self.b, ends.b, [x * for_b, y * for_b]);
+        scatter(simd, bodies, &self.a, gathered.a, [x * for_a, y * for_a]);
+        scatter(simd, bodies, &self.b, gathered.b, [x * for_b, y * for_b]);
     }
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
+fn load<S: Simd>(simd: S, lanes: &FloatLanes) -> f32x8<S> {
     f32x8::load_array_ref(simd, lanes)
 }
 
 #[inline(always)]
-fn greater<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+fn max_lanes<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     a.simd_gt(b).select(a, b)
 }
 
 #[inline(always)]
-fn lesser<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+fn min_lanes<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     a.simd_lt(b).select(a, b)
 }
 
 /// Reads eight mobiles into four vectors, each with that of a lane and that of the lane four on.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, mobiles: &[Mobile], indices: &[u32; LANES]) -> [f32x8<S>; 4] {
+fn gather<S: Simd>(simd: S, bodies: &[SolverBody], indices: &[u32; LANES]) -> [f32x8<S>; 4] {
     let mut rows = [f32x8::splat(simd, 0.0); 4];
     for (lane, row) in rows.iter_mut().enumerate() {
-        let low = f32x4::load_array_ref(simd, &mobiles[indices[lane] as usize].0);
-        let high = f32x4::load_array_ref(simd, &mobiles[indices[lane + 4] as usize].0);
+        let low = f32x4::load_array_ref(simd, &bodies[indices[lane] as usize].0);
+        let high = f32x4::load_array_ref(simd, &bodies[indices[lane + 4] as usize].0);
         *row = low.combine(high);
     }
     rows
@@ -248,7 +273,7 @@ fn gather<S: Simd>(simd: S, mobiles: &[Mobile], indices: &[u32; LANES]) -> [f32x
 #[inline(always)]
 fn scatter<S: Simd>(
     simd: S,
-    mobiles: &mut [Mobile],
+    bodies: &mut [SolverBody],
     indices: &[u32; LANES],
     rows: [f32x8<S>; 4],
     [x, y]: [f32x8<S>; 2],
@@ -257,8 +282,8 @@ fn scatter<S: Simd>(
     let changes = transpose(simd, [x, y, zero, zero]);
     for lane in 0..4 {
         let (low, high) = (rows[lane] + changes[lane]).split();
-        mobiles[indices[lane] as usize].0 = *low;
-        mobiles[indices[lane + 4] as usize].0 = *high;
+        bodies[indices[lane] as usize].0 = *low;
+        bodies[indices[lane + 4] as usize].0 = *high;
     }
 }
 

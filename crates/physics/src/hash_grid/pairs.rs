@@ -4,94 +4,99 @@ use std::ops::Range;
 
 use fearless_simd::{Level as SimdLevel, Simd, dispatch};
 
-use super::{Columns, Grid, LANES, Level, runs, search};
+use super::{EntryArrays, GridLevel, HashGrid, LANES, runs, search};
 use crate::slot_set::set_bits;
 
 /// The slots of two boxes that overlap.
 pub(crate) type Pair = [u32; 2];
 
 /// Pairs are handed over this many at a time, so that memory is bounded however many there are.
-const BATCH: usize = 256;
+const BATCH_SIZE: usize = 256;
 
 /// Takes a batch of pairs. It returns true if the first body of the last pair has had its fill of
 /// neighbours, and the search for more of its own size can stop.
-type Take<'a> = &'a mut dyn FnMut(&[Pair]) -> bool;
+type PairSink<'a> = &'a mut dyn FnMut(&[Pair]) -> bool;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PairFinder(pub(crate) SimdLevel);
 
 impl PairFinder {
     /// Hands over each pair of the grid's boxes that overlap, once.
-    pub(crate) fn within(self, grid: &Grid, take: Take<'_>) {
-        let mut found = Found::new(take);
+    pub(crate) fn within(self, grid: &HashGrid, sink: PairSink<'_>) {
+        let mut found = PairBuffer::new(sink);
         for (index, level) in grid.levels.iter().enumerate() {
             dispatch!(self.0, simd => within_level(simd, grid, level, &mut found));
             for coarser in &grid.levels[index + 1..] {
-                self.across((grid, level), (grid, coarser), &mut found);
+                self.between_levels((grid, level), (grid, coarser), &mut found);
             }
         }
-        found.hand_over();
+        found.flush();
     }
 
     /// Hands over each overlapping pair of a box in `first` and one in `second`, in that order.
-    pub(crate) fn between(self, first: &Grid, second: &Grid, take: Take<'_>) {
+    pub(crate) fn between(self, first: &HashGrid, second: &HashGrid, sink: PairSink<'_>) {
         if first.levels.is_empty() || second.levels.is_empty() {
             return;
         }
-        let mut found = Found::new(take);
-        for ours in &first.levels {
-            for theirs in &second.levels {
-                self.across((first, ours), (second, theirs), &mut found);
+        let mut found = PairBuffer::new(sink);
+        for first_level in &first.levels {
+            for second_level in &second.levels {
+                self.between_levels((first, first_level), (second, second_level), &mut found);
             }
         }
-        found.hand_over();
+        found.flush();
     }
 
     /// Looks up one level's boxes in the other, whichever way round is less work: a few walls
     /// look for the bodies beside them, and a few bodies for the tiles under them.
-    fn across(self, first: (&Grid, &Level), second: (&Grid, &Level), found: &mut Found<'_>) {
-        let cost = |seekers: &Level, sought: &Level| {
-            let cells = seekers.cell * sought.per_cell + 2.0;
+    fn between_levels(
+        self,
+        first: (&HashGrid, &GridLevel),
+        second: (&HashGrid, &GridLevel),
+        found: &mut PairBuffer<'_>,
+    ) {
+        let cost = |queries: &GridLevel, targets: &GridLevel| {
+            let cells = queries.cell_size * targets.inverse_cell_size + 2.0;
             let runs = cells.y * (1.0 + cells.x / (2 * LANES) as f32);
-            seekers.len as f32 * runs.min(1.0 + (sought.len as usize / LANES) as f32)
+            queries.len as f32 * runs.min(1.0 + (targets.len as usize / LANES) as f32)
         };
         if first.1.bounds.overlaps(second.1.bounds) {
             let swap = cost(second.1, first.1) < cost(first.1, second.1);
-            let (seekers, sought) = if swap { (second, first) } else { (first, second) };
-            dispatch!(self.0, simd => look_up(simd, seekers, sought, swap, found));
+            let (queries, targets) = if swap { (second, first) } else { (first, second) };
+            dispatch!(self.0, simd => search_each(simd, queries, targets, swap, found));
         }
     }
 }
 
-struct Found<'a> {
-    pairs: [Pair; BATCH],
+struct PairBuffer<'a> {
+    pairs: [Pair; BATCH_SIZE],
     len: usize,
-    take: Take<'a>,
+    sink: PairSink<'a>,
 }
 
-impl<'a> Found<'a> {
-    fn new(take: Take<'a>) -> Self {
-        Self { pairs: [[0; 2]; BATCH], len: 0, take }
+impl<'a> PairBuffer<'a> {
+    fn new(sink: PairSink<'a>) -> Self {
+        Self { pairs: [[0; 2]; BATCH_SIZE], len: 0, sink }
     }
 
     /// Returns true if the pair's first body wants no more.
     #[inline(always)]
     fn push(&mut self, pair: Pair) -> bool {
-        self.pairs[self.len % BATCH] = pair;
+        self.pairs[self.len % BATCH_SIZE] = pair;
         self.len += 1;
-        self.len == BATCH && self.hand_over()
+        self.len == BATCH_SIZE && self.flush()
     }
 
-    fn hand_over(&mut self) -> bool {
+    fn flush(&mut self) -> bool {
         let len = std::mem::take(&mut self.len);
-        len > 0 && (self.take)(&self.pairs[..len])
+        len > 0 && (self.sink)(&self.pairs[..len])
     }
 }
 
 /// Which of eight entries overlap a box.
 #[derive(Clone, Copy, Default)]
-struct Hits {
-    seeker: u32,
+struct OverlapMask {
+    query: u32,
     first: u32,
     lanes: u32,
 }
@@ -101,24 +106,24 @@ struct Hits {
 /// Whether a box finds anything cannot be predicted. So boxes are first tested a chunk at a time
 /// with no branch on the result, and what they found is turned into pairs afterwards.
 #[inline(always)]
-fn within_level<S: Simd>(simd: S, grid: &Grid, level: &Level, found: &mut Found<'_>) {
-    const CHUNK: usize = 64;
-    let (columns, starts, level) = (grid.columns(), grid.starts(level), *level);
-    let homes = &grid.homes[..columns.slots.len()];
-    let mut hits = [Hits::default(); 2 * CHUNK];
-    for chunk in level.entries().step_by(CHUNK) {
+fn within_level<S: Simd>(simd: S, grid: &HashGrid, level: &GridLevel, found: &mut PairBuffer<'_>) {
+    const CHUNK_SIZE: usize = 64;
+    let (arrays, starts, level) = (grid.arrays(), grid.starts(level), *level);
+    let entry_buckets = &grid.entry_buckets[..arrays.slots.len()];
+    let mut masks = [OverlapMask::default(); 2 * CHUNK_SIZE];
+    for chunk in level.entries().step_by(CHUNK_SIZE) {
         let mut count = 0;
-        let entries = chunk..(chunk + CHUNK).min(level.entries().end);
-        for (entry, home) in entries.clone().zip(&homes[entries]) {
-            let area = columns.area(entry);
-            let place = home - level.first_bucket;
-            let [beside, beside_wrapped] = runs(starts, place, 2);
-            let [below, below_wrapped] = runs(starts, (place + level.stride - 1) & level.mask, 3);
+        let entries = chunk..(chunk + CHUNK_SIZE).min(level.entries().end);
+        for (entry, home) in entries.clone().zip(&entry_buckets[entries]) {
+            let area = arrays.aabb(entry);
+            let bucket = home - level.first_bucket;
+            let [beside, beside_wrapped] = runs(starts, bucket, 2);
+            let [below, below_wrapped] = runs(starts, (bucket + level.stride - 1) & level.mask, 3);
             let beside = entry + 1..beside.end;
             if beside.len().max(below.len()) > LANES || beside_wrapped.end + below_wrapped.end > 0 {
-                in_a_crowd(
+                scan_long_runs(
                     simd,
-                    columns,
+                    arrays,
                     entry,
                     [beside, beside_wrapped, below, below_wrapped],
                     found,
@@ -126,20 +131,19 @@ fn within_level<S: Simd>(simd: S, grid: &Grid, level: &Level, found: &mut Found<
                 continue;
             }
             for run in [beside, below] {
-                let (first, lanes) = (run.start as u32, columns.overlaps(simd, run, area) as u32);
-                hits[count % (2 * CHUNK)] = Hits { seeker: entry as u32, first, lanes };
+                let (first, lanes) = (run.start as u32, arrays.overlaps(simd, run, area) as u32);
+                masks[count % (2 * CHUNK_SIZE)] = OverlapMask { query: entry as u32, first, lanes };
                 count += usize::from(lanes != 0);
             }
         }
         // Likewise here: each pass takes one pair from each, and keeps those that have more.
         while count > 0 {
             for index in 0..std::mem::take(&mut count) {
-                let Hits { seeker, first, lanes } = hits[index % (2 * CHUNK)];
-                let entries = [seeker, first + lanes.trailing_zeros()];
-                found
-                    .push([columns.slots[entries[0] as usize], columns.slots[entries[1] as usize]]);
+                let OverlapMask { query, first, lanes } = masks[index % (2 * CHUNK_SIZE)];
+                let entries = [query, first + lanes.trailing_zeros()];
+                found.push([arrays.slots[entries[0] as usize], arrays.slots[entries[1] as usize]]);
                 let lanes = lanes & (lanes - 1);
-                hits[count % (2 * CHUNK)] = Hits { seeker, first, lanes };
+                masks[count % (2 * CHUNK_SIZE)] = OverlapMask { query, first, lanes };
                 count += usize::from(lanes != 0);
             }
         }
@@ -148,18 +152,18 @@ fn within_level<S: Simd>(simd: S, grid: &Grid, level: &Level, found: &mut Found<
 
 /// Tests one box against runs of any length, until it wants no more.
 #[inline(always)]
-fn in_a_crowd<S: Simd>(
+fn scan_long_runs<S: Simd>(
     simd: S,
-    columns: Columns<'_>,
+    arrays: EntryArrays<'_>,
     entry: usize,
     runs: [Range<usize>; 4],
-    found: &mut Found<'_>,
+    found: &mut PairBuffer<'_>,
 ) {
-    let (area, slot) = (columns.area(entry), columns.slots[entry]);
+    let (area, slot) = (arrays.aabb(entry), arrays.slots[entry]);
     for run in runs {
         for first in run.clone().step_by(LANES) {
-            for lane in set_bits(columns.overlaps(simd, first..run.end, area)) {
-                if found.push([slot, columns.slots[first + lane as usize]]) {
+            for lane in set_bits(arrays.overlaps(simd, first..run.end, area)) {
+                if found.push([slot, arrays.slots[first + lane as usize]]) {
                     return;
                 }
             }
@@ -168,19 +172,19 @@ fn in_a_crowd<S: Simd>(
 }
 
 #[inline(always)]
-fn look_up<S: Simd>(
+fn search_each<S: Simd>(
     simd: S,
-    (seekers, seeker_level): (&Grid, &Level),
-    (grid, level): (&Grid, &Level),
+    (queries, query_level): (&HashGrid, &GridLevel),
+    (grid, level): (&HashGrid, &GridLevel),
     swap: bool,
-    found: &mut Found<'_>,
+    found: &mut PairBuffer<'_>,
 ) {
-    let (seekers, level) = (seekers.columns(), *level);
-    for entry in seeker_level.entries() {
-        let (area, seeker) = (seekers.area(entry), seekers.slots[entry]);
+    let (queries, level) = (queries.arrays(), *level);
+    for entry in query_level.entries() {
+        let (area, query) = (queries.aabb(entry), queries.slots[entry]);
         if area.overlaps(level.bounds) {
             search(simd, grid, &level, area, |slot| {
-                found.push(if swap { [slot, seeker] } else { [seeker, slot] });
+                found.push(if swap { [slot, query] } else { [query, slot] });
             });
         }
     }
@@ -199,14 +203,14 @@ mod tests {
         let make = |index: u64| {
             let unit = |salt| (mix(mix(seed, index), salt) % 1000) as f32 / 1000.0;
             let far = if index % 50 == 7 { 1e9 } else { 0.0 };
-            let half = [4.0, 4.0, 4.0, 0.3, 90.0][index as usize % 5];
+            let half_size = [4.0, 4.0, 4.0, 0.3, 90.0][index as usize % 5];
             let center = (vec2(unit(0), unit(1)) - 0.5) * spread + far;
-            Aabb::around(center, vec2(unit(2), unit(3)) * half)
+            Aabb::from_center(center, vec2(unit(2), unit(3)) * half_size)
         };
         (0..count).map(make).collect()
     }
 
-    fn collect(find: impl FnOnce(Take<'_>)) -> Vec<Pair> {
+    fn collect(find: impl FnOnce(PairSink<'_>)) -> Vec<Pair> {
         let mut pairs = Vec::new();
         find(&mut |batch| {
             pairs.extend_from_slice(batch);
@@ -226,13 +230,13 @@ mod tests {
             let expected: Vec<Pair> = all.filter(overlap).collect();
 
             let (low, high) = slots.split_at(slots.len() / 3);
-            let [mut first, mut second] = [Grid::default(), Grid::default()];
+            let [mut first, mut second] = [HashGrid::default(), HashGrid::default()];
             first.rebuild(low, &boxes);
             second.rebuild(high, &boxes);
-            let mut pairs = collect(|take| finder.within(&first, take));
-            pairs.extend(collect(|take| finder.within(&second, take)));
+            let mut pairs = collect(|sink| finder.within(&first, sink));
+            pairs.extend(collect(|sink| finder.within(&second, sink)));
             pairs.iter_mut().for_each(|pair| pair.sort_unstable());
-            pairs.extend(collect(|take| finder.between(&first, &second, take)));
+            pairs.extend(collect(|sink| finder.between(&first, &second, sink)));
             pairs.sort_unstable();
             assert_eq!(pairs, expected, "seed {seed}");
 

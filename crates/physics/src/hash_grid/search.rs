@@ -4,60 +4,60 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::{Grid, LANES, Level, runs};
+use super::{GridLevel, HashGrid, LANES, runs};
 use crate::aabb::Aabb;
 use crate::slot_set::set_bits;
 
 /// An area no larger than a cell reaches this many rows.
-const FEW_ROWS: usize = 3;
+const FAST_PATH_ROWS: usize = 3;
 
 /// Visits, once, the slot of each of the level's boxes that overlaps `area`.
 #[inline(always)]
 pub(super) fn search<S: Simd>(
     simd: S,
-    grid: &Grid,
-    level: &Level,
+    grid: &HashGrid,
+    level: &GridLevel,
     area: Aabb,
     mut visit: impl FnMut(u32),
 ) {
-    let (columns, starts) = (grid.columns(), grid.starts(level));
-    let min = (area.min - level.cell).max(level.bounds.min);
+    let (arrays, starts) = (grid.arrays(), grid.starts(level));
+    let min = (area.min - level.cell_size).max(level.bounds.min);
     let max = area.max.min(level.bounds.max);
     let (left, top) = (level.column(min.x), level.row(min.y));
     let (width, height) = (level.column(max.x) + 1 - left, level.row(max.y) + 1 - top);
     let cells = u64::from(width) * u64::from(height);
-    let reads_all = level.len as usize <= LANES || cells > u64::from(level.mask);
+    let scan_all = level.len as usize <= LANES || cells > u64::from(level.mask);
     // Other rows share a row's buckets, and are met in their own turn.
-    let is_in = |row: u32, entry: usize| reads_all || level.row(columns.sides[1][entry]) == row;
+    let is_in_row = |row: u32, entry: usize| scan_all || level.row(arrays.sides[1][entry]) == row;
 
     // The usual case has no branch between its rows, so that their cache misses overlap.
-    if !reads_all && height as usize <= FEW_ROWS {
-        let (mut firsts, mut lanes, mut is_whole) = ([0; FEW_ROWS], 0, true);
+    if !scan_all && height as usize <= FAST_PATH_ROWS {
+        let (mut firsts, mut lanes, mut fits) = ([0; FAST_PATH_ROWS], 0, true);
         for (index, first) in firsts.iter_mut().enumerate() {
             let row = top + (index as u32).min(height - 1);
-            let [run, wrapped] = runs(starts, level.place(left, row), width);
-            is_whole &= (run.len() <= LANES) & wrapped.is_empty();
+            let [run, wrapped] = runs(starts, level.bucket(left, row), width);
+            fits &= (run.len() <= LANES) & wrapped.is_empty();
             *first = run.start;
-            lanes |= columns.overlaps(simd, run, area) << (index * LANES);
+            lanes |= arrays.overlaps(simd, run, area) << (index * LANES);
         }
-        if is_whole {
+        if fits {
             for lane in set_bits(lanes & ((1 << (height as usize * LANES)) - 1)) {
                 let (index, lane) = (lane as usize / LANES, lane as usize % LANES);
-                if is_in(top + index as u32, firsts[index] + lane) {
-                    visit(columns.slots[firsts[index] + lane]);
+                if is_in_row(top + index as u32, firsts[index] + lane) {
+                    visit(arrays.slots[firsts[index] + lane]);
                 }
             }
             return;
         }
     }
-    for row in top..top + if reads_all { 1 } else { height } {
+    for row in top..top + if scan_all { 1 } else { height } {
         let all = [level.entries(), 0..0];
-        for run in if reads_all { all } else { runs(starts, level.place(left, row), width) } {
+        for run in if scan_all { all } else { runs(starts, level.bucket(left, row), width) } {
             let Range { start: mut first, end } = run;
             while first < end {
-                for lane in set_bits(columns.overlaps(simd, first..end, area)) {
-                    if is_in(row, first + lane as usize) {
-                        visit(columns.slots[first + lane as usize]);
+                for lane in set_bits(arrays.overlaps(simd, first..end, area)) {
+                    if is_in_row(row, first + lane as usize) {
+                        visit(arrays.slots[first + lane as usize]);
                     }
                 }
                 first += LANES;

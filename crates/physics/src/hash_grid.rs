@@ -16,7 +16,7 @@ use glam::{Vec2, vec2};
 pub(crate) use pairs::{Pair, PairFinder};
 
 use crate::aabb::Aabb;
-use crate::math::{greater, lesser};
+use crate::math::{max_f32, min_f32};
 use search::search;
 
 /// Each level holds boxes up to four times the size of the one before.
@@ -24,13 +24,13 @@ const LEVELS: usize = 16;
 /// How many boxes are compared at once. The columns are padded by as many.
 const LANES: usize = 8;
 /// Enough that the nine cells around a box never share a bucket.
-const FEWEST_BUCKETS: u32 = 32;
+const MIN_BUCKETS: u32 = 32;
 /// The level of boxes of the typical size.
 const TYPICAL_LEVEL: usize = LEVELS / 2;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Grid {
-    levels: Vec<Level>,
+pub(crate) struct HashGrid {
+    levels: Vec<GridLevel>,
     /// For each bucket of each level, its first entry. The next bucket's is its end.
     starts: Vec<u32>,
     /// The entries, sorted by bucket, in columns: least x, least y, greatest x and greatest y.
@@ -38,17 +38,17 @@ pub(crate) struct Grid {
 
     slots: Vec<u32>,
     /// Each entry's bucket.
-    homes: Vec<u32>,
+    entry_buckets: Vec<u32>,
     /// While building, each box's level and then its bucket.
-    buckets: Vec<u32>,
+    box_buckets: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Level {
+struct GridLevel {
     bounds: Aabb,
     /// No box in the level is wider or higher.
-    cell: Vec2,
-    per_cell: Vec2,
+    cell_size: Vec2,
+    inverse_cell_size: Vec2,
     first_entry: u32,
     len: u32,
     first_bucket: u32,
@@ -58,11 +58,11 @@ struct Level {
     stride: u32,
 }
 
-impl Level {
+impl GridLevel {
     const EMPTY: Self = Self {
         bounds: Aabb::EMPTY,
-        cell: Vec2::ZERO,
-        per_cell: Vec2::ZERO,
+        cell_size: Vec2::ZERO,
+        inverse_cell_size: Vec2::ZERO,
         first_entry: 0,
         len: 0,
         first_bucket: 0,
@@ -76,38 +76,38 @@ impl Level {
 
     #[inline(always)]
     fn column(&self, x: f32) -> u32 {
-        cell_number(x * self.per_cell.x)
+        cell_number(x * self.inverse_cell_size.x)
     }
 
     #[inline(always)]
     fn row(&self, y: f32) -> u32 {
-        cell_number(y * self.per_cell.y)
+        cell_number(y * self.inverse_cell_size.y)
     }
 
     /// The cell's place among the level's buckets.
     #[inline(always)]
-    fn place(&self, column: u32, row: u32) -> u32 {
+    fn bucket(&self, column: u32, row: u32) -> u32 {
         row.wrapping_mul(self.stride).wrapping_add(column) & self.mask
     }
 
     #[inline(always)]
-    fn take_in(&mut self, area: Aabb) {
+    fn include(&mut self, area: Aabb) {
         self.len += 1;
-        self.cell = self.cell.max(area.size());
+        self.cell_size = self.cell_size.max(area.size());
         self.bounds = self.bounds.union(area);
     }
 }
 
 /// The entries' boxes and slots, cut to one length so that one bounds check serves all.
 #[derive(Clone, Copy)]
-struct Columns<'a> {
+struct EntryArrays<'a> {
     sides: [&'a [f32]; 4],
     slots: &'a [u32],
 }
 
-impl<'a> Columns<'a> {
+impl<'a> EntryArrays<'a> {
     #[inline(always)]
-    fn area(&self, entry: usize) -> Aabb {
+    fn aabb(&self, entry: usize) -> Aabb {
         let [min_x, min_y, max_x, max_y] = self.sides;
         Aabb { min: vec2(min_x[entry], min_y[entry]), max: vec2(max_x[entry], max_y[entry]) }
     }
@@ -135,22 +135,22 @@ impl<'a> Columns<'a> {
 #[inline(always)]
 fn cell_number(cells: f32) -> u32 {
     /// Adding this leaves a float with no fraction, whose bits count up by one.
-    const ROUNDER: f32 = 12_582_912.0;
+    const ROUNDING_MAGIC: f32 = 12_582_912.0;
     /// As far as that holds. Beyond it an `f32` cannot tell cells apart in any case.
-    const FARTHEST: f32 = 4_000_000.0;
-    (lesser(greater(cells, -FARTHEST), FARTHEST) + ROUNDER).to_bits()
+    const MAX_CELL: f32 = 4_000_000.0;
+    (min_f32(max_f32(cells, -MAX_CELL), MAX_CELL) + ROUNDING_MAGIC).to_bits()
 }
 
 /// The next size up that has only three bits of fraction. A cell that changed a little in every
 /// step would keep changing the order of contacts, and a pile would never settle.
-fn rounded_up(size: f32) -> f32 {
-    const FINE_BITS: u32 = (1 << 20) - 1;
+fn quantize_up(size: f32) -> f32 {
+    const LOW_BITS: u32 = (1 << 20) - 1;
     /// Keeps the reciprocal finite for boxes that rounding has flattened.
-    const LEAST: f32 = 1e-6;
-    f32::from_bits((greater(size * 1.001, LEAST).to_bits() | FINE_BITS) + 1)
+    const MIN_SIZE: f32 = 1e-6;
+    f32::from_bits((max_f32(size * 1.001, MIN_SIZE).to_bits() | LOW_BITS) + 1)
 }
 
-impl Grid {
+impl HashGrid {
     /// Files `boxes[slot]` for each of `slots`, in place of what the grid held.
     pub(crate) fn rebuild(&mut self, slots: &[u32], boxes: &[Aabb]) {
         self.levels.clear();
@@ -165,12 +165,13 @@ impl Grid {
 
         self.starts.clear();
         // Room for the worst split into levels, so that a new split allocates nothing.
-        self.starts.reserve(4 * slots.len() + FEWEST_BUCKETS as usize * LEVELS + 1);
+        self.starts.reserve(4 * slots.len() + MIN_BUCKETS as usize * LEVELS + 1);
         self.starts.resize(buckets as usize + 1, 0);
         let starts = &mut self.starts[..];
-        for (&slot, bucket) in slots.iter().zip(&mut self.buckets) {
+        for (&slot, bucket) in slots.iter().zip(&mut self.box_buckets) {
             let (level, corner) = (&levels[*bucket as usize], boxes[slot as usize].min);
-            *bucket = level.first_bucket + level.place(level.column(corner.x), level.row(corner.y));
+            *bucket =
+                level.first_bucket + level.bucket(level.column(corner.x), level.row(corner.y));
             starts[*bucket as usize] += 1;
         }
         let mut total = 0;
@@ -185,56 +186,55 @@ impl Grid {
     fn place_entries(&mut self, slots: &[u32], boxes: &[Aabb]) {
         let len = slots.len() + LANES;
         self.slots.resize(len, 0);
-        self.homes.resize(len, 0);
+        self.entry_buckets.resize(len, 0);
         let [min_x, min_y, max_x, max_y] = self.sides.each_mut().map(|side| {
             side.resize(len, 0.0);
             &mut side[..len]
         });
-        let (starts, sorted, homes) =
-            (&mut self.starts[..], &mut self.slots[..len], &mut self.homes[..len]);
-        for (&slot, &bucket) in slots.iter().zip(&self.buckets).rev() {
+        let (starts, sorted, entry_buckets) =
+            (&mut self.starts[..], &mut self.slots[..len], &mut self.entry_buckets[..len]);
+        for (&slot, &bucket) in slots.iter().zip(&self.box_buckets).rev() {
             starts[bucket as usize] -= 1;
             let (entry, Aabb { min, max }) =
                 (starts[bucket as usize] as usize, boxes[slot as usize]);
             (min_x[entry], min_y[entry], max_x[entry], max_y[entry]) = (min.x, min.y, max.x, max.y);
-            (sorted[entry], homes[entry]) = (slot, bucket);
+            (sorted[entry], entry_buckets[entry]) = (slot, bucket);
         }
     }
 
     /// Sizes the levels, and leaves each box's level in `buckets`.
-    fn plan_levels(&mut self, slots: &[u32], boxes: &[Aabb]) -> [Level; LEVELS] {
+    fn plan_levels(&mut self, slots: &[u32], boxes: &[Aabb]) -> [GridLevel; LEVELS] {
         // A float's bits are nearly its logarithm, with 2²³ to a doubling. A level's upper edge is
         // put at 1.7 times the typical size, so that the commonest boxes share a level.
         const HEADROOM: i64 = 3 << 21;
         /// About how many boxes the typical size is taken from.
-        const SAMPLE: usize = 256;
+        const SAMPLE_SIZE: usize = 256;
         /// One over the golden ratio, out of 2³². As a stride it spreads rows most evenly.
-        const GOLDEN_SHARE: u64 = 0x9e37_79b9;
-        let magnitude = |slot: u32| i64::from(boxes[slot as usize].size().max_element().to_bits());
-        let sample = slots.iter().step_by((slots.len() / SAMPLE) | 1);
-        let typical =
-            sample.clone().map(|&slot| magnitude(slot)).sum::<i64>() / sample.len() as i64;
+        const INVERSE_GOLDEN_RATIO: u64 = 0x9e37_79b9;
+        let log_size = |slot: u32| i64::from(boxes[slot as usize].size().max_element().to_bits());
+        let sample = slots.iter().step_by((slots.len() / SAMPLE_SIZE) | 1);
+        let typical = sample.clone().map(|&slot| log_size(slot)).sum::<i64>() / sample.len() as i64;
 
         // Most boxes are typical, and a level of its own can be kept in registers.
-        let (mut levels, mut commonest) = ([Level::EMPTY; LEVELS], Level::EMPTY);
-        self.buckets.resize(slots.len(), 0);
-        for (&slot, level) in slots.iter().zip(&mut self.buckets) {
-            let from_typical = ((magnitude(slot) - typical - HEADROOM) >> 24) + 1;
+        let (mut levels, mut typical_level) = ([GridLevel::EMPTY; LEVELS], GridLevel::EMPTY);
+        self.box_buckets.resize(slots.len(), 0);
+        for (&slot, level) in slots.iter().zip(&mut self.box_buckets) {
+            let from_typical = ((log_size(slot) - typical - HEADROOM) >> 24) + 1;
             let number = (from_typical + TYPICAL_LEVEL as i64).clamp(0, LEVELS as i64 - 1) as usize;
             *level = number as u32;
             match number {
-                TYPICAL_LEVEL => commonest.take_in(boxes[slot as usize]),
-                _ => levels[number].take_in(boxes[slot as usize]),
+                TYPICAL_LEVEL => typical_level.include(boxes[slot as usize]),
+                _ => levels[number].include(boxes[slot as usize]),
             }
         }
-        levels[TYPICAL_LEVEL] = commonest;
+        levels[TYPICAL_LEVEL] = typical_level;
 
         let (mut entries, mut buckets) = (0, 0);
         for level in levels.iter_mut().filter(|level| level.len > 0) {
-            level.cell = level.cell.map(rounded_up);
-            level.per_cell = level.cell.recip();
-            level.mask = (2 * level.len).max(FEWEST_BUCKETS).next_power_of_two() - 1;
-            level.stride = ((u64::from(level.mask + 1) * GOLDEN_SHARE) >> 32) as u32 | 1;
+            level.cell_size = level.cell_size.map(quantize_up);
+            level.inverse_cell_size = level.cell_size.recip();
+            level.mask = (2 * level.len).max(MIN_BUCKETS).next_power_of_two() - 1;
+            level.stride = ((u64::from(level.mask + 1) * INVERSE_GOLDEN_RATIO) >> 32) as u32 | 1;
             (level.first_entry, level.first_bucket) = (entries, buckets);
             entries += level.len;
             buckets += level.mask + 1;
@@ -243,9 +243,9 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn columns(&self) -> Columns<'_> {
+    fn arrays(&self) -> EntryArrays<'_> {
         let ([min_x, min_y, max_x, max_y], len) = (&self.sides, self.slots.len());
-        Columns {
+        EntryArrays {
             sides: [&min_x[..len], &min_y[..len], &max_x[..len], &max_y[..len]],
             slots: &self.slots,
         }
@@ -253,7 +253,7 @@ impl Grid {
 
     /// The first entry of each of the level's buckets, and the end of the last.
     #[inline(always)]
-    fn starts(&self, level: &Level) -> &[u32] {
+    fn starts(&self, level: &GridLevel) -> &[u32] {
         &self.starts[level.first_bucket as usize..][..level.mask as usize + 2]
     }
 
@@ -268,7 +268,8 @@ impl Grid {
 /// The entries in `count` buckets from `first`: two runs if they wrap around the table, else one.
 #[inline(always)]
 fn runs(starts: &[u32], first: u32, count: u32) -> [Range<usize>; 2] {
-    let (start, buckets) = (|place: u32| starts[place as usize] as usize, starts.len() as u32 - 1);
+    let (start, buckets) =
+        (|bucket: u32| starts[bucket as usize] as usize, starts.len() as u32 - 1);
     if first + count <= buckets {
         [start(first)..start(first + count), 0..0]
     } else {

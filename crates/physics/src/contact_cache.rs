@@ -3,37 +3,37 @@
 use glam::Vec2;
 
 /// A circle has room for six neighbours of its own size or larger.
-const KEPT: usize = 6;
+const CAPACITY: usize = 6;
 
 /// Set in the keys of supports, and in no slot.
-const SUPPORT: u32 = 1 << 31;
+const STATIC_BIT: u32 = 1 << 31;
 
 /// A body's share of them. They stay with it through sleep, so a pile wakes without sagging.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Loads {
+pub(crate) struct ContactCache {
     len: u32,
-    keys: [u32; KEPT],
+    keys: [u32; CAPACITY],
     /// Along the normal (x) and across it (y).
-    forces: [Vec2; KEPT],
+    forces: [Vec2; CAPACITY],
 }
 
-impl Loads {
+impl ContactCache {
     /// A support is known by its direction and not by its body, so that its load carries over from
     /// one tile to the next.
     #[inline]
-    pub(crate) fn support_key(normal: Vec2) -> u32 {
+    pub(crate) fn static_key(normal: Vec2) -> u32 {
         /// Directions are told apart to within about 7 degrees.
         const STEPS: f32 = 8.0;
-        let step = |component: f32| (component * STEPS + (STEPS + 0.5)) as u32;
-        SUPPORT | step(normal.x) << 8 | step(normal.y)
+        let quantize = |component: f32| (component * STEPS + (STEPS + 0.5)) as u32;
+        STATIC_BIT | quantize(normal.x) << 8 | quantize(normal.y)
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, key: u32) -> Vec2 {
         // Without branches: which entry matches cannot be predicted.
         let mut matches = 0u32;
-        for (index, &kept) in self.keys.iter().enumerate() {
-            matches |= u32::from(kept == key) << index;
+        for (index, &stored) in self.keys.iter().enumerate() {
+            matches |= u32::from(stored == key) << index;
         }
         let index = (matches & ((1 << self.len) - 1)).trailing_zeros();
         self.forces.get(index as usize).copied().unwrap_or(Vec2::ZERO)
@@ -46,9 +46,9 @@ impl Loads {
 
     /// Keeps a force if it presses, and there is room.
     #[inline(always)]
-    pub(crate) fn keep(&mut self, key: u32, force: Vec2) {
+    pub(crate) fn insert(&mut self, key: u32, force: Vec2) {
         let index = self.len as usize;
-        if index < KEPT {
+        if index < CAPACITY {
             (self.keys[index], self.forces[index]) = (key, force);
             self.len += u32::from(force.x > 0.0);
         }

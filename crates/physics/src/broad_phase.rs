@@ -6,8 +6,8 @@
 use crate::aabb::Aabb;
 use crate::bodies::Bodies;
 use crate::body::{Body, BodyKind};
-use crate::fetch::{CHUNK, fetch};
-use crate::grid::Grid;
+use crate::hash_grid::HashGrid;
+use crate::prefetch::{PREFETCH_CHUNK, prefetch};
 use crate::slot_set::SlotSet;
 
 /// Bodies that are indexed together, because they change together.
@@ -36,87 +36,91 @@ impl Group {
 
 /// Where a query finds a slot. An entry in any other place is stale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Home {
-    Nowhere,
+enum Location {
+    Absent,
     Grid(Group),
-    Loose,
+    Unindexed,
     /// Still in the loose list, but removed from the world.
-    LooseAndGone,
+    UnindexedRemoved,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Index {
+struct GroupIndex {
     members: SlotSet,
     /// The members when the grid was built, in slot order.
     list: Vec<u32>,
-    grid: Grid,
+    grid: HashGrid,
     changed: bool,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Space {
-    indexes: [Index; 4],
+pub(crate) struct BroadPhase {
+    indexes: [GroupIndex; 4],
     /// The box that each slot was last indexed with.
     boxes: Vec<Aabb>,
-    homes: Vec<Home>,
-    loose: Vec<u32>,
+    locations: Vec<Location>,
+    unindexed: Vec<u32>,
     /// How far a body that is not loose may stick out of its indexed box.
-    slack: f32,
-    sensors: usize,
+    query_margin: f32,
+    sensor_count: usize,
 }
 
-impl Space {
+impl BroadPhase {
     /// Takes in a body that is new, or has just changed.
-    pub(crate) fn enter(&mut self, slot: u32, body: &Body) {
-        if slot as usize >= self.homes.len() {
-            self.homes.resize(slot as usize + 1, Home::Nowhere);
+    pub(crate) fn insert(&mut self, slot: u32, body: &Body) {
+        if slot as usize >= self.locations.len() {
+            self.locations.resize(slot as usize + 1, Location::Absent);
             self.boxes.resize(slot as usize + 1, Aabb::EMPTY);
-            self.indexes[Group::Asleep as usize].members.cover(self.homes.len());
+            self.indexes[Group::Asleep as usize].members.grow_to(self.locations.len());
         }
-        self.join(slot, Group::of(body));
-        self.sensors += usize::from(body.sensor);
-        self.loosen(slot);
+        self.add_to_group(slot, Group::of(body));
+        self.sensor_count += usize::from(body.sensor);
+        self.mark_unindexed(slot);
     }
 
     /// Lets go of a body that is about to be removed or changed.
-    pub(crate) fn leave(&mut self, slot: u32, body: &Body) {
-        self.quit(slot, Group::of(body));
-        self.sensors -= usize::from(body.sensor);
-        let home = &mut self.homes[slot as usize];
-        *home = if *home == Home::Loose { Home::LooseAndGone } else { Home::Nowhere };
+    pub(crate) fn remove(&mut self, slot: u32, body: &Body) {
+        self.remove_from_group(slot, Group::of(body));
+        self.sensor_count -= usize::from(body.sensor);
+        let location = &mut self.locations[slot as usize];
+        *location = if *location == Location::Unindexed {
+            Location::UnindexedRemoved
+        } else {
+            Location::Absent
+        };
     }
 
     /// Notes that a body has woken or fallen asleep. Until a rebuild it is found where it was.
     pub(crate) fn regroup(&mut self, slot: u32, from: Group, to: Group) {
-        self.quit(slot, from);
-        self.join(slot, to);
+        self.remove_from_group(slot, from);
+        self.add_to_group(slot, to);
     }
 
-    fn join(&mut self, slot: u32, group: Group) {
+    fn add_to_group(&mut self, slot: u32, group: Group) {
         self.indexes[group as usize].members.insert(slot);
         self.indexes[group as usize].changed = true;
     }
 
-    fn quit(&mut self, slot: u32, group: Group) {
+    fn remove_from_group(&mut self, slot: u32, group: Group) {
         self.indexes[group as usize].members.remove(slot);
         self.indexes[group as usize].changed = true;
     }
 
-    fn loosen(&mut self, slot: u32) {
-        let home = std::mem::replace(&mut self.homes[slot as usize], Home::Loose);
-        if !matches!(home, Home::Loose | Home::LooseAndGone) {
-            self.loose.push(slot);
+    fn mark_unindexed(&mut self, slot: u32) {
+        let location = std::mem::replace(&mut self.locations[slot as usize], Location::Unindexed);
+        if !matches!(location, Location::Unindexed | Location::UnindexedRemoved) {
+            self.unindexed.push(slot);
         }
     }
 
     /// Notes where a step has left a body.
     #[inline]
-    pub(crate) fn moved(&mut self, slot: u32, bounds: Aabb, max_slack: f32) {
+    pub(crate) fn note_moved(&mut self, slot: u32, bounds: Aabb, max_query_margin: f32) {
         let excess = bounds.excess_over(self.boxes[slot as usize]);
-        if excess > max_slack {
-            self.loosen(slot);
-        } else if excess > self.slack {
-            self.slack = excess;
+        if excess > max_query_margin {
+            self.mark_unindexed(slot);
+        } else if excess > self.query_margin {
+            self.query_margin = excess;
         }
     }
 
@@ -129,7 +133,7 @@ impl Space {
     }
 
     pub(crate) fn has_sensors(&self) -> bool {
-        self.sensors > 0
+        self.sensor_count > 0
     }
 
     pub(crate) fn has_changed(&self, group: Group) -> bool {
@@ -141,7 +145,7 @@ impl Space {
         &self.indexes[group as usize].list
     }
 
-    pub(crate) fn grid(&self, group: Group) -> &Grid {
+    pub(crate) fn grid(&self, group: Group) -> &HashGrid {
         &self.indexes[group as usize].grid
     }
 
@@ -151,7 +155,7 @@ impl Space {
     }
 
     /// Brings [`members`](Self::members) up to date ahead of a rebuild.
-    pub(crate) fn relist(&mut self, group: Group) {
+    pub(crate) fn refresh_members(&mut self, group: Group) {
         let index = &mut self.indexes[group as usize];
         if index.changed {
             index.members.list_into(&mut index.list);
@@ -163,17 +167,17 @@ impl Space {
         &mut self,
         group: Group,
         bodies: &Bodies,
-        mut measure: impl FnMut(u32, &Body) -> Aabb,
+        mut bounds_of: impl FnMut(u32, &Body) -> Aabb,
     ) {
-        self.relist(group);
+        self.refresh_members(group);
         let index = &mut self.indexes[group as usize];
         index.changed = false;
-        let (boxes, homes) = (&mut self.boxes[..], &mut self.homes[..]);
-        for chunk in index.list.chunks(CHUNK) {
-            fetch(chunk.iter().map(|&slot| bodies[slot].ends()));
+        let (boxes, locations) = (&mut self.boxes[..], &mut self.locations[..]);
+        for chunk in index.list.chunks(PREFETCH_CHUNK) {
+            prefetch(chunk.iter().map(|&slot| bodies[slot].prefetch_word()));
             for &slot in chunk {
-                boxes[slot as usize] = measure(slot, &bodies[slot]);
-                homes[slot as usize] = Home::Grid(group);
+                boxes[slot as usize] = bounds_of(slot, &bodies[slot]);
+                locations[slot as usize] = Location::Grid(group);
             }
         }
         index.grid.rebuild(&index.list, &self.boxes);
@@ -181,23 +185,23 @@ impl Space {
 
     /// Call once every group that moves or has changed is rebuilt.
     pub(crate) fn finish_rebuilding(&mut self) {
-        for slot in self.loose.drain(..) {
-            if self.homes[slot as usize] == Home::LooseAndGone {
-                self.homes[slot as usize] = Home::Nowhere;
+        for slot in self.unindexed.drain(..) {
+            if self.locations[slot as usize] == Location::UnindexedRemoved {
+                self.locations[slot as usize] = Location::Absent;
             }
         }
-        self.slack = 0.0;
+        self.query_margin = 0.0;
     }
 
     /// Whether so many bodies are loose that searching them costs more than a rebuild.
-    pub(crate) fn is_untidy(&self) -> bool {
+    pub(crate) fn needs_rebuild(&self) -> bool {
         /// A list this short is searched in about a microsecond.
-        const SHORT: usize = 256;
-        self.loose.len() > SHORT + self.homes.len() / 4
+        const ALWAYS_ALLOWED: usize = 256;
+        self.unindexed.len() > ALWAYS_ALLOWED + self.locations.len() / 4
     }
 
     /// Files every body where it is now, for queries. The next step files them again for itself.
-    pub(crate) fn tidy(&mut self, bodies: &Bodies) {
+    pub(crate) fn rebuild_all(&mut self, bodies: &Bodies) {
         for group in Group::ALL {
             self.rebuild(group, bodies, |_, body| body.bounds());
             self.indexes[group as usize].changed = true;
@@ -208,13 +212,13 @@ impl Space {
     /// Visits, once and in no promised order, each body that may overlap `area`.
     pub(crate) fn query(&self, area: Aabb, visit: &mut dyn FnMut(u32)) {
         for group in Group::ALL {
-            self.grid(group).query(area.grown(self.slack), &mut |slot| {
-                if self.homes[slot as usize] == Home::Grid(group) {
+            self.grid(group).query(area.expanded(self.query_margin), &mut |slot| {
+                if self.locations[slot as usize] == Location::Grid(group) {
                     visit(slot);
                 }
             });
         }
-        let is_here = |slot: &&u32| self.homes[**slot as usize] == Home::Loose;
-        self.loose.iter().filter(is_here).for_each(|&slot| visit(slot));
+        let is_present = |slot: &&u32| self.locations[**slot as usize] == Location::Unindexed;
+        self.unindexed.iter().filter(is_present).for_each(|&slot| visit(slot));
     }
 }

@@ -1,0 +1,174 @@
+//! Convex pieces of geometry: how far apart two are, and when one in motion meets another.
+//!
+//! Two pieces are compared by growing one by the other, which leaves a point and a rounded box
+//! that may have a corner cut off. Everything here is built on that point's signed distance.
+
+mod cast;
+
+use glam::{Vec2, vec2};
+
+pub(crate) use cast::CastHit;
+
+use crate::aabb::Aabb;
+use crate::math::{SAME_DIRECTION, UP, max_f32, min_f32};
+use crate::shape::Shape;
+
+/// A placed circle, box or slope: a whole body, or one tile of a grid.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Collider {
+    pub(crate) center: Vec2,
+    /// Half the size of a box or slope; zero for a circle.
+    pub(crate) half_size: Vec2,
+    /// Zero but for a circle.
+    pub(crate) radius: f32,
+    /// The outward normal of a slope's slanted side; zero for the others.
+    pub(crate) slope_normal: Vec2,
+    pub(crate) one_way: bool,
+}
+
+/// A plane that separates two pieces, or along which they overlap least.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Separation {
+    /// Negative when they overlap.
+    pub(crate) distance: f32,
+    /// Points from the obstacle to the visitor.
+    pub(crate) normal: Vec2,
+}
+
+impl Collider {
+    #[inline]
+    pub(crate) fn new(shape: Shape, center: Vec2) -> Self {
+        let point = Self::point(center);
+        match shape {
+            Shape::Circle { radius } => Self { radius, ..point },
+            Shape::Rect { size } => Self { half_size: size * 0.5, ..point },
+            Shape::Slope { size, corner } => {
+                Self { half_size: size * 0.5, slope_normal: corner.slope_normal(size), ..point }
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn point(center: Vec2) -> Self {
+        Self { center, ..Self::default() }
+    }
+
+    #[inline]
+    pub(crate) fn at(self, center: Vec2) -> Self {
+        Self { center, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> Aabb {
+        Aabb::from_center(self.center, self.half_size + self.radius)
+    }
+
+    /// The right-angled corner of a slope and the two sharp ones, from its centre.
+    fn slope_corners(&self) -> [Vec2; 3] {
+        let right_angle = -self.slope_normal.signum() * self.half_size;
+        [right_angle, vec2(-right_angle.x, right_angle.y), vec2(right_angle.x, -right_angle.y)]
+    }
+
+    /// How far the piece extends from its centre along a unit `direction`.
+    #[inline]
+    pub(crate) fn extent_along(&self, direction: Vec2) -> f32 {
+        if self.slope_normal == Vec2::ZERO {
+            return self.half_size.dot(direction.abs()) + self.radius;
+        }
+        let [a, b, c] = self.slope_corners().map(|corner| corner.dot(direction));
+        max_f32(a, max_f32(b, c))
+    }
+
+    /// The gap from this obstacle to a visitor, which must not be a slope.
+    #[inline(always)]
+    pub(crate) fn separation_to(&self, other: &Self) -> Separation {
+        self.separation_at(other, other.center - self.center)
+    }
+
+    #[inline(always)]
+    fn separation_at(&self, other: &Self, offset: Vec2) -> Separation {
+        let half_size = self.half_size + other.half_size;
+        let radius = self.radius + other.radius;
+        if half_size.x == 0.0 {
+            return separation_from_point(offset, radius);
+        }
+        let outside = offset.abs() - half_size;
+        let side = vec2(1f32.copysign(offset.x), 1f32.copysign(offset.y));
+        let mut separation = if outside.x > outside.y {
+            Separation { distance: outside.x, normal: vec2(side.x, 0.0) }
+        } else {
+            Separation { distance: outside.y, normal: vec2(0.0, side.y) }
+        };
+        if self.slope_normal != Vec2::ZERO {
+            separation = self.separation_from_slope(other, offset, separation);
+        } else if radius > 0.0 && outside.x > 0.0 && outside.y > 0.0 {
+            separation = separation_from_point(outside * side, 0.0);
+        }
+        Separation { distance: separation.distance - radius, ..separation }
+    }
+
+    /// Refines the gap from a slope's box, leaving out the visitor's radius.
+    fn separation_from_slope(
+        &self,
+        other: &Self,
+        offset: Vec2,
+        from_box: Separation,
+    ) -> Separation {
+        let distance = self.slope_normal.dot(offset) - self.slope_normal.abs().dot(other.half_size);
+        let face = Separation { distance, normal: self.slope_normal };
+        let face = if distance >= from_box.distance { face } else { from_box };
+        if other.radius == 0.0 || face.distance <= 0.0 {
+            return face;
+        }
+        // A circle is nearest to a corner when it lies beyond both of the sides that meet there.
+        let corners = self.slope_corners();
+        let is_nearest =
+            |corner: &Vec2| corners.iter().all(|&to| (offset - *corner).dot(to - *corner) <= 0.0);
+        corners
+            .into_iter()
+            .find(is_nearest)
+            .map_or(face, |at| separation_from_point(offset - at, 0.0))
+    }
+
+    /// Whether a normal is that of a flat side, and not of a corner or a curve.
+    #[inline]
+    pub(crate) fn is_face_normal(&self, normal: Vec2) -> bool {
+        normal.x == 0.0 || normal.y == 0.0 || normal == self.slope_normal
+    }
+
+    /// Whether two boxes are corner to corner, sharing no more than `graze` of a side.
+    #[inline]
+    pub(crate) fn is_corner_to_corner(&self, other: &Self, slop: f32) -> bool {
+        if self.radius + other.radius > 0.0 || self.slope_normal != Vec2::ZERO {
+            return false;
+        }
+        let outside = (other.center - self.center).abs() - (self.half_size + other.half_size);
+        outside.min_element() > -self.clamped_slop(other, slop)
+    }
+
+    /// Keeps a tolerance well below the size of very small pieces.
+    #[inline]
+    fn clamped_slop(&self, other: &Self, slop: f32) -> f32 {
+        let thickness =
+            (self.half_size + other.half_size).min_element() + self.radius + other.radius;
+        min_f32(slop, 0.25 * thickness)
+    }
+
+    /// Whether the piece stops a visitor across this gap. A one-way piece does so only from above,
+    /// and only if the visitor is no more than `depth` into it.
+    #[inline]
+    pub(crate) fn blocks(&self, separation: Separation, depth: f32) -> bool {
+        let on_top =
+            || separation.normal.dot(UP) > SAME_DIRECTION || separation.normal == self.slope_normal;
+        !self.one_way || (on_top() && separation.normal.y < 0.0 && separation.distance >= -depth)
+    }
+}
+
+#[inline(always)]
+fn separation_from_point(offset: Vec2, radius: f32) -> Separation {
+    /// Below this a length's square loses its precision, and any direction will do.
+    const MIN_LENGTH: f32 = 1e-15;
+    let length = offset.length_squared().sqrt();
+    let normal = if length > MIN_LENGTH { offset / length } else { UP };
+    Separation { distance: length - radius, normal }
+}

@@ -1,0 +1,101 @@
+//! What the solver remembers between steps, saved as plain words.
+//!
+//! A world needs it to go on bit for bit, and for nothing else. So its layout is free to change: a
+//! release that finds another revision skips the words, and starts with every body awake.
+
+use glam::{Vec2, vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::aabb::Aabb;
+use crate::body::SleepState;
+use crate::error::{Error, check, require};
+use crate::world_state::WorldState;
+
+/// Raise it with any change to the words.
+const REVISION: u32 = 1;
+
+const WRONG_WORD_COUNT: &str = "the solver's words must be as many as the bodies need";
+
+pub(super) type SolverState = Memory;
+
+/// Serde puts this name in some formats and in its errors, so it must not change.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Memory {
+    revision: u32,
+    words: Vec<u32>,
+}
+
+impl SolverState {
+    pub(super) fn capture(state: &WorldState) -> Self {
+        let bits = |value: Vec2| value.to_array().map(f32::to_bits);
+        let mut words = vec![state.since_sleep_check.to_bits(), state.islands_to_wake.len() as u32];
+        words.extend(&state.islands_to_wake);
+        words.push(state.areas_to_wake.len() as u32);
+        words.extend(
+            state.areas_to_wake.iter().flat_map(|area| [area.min, area.max]).flat_map(bits),
+        );
+        for (id, body) in state.bodies.iter() {
+            let SleepState { anchor, seconds, island } = body.sleep;
+            words.extend(bits(anchor));
+            words.extend([seconds.to_bits(), island.map_or(0, |island| island + 1)]);
+            let cache = state.contact_caches[id.slot as usize].iter();
+            words.extend([
+                body.reached_impact_limit.into(),
+                body.can_warm_start.into(),
+                cache.len() as u32,
+            ]);
+            for (key, force) in cache {
+                words.push(key);
+                words.extend(bits(force));
+            }
+        }
+        Self { revision: REVISION, words }
+    }
+
+    pub(super) fn restore(self, state: &mut WorldState) -> Result<(), Error> {
+        if self.revision != REVISION {
+            return Ok(());
+        }
+        let mut words = WordReader(self.words.into_iter());
+        state.since_sleep_check = words.number()?;
+        for _ in 0..words.word()? {
+            state.islands_to_wake.push(words.word()?);
+        }
+        for _ in 0..words.word()? {
+            let (a, b) = (words.vector()?, words.vector()?);
+            state.areas_to_wake.push(Aabb { min: a.min(b), max: a.max(b) });
+        }
+        let slots: Vec<_> = state.bodies.iter().map(|(id, _)| id.slot).collect();
+        for slot in slots {
+            let body = &mut state.bodies[slot];
+            let (anchor, seconds) = (words.vector()?, words.number()?);
+            body.sleep = SleepState { anchor, seconds, island: words.word()?.checked_sub(1) };
+            (body.reached_impact_limit, body.can_warm_start) =
+                (words.word()? != 0, words.word()? != 0);
+            body.validate()?;
+            for _ in 0..words.word()? {
+                state.contact_caches[slot as usize].insert(words.word()?, words.vector()?);
+            }
+        }
+        require(words.0.next().is_none(), WRONG_WORD_COUNT)
+    }
+}
+
+struct WordReader(std::vec::IntoIter<u32>);
+
+impl WordReader {
+    fn word(&mut self) -> Result<u32, Error> {
+        self.0.next().ok_or(Error::Unsuitable(WRONG_WORD_COUNT))
+    }
+
+    fn number(&mut self) -> Result<f32, Error> {
+        /// Above any load that bodies within the limits can bear, and far from overflow.
+        const MAX_MAGNITUDE: f32 = 1e30;
+        let number = f32::from_bits(self.word()?);
+        check("a number of the solver's", number, -MAX_MAGNITUDE..=MAX_MAGNITUDE).map(|()| number)
+    }
+
+    fn vector(&mut self) -> Result<Vec2, Error> {
+        Ok(vec2(self.number()?, self.number()?))
+    }
+}

@@ -1,0 +1,192 @@
+//! What a moving character finds around it.
+
+use glam::Vec2;
+
+use super::CharacterController;
+use crate::aabb::Aabb;
+use crate::body::{Body, BodyKind};
+use crate::broad_phase::Group;
+use crate::collider::{CastHit, Collider, Separation};
+use crate::math::max_f32;
+use crate::mover::Surface;
+
+/// Why a character is moving, which decides what can stop it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum MoveMode {
+    /// By its own velocity: everything.
+    Own,
+    /// With the body in this slot: all but that one, and dynamic bodies, which must give way.
+    Carried(u32),
+    /// Out of an overlap: only fixed pieces that it is not already in.
+    Depenetrating,
+    /// Down through a platform: all that is not one-way.
+    Dropping,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle {
+    pub(super) slot: u32,
+    pub(super) time: f32,
+    pub(super) separation: Separation,
+}
+
+/// Keeps the obstacle of least rank. Slots break ties, so the order of the search does not matter.
+fn keep_min(best: &mut Option<(f32, Obstacle)>, sort_key: f32, obstacle: Obstacle) {
+    if best.is_none_or(|(min_key, kept)| (sort_key, obstacle.slot) < (min_key, kept.slot)) {
+        *best = Some((sort_key, obstacle));
+    }
+}
+
+impl CharacterController<'_, '_> {
+    /// Visits the solid pieces near `area` as it moves by `travel`, where they now are.
+    fn for_each_nearby(
+        &self,
+        area: Aabb,
+        travel: Vec2,
+        mut visit: impl FnMut(u32, &Body, Collider),
+    ) {
+        let bodies = &self.step.state.bodies;
+        let area = area.expanded(self.step.tolerances.contact_margin);
+        self.step.broad_phase.query(area.swept(travel), &mut |slot| {
+            let body = &bodies[slot];
+            if slot != self.slot && !body.sensor && body.matches_layers(&bodies[self.slot]) {
+                body.for_each_collider(area, travel, |collider| visit(slot, body, collider));
+            }
+        });
+    }
+
+    /// Visits the kinematic bodies that passed nearby: each where it began, and how far it went.
+    fn for_each_platform(&self, area: Aabb, mut visit: impl FnMut(u32, Collider, Vec2)) {
+        let (sweeps, contact_margin) = (&*self.step.sweeps, self.step.tolerances.contact_margin);
+        self.step.broad_phase.grid(Group::Driven).query(
+            area.expanded(contact_margin),
+            &mut |slot| {
+                let sweep = &sweeps[slot];
+                if sweep.travel != Vec2::ZERO && sweep.collides_with(&sweeps[self.slot]) {
+                    visit(slot, sweep.collider_at(0.0), sweep.travel);
+                }
+            },
+        );
+    }
+
+    pub(super) fn first_obstacle(&self, travel: Vec2, mode: MoveMode) -> Option<Obstacle> {
+        let tolerances = &self.step.tolerances;
+        let mut first = None;
+        self.for_each_nearby(self.collider.bounds(), travel, |slot, body, collider| {
+            let Some(CastHit { time, separation, sort_key }) =
+                collider.cast(&self.collider, travel, tolerances.slop)
+            else {
+                return;
+            };
+            let stops = match mode {
+                MoveMode::Own => true,
+                MoveMode::Carried(carrier) => slot != carrier && body.kind != BodyKind::Dynamic,
+                MoveMode::Depenetrating => {
+                    body.kind == BodyKind::Fixed && separation.distance > -tolerances.contact_margin
+                }
+                MoveMode::Dropping => !collider.one_way,
+            };
+            let mut depth = tolerances.one_way_depth;
+            if collider.one_way && body.position.y > body.previous.y {
+                // The platform has already sunk. What counts is who was on top before it did.
+                let fallen = self.collider.center.y - self.step.sweeps[self.slot].origin.y;
+                depth -= max_f32(body.position.y - body.previous.y - fallen, 0.0);
+            }
+            if stops && collider.blocks(separation, depth) {
+                keep_min(&mut first, sort_key, Obstacle { slot, time, separation });
+            }
+        });
+        first.map(|(_, obstacle)| obstacle)
+    }
+
+    /// The floor that it stood on when the step began, though it did not know it: it may be new.
+    pub(super) fn platform_underfoot(&self) -> Option<Surface> {
+        let tolerances = &self.step.tolerances;
+        let mut nearest = None;
+        self.for_each_platform(self.collider.bounds(), |slot, collider, _| {
+            let separation = collider.separation_to(&self.collider);
+            let is_under = self.is_floor(separation.normal)
+                && separation.distance.abs() <= tolerances.touch_distance;
+            if is_under && !collider.is_corner_to_corner(&self.collider, tolerances.slop) {
+                keep_min(
+                    &mut nearest,
+                    separation.distance,
+                    Obstacle { slot, time: 0.0, separation },
+                );
+            }
+        });
+        nearest.map(|(_, obstacle)| self.surface(&obstacle))
+    }
+
+    /// The first kinematic body that ran into it, and how deep that has gone.
+    pub(super) fn first_platform_push(
+        &self,
+        start: Collider,
+        carrier: Option<u32>,
+    ) -> Option<Obstacle> {
+        let tolerances = &self.step.tolerances;
+        let carried = self.collider.center - start.center;
+        let mut first = None;
+        self.for_each_platform(start.bounds().swept(carried), |slot, collider, travel| {
+            if Some(slot) != carrier
+                && let Some(CastHit { time, separation, .. }) =
+                    collider.cast(&start, carried - travel, tolerances.slop)
+                && collider.blocks(separation, tolerances.one_way_depth)
+                && separation.normal.dot(travel) > 0.0
+            {
+                let separation = Separation {
+                    distance: separation.distance + separation.normal.dot(carried - travel),
+                    ..separation
+                };
+                keep_min(&mut first, time, Obstacle { slot, time, separation });
+            }
+        });
+        first.map(|(_, obstacle)| obstacle)
+    }
+
+    pub(super) fn deepest_overlap(&self) -> Option<Obstacle> {
+        let mut deepest = None;
+        self.for_each_nearby(self.collider.bounds(), Vec2::ZERO, |slot, body, collider| {
+            let separation = collider.separation_to(&self.collider);
+            let is_blocking = !collider.one_way && body.kind != BodyKind::Dynamic;
+            if is_blocking && separation.distance < -self.step.tolerances.touch_distance {
+                keep_min(
+                    &mut deepest,
+                    separation.distance,
+                    Obstacle { slot, time: 0.0, separation },
+                );
+            }
+        });
+        deepest.map(|(_, obstacle)| obstacle)
+    }
+
+    /// Notes all that it ends the step against.
+    pub(super) fn record_touches(&mut self) {
+        let (tolerances, wants_events) =
+            (self.step.tolerances, self.step.state.bodies[self.slot].events);
+        let half_width = self.step.sweeps[self.slot].half_size.min_element();
+        let mut touch_log = std::mem::take(self.step.touch_log);
+        self.for_each_nearby(self.collider.bounds(), Vec2::ZERO, |slot, body, collider| {
+            let separation = collider.separation_to(&self.collider);
+            let stands_on = |ground: Surface| ground.normal.dot(separation.normal) > 0.0;
+            // A character that has yet to move will note the touch itself.
+            let has_moved = !self.step.sweeps[slot].is_unmoved_character();
+            if (wants_events || body.events)
+                && has_moved
+                && separation.distance <= tolerances.touch_distance
+                && !collider.is_corner_to_corner(&self.collider, tolerances.slop)
+                && collider.blocks(separation, tolerances.one_way_depth)
+                && (!collider.one_way || self.character.ground.is_some_and(stands_on))
+            {
+                if separation.distance < -half_width {
+                    return touch_log.record_overlap([self.slot, slot], separation.normal, true);
+                }
+                // A move can end within touch of something without having been stopped by it.
+                let approach_speed =
+                    max_f32(separation.normal.dot(body.velocity - self.velocity), 0.0);
+                touch_log.record([self.slot, slot], separation.normal, approach_speed, true);
+            }
+        });
+        *self.step.touch_log = touch_log;
+    }
+}

@@ -1,0 +1,88 @@
+//! The touches that the phases of a step record, from which its events are made.
+
+use glam::Vec2;
+
+use crate::event::Event;
+
+/// The most overlaps of sensors and characters that a step reports. Only a heap comes near it.
+const MAX_OVERLAPS: usize = 1 << 18;
+
+/// Two bodies were seen to touch. A pair may be seen several times in a step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TouchRecord {
+    pub(super) key: u64,
+    /// How many were seen before it.
+    order: u32,
+    /// From the body in the lesser slot to the other.
+    pub(super) normal: Vec2,
+    pub(super) speed: f32,
+    /// They are still touching at the end of the step.
+    pub(super) persists: bool,
+}
+
+pub(super) fn pair_key(a: u32, b: u32) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+#[derive(Debug, Default)]
+pub(super) struct TouchLog {
+    pub(super) records: Vec<TouchRecord>,
+    pub(super) overlaps: usize,
+    /// For sorting: the list as it was, and where each lesser slot goes next.
+    unsorted: Vec<TouchRecord>,
+    offsets: Vec<u32>,
+    /// The touches from before the step, while the new list is made.
+    pub(super) previous_touches: Vec<Event>,
+    pub(super) overflowed: bool,
+}
+
+/// Each normal that these take points from the second body to the first.
+impl TouchLog {
+    #[inline]
+    pub(super) fn record(&mut self, [a, b]: [u32; 2], normal: Vec2, speed: f32, persists: bool) {
+        let normal = if b < a { normal } else { Vec2::ZERO - normal };
+        let order = self.records.len() as u32;
+        self.records.push(TouchRecord { key: pair_key(a, b), order, normal, speed, persists });
+    }
+
+    /// They hit. Whether they are still touching at the end is worked out then.
+    pub(super) fn record_hit(&mut self, slots: [u32; 2], normal: Vec2, speed: f32) {
+        self.record(slots, normal, speed, false);
+    }
+
+    /// One is inside the other, as any number of bodies can be.
+    pub(super) fn record_overlap(&mut self, slots: [u32; 2], normal: Vec2, persists: bool) {
+        self.overflowed |= self.overlaps == MAX_OVERLAPS;
+        if !self.overflowed {
+            self.overlaps += 1;
+            self.record(slots, normal, 0.0, persists);
+        }
+    }
+
+    /// Sorts by pair, and within a pair by the order of seeing.
+    pub(super) fn sort(&mut self, slots: usize) {
+        /// With more slots than this to a sighting, counting them costs more than it saves.
+        const MAX_SLOTS_PER_RECORD: usize = 16;
+        let sort_key = |record: &TouchRecord| (record.key, record.order);
+        let lower_slot = |record: &TouchRecord| (record.key >> 32) as usize;
+        if self.records.len() * MAX_SLOTS_PER_RECORD < slots {
+            return self.records.sort_unstable_by_key(sort_key);
+        }
+        self.offsets.clear();
+        self.offsets.resize(slots, 0);
+        self.records.iter().for_each(|record| self.offsets[lower_slot(record)] += 1);
+        let mut total = 0;
+        for offset in &mut self.offsets {
+            (*offset, total) = (total, total + *offset);
+        }
+        self.unsorted.clone_from(&self.records);
+        for record in &self.unsorted {
+            let offset = &mut self.offsets[lower_slot(record)];
+            self.records[*offset as usize] = *record;
+            *offset += 1;
+        }
+        for run in self.records.chunk_by_mut(|a, b| lower_slot(a) == lower_slot(b)) {
+            run.sort_unstable_by_key(sort_key);
+        }
+    }
+}
