@@ -1,13 +1,14 @@
 //! Why a setting or a command was refused.
 
+use std::fmt;
+
 use crate::{Command, State};
 
 /// A setting or a command that was refused. The loop is as it was before.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting is out of range.
-    #[error("invalid {field} `{value}`: it must be {rule}")]
     #[non_exhaustive]
     Invalid {
         /// What was being set.
@@ -18,7 +19,6 @@ pub enum Error {
         rule: &'static str,
     },
     /// The loop's state does not allow the command.
-    #[error("cannot {command} while the loop is {state}{}", refusal_hint(*.state, *.command))]
     #[non_exhaustive]
     Refused {
         /// The state that the loop was in.
@@ -27,14 +27,38 @@ pub enum Error {
         command: Command,
     },
     /// The loop that a handle controlled has been dropped.
-    #[error("the loop no longer exists")]
     Gone,
     /// The handle given to a builder already belongs to another loop.
-    #[error("the handle already belongs to another loop")]
     HandleTaken,
     /// Any other error from `evenstep-time`.
-    #[error(transparent)]
     Time(evenstep_time::Error),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid { field, value, rule } => {
+                write!(f, "invalid {field} `{value}`: it must be {rule}")
+            }
+            Self::Refused { state, command } => {
+                let hint = refusal_hint(*state, *command);
+                write!(f, "cannot {command} while the loop is {state}{hint}")
+            }
+            Self::Gone => f.write_str("the loop no longer exists"),
+            Self::HandleTaken => f.write_str("the handle already belongs to another loop"),
+            Self::Time(error) => fmt::Display::fmt(error, f),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            // The inner error's text is already ours, so as a source it would be printed twice.
+            Self::Time(error) => error.source(),
+            _ => None,
+        }
+    }
 }
 
 fn refusal_hint(state: State, command: Command) -> &'static str {
@@ -46,11 +70,7 @@ fn refusal_hint(state: State, command: Command) -> &'static str {
 }
 
 impl Error {
-    pub(crate) fn invalid(
-        field: &'static str,
-        value: impl std::fmt::Debug,
-        rule: &'static str,
-    ) -> Self {
+    pub(crate) fn invalid(field: &'static str, value: impl fmt::Debug, rule: &'static str) -> Self {
         Self::Invalid { field, value: format!("{value:?}"), rule }
     }
 }

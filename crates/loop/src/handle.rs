@@ -180,10 +180,11 @@ impl Link {
     /// Blocks until a command comes, for at most `timeout`.
     pub(crate) fn receive(&self, timeout: Duration) -> Option<Command> {
         // `recv_timeout` yields before it sleeps, which on a busy machine gives away a whole time
-        // slice. A selection over two channels goes straight to sleep.
+        // slice. A selection over two channels goes straight to sleep. Both have one type, so that
+        // the channel's code is compiled once.
         crossbeam_channel::select_biased! {
             recv(self.inbox) -> command => command.ok(),
-            recv(crossbeam_channel::never::<()>()) -> _ => None,
+            recv(crossbeam_channel::never::<Command>()) -> _ => None,
             default(timeout) => None,
         }
     }

@@ -73,36 +73,9 @@ impl Clock for RealClock {
 
     fn sleep(&self, duration: Duration) {
         #[cfg(target_os = "linux")]
-        let _slack = slack::Minimal::new();
+        let _slack = crate::timer_slack::NoSlackGuard::new();
         if !cfg!(all(target_family = "wasm", target_os = "unknown")) {
             std::thread::sleep(duration);
-        }
-    }
-}
-
-#[cfg(target_os = "linux")]
-mod slack {
-    use std::num::NonZeroU64;
-
-    use rustix::thread::{current_timer_slack, set_current_timer_slack};
-
-    /// Linux may end a sleep up to 50 µs late on purpose, to merge wake-ups. This turns that off
-    /// for the thread, and puts back the old setting when dropped.
-    pub(super) struct Minimal(NonZeroU64);
-
-    impl Minimal {
-        /// `None` if the thread has no slack, or may not change it.
-        pub(super) fn new() -> Option<Self> {
-            let before = NonZeroU64::new(current_timer_slack().ok()?)?;
-            set_current_timer_slack(Some(NonZeroU64::MIN)).ok()?;
-            Some(Self(before))
-        }
-    }
-
-    impl Drop for Minimal {
-        fn drop(&mut self) {
-            // The same call has just succeeded, and there is no remedy if it now fails.
-            let _ = set_current_timer_slack(Some(self.0));
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Why a value was refused.
 
 use std::convert::Infallible;
+use std::fmt;
 
 /// A value that breaks a rule.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting is malformed or out of range.
-    #[error("invalid {field} `{value}`: it must be {rule}")]
     #[non_exhaustive]
     Invalid {
         /// What was being set.
@@ -18,6 +18,15 @@ pub enum Error {
         rule: &'static str,
     },
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Invalid { field, value, rule } = self;
+        write!(f, "invalid {field} `{value}`: it must be {rule}")
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl Error {
     pub(crate) fn invalid(field: &'static str, value: impl ToString, rule: &'static str) -> Self {

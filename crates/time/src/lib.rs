@@ -18,6 +18,7 @@
 mod clock;
 mod delta;
 mod error;
+mod histogram;
 mod limiter;
 mod moment;
 mod nanos;
@@ -28,6 +29,8 @@ mod smoother;
 mod speed;
 mod stats;
 mod stopwatch;
+#[cfg(target_os = "linux")]
+mod timer_slack;
 mod timestamp;
 
 pub use clock::{Clock, ManualClock, RealClock};

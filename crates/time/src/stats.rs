@@ -4,14 +4,11 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
 
-use hdrhistogram::Histogram;
-
+use crate::histogram::Histogram;
 use crate::nanos;
 
 /// The span over which frame rates are taken.
 const WINDOW: Duration = Duration::from_secs(1);
-/// Two significant digits keep every percentile within 1%.
-const DIGITS: u8 = 2;
 
 /// Statistics of frame lengths, in constant memory and constant time a frame.
 ///
@@ -30,7 +27,7 @@ const DIGITS: u8 = 2;
 #[derive(Clone)]
 pub struct FrameStats {
     history: VecDeque<Duration>,
-    histogram: Histogram<u64>,
+    histogram: Histogram,
     run: Tally,
     min: Duration,
     max: Duration,
@@ -109,7 +106,7 @@ impl FrameStats {
     pub fn new() -> Self {
         Self {
             history: VecDeque::with_capacity(Self::HISTORY),
-            histogram: Histogram::new_with_max(u64::MAX, DIGITS).expect("the bounds are valid"),
+            histogram: Histogram::new(),
             run: Tally::default(),
             min: Duration::MAX,
             max: Duration::ZERO,
@@ -124,7 +121,7 @@ impl FrameStats {
             self.history.pop_front();
         }
         self.history.push_back(length);
-        self.histogram.saturating_record(nanos::of(length));
+        self.histogram.record(nanos::of(length));
         self.run.add(length);
         (self.min, self.max) = (self.min.min(length), self.max.max(length));
         self.this_second.add(length);
@@ -210,23 +207,29 @@ impl FrameStats {
     /// The length that `percent` of all frames do not exceed, within 1%. `None` with no frames, or
     /// if `percent` is not from 0 to 100.
     pub fn percentile(&self, percent: f64) -> Option<Duration> {
-        (self.run.count > 0 && (0.0..=100.0).contains(&percent))
-            .then(|| self.middle_of_bucket(self.histogram.value_at_percentile(percent)))
+        if !(0.0..=100.0).contains(&percent) {
+            return None;
+        }
+        let rank = (percent / 100.0 * self.run.count as f64).ceil() as u64;
+        self.histogram.value_at_rank(rank.max(1)).map(|midpoint| self.clamp_to_range(midpoint))
     }
 
-    fn middle_of_bucket(&self, nanos: u64) -> Duration {
-        Duration::from_nanos(self.histogram.median_equivalent(nanos)).clamp(self.min, self.max)
+    /// A bucket's midpoint may lie beyond the shortest or the longest frame.
+    fn clamp_to_range(&self, nanos: u64) -> Duration {
+        Duration::from_nanos(nanos).clamp(self.min, self.max)
     }
 
     fn worst_percent(&self) -> Duration {
         let count = self.run.count.div_ceil(100);
-        let mut to_skip = self.run.count - count;
+        let mut remaining = count;
         let mut total = 0;
-        for bucket in self.histogram.iter_recorded() {
-            let skipped = to_skip.min(bucket.count_at_value());
-            to_skip -= skipped;
-            let length = self.middle_of_bucket(bucket.value_iterated_to());
-            total += length.as_nanos() * u128::from(bucket.count_at_value() - skipped);
+        for (midpoint, in_bucket) in self.histogram.descending_from(nanos::of(self.max)) {
+            let taken = remaining.min(in_bucket);
+            total += self.clamp_to_range(midpoint).as_nanos() * u128::from(taken);
+            remaining -= taken;
+            if remaining == 0 {
+                break;
+            }
         }
         nanos::duration(total / u128::from(count))
     }

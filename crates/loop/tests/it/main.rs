@@ -1,5 +1,6 @@
 //! Tests of `evenstep-loop` through its public API.
 
+mod errors;
 mod handles;
 mod hitches;
 mod properties;

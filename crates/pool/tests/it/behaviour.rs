@@ -102,6 +102,19 @@ fn sizes_past_the_limits_are_refused() {
 }
 
 #[test]
+fn errors_keep_their_texts_and_have_no_source() {
+    let full = full_of_three(WhenFull::Refuse).0.insert('d').unwrap_err();
+    let huge = Pool::<[u8; 1 << 30]>::with_capacity(MAX_CAPACITY, WhenFull::Grow).unwrap_err();
+    for (error, text) in [
+        (full, "the pool is full: its capacity is 3, and that many objects are live"),
+        (huge, "there is not enough memory for 268435456 objects"),
+    ] {
+        assert_eq!(error.to_string(), text);
+        assert!(std::error::Error::source(&error).is_none());
+    }
+}
+
+#[test]
 fn a_panic_in_retain_leaves_every_handle_right() {
     let (mut pool, handles) = full_of_three(WhenFull::ReplaceOldest);
     let keep = |letter: &mut char| if *letter == 'c' { panic!("in keep") } else { *letter == 'b' };

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use evenstep_time::FrameStats;
+use hdrhistogram::Histogram;
 use proptest::prelude::*;
 
 use crate::{hz, ms, seeded};
@@ -84,5 +85,36 @@ proptest! {
         prop_assert!(is_near(binned.p99, exact.p99), "{binned:?} {exact:?}");
         prop_assert!(is_near(binned.worst_percent, exact.worst_percent));
         prop_assert_eq!((binned.min, binned.mean, binned.max), (exact.min, exact.mean, exact.max));
+    }
+
+    #[test]
+    fn the_figures_are_exactly_those_of_hdrhistogram(
+        values in prop::collection::vec(
+            (prop_oneof![9 => any::<u64>(), 1 => Just(u64::MAX)], 0..64u32, 1..50usize),
+            1..200,
+        ),
+        percents in prop::collection::vec(0.0..100.0f64, 50),
+    ) {
+        let mut stats = FrameStats::new();
+        let mut reference = Histogram::<u64>::new_with_max(u64::MAX, 2).unwrap();
+        let mut sorted = Vec::new();
+        for (bits, shift, count) in values {
+            for nanos in std::iter::repeat_n(bits >> shift, count) {
+                stats.record(Duration::from_nanos(nanos));
+                reference.saturating_record(nanos);
+                sorted.push(nanos);
+            }
+        }
+        sorted.sort_unstable();
+        let (min, max) = (sorted[0], sorted[sorted.len() - 1]);
+        let binned = |nanos| u128::from(reference.median_equivalent(nanos).clamp(min, max));
+
+        for percent in percents.into_iter().chain([0.0, 50.0, 99.0, 100.0]) {
+            let expected = binned(reference.value_at_percentile(percent));
+            prop_assert_eq!(stats.percentile(percent).unwrap().as_nanos(), expected);
+        }
+        let worst = &sorted[sorted.len() - sorted.len().div_ceil(100)..];
+        let expected = worst.iter().map(|&nanos| binned(nanos)).sum::<u128>() / worst.len() as u128;
+        prop_assert_eq!(stats.overall().unwrap().worst_percent.as_nanos(), expected);
     }
 }
