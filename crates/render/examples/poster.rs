@@ -98,10 +98,9 @@ fn lines(canvas: &mut Canvas) {
 
 fn light(canvas: &mut Canvas) {
     for step in 0..300 {
-        let turn = step as f32;
-        let spark =
-            Paint::solid(Color::hsl(turn, 0.9, 0.5)).with_opacity(0.3).with_blend(Blend::Add);
-        canvas.circle(vec2(124.0, 108.0) + Vec2::from_angle(turn * 2.4) * turn / 4.0, 9.0, spark);
+        let t = step as f32;
+        let spark = Paint::solid(Color::hsl(t, 0.9, 0.5)).with_opacity(0.3).with_blend(Blend::Add);
+        canvas.circle(vec2(124.0, 108.0) + Vec2::from_angle(t * 2.4) * t / 4.0, 9.0, spark);
     }
 }
 
@@ -126,8 +125,8 @@ fn sprites(canvas: &mut Canvas, badge: &Image) {
 
 fn paths(canvas: &mut Canvas) {
     let star = (0..10).map(|point| {
-        let reach = if point % 2 == 0 { 44.0 } else { 19.0 };
-        vec2(124.0, 76.0) + reach * Vec2::from_angle((point as f32 / 10.0 - 0.25) * TAU)
+        let radius = if point % 2 == 0 { 44.0 } else { 19.0 };
+        vec2(124.0, 76.0) + radius * Vec2::from_angle((point as f32 / 10.0 - 0.25) * TAU)
     });
     canvas.polygon(star.clone(), GOLD);
     canvas.stroke_polygon(star, Stroke::new(3.0, RED).with_join(LineJoin::Round));

@@ -10,16 +10,16 @@ pub(crate) const TIE_BREAK: f32 = 1.0 / 1024.0;
 
 /// A rectangle of physical pixels, or of an image's texels. Right and bottom are exclusive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Area {
+pub(crate) struct PixelRect {
     pub(crate) left: u16,
     pub(crate) top: u16,
     pub(crate) right: u16,
     pub(crate) bottom: u16,
 }
 
-impl Area {
+impl PixelRect {
     /// All of a canvas or an image, whose sides are at most [`crate::MAX_SIDE`].
-    pub(crate) fn of_size(size: UVec2) -> Self {
+    pub(crate) fn from_size(size: UVec2) -> Self {
         Self { left: 0, top: 0, right: size.x as u16, bottom: size.y as u16 }
     }
 
@@ -53,28 +53,29 @@ impl Area {
     pub(crate) fn touched_by(self, min: Vec2, max: Vec2) -> Option<Self> {
         // This leaves out a sliver too thin to change a pixel.
         const ALMOST_HALF: f32 = 0.498;
-        self.centered_in(min - ALMOST_HALF, max + ALMOST_HALF)
+        self.with_centers_in(min - ALMOST_HALF, max + ALMOST_HALF)
     }
 
     /// The pixels of this area whose centres lie in a box.
     #[inline]
-    pub(crate) fn centered_in(self, min: Vec2, max: Vec2) -> Option<Self> {
+    pub(crate) fn with_centers_in(self, min: Vec2, max: Vec2) -> Option<Self> {
         // Adding this rounds a number and leaves it in the low bits. Every shape comes through
         // here, and a cast, which must allow for any value, takes several times as long.
-        const ROUNDER: f32 = (1 << 23) as f32;
+        const ROUNDING_BIAS: f32 = (1 << 23) as f32;
         let edges = [min.x, min.y, max.x, max.y];
-        let own = [self.left, self.top, self.right, self.bottom].map(f32::from);
+        let limits = [self.left, self.top, self.right, self.bottom].map(f32::from);
         let [left, top, right, bottom] = std::array::from_fn(|side| {
-            let (edge, low, high) = (edges[side] + TIE_BREAK, own[side % 2], own[2 + side % 2]);
+            let (edge, low, high) =
+                (edges[side] + TIE_BREAK, limits[side % 2], limits[2 + side % 2]);
             let edge = if edge > low { edge } else { low };
-            (if edge < high { edge } else { high } + ROUNDER).to_bits() as u16
+            (if edge < high { edge } else { high } + ROUNDING_BIAS).to_bits() as u16
         });
         ((left < right) & (top < bottom)).then_some(Self { left, top, right, bottom })
     }
 
     /// The pixels of this area in a box of whole pixels.
     #[inline]
-    pub(crate) fn within(self, min: IVec2, max: IVec2) -> Option<Self> {
+    pub(crate) fn intersect(self, min: IVec2, max: IVec2) -> Option<Self> {
         let (left, top) = (min.x.max(self.left.into()), min.y.max(self.top.into()));
         let (right, bottom) = (max.x.min(self.right.into()), max.y.min(self.bottom.into()));
         (left < right && top < bottom).then_some(Self {
@@ -94,10 +95,11 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    pub(crate) fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
-        let nothing = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
-        let grow = |all: Self, point| Self { min: all.min.min(point), max: all.max.max(point) };
-        points.into_iter().fold(nothing, grow)
+    pub(crate) fn from_points(points: impl IntoIterator<Item = DVec2>) -> Self {
+        let empty = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
+        let grow =
+            |bounds: Self, point| Self { min: bounds.min.min(point), max: bounds.max.max(point) };
+        points.into_iter().fold(empty, grow)
     }
 
     /// Clockwise from the top left.
@@ -107,10 +109,10 @@ impl Bounds {
 
     /// The box around this one once it is transformed.
     pub(crate) fn transformed(self, transform: DAffine2) -> Self {
-        Self::around(self.corners().map(|corner| transform.transform_point2(corner)))
+        Self::from_points(self.corners().map(|corner| transform.transform_point2(corner)))
     }
 
-    pub(crate) fn grown(self, margin: f64) -> Self {
+    pub(crate) fn outset(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
@@ -122,13 +124,13 @@ impl Bounds {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
-    pub(crate) fn encloses(self, other: Self) -> bool {
+    pub(crate) fn contains(self, other: Self) -> bool {
         self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
     }
 }
 
-impl From<Area> for Bounds {
-    fn from(area: Area) -> Self {
+impl From<PixelRect> for Bounds {
+    fn from(area: PixelRect) -> Self {
         Self { min: area.min().as_dvec2(), max: area.max().as_dvec2() }
     }
 }

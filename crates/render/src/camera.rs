@@ -50,8 +50,8 @@ impl Camera {
 
     /// Where a point of the world is on the screen.
     pub fn to_screen(self, world: Vec2) -> Vec2 {
-        let turned = Vec2::from_angle(-self.rotation).rotate(world - self.center);
-        turned * self.zoom + self.screen_size / 2.0
+        let rotated = Vec2::from_angle(-self.rotation).rotate(world - self.center);
+        rotated * self.zoom + self.screen_size / 2.0
     }
 
     /// Which point of the world is at a point of the screen, such as the pointer.
@@ -64,7 +64,7 @@ impl Camera {
     pub fn visible(self) -> Rect {
         let screen = Bounds::from(Rect::from_corners(Vec2::ZERO, self.screen_size));
         let corners = screen.corners().map(|corner| self.to_world(corner.as_vec2()).as_dvec2());
-        let world = Bounds::around(corners);
+        let world = Bounds::from_points(corners);
         Rect::from_corners(world.min.as_vec2(), world.max.as_vec2())
     }
 }

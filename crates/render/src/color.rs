@@ -56,10 +56,10 @@ impl Color {
     pub fn hsl(hue: f32, saturation: f32, lightness: f32) -> Self {
         let finite = hue.is_finite() && saturation.is_finite() && lightness.is_finite();
         let lightness = lightness.clamp(0.0, 1.0);
-        let swing = saturation.clamp(0.0, 1.0) * lightness.min(1.0 - lightness);
-        let channel = |own_hue: f32| {
-            let degrees_away = ((hue - own_hue + 180.0).rem_euclid(360.0) - 180.0).abs();
-            to_byte(lightness + swing * ((90.0 - degrees_away) / 30.0).clamp(-1.0, 1.0))
+        let half_chroma = saturation.clamp(0.0, 1.0) * lightness.min(1.0 - lightness);
+        let channel = |channel_hue: f32| {
+            let hue_distance = ((hue - channel_hue + 180.0).rem_euclid(360.0) - 180.0).abs();
+            to_byte(lightness + half_chroma * ((90.0 - hue_distance) / 30.0).clamp(-1.0, 1.0))
         };
         Self { rgba: [channel(0.0), channel(120.0), channel(240.0), 255], finite }
     }
@@ -113,34 +113,34 @@ impl Color {
 
     /// The pixel as images hold it: premultiplied, with red in the low byte.
     #[inline]
-    pub(crate) fn to_pixel(self) -> u32 {
+    pub(crate) fn to_premultiplied(self) -> u32 {
         let [red, green, blue, alpha] = self.rgba;
         if alpha == 255 {
             return u32::from_le_bytes(self.rgba);
         }
-        let scale = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
-        u32::from_le_bytes([scale(red), scale(green), scale(blue), alpha])
+        let premultiply = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
+        u32::from_le_bytes([premultiply(red), premultiply(green), premultiply(blue), alpha])
     }
 
     #[inline]
-    pub(crate) fn from_pixel(pixel: u32) -> Self {
+    pub(crate) fn from_premultiplied(pixel: u32) -> Self {
         let [red, green, blue, alpha] = pixel.to_le_bytes();
-        let unscale = |channel: u8| {
+        let unpremultiply = |channel: u8| {
             let alpha = u32::from(alpha);
             ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8
         };
         match alpha {
             0 => Self::TRANSPARENT,
             255 => Self::rgb(red, green, blue),
-            _ => Self::rgba(unscale(red), unscale(green), unscale(blue), alpha),
+            _ => Self::rgba(unpremultiply(red), unpremultiply(green), unpremultiply(blue), alpha),
         }
     }
 }
 
 /// Rounds 0..=1 to 0..=255; the cast clamps.
 #[inline]
-const fn to_byte(share: f32) -> u8 {
-    (share * 255.0 + 0.5) as u8
+const fn to_byte(value: f32) -> u8 {
+    (value * 255.0 + 0.5) as u8
 }
 
 impl Default for Color {

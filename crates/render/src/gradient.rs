@@ -20,7 +20,7 @@ use crate::{Color, Rect};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gradient {
-    pub(crate) course: Course,
+    pub(crate) kind: GradientKind,
     /// Offsets and colours, in order of offset.
     stops: [(f32, Color); Self::MAX_STOPS],
     /// How many stops were asked for, which may be more than there is room for.
@@ -28,7 +28,7 @@ pub struct Gradient {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Course {
+pub(crate) enum GradientKind {
     Linear { start: Vec2, end: Vec2 },
     Radial { center: Vec2, radius: f32 },
 }
@@ -40,7 +40,7 @@ impl Gradient {
 
     /// Runs from `from` at the point `start` to `to` at the point `end`.
     pub const fn linear(start: Vec2, end: Vec2, from: Color, to: Color) -> Self {
-        Self::new(Course::Linear { start, end }, from, to)
+        Self::new(GradientKind::Linear { start, end }, from, to)
     }
 
     /// Runs from the top edge of `rect` to its bottom edge.
@@ -50,13 +50,13 @@ impl Gradient {
 
     /// Runs from `inner` at the centre to `outer` at the radius.
     pub const fn radial(center: Vec2, radius: f32, inner: Color, outer: Color) -> Self {
-        Self::new(Course::Radial { center, radius }, inner, outer)
+        Self::new(GradientKind::Radial { center, radius }, inner, outer)
     }
 
-    const fn new(course: Course, first: Color, last: Color) -> Self {
+    const fn new(kind: GradientKind, first: Color, last: Color) -> Self {
         let mut stops = [(1.0, last); Self::MAX_STOPS];
         stops[0] = (0.0, first);
-        Self { course, stops, count: 2 }
+        Self { kind, stops, count: 2 }
     }
 
     /// Adds a colour at an offset between 0 (the start) and 1 (the end). Two at one offset make a
@@ -66,12 +66,12 @@ impl Gradient {
         if self.count < Self::MAX_STOPS {
             let offset = if offset.is_finite() { offset.clamp(0.0, 1.0) } else { f32::NAN };
             // The unused places all hold the last stop, so it needs no moving.
-            let mut place = self.count - 1;
-            while self.stops[place - 1].0 > offset {
-                self.stops[place] = self.stops[place - 1];
-                place -= 1;
+            let mut index = self.count - 1;
+            while self.stops[index - 1].0 > offset {
+                self.stops[index] = self.stops[index - 1];
+                index -= 1;
             }
-            self.stops[place] = (offset, color);
+            self.stops[index] = (offset, color);
         }
         self.count = self.count.saturating_add(1);
         self
@@ -82,11 +82,11 @@ impl Gradient {
     }
 
     pub(crate) fn is_valid(&self) -> bool {
-        let course_is_finite = match self.course {
-            Course::Linear { start, end } => start.is_finite() && end.is_finite(),
-            Course::Radial { center, radius } => center.is_finite() && radius.is_finite(),
+        let kind_is_finite = match self.kind {
+            GradientKind::Linear { start, end } => start.is_finite() && end.is_finite(),
+            GradientKind::Radial { center, radius } => center.is_finite() && radius.is_finite(),
         };
-        course_is_finite
+        kind_is_finite
             && self.count <= Self::MAX_STOPS
             && self.stops().iter().all(|(offset, color)| offset.is_finite() && color.is_finite())
     }

@@ -50,10 +50,10 @@ mod area;
 mod camera;
 mod canvas;
 mod color;
+mod draw_list;
 mod error;
 mod gradient;
 mod image;
-mod list;
 mod outline;
 mod paint;
 #[cfg(all(feature = "presenter", not(target_family = "wasm")))]

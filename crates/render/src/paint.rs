@@ -26,14 +26,14 @@ pub enum Blend {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Paint {
-    pub(crate) source: Source,
+    pub(crate) source: PaintSource,
     pub(crate) opacity: f32,
     pub(crate) blend: Blend,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "a box would allocate, and could not be `Copy`")]
-pub(crate) enum Source {
+pub(crate) enum PaintSource {
     Solid(Color),
     Gradient(Gradient),
 }
@@ -42,13 +42,13 @@ impl Paint {
     /// Paints in one colour.
     #[inline]
     pub const fn solid(color: Color) -> Self {
-        Self { source: Source::Solid(color), opacity: 1.0, blend: Blend::Normal }
+        Self { source: PaintSource::Solid(color), opacity: 1.0, blend: Blend::Normal }
     }
 
     /// Paints with a gradient.
     #[inline]
     pub const fn gradient(gradient: Gradient) -> Self {
-        Self { source: Source::Gradient(gradient), opacity: 1.0, blend: Blend::Normal }
+        Self { source: PaintSource::Gradient(gradient), opacity: 1.0, blend: Blend::Normal }
     }
 
     /// Sets what alpha is multiplied by, from 0 to 1. The default is 1.
@@ -76,8 +76,8 @@ impl Paint {
     pub(crate) fn is_valid(&self) -> bool {
         self.opacity.is_finite()
             && match &self.source {
-                Source::Solid(color) => color.is_finite(),
-                Source::Gradient(gradient) => gradient.is_valid(),
+                PaintSource::Solid(color) => color.is_finite(),
+                PaintSource::Gradient(gradient) => gradient.is_valid(),
             }
     }
 }

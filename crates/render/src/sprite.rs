@@ -166,7 +166,7 @@ impl<'a> Sprite<'a> {
 
     /// Whether it is neither turned nor given another size.
     #[inline]
-    pub(crate) fn is_unchanged_in_shape(&self) -> bool {
+    pub(crate) fn is_translation_only(&self) -> bool {
         self.size.is_none() && self.scale == Vec2::ONE && self.rotation == 0.0
     }
 

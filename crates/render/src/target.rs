@@ -17,9 +17,9 @@ use crate::Image;
 /// assert_eq!(pixels, [0xff4a90d9; 2]);
 /// # Ok::<(), evenstep_render::Error>(())
 /// ```
-pub struct Target<'a>(pub(crate) Memory<'a>);
+pub struct Target<'a>(pub(crate) TargetBuffer<'a>);
 
-pub(crate) enum Memory<'a> {
+pub(crate) enum TargetBuffer<'a> {
     Argb(&'a mut [u32]),
     Rgba(&'a mut [u8]),
     Image(&'a mut Image),
@@ -29,27 +29,27 @@ impl<'a> Target<'a> {
     /// Pixels of the form `0xFFRRGGBB`, as softbuffer and minifb take them. The frame is opaque:
     /// it lies on black.
     pub fn argb(pixels: &'a mut [u32]) -> Self {
-        Self(Memory::Argb(pixels))
+        Self(TargetBuffer::Argb(pixels))
     }
 
     /// Red, green, blue and alpha bytes, as a browser's `ImageData`, a texture or a video encoder
     /// takes them. The frame is opaque: it lies on black.
     pub fn rgba(bytes: &'a mut [u8]) -> Self {
-        Self(Memory::Rgba(bytes))
+        Self(TargetBuffer::Rgba(bytes))
     }
 
     /// An image, which takes the frame's size. It is transparent where nothing was drawn.
     pub fn image(image: &'a mut Image) -> Self {
-        Self(Memory::Image(image))
+        Self(TargetBuffer::Image(image))
     }
 }
 
 impl fmt::Debug for Target<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Memory::Argb(pixels) => write!(f, "Target::argb({} pixels)", pixels.len()),
-            Memory::Rgba(bytes) => write!(f, "Target::rgba({} bytes)", bytes.len()),
-            Memory::Image(image) => write!(f, "Target::image({image:?})"),
+            TargetBuffer::Argb(pixels) => write!(f, "Target::argb({} pixels)", pixels.len()),
+            TargetBuffer::Rgba(bytes) => write!(f, "Target::rgba({} bytes)", bytes.len()),
+            TargetBuffer::Image(image) => write!(f, "Target::image({image:?})"),
         }
     }
 }

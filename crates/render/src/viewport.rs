@@ -2,7 +2,7 @@
 
 use glam::{Affine2, UVec2, Vec2, uvec2};
 
-use crate::area::Area;
+use crate::area::PixelRect;
 use crate::error::check_size;
 use crate::{Color, Error, Rect};
 
@@ -123,12 +123,12 @@ impl Viewport {
         Affine2::from_cols(Vec2::X * scale, Vec2::Y * scale, self.area().min())
     }
 
-    pub(crate) fn area(&self) -> Area {
+    pub(crate) fn area(&self) -> PixelRect {
         // Rounding down leaves no half-covered pixel beside a bar; the slack forgives the scale's
         // own rounding.
-        const SLACK: f32 = 0.01;
-        let size = (self.logical.as_vec2() * self.scale() + SLACK).as_uvec2().min(self.physical);
+        const EPSILON: f32 = 0.01;
+        let size = (self.logical.as_vec2() * self.scale() + EPSILON).as_uvec2().min(self.physical);
         let min = (self.physical - size) / 2;
-        Area { left: min.x as u16, top: min.y as u16, ..Area::of_size(min + size) }
+        PixelRect { left: min.x as u16, top: min.y as u16, ..PixelRect::from_size(min + size) }
     }
 }

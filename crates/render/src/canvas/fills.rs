@@ -2,14 +2,14 @@
 
 use glam::Vec2;
 
-use crate::list::{Profile, Rounded, Shape, Solid, append};
-use crate::paint::Source;
+use crate::draw_list::{BoxExtent, Primitive, RoundedBox, SolidPaint, push_indexed};
+use crate::paint::PaintSource;
 use crate::raster::MAX_CIRCLE_RADIUS;
 use crate::{Blend, Canvas, Color, FillRule, Paint, Rect};
 
 /// The largest half size, in physical pixels, of a [`Rounded`] shape. Up to here single precision
 /// finds its edge to a hundredth of a pixel; a larger one is drawn as a path.
-pub(super) const MAX_ROUNDED: f32 = 32_768.0;
+pub(super) const MAX_BOX_HALF_SIZE: f32 = 32_768.0;
 
 /// Filled shapes.
 impl Canvas {
@@ -18,15 +18,15 @@ impl Canvas {
     pub fn circle(&mut self, center: Vec2, radius: f32, paint: impl Into<Paint>) {
         // Taken apart here, where most of a paint is usually constant.
         let paint = paint.into();
-        let is_done = match paint.source {
-            Source::Solid(color) if paint.opacity.is_finite() => {
+        let is_recorded = match paint.source {
+            PaintSource::Solid(color) if paint.opacity.is_finite() => {
                 let color = color.faded(paint.opacity.clamp(0.0, 1.0));
-                self.push_plain_circle(center, radius, color, paint.blend)
+                self.push_solid_circle(center, radius, color, paint.blend)
             }
             _ => false,
         };
-        if !is_done {
-            self.fill_other_circle(center, radius, &paint);
+        if !is_recorded {
+            self.fill_general_circle(center, radius, &paint);
         }
     }
 
@@ -45,25 +45,27 @@ impl Canvas {
     /// Records a circle that has a routine of its own, or returns false. Every particle comes this
     /// way, and recording is not shared among threads, so it is kept as short as can be.
     #[inline]
-    fn push_plain_circle(&mut self, center: Vec2, radius: f32, color: Color, blend: Blend) -> bool {
+    fn push_solid_circle(&mut self, center: Vec2, radius: f32, color: Color, blend: Blend) -> bool {
         let state = &self.state;
         let (center, radius) = (state.transform.transform_point2(center), radius * state.scale);
-        let is_plain = (state.valid & state.uniform & color.is_finite())
+        let is_fast_path = (state.valid & state.is_similarity & color.is_finite())
             & (radius > 0.0)
             & (radius <= MAX_CIRCLE_RADIUS)
             & center.element_sum().is_finite();
-        if is_plain && let Some(area) = state.clip.touched_by(center - radius, center + radius) {
-            let solid = Solid { color: color.faded(state.opacity), blend };
-            self.list.push(area, Shape::Circle { center, radius, solid });
+        if is_fast_path && let Some(area) = state.clip.touched_by(center - radius, center + radius)
+        {
+            let solid = SolidPaint { color: color.faded(state.opacity), blend };
+            self.list.push(area, Primitive::Circle { center, radius, solid });
         }
-        is_plain
+        is_fast_path
     }
 
     #[inline(never)]
-    fn fill_other_circle(&mut self, center: Vec2, radius: f32, paint: &Paint) {
+    fn fill_general_circle(&mut self, center: Vec2, radius: f32, paint: &Paint) {
         let valid = center.is_finite() && radius.is_finite() && paint.is_valid();
-        let shape = Rounded::filled(center, Profile { half_size: Vec2::splat(radius), radius });
-        if self.accepts("circle", valid) && radius > 0.0 && !self.push_rounded(shape, paint) {
+        let shape =
+            RoundedBox::filled(center, BoxExtent { half_size: Vec2::splat(radius), radius });
+        if self.accepts("circle", valid) && radius > 0.0 && !self.push_rounded_box(shape, paint) {
             self.outline.set_circle(center, radius, self.state.scale);
             self.fill_outline(FillRule::Winding, paint);
         }
@@ -73,63 +75,67 @@ impl Canvas {
         if !self.accepts("rect", rect.is_finite() && radius.is_finite() && paint.is_valid()) {
             return;
         }
-        if self.state.upright && radius <= 0.0 {
-            self.push_upright_rect(rect, paint);
-        } else if !self
-            .push_rounded(Rounded::filled(rect.center(), Profile::of(rect, radius)), paint)
-        {
+        if self.state.axis_aligned && radius <= 0.0 {
+            self.push_axis_aligned_rect(rect, paint);
+        } else if !self.push_rounded_box(
+            RoundedBox::filled(rect.center(), BoxExtent::from_rect(rect, radius)),
+            paint,
+        ) {
             self.outline.set_rounded_rect(rect.into(), radius, self.state.scale);
             self.fill_outline(FillRule::Winding, paint);
         }
     }
 
     /// Records a rectangle under an upright transform.
-    pub(super) fn push_upright_rect(&mut self, rect: Rect, paint: &Paint) {
+    pub(super) fn push_axis_aligned_rect(&mut self, rect: Rect, paint: &Paint) {
         let Self { state, .. } = self;
         let [a, b] = [rect.min(), rect.max()].map(|at| state.transform.transform_point2(at));
         let (min, max) = (a.min(b).max(state.clip.min()), a.max(b).min(state.clip.max()));
         if let Some(area) = state.clip.touched_by(min, max) {
-            let ink = self.ink(paint);
-            self.list.push(area, Shape::Rect { min, max, ink });
+            let paint = self.resolve_paint(paint);
+            self.list.push(area, Primitive::Rect { min, max, paint });
         }
     }
 
     /// Records a shape given in the caller's coordinates. Returns false, having done nothing, if
     /// the transform or its size means that it must be drawn as a path.
-    pub(super) fn push_rounded(&mut self, shape: Rounded, paint: &Paint) -> bool {
+    pub(super) fn push_rounded_box(&mut self, shape: RoundedBox, paint: &Paint) -> bool {
         let Self { state, .. } = self;
-        let scaled = |profile: Profile| Profile {
-            half_size: profile.half_size * state.scale,
-            radius: profile.radius * state.scale,
+        let scaled = |extent: BoxExtent| BoxExtent {
+            half_size: extent.half_size * state.scale,
+            radius: extent.radius * state.scale,
         };
-        let shape = Rounded {
+        let shape = RoundedBox {
             center: state.transform.transform_point2(shape.center),
             axis: state.transform.transform_vector2(shape.axis) / state.scale,
             outer: scaled(shape.outer),
             hole: shape.hole.map(scaled),
         };
         let half_size = shape.outer.half_size;
-        if !(state.uniform && half_size.cmple(Vec2::splat(MAX_ROUNDED)).all()) {
+        if !(state.is_similarity && half_size.cmple(Vec2::splat(MAX_BOX_HALF_SIZE)).all()) {
             return false;
         }
-        let reach = shape.reach();
-        if let Some(area) = state.clip.touched_by(shape.center - reach, shape.center + reach) {
-            let (ink, index) = (self.ink(paint), append(&mut self.list.rounded, shape));
-            self.list.push(area, Shape::Rounded { index, ink });
+        let half_bounds = shape.half_bounds();
+        if let Some(area) =
+            state.clip.touched_by(shape.center - half_bounds, shape.center + half_bounds)
+        {
+            let (paint, index) =
+                (self.resolve_paint(paint), push_indexed(&mut self.list.rounded_boxes, shape));
+            self.list.push(area, Primitive::RoundedBox { index, paint });
         }
         true
     }
 }
 
-impl Profile {
-    pub(super) fn of(rect: Rect, radius: f32) -> Self {
+impl BoxExtent {
+    pub(super) fn from_rect(rect: Rect, radius: f32) -> Self {
         let half_size = rect.size() / 2.0;
         Self { half_size, radius: radius.max(0.0).min(half_size.min_element()) }
     }
 }
 
-impl Rounded {
-    pub(super) fn filled(center: Vec2, outer: Profile) -> Self {
+impl RoundedBox {
+    pub(super) fn filled(center: Vec2, outer: BoxExtent) -> Self {
         Self { center, axis: Vec2::X, outer, hole: None }
     }
 }

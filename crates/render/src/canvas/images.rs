@@ -2,19 +2,19 @@
 
 use glam::{BVec2, DAffine2, DMat2, DVec2, IVec2, Mat2, Vec2, dvec2};
 
-use crate::area::{Area, Bounds, TIE_BREAK};
-use crate::list::{Placement, Shape, Shift, Warp, append};
+use crate::area::{Bounds, PixelRect, TIE_BREAK};
+use crate::draw_list::{Blit, ImagePaint, ImageTransform, Primitive, push_indexed};
 use crate::{Canvas, Filter, Fit, Sprite};
 
 /// How far, in pixels, an image's far corner may be from where a plain copy would put it for the
 /// copy to be used. It is less than the filter's finest step.
-const COPY_TOLERANCE: f64 = 1.0 / 512.0;
+const BLIT_TOLERANCE: f64 = 1.0 / 512.0;
 
 /// An image thinner than this, in pixels, cannot change one.
-const THINNEST: f64 = 1.0 / 512.0;
+const MIN_THICKNESS: f64 = 1.0 / 512.0;
 
 /// The most pixels that a texel may span and still be placed in single precision.
-const LARGEST_TEXEL: f64 = 1e15;
+const MAX_TEXEL_SIZE: f64 = 1e15;
 
 /// Images.
 impl Canvas {
@@ -29,8 +29,8 @@ impl Canvas {
                 Fit::Sharp => Filter::Bilinear,
                 Fit::PixelArt => Filter::Nearest,
             });
-            if sprite.is_unchanged_in_shape() && self.state.transform.matrix2 == Mat2::IDENTITY {
-                self.copy_sprite(&sprite, position, filter);
+            if sprite.is_translation_only() && self.state.transform.matrix2 == Mat2::IDENTITY {
+                self.blit_sprite(&sprite, position, filter);
             } else {
                 self.transform_sprite(&sprite, position, filter);
             }
@@ -40,112 +40,124 @@ impl Canvas {
     /// Records a sprite that is only moved. They come by the thousand, and recording is not shared
     /// among threads, so this is kept short.
     #[inline]
-    fn copy_sprite(&mut self, sprite: &Sprite<'_>, position: Vec2, filter: Filter) {
+    fn blit_sprite(&mut self, sprite: &Sprite<'_>, position: Vec2, filter: Filter) {
         let Some(region) = region_of(sprite) else { return };
         let corner = position.as_dvec2() - sprite.anchor.as_dvec2() * region.size().as_dvec2();
         let corner = corner + self.state.transform.translation.as_dvec2();
-        self.push_shifted(sprite, region, corner, sprite.flip, filter);
+        self.push_blit(sprite, region, corner, sprite.flip, filter);
     }
 
     fn transform_sprite(&mut self, sprite: &Sprite<'_>, position: Vec2, filter: Filter) {
         let Some(region) = region_of(sprite) else { return };
         let texels = region.size().as_dvec2();
-        let to_pixel = self.state.precise_transform() * to_caller(sprite, position, texels);
-        let DMat2 { x_axis: across, y_axis: down } = to_pixel.matrix2;
-        let drift =
-            (across.abs() - DVec2::X).abs() * texels.x + (down.abs() - DVec2::Y).abs() * texels.y;
-        if drift.max_element() < COPY_TOLERANCE {
-            let flip = BVec2::new(across.x < 0.0, down.y < 0.0);
+        let to_pixel = self.state.transform_f64() * texel_to_local(sprite, position, texels);
+        let DMat2 { x_axis, y_axis } = to_pixel.matrix2;
+        let error =
+            (x_axis.abs() - DVec2::X).abs() * texels.x + (y_axis.abs() - DVec2::Y).abs() * texels.y;
+        if error.max_element() < BLIT_TOLERANCE {
+            let flip = BVec2::new(x_axis.x < 0.0, y_axis.y < 0.0);
             let corner = to_pixel.translation - DVec2::select(flip, texels, DVec2::ZERO);
-            self.push_shifted(sprite, region, corner, flip, filter);
-        } else if let Some((area, warp)) = warp(to_pixel, texels, filter, self.state.clip) {
-            let (placement, index) =
-                (self.place(sprite, region), append(&mut self.list.warps, warp));
-            self.list.push(area, Shape::Warped { placement, index });
+            self.push_blit(sprite, region, corner, flip, filter);
+        } else if let Some((area, transform)) =
+            image_transform(to_pixel, texels, filter, self.state.clip)
+        {
+            let (paint, index) = (
+                self.sprite_paint(sprite, region),
+                push_indexed(&mut self.list.image_transforms, transform),
+            );
+            self.list.push(area, Primitive::TransformedImage { paint, index });
         }
     }
 
     #[inline(always)]
-    fn push_shifted(
+    fn push_blit(
         &mut self,
         sprite: &Sprite<'_>,
-        region: Area,
+        region: PixelRect,
         corner: DVec2,
         flip: BVec2,
         filter: Filter,
     ) {
-        let fine = match filter {
-            Filter::Nearest => rounded(corner + f64::from(TIE_BREAK)) * 256,
-            Filter::Bilinear => rounded(corner * 256.0),
+        let fixed = match filter {
+            Filter::Nearest => round_to_int(corner + f64::from(TIE_BREAK)) * 256,
+            Filter::Bilinear => round_to_int(corner * 256.0),
         };
-        let (corner, fraction) = (fine >> 8, fine & 0xff);
+        let (corner, fraction) = (fixed >> 8, fixed & 0xff);
         let far_corner = corner + region.size() + fraction.min(IVec2::ONE);
-        if let Some(area) = self.state.clip.within(corner, far_corner) {
-            let shift = Shift { corner, fraction: [fraction.x as u8, fraction.y as u8], flip };
-            let placement = self.place(sprite, region);
-            self.list.push(area, Shape::Shifted { placement, shift });
+        if let Some(area) = self.state.clip.intersect(corner, far_corner) {
+            let blit = Blit { corner, fraction: [fraction.x as u8, fraction.y as u8], flip };
+            let paint = self.sprite_paint(sprite, region);
+            self.list.push(area, Primitive::Blit { paint, blit });
         }
     }
 
     #[inline(always)]
-    fn place(&mut self, sprite: &Sprite<'_>, region: Area) -> u32 {
-        let placement = Placement {
-            texture: self.list.hold(sprite.image.texture()),
+    fn sprite_paint(&mut self, sprite: &Sprite<'_>, region: PixelRect) -> u32 {
+        let paint = ImagePaint {
+            texture: self.list.add_texture(sprite.image.texture()),
             region,
-            tint: sprite.tint.faded(sprite.opacity.clamp(0.0, 1.0) * self.state.opacity).to_pixel(),
+            tint: sprite
+                .tint
+                .faded(sprite.opacity.clamp(0.0, 1.0) * self.state.opacity)
+                .to_premultiplied(),
             blend: sprite.blend,
         };
-        self.list.place(placement)
+        self.list.add_image_paint(paint)
     }
 }
 
 /// The texels that a sprite shows, if any.
 #[inline(always)]
-fn region_of(sprite: &Sprite<'_>) -> Option<Area> {
-    let whole = Area::of_size(sprite.image.size());
+fn region_of(sprite: &Sprite<'_>) -> Option<PixelRect> {
+    let whole = PixelRect::from_size(sprite.image.size());
     match sprite.region {
-        Some(region) => whole.centered_in(region.min(), region.max()),
+        Some(region) => whole.with_centers_in(region.min(), region.max()),
         None => Some(whole).filter(|whole| whole.width() * whole.height() > 0),
     }
 }
 
 /// The nearest whole numbers, or for huge ones some that are still far off any canvas.
 #[inline(always)]
-fn rounded(values: DVec2) -> IVec2 {
+fn round_to_int(values: DVec2) -> IVec2 {
     /// Well over the longest side in 256ths of a pixel, and in range when multiplied by 256.
-    const FARTHEST: f64 = 8_000_000.0;
+    const LIMIT: f64 = 8_000_000.0;
     /// Adding this rounds a number and leaves it in the low bits, far faster than a cast.
-    const ROUNDER: f64 = (3u64 << 51) as f64;
-    let sums = values.clamp(DVec2::splat(-FARTHEST), DVec2::splat(FARTHEST)) + ROUNDER;
+    const ROUNDING_BIAS: f64 = (3u64 << 51) as f64;
+    let sums = values.clamp(DVec2::splat(-LIMIT), DVec2::splat(LIMIT)) + ROUNDING_BIAS;
     IVec2::new(sums.x.to_bits() as i32, sums.y.to_bits() as i32)
 }
 
 /// The transform from the texels of a sprite's region to the caller's coordinates.
-fn to_caller(sprite: &Sprite<'_>, position: Vec2, texels: DVec2) -> DAffine2 {
-    let stretch = sprite.size.map_or(DVec2::ONE, |size| size.as_dvec2() / texels);
-    let stretch = stretch * sprite.scale.as_dvec2();
-    let step = DVec2::select(sprite.flip, -stretch, stretch);
+fn texel_to_local(sprite: &Sprite<'_>, position: Vec2, texels: DVec2) -> DAffine2 {
+    let scale = sprite.size.map_or(DVec2::ONE, |size| size.as_dvec2() / texels);
+    let scale = scale * sprite.scale.as_dvec2();
+    let step = DVec2::select(sprite.flip, -scale, scale);
     let first_corner = DVec2::select(sprite.flip, DVec2::ONE, DVec2::ZERO);
-    let offset = (first_corner - sprite.anchor.as_dvec2()) * texels * stretch;
-    let turn =
+    let offset = (first_corner - sprite.anchor.as_dvec2()) * texels * scale;
+    let rotation =
         if sprite.rotation == 0.0 { DVec2::X } else { DVec2::from_angle(sprite.rotation.into()) };
-    let origin = position.as_dvec2() + turn.rotate(offset);
-    DAffine2::from_cols(turn * step.x, turn.perp() * step.y, origin)
+    let origin = position.as_dvec2() + rotation.rotate(offset);
+    DAffine2::from_cols(rotation * step.x, rotation.perp() * step.y, origin)
 }
 
-fn warp(mut to_pixel: DAffine2, texels: DVec2, filter: Filter, clip: Area) -> Option<(Area, Warp)> {
+fn image_transform(
+    mut to_pixel: DAffine2,
+    texels: DVec2,
+    filter: Filter,
+    clip: PixelRect,
+) -> Option<(PixelRect, ImageTransform)> {
     let Bounds { min, max } = Bounds { min: DVec2::ZERO, max: texels }.transformed(to_pixel);
     let area = match filter {
-        Filter::Nearest => clip.centered_in(min.as_vec2(), max.as_vec2()),
+        Filter::Nearest => clip.with_centers_in(min.as_vec2(), max.as_vec2()),
         Filter::Bilinear => clip.touched_by(min.as_vec2(), max.as_vec2()),
     }?;
     if filter == Filter::Nearest {
         // The borders between texels must fall the same way as those of the area.
         to_pixel.translation += f64::from(TIE_BREAK);
     }
-    let DMat2 { x_axis: across, y_axis: down } = to_pixel.matrix2;
-    let texel_size = across.perp_dot(down).abs() / dvec2(down.length(), across.length());
-    let drawable = (texel_size * texels).cmpge(DVec2::splat(THINNEST)).all()
-        && texel_size.max_element() < LARGEST_TEXEL;
-    drawable.then(|| (area, Warp { to_texel: to_pixel.inverse().as_affine2(), filter }))
+    let DMat2 { x_axis, y_axis } = to_pixel.matrix2;
+    let texel_size = x_axis.perp_dot(y_axis).abs() / dvec2(y_axis.length(), x_axis.length());
+    let drawable = (texel_size * texels).cmpge(DVec2::splat(MIN_THICKNESS)).all()
+        && texel_size.max_element() < MAX_TEXEL_SIZE;
+    drawable.then(|| (area, ImageTransform { to_texel: to_pixel.inverse().as_affine2(), filter }))
 }

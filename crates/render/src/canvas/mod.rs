@@ -1,10 +1,10 @@
 //! The canvas: its frames here, and each family of drawing calls in a file of its own.
 
-mod chains;
 mod fills;
 mod images;
-mod ink;
 mod paths;
+mod polylines;
+mod resolve;
 mod state;
 mod strokes;
 #[cfg(feature = "text")]
@@ -14,13 +14,13 @@ use std::fmt;
 
 use glam::Vec2;
 
+use crate::draw_list::{DrawList, Primitive};
 use crate::error::check_length;
-use crate::list::{DrawList, Shape};
 use crate::outline::Outline;
-use crate::raster::{Format, Rasterizer, Scene};
-use crate::target::Memory;
+use crate::raster::{PixelFormat, RasterInput, Rasterizer};
+use crate::target::TargetBuffer;
 use crate::{Color, Error, Image, Rect, TRACING, Target, Viewport};
-use state::State;
+use state::DrawState;
 
 /// Records a frame's drawing, in logical pixels, and rasterizes it on request.
 ///
@@ -45,15 +45,15 @@ use state::State;
 /// ```
 pub struct Canvas {
     viewport: Viewport,
-    state: State,
-    saved: Vec<State>,
+    state: DrawState,
+    saved: Vec<DrawState>,
     /// How many of `saved` lie outside the innermost [`scoped`](Self::scoped) call's reach.
     scope_depth: usize,
     list: DrawList,
     /// Where a shape with no routine of its own is built, on its way to tiny-skia.
     outline: Outline,
     #[cfg(feature = "text")]
-    typesetter: crate::text::Typesetter,
+    text_context: crate::text::TextContext,
     pub(crate) rasterizer: Rasterizer,
     skipped: u64,
 }
@@ -75,8 +75,8 @@ impl Canvas {
         self.viewport = viewport;
         self.list.size = viewport.physical_size();
         self.list.content = viewport.area();
-        self.list.bars = viewport.bar_color().to_pixel();
-        self.start_over(Color::TRANSPARENT);
+        self.list.bars = viewport.bar_color().to_premultiplied();
+        self.reset_list(Color::TRANSPARENT);
         self.scope_depth = 0;
         self.reset_state();
     }
@@ -86,17 +86,17 @@ impl Canvas {
         if !color.is_finite() {
             self.skip("clear");
         } else if self.state.clip == self.list.content {
-            self.start_over(color);
+            self.reset_list(color);
         } else if self.state.clip.width() > 0 {
-            self.list.push(self.state.clip, Shape::Clear(color.to_pixel()));
+            self.list.push(self.state.clip, Primitive::Clear(color.to_premultiplied()));
         }
     }
 
-    fn start_over(&mut self, background: Color) {
+    fn reset_list(&mut self, background: Color) {
         self.list.clear();
-        self.list.background = background.to_pixel();
+        self.list.background = background.to_premultiplied();
         #[cfg(feature = "text")]
-        self.typesetter.trim();
+        self.text_context.clear_if_full();
     }
 
     /// Rasterizes the frame into a target. The frame stays, and can be rendered again.
@@ -106,22 +106,22 @@ impl Canvas {
     pub fn render(&mut self, target: Target<'_>) -> Result<(), Error> {
         let size = self.list.size;
         match target.0 {
-            Memory::Argb(pixels) => {
+            TargetBuffer::Argb(pixels) => {
                 check_length("the target", size_of_val(pixels), size.x, size.y)?;
-                self.rasterize(pixels, Format::OpaqueBgra);
+                self.rasterize(pixels, PixelFormat::OpaqueBgra);
             }
-            Memory::Rgba(bytes) => {
+            TargetBuffer::Rgba(bytes) => {
                 check_length("the target", bytes.len(), size.x, size.y)?;
                 if let Ok(pixels) = bytemuck::try_cast_slice_mut(bytes) {
-                    self.rasterize(pixels, Format::OpaqueRgba);
+                    self.rasterize(pixels, PixelFormat::OpaqueRgba);
                 } else {
                     // Bytes at an odd address cannot be drawn into as pixels.
                     let mut aligned = vec![0; bytes.len() / 4];
-                    self.rasterize(&mut aligned, Format::OpaqueRgba);
+                    self.rasterize(&mut aligned, PixelFormat::OpaqueRgba);
                     bytes.copy_from_slice(bytemuck::cast_slice(&aligned));
                 }
             }
-            Memory::Image(image) => self.rasterize(image.resized(size), Format::Rgba),
+            TargetBuffer::Image(image) => self.rasterize(image.resized(size), PixelFormat::Rgba),
         }
         Ok(())
     }
@@ -129,16 +129,16 @@ impl Canvas {
     /// Rasterizes the frame into a new image, to save it or to draw it on another canvas.
     pub fn to_image(&mut self) -> Image {
         let mut image = Image::default();
-        self.rasterize(image.resized(self.list.size), Format::Rgba);
+        self.rasterize(image.resized(self.list.size), PixelFormat::Rgba);
         image
     }
 
-    fn rasterize(&mut self, pixels: &mut [u32], format: Format) {
+    fn rasterize(&mut self, pixels: &mut [u32], format: PixelFormat) {
         #[cfg(feature = "text")]
-        let masks = self.typesetter.masks.bytes();
+        let glyph_masks = self.text_context.masks.bytes();
         #[cfg(not(feature = "text"))]
-        let masks = &[];
-        self.rasterizer.run(Scene { list: &self.list, masks, format }, pixels);
+        let glyph_masks = &[];
+        self.rasterizer.run(RasterInput { list: &self.list, glyph_masks, format }, pixels);
     }
 
     /// Sets how many threads rasterize, the caller's among them. It never changes a pixel. The
@@ -208,13 +208,13 @@ impl From<Viewport> for Canvas {
     fn from(viewport: Viewport) -> Self {
         let mut canvas = Self {
             viewport,
-            state: State::new(&viewport),
+            state: DrawState::new(&viewport),
             saved: Vec::new(),
             scope_depth: 0,
             list: DrawList::default(),
             outline: Outline::default(),
             #[cfg(feature = "text")]
-            typesetter: crate::text::Typesetter::default(),
+            text_context: crate::text::TextContext::default(),
             rasterizer: Rasterizer::new(),
             skipped: 0,
         };

@@ -5,8 +5,8 @@ use std::borrow::Borrow;
 use glam::{DAffine2, DVec2, Vec2, vec2};
 
 use crate::area::Bounds;
-use crate::list::{Shape, append};
-use crate::outline::Dashes;
+use crate::draw_list::{Primitive, push_indexed};
+use crate::outline::DashPattern;
 use crate::{Canvas, FillRule, Paint, Path, Stroke};
 
 /// The longest point of a mitred corner, in line widths. It is SVG's default.
@@ -17,7 +17,7 @@ const MITER_LIMIT: f32 = 4.0;
 const MAX_STROKE_WIDTH: f64 = 1e6;
 
 /// Up to this far from the origin, in pixels, the stroker can meet its usual tolerance.
-const PRECISE_REACH: f32 = 16_384.0;
+const MAX_PRECISE_DISTANCE: f32 = 16_384.0;
 
 /// Shapes of any outline.
 impl Canvas {
@@ -61,15 +61,15 @@ impl Canvas {
 
     /// Outlines a tiny-skia path.
     pub fn stroke_path(&mut self, path: &Path, stroke: Stroke) {
-        if let Some(stroke) = self.pen("stroke_path", true, stroke) {
+        if let Some(stroke) = self.resolve_stroke("stroke_path", true, stroke) {
             self.outline.set_path(path);
             self.stroke_outline(&stroke);
         }
     }
 
     fn stroke_points(&mut self, call: &'static str, closed: bool, stroke: Stroke) {
-        if let Some(stroke) = self.pen(call, self.outline.is_finite(), stroke)
-            && !self.push_chain(closed, &stroke)
+        if let Some(stroke) = self.resolve_stroke(call, self.outline.is_finite(), stroke)
+            && !self.push_polyline(closed, &stroke)
         {
             self.stroke_outline(&stroke);
         }
@@ -77,46 +77,49 @@ impl Canvas {
 
     /// Records the inside of `self.outline`, which is in the caller's coordinates.
     pub(super) fn fill_outline(&mut self, rule: FillRule, paint: &Paint) {
-        self.outline.transform(self.state.precise_transform());
+        self.outline.transform(self.state.transform_f64());
         self.push_outline(rule, paint);
     }
 
     /// Records a line along `self.outline`, which is in the caller's coordinates.
     pub(super) fn stroke_outline(&mut self, stroke: &Stroke) {
-        let Some(view) = self.state.view() else { return };
-        let stroke = self.at_least_a_pixel_wide(stroke);
+        let Some(view) = self.state.local_clip_bounds() else { return };
+        let stroke = self.widen_to_one_pixel(stroke);
         // The stroker works in single precision, so it is given coordinates that are about
         // physical pixels, with their origin in the middle of what shows.
         let scale = f64::from(self.state.scale);
-        let to_pen =
+        let to_stroker =
             DAffine2::from_scale(DVec2::splat(scale)) * DAffine2::from_translation(-view.center());
         let width = (f64::from(stroke.width) * scale).min(MAX_STROKE_WIDTH);
-        let view = view.transformed(to_pen).grown(width * f64::from(MITER_LIMIT) / 2.0);
-        self.outline.transform(to_pen);
-        let mut spine = if stroke.is_dashed() {
-            self.outline.to_dashed_path(Dashes::of(&stroke, scale), view)
+        let view = view.transformed(to_stroker).outset(width * f64::from(MITER_LIMIT) / 2.0);
+        self.outline.transform(to_stroker);
+        let mut centerline = if stroke.is_dashed() {
+            self.outline.to_dashed_path(DashPattern::new(&stroke, scale), view)
         } else {
             self.outline.to_path(view)
         };
-        let mut to_pixel = self.state.precise_transform() * to_pen.inverse();
-        if self.is_uneven_hairline(&stroke)
-            && let Some(path) = &spine
+        let mut to_pixel = self.state.transform_f64() * to_stroker.inverse();
+        if self.is_distorted_hairline(&stroke)
+            && let Some(path) = &centerline
         {
             // It gets its width after the transform, which would otherwise squash it.
             self.outline.set_path(path);
             self.outline.transform(std::mem::take(&mut to_pixel));
-            spine = self.outline.to_path(Bounds::from(self.state.clip).grown(MITER_LIMIT.into()));
+            centerline =
+                self.outline.to_path(Bounds::from(self.state.clip).outset(MITER_LIMIT.into()));
         }
-        let Some(spine) = spine else { return };
-        let pen = tiny_skia::Stroke {
+        let Some(centerline) = centerline else { return };
+        let skia_stroke = tiny_skia::Stroke {
             width: width as f32,
             miter_limit: MITER_LIMIT,
             line_cap: stroke.cap,
             line_join: stroke.join,
             dash: None,
         };
-        if let Some(edge) = spine.stroke(&pen, resolution(&spine, pen.width)) {
-            self.outline.set_path(&edge);
+        if let Some(stroked) =
+            centerline.stroke(&skia_stroke, resolution(&centerline, skia_stroke.width))
+        {
+            self.outline.set_path(&stroked);
             self.outline.transform(to_pixel);
             self.push_outline(FillRule::Winding, &stroke.paint);
         }
@@ -125,22 +128,23 @@ impl Canvas {
     /// Records the inside of `self.outline`, which is in physical pixels.
     fn push_outline(&mut self, rule: FillRule, paint: &Paint) {
         self.outline.close_contours();
-        let Some(path) = self.outline.to_path(Bounds::from(self.state.clip).grown(1.0)) else {
+        let Some(path) = self.outline.to_path(Bounds::from(self.state.clip).outset(1.0)) else {
             return;
         };
         let bounds = path.bounds();
         let (min, max) = (vec2(bounds.left(), bounds.top()), vec2(bounds.right(), bounds.bottom()));
         if let Some(area) = self.state.clip.touched_by(min, max) {
-            let (ink, index) = (self.ink(paint), append(&mut self.list.paths, path));
-            self.list.push(area, Shape::Path { index, rule, ink });
+            let (paint, index) =
+                (self.resolve_paint(paint), push_indexed(&mut self.list.paths, path));
+            self.list.push(area, Primitive::Path { index, rule, paint });
         }
     }
 }
 
 /// How finely to stroke a path. Asked for more than single precision can give, the stroker goes on
 /// splitting curves for seconds.
-fn resolution(spine: &Path, width: f32) -> f32 {
-    let bounds = spine.bounds();
-    let reach = (-bounds.left()).max(-bounds.top()).max(bounds.right()).max(bounds.bottom());
-    (PRECISE_REACH / (reach + width / 2.0)).min(1.0)
+fn resolution(centerline: &Path, width: f32) -> f32 {
+    let bounds = centerline.bounds();
+    let distance = (-bounds.left()).max(-bounds.top()).max(bounds.right()).max(bounds.bottom());
+    (MAX_PRECISE_DISTANCE / (distance + width / 2.0)).min(1.0)
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, DAffine2, Vec2};
 
-use crate::area::{Area, Bounds};
+use crate::area::{Bounds, PixelRect};
 use crate::{Canvas, Rect, Viewport};
 
 /// How far from perpendicular and equal a transform's axes may be, as a share of their length, for
@@ -10,44 +10,44 @@ use crate::{Canvas, Rect, Viewport};
 const SKEW_TOLERANCE: f32 = 1e-5;
 
 #[derive(Clone, Copy)]
-pub(super) struct State {
+pub(super) struct DrawState {
     /// From the caller's coordinates to physical pixels.
     pub(super) transform: Affine2,
     /// The length of the transform's longer axis.
     pub(super) scale: f32,
     /// Whether horizontal stays horizontal and vertical stays vertical.
-    pub(super) upright: bool,
+    pub(super) axis_aligned: bool,
     /// Whether circles stay circles.
-    pub(super) uniform: bool,
-    pub(super) clip: Area,
+    pub(super) is_similarity: bool,
+    pub(super) clip: PixelRect,
     pub(super) opacity: f32,
     /// Whether all of this was made from finite numbers.
     pub(super) valid: bool,
 }
 
-impl State {
+impl DrawState {
     pub(super) fn new(viewport: &Viewport) -> Self {
         let area = viewport.area();
         Self {
             transform: viewport.transform(),
             scale: viewport.scale(),
-            upright: true,
-            uniform: true,
-            clip: if area.height() > 0 { area } else { Area::default() },
+            axis_aligned: true,
+            is_similarity: true,
+            clip: if area.height() > 0 { area } else { PixelRect::default() },
             opacity: 1.0,
             valid: true,
         }
     }
 
-    pub(super) fn precise_transform(&self) -> DAffine2 {
+    pub(super) fn transform_f64(&self) -> DAffine2 {
         self.transform.as_daffine2()
     }
 
     /// The box around the clip in the caller's coordinates, unless the transform flattens it.
-    pub(super) fn view(&self) -> Option<Bounds> {
-        let transform = self.precise_transform();
+    pub(super) fn local_clip_bounds(&self) -> Option<Bounds> {
+        let transform = self.transform_f64();
         (transform.matrix2.determinant() != 0.0)
-            .then(|| Bounds::from(self.clip).grown(1.0).transformed(transform.inverse()))
+            .then(|| Bounds::from(self.clip).outset(1.0).transformed(transform.inverse()))
     }
 }
 
@@ -86,7 +86,7 @@ impl Canvas {
     /// Within a [scope](Self::scoped), that lasts until the scope ends.
     pub fn reset_state(&mut self) {
         self.saved.truncate(self.scope_depth);
-        self.state = State::new(&self.viewport);
+        self.state = DrawState::new(&self.viewport);
     }
 
     /// Moves the origin.
@@ -108,12 +108,13 @@ impl Canvas {
     pub fn transform(&mut self, transform: impl Into<Affine2>) {
         let state = &mut self.state;
         state.transform *= transform.into();
-        let (across, down) = (state.transform.matrix2.x_axis, state.transform.matrix2.y_axis);
-        state.scale = across.as_dvec2().length().max(down.as_dvec2().length()) as f32;
+        let (x_axis, y_axis) = (state.transform.matrix2.x_axis, state.transform.matrix2.y_axis);
+        state.scale = x_axis.as_dvec2().length().max(y_axis.as_dvec2().length()) as f32;
         state.valid &= state.transform.is_finite() && state.scale.is_finite();
-        state.upright = across.y == 0.0 && down.x == 0.0;
-        let is_near = |axis: Vec2| axis.abs_diff_eq(down, state.scale * SKEW_TOLERANCE);
-        state.uniform = state.scale > 0.0 && (is_near(across.perp()) || is_near(-across.perp()));
+        state.axis_aligned = x_axis.y == 0.0 && y_axis.x == 0.0;
+        let is_near = |axis: Vec2| axis.abs_diff_eq(y_axis, state.scale * SKEW_TOLERANCE);
+        state.is_similarity =
+            state.scale > 0.0 && (is_near(x_axis.perp()) || is_near(-x_axis.perp()));
     }
 
     /// Confines drawing to a rectangle, rounded to whole physical pixels. Under a rotation it
@@ -121,8 +122,8 @@ impl Canvas {
     pub fn clip(&mut self, rect: Rect) {
         let state = &mut self.state;
         state.valid &= rect.is_finite();
-        let Bounds { min, max } = Bounds::from(rect).transformed(state.precise_transform());
-        state.clip = state.clip.centered_in(min.as_vec2(), max.as_vec2()).unwrap_or_default();
+        let Bounds { min, max } = Bounds::from(rect).transformed(state.transform_f64());
+        state.clip = state.clip.with_centers_in(min.as_vec2(), max.as_vec2()).unwrap_or_default();
     }
 
     /// Multiplies the opacity of each shape, image and text by a factor from 0 to 1.

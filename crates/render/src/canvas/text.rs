@@ -5,15 +5,15 @@ use std::fmt::{Display, Write};
 use glam::{DAffine2, DVec2, Vec2, ivec2, vec2};
 
 use crate::area::Bounds;
-use crate::list::{Shape, Solid};
-use crate::text::{Glyph, PHASES};
+use crate::draw_list::{Primitive, SolidPaint};
+use crate::text::{Glyph, SUBPIXEL_POSITIONS};
 use crate::{Align, Canvas, FillRule, Font, MAX_SIDE, Paint, TextStyle, VerticalAlign};
 
 /// The largest text, in physical pixels, whose glyphs are cached. Larger text is drawn as paths.
 const MAX_CACHED_SIZE: f32 = 256.0;
 
 /// How far from its pen a glyph is taken to reach, in ems, when deciding that it cannot be seen.
-const GLYPH_REACH: f32 = 4.0;
+const MAX_GLYPH_EXTENT: f32 = 4.0;
 
 /// Text.
 impl Canvas {
@@ -29,25 +29,25 @@ impl Canvas {
         if self.accepts("text", position.is_finite() && style.is_valid()) && style.size > 0.0 {
             self.draw_lines(&text, position, &style);
         }
-        self.typesetter.text = text;
+        self.text_context.text = text;
     }
 
     /// The width of the longest line, and the height of all the lines, as [`text`](Self::text)
     /// would draw them.
     pub fn measure_text(&mut self, text: impl Display, style: TextStyle<'_>) -> Vec2 {
         let text = self.format(&text);
-        let glyphs = &mut self.typesetter.glyphs;
-        let font = glyphs.number(style.font);
+        let glyphs = &mut self.text_context.glyphs;
+        let font = glyphs.font_index(style.font);
         let ems = text.split('\n').fold(Vec2::ZERO, |ems, line| {
             vec2(ems.x.max(glyphs.width(font, line)), ems.y + style.line_height)
         });
-        self.typesetter.text = text;
+        self.text_context.text = text;
         ems * style.size.max(0.0)
     }
 
     /// Adds a font to try, after those added before, for characters that a style's font lacks.
     pub fn add_fallback_font(&mut self, font: Font) {
-        self.typesetter.glyphs.add_fallback(font);
+        self.text_context.glyphs.add_fallback(font);
     }
 
     /// Sets whether installed fonts are searched for missing characters, as they are by default
@@ -55,12 +55,12 @@ impl Canvas {
     /// each canvas scans for itself. With this off, text looks the same on every computer.
     #[cfg(feature = "system-fonts")]
     pub fn set_system_fonts(&mut self, enabled: bool) {
-        self.typesetter.glyphs.set_system_fonts(enabled);
+        self.text_context.glyphs.set_system_fonts(enabled);
     }
 
     /// Formats into the typesetter's buffer, which the caller puts back.
     fn format(&mut self, text: &dyn Display) -> String {
-        let mut buffer = std::mem::take(&mut self.typesetter.text);
+        let mut buffer = std::mem::take(&mut self.text_context.text);
         buffer.clear();
         // If a `Display` gives up, what it wrote until then is still drawn.
         _ = write!(buffer, "{text}");
@@ -68,11 +68,11 @@ impl Canvas {
     }
 
     fn draw_lines(&mut self, text: &str, position: Vec2, style: &TextStyle<'_>) {
-        let Some(view) = self.state.view() else { return };
-        let Bounds { min, max } = view.grown(f64::from(style.size) * f64::from(GLYPH_REACH));
+        let Some(view) = self.state.local_clip_bounds() else { return };
+        let Bounds { min, max } = view.outset(f64::from(style.size) * f64::from(MAX_GLYPH_EXTENT));
         let (min, max) = (min.as_vec2(), max.as_vec2());
-        let font = self.typesetter.glyphs.number(style.font);
-        let baseline = style.line_height / 2.0 + self.typesetter.glyphs.font(font).baseline();
+        let font = self.text_context.glyphs.font_index(style.font);
+        let baseline = style.line_height / 2.0 + self.text_context.glyphs.font(font).baseline();
         let height = || text.split('\n').count() as f32 * style.line_height;
         let first_baseline = match style.vertical_align {
             VerticalAlign::Top => baseline,
@@ -81,12 +81,12 @@ impl Canvas {
             VerticalAlign::Bottom => baseline - height(),
         };
         let pixel_size = style.size * self.state.scale;
-        let reads_normally = self.state.transform.matrix2.diagonal().min_element() > 0.0;
-        let cacheable = self.state.upright
-            && self.state.uniform
-            && reads_normally
+        let is_unflipped = self.state.transform.matrix2.diagonal().min_element() > 0.0;
+        let cacheable = self.state.axis_aligned
+            && self.state.is_similarity
+            && is_unflipped
             && pixel_size <= MAX_CACHED_SIZE;
-        let solid = Solid { color: style.color.faded(self.state.opacity), blend: style.blend };
+        let solid = SolidPaint { color: style.color.faded(self.state.opacity), blend: style.blend };
 
         for (index, line) in text.split('\n').enumerate() {
             let y = position.y + (first_baseline + index as f32 * style.line_height) * style.size;
@@ -95,11 +95,11 @@ impl Canvas {
             }
             let mut ems = match style.align {
                 Align::Left => 0.0,
-                Align::Center => -self.typesetter.glyphs.width(font, line) / 2.0,
-                Align::Right => -self.typesetter.glyphs.width(font, line),
+                Align::Center => -self.text_context.glyphs.width(font, line) / 2.0,
+                Align::Right => -self.text_context.glyphs.width(font, line),
             };
             for character in line.chars() {
-                let glyph = self.typesetter.glyphs.get(font, character);
+                let glyph = self.text_context.glyphs.get(font, character);
                 let pen = vec2(position.x + ems * style.size, y);
                 ems += glyph.advance;
                 if (min.x..max.x).contains(&pen.x)
@@ -113,23 +113,27 @@ impl Canvas {
 
     /// Records a glyph from the cache. Returns false if the cache has no room for it.
     #[inline]
-    fn push_glyph(&mut self, glyph: Glyph, pen: Vec2, pixel_size: f32, solid: Solid) -> bool {
+    fn push_glyph(&mut self, glyph: Glyph, pen: Vec2, pixel_size: f32, solid: SolidPaint) -> bool {
         // Made positive, so that a cast rounds the same way on both sides of 0.
         const BIAS: i32 = MAX_SIDE as i32;
         let pen = self.state.transform.transform_point2(pen) + BIAS as f32;
-        let Vec2 { x: steps, y } = (pen * vec2(PHASES as f32, 1.0) + 0.5).min(Vec2::splat(1e6));
-        let (steps, y) = (steps as u32 as i32, y as u32 as i32);
-        let typesetter = &mut self.typesetter;
-        let Some(mask) =
-            typesetter.masks.get(&typesetter.glyphs, glyph, pixel_size, steps % PHASES)
-        else {
+        let Vec2 { x: subpixels, y } =
+            (pen * vec2(SUBPIXEL_POSITIONS as f32, 1.0) + 0.5).min(Vec2::splat(1e6));
+        let (subpixels, y) = (subpixels as u32 as i32, y as u32 as i32);
+        let text_context = &mut self.text_context;
+        let Some(mask) = text_context.masks.get(
+            &text_context.glyphs,
+            glyph,
+            pixel_size,
+            subpixels % SUBPIXEL_POSITIONS,
+        ) else {
             return false;
         };
-        let corner = ivec2(steps / PHASES, y) - BIAS + mask.offset;
-        if let Some(area) = self.state.clip.within(corner, corner + mask.size) {
-            let cut = ivec2(area.left.into(), area.top.into()) - corner;
-            let start = mask.start + (cut.y * mask.size.x + cut.x) as u32;
-            self.list.push(area, Shape::Glyph { start, stride: mask.size.x as u16, solid });
+        let corner = ivec2(subpixels / SUBPIXEL_POSITIONS, y) - BIAS + mask.offset;
+        if let Some(area) = self.state.clip.intersect(corner, corner + mask.size) {
+            let clipped = ivec2(area.left.into(), area.top.into()) - corner;
+            let start = mask.start + (clipped.y * mask.size.x + clipped.x) as u32;
+            self.list.push(area, Primitive::Glyph { start, stride: mask.size.x as u16, solid });
         }
         true
     }
@@ -137,7 +141,7 @@ impl Canvas {
     #[inline(never)]
     fn fill_glyph(&mut self, glyph: Glyph, pen: Vec2, style: &TextStyle<'_>) {
         let size = f64::from(style.size);
-        self.typesetter.glyphs.trace(glyph, &mut self.outline);
+        self.text_context.glyphs.load_outline(glyph, &mut self.outline);
         self.outline.transform(DAffine2::from_cols(
             DVec2::X * size,
             DVec2::Y * size,

@@ -68,12 +68,12 @@ impl Image {
     /// # Errors
     /// If a side is over [`MAX_SIDE`](crate::MAX_SIDE).
     pub fn from_text(text: &str, mut legend: impl FnMut(char) -> Color) -> Result<Self, Error> {
-        let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+        let to_u32 = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
         let longest = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
-        let mut image = Self::new(narrow(longest), narrow(text.lines().count()))?;
+        let mut image = Self::new(to_u32(longest), to_u32(text.lines().count()))?;
         for (row, line) in image.pixels_mut().chunks_mut(longest.max(1)).zip(text.lines()) {
-            for (pixel, letter) in row.iter_mut().zip(line.chars()) {
-                *pixel = legend(letter).to_pixel();
+            for (pixel, character) in row.iter_mut().zip(line.chars()) {
+                *pixel = legend(character).to_premultiplied();
             }
         }
         Ok(image)
@@ -119,14 +119,14 @@ impl Image {
 
     /// The colour at (x, y), if that is inside the image.
     pub fn pixel(&self, x: u32, y: u32) -> Option<Color> {
-        self.index(x, y).map(|index| Color::from_pixel(self.texture.pixels()[index]))
+        self.index(x, y).map(|index| Color::from_premultiplied(self.texture.pixels()[index]))
     }
 
     /// Replaces the colour at (x, y), if that is inside the image. To replace them all,
     /// [`fill_with`](Self::fill_with) and [`set_rgba`](Self::set_rgba) are much faster.
     pub fn set_pixel(&mut self, x: u32, y: u32, color: Color) {
         if let Some(index) = self.index(x, y) {
-            self.pixels_mut()[index] = color.to_pixel();
+            self.pixels_mut()[index] = color.to_premultiplied();
         }
     }
 
@@ -135,7 +135,7 @@ impl Image {
         let width = self.width().max(1) as usize;
         for (y, row) in (0..).zip(self.pixels_mut().chunks_exact_mut(width)) {
             for (x, pixel) in (0..).zip(row) {
-                *pixel = color(x, y).to_pixel();
+                *pixel = color(x, y).to_premultiplied();
             }
         }
     }
@@ -149,7 +149,7 @@ impl Image {
         for (pixel, &[red, green, blue, alpha]) in
             self.pixels_mut().iter_mut().zip(bytes.as_chunks().0)
         {
-            *pixel = Color::rgba(red, green, blue, alpha).to_pixel();
+            *pixel = Color::rgba(red, green, blue, alpha).to_premultiplied();
         }
         Ok(())
     }
@@ -157,7 +157,7 @@ impl Image {
     /// The pixels as red, green, blue and straight alpha bytes, row after row.
     pub fn to_rgba(&self) -> Vec<u8> {
         let straight =
-            self.texture.pixels().iter().map(|&pixel| Color::from_pixel(pixel).to_rgba());
+            self.texture.pixels().iter().map(|&pixel| Color::from_premultiplied(pixel).to_rgba());
         straight.collect::<Vec<_>>().into_flattened()
     }
 
@@ -192,12 +192,12 @@ impl Image {
 
     fn pixels_mut(&mut self) -> &mut [u32] {
         if Arc::strong_count(&self.texture) > 1 {
-            let mut own = self.spare.take().unwrap_or_else(|| Arc::clone(&self.texture));
-            match Arc::get_mut(&mut own) {
+            let mut unshared = self.spare.take().unwrap_or_else(|| Arc::clone(&self.texture));
+            match Arc::get_mut(&mut unshared) {
                 Some(free) => free.pixels_mut().copy_from_slice(self.texture.pixels()),
-                None => own = Arc::new(Texture::clone(&self.texture)),
+                None => unshared = Arc::new(Texture::clone(&self.texture)),
             }
-            self.spare = Some(std::mem::replace(&mut self.texture, own));
+            self.spare = Some(std::mem::replace(&mut self.texture, unshared));
         }
         Arc::make_mut(&mut self.texture).pixels_mut()
     }

@@ -3,9 +3,9 @@
 use glam::DVec2;
 use tiny_skia::{Path, PathBuilder};
 
-use super::confine::{copy, crossings};
-use super::flatten::Piece;
-use super::{Outline, Step};
+use super::clip::{crossings, push_element};
+use super::flatten::FlatElement;
+use super::{Outline, PathElement};
 use crate::Stroke;
 use crate::area::Bounds;
 
@@ -15,14 +15,14 @@ const MAX_DASHES: f64 = 32_768.0;
 
 /// A stroke's dash pattern.
 #[derive(Clone, Copy)]
-pub(crate) struct Dashes {
+pub(crate) struct DashPattern {
     dash: f64,
     gap: f64,
     offset: f64,
 }
 
-impl Dashes {
-    pub(crate) fn of(stroke: &Stroke, scale: f64) -> Self {
+impl DashPattern {
+    pub(crate) fn new(stroke: &Stroke, scale: f64) -> Self {
         let [dash, gap, offset] =
             [stroke.dash, stroke.gap, stroke.dash_offset].map(|length| f64::from(length) * scale);
         Self { dash, gap, offset }
@@ -38,8 +38,8 @@ impl Dashes {
         view: Bounds,
         mut emit: impl FnMut(DVec2, DVec2),
     ) {
-        let stations = [from].into_iter().chain(crossings(from, to, view)).chain([to]);
-        let mut inside = stations.filter(|&at| view.encloses(Bounds { min: at, max: at }));
+        let points = [from].into_iter().chain(crossings(from, to, view)).chain([to]);
+        let mut inside = points.filter(|&at| view.contains(Bounds { min: at, max: at }));
         let Some(start) = inside.next() else { return };
         let end = inside.last().unwrap_or(start);
         let (length, period) = (start.distance(end), self.dash + self.gap);
@@ -62,14 +62,14 @@ impl Dashes {
 
 impl Outline {
     /// A path with a contour for each dash within `view`.
-    pub(crate) fn to_dashed_path(&self, dashes: Dashes, view: Bounds) -> Option<Path> {
+    pub(crate) fn to_dashed_path(&self, dashes: DashPattern, view: Bounds) -> Option<Path> {
         let (mut path, mut traveled) = (DashedPath::default(), 0.0);
-        self.flatten(view, &mut |piece| match piece {
-            Piece::Start(_) | Piece::Close => {
-                path.end_contour(matches!(piece, Piece::Close));
+        self.flatten(view, &mut |element| match element {
+            FlatElement::Start(_) | FlatElement::Close => {
+                path.end_contour(matches!(element, FlatElement::Close));
                 traveled = 0.0;
             }
-            Piece::Line { from, to, length } => {
+            FlatElement::Line { from, to, length } => {
                 dashes.split(from, to, traveled, view, |start, end| path.add(start, end));
                 traveled += length;
             }
@@ -86,21 +86,21 @@ struct DashedPath {
     /// The points of the contour's first dash, held back because its last may run into it.
     first: Vec<DVec2>,
     past_first: bool,
-    pen: Option<DVec2>,
+    current_point: Option<DVec2>,
 }
 
 impl DashedPath {
     fn add(&mut self, start: DVec2, end: DVec2) {
-        match self.pen.replace(end) {
+        match self.current_point.replace(end) {
             None => self.first.push(start),
-            Some(pen) if pen != start => {
+            Some(current_point) if current_point != start => {
                 self.past_first = true;
-                copy(Step::Move(start), &mut self.builder);
+                push_element(PathElement::Move(start), &mut self.builder);
             }
             Some(_) => {}
         }
         if self.past_first {
-            copy(Step::Line(end), &mut self.builder);
+            push_element(PathElement::Line(end), &mut self.builder);
         } else {
             self.first.push(end);
         }
@@ -108,16 +108,17 @@ impl DashedPath {
 
     fn end_contour(&mut self, closed: bool) {
         if let [start, ref rest @ ..] = self.first[..] {
-            let meets = closed && self.pen == Some(start);
-            if !(meets && self.past_first) {
-                copy(Step::Move(start), &mut self.builder);
+            let joins_start = closed && self.current_point == Some(start);
+            if !(joins_start && self.past_first) {
+                push_element(PathElement::Move(start), &mut self.builder);
             }
-            rest.iter().for_each(|&point| copy(Step::Line(point), &mut self.builder));
-            if meets && !self.past_first && rest.len() > 1 {
+            rest.iter()
+                .for_each(|&point| push_element(PathElement::Line(point), &mut self.builder));
+            if joins_start && !self.past_first && rest.len() > 1 {
                 self.builder.close();
             }
         }
         self.first.clear();
-        (self.past_first, self.pen) = (false, None);
+        (self.past_first, self.current_point) = (false, None);
     }
 }

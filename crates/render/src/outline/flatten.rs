@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Outline, Step};
+use super::{Outline, PathElement};
 use crate::area::Bounds;
 
 /// How far a piece may stray from its curve, in pixels.
@@ -19,9 +19,9 @@ const LENGTH_TOLERANCE: f64 = 1.002;
 const MAX_DEPTH: u32 = 52;
 
 /// Halvings after which an unseen piece's length is known well enough, even at a cusp.
-const MAX_UNSEEN_DEPTH: u32 = 8;
+const MAX_HIDDEN_DEPTH: u32 = 8;
 
-pub(super) enum Piece {
+pub(super) enum FlatElement {
     Start(DVec2),
     /// `length` is that of the curve which the piece stands for.
     Line {
@@ -34,26 +34,26 @@ pub(super) enum Piece {
 }
 
 impl Outline {
-    pub(super) fn flatten(&self, view: Bounds, emit: &mut dyn FnMut(Piece)) {
+    pub(super) fn flatten(&self, view: Bounds, emit: &mut dyn FnMut(FlatElement)) {
         let tolerance = TOLERANCE.max((view.max - view.min).max_element() * RELATIVE_TOLERANCE);
         let mut flattener = Flattener { view, tolerance, emit };
         let (mut start, mut at) = (DVec2::ZERO, DVec2::ZERO);
-        for step in self.steps() {
-            at = match step {
-                Step::Move(to) => {
-                    (flattener.emit)(Piece::Start(to));
+        for element in self.elements() {
+            at = match element {
+                PathElement::Move(to) => {
+                    (flattener.emit)(FlatElement::Start(to));
                     start = to;
                     to
                 }
-                Step::Line(to) => flattener.line(at, to, at.distance(to)),
-                Step::Quad([control, to]) => {
+                PathElement::Line(to) => flattener.line(at, to, at.distance(to)),
+                PathElement::Quad([control, to]) => {
                     let handles = [at, to].map(|end| end.lerp(control, 2.0 / 3.0));
                     flattener.cubic([at, handles[0], handles[1], to], 0, 0)
                 }
-                Step::Cubic([a, b, to]) => flattener.cubic([at, a, b, to], 0, 0),
-                Step::Close => {
+                PathElement::Cubic([a, b, to]) => flattener.cubic([at, a, b, to], 0, 0),
+                PathElement::Close => {
                     flattener.line(at, start, at.distance(start));
-                    (flattener.emit)(Piece::Close);
+                    (flattener.emit)(FlatElement::Close);
                     start
                 }
             };
@@ -65,36 +65,36 @@ impl Outline {
 struct Flattener<'a> {
     view: Bounds,
     tolerance: f64,
-    emit: &'a mut dyn FnMut(Piece),
+    emit: &'a mut dyn FnMut(FlatElement),
 }
 
 impl Flattener<'_> {
     fn line(&mut self, from: DVec2, to: DVec2, length: f64) -> DVec2 {
-        (self.emit)(Piece::Line { from, to, length });
+        (self.emit)(FlatElement::Line { from, to, length });
         to
     }
 
-    fn cubic(&mut self, points: [DVec2; 4], depth: u32, unseen_depth: u32) -> DVec2 {
+    fn cubic(&mut self, points: [DVec2; 4], depth: u32, hidden_depth: u32) -> DVec2 {
         let [from, a, b, to] = points;
         let (chord, polygon) =
             (from.distance(to), from.distance(a) + a.distance(b) + b.distance(to));
-        let seen = self.view.overlaps(Bounds::around(points));
-        let is_fine = if seen {
-            let stray =
+        let visible = self.view.overlaps(Bounds::from_points(points));
+        let is_flat = if visible {
+            let deviation =
                 a.distance(from.lerp(to, 1.0 / 3.0)).max(b.distance(to.lerp(from, 1.0 / 3.0)));
             // Far from the origin, rounding alone strays by this much.
-            stray <= self.tolerance.max(from.abs().max_element() * 16.0 * f64::EPSILON)
+            deviation <= self.tolerance.max(from.abs().max_element() * 16.0 * f64::EPSILON)
         } else {
-            polygon <= chord * LENGTH_TOLERANCE || unseen_depth == MAX_UNSEEN_DEPTH
+            polygon <= chord * LENGTH_TOLERANCE || hidden_depth == MAX_HIDDEN_DEPTH
         };
-        if is_fine || depth == MAX_DEPTH {
+        if is_flat || depth == MAX_DEPTH {
             return self.line(from, to, chord.midpoint(polygon));
         }
-        let (early, between, late) = (from.midpoint(a), a.midpoint(b), b.midpoint(to));
-        let (before, after) = (early.midpoint(between), between.midpoint(late));
-        let middle = before.midpoint(after);
-        let unseen_depth = unseen_depth + u32::from(!seen);
-        self.cubic([from, early, before, middle], depth + 1, unseen_depth);
-        self.cubic([middle, after, late, to], depth + 1, unseen_depth)
+        let (p01, p12, p23) = (from.midpoint(a), a.midpoint(b), b.midpoint(to));
+        let (p012, p123) = (p01.midpoint(p12), p12.midpoint(p23));
+        let middle = p012.midpoint(p123);
+        let hidden_depth = hidden_depth + u32::from(!visible);
+        self.cubic([from, p01, p012, middle], depth + 1, hidden_depth);
+        self.cubic([middle, p123, p23, to], depth + 1, hidden_depth)
     }
 }

@@ -3,7 +3,7 @@
 //! tiny-skia panics, stalls or draws nothing when coordinates are large. So an outline is built and
 //! transformed here in double precision, and only what lies near the clip is handed on.
 
-mod confine;
+mod clip;
 mod dash;
 mod flatten;
 
@@ -14,7 +14,7 @@ use glam::{DAffine2, DVec2, Vec2, dvec2};
 use tiny_skia::{Path, PathSegment, Point};
 
 use crate::area::Bounds;
-pub(crate) use dash::Dashes;
+pub(crate) use dash::DashPattern;
 
 #[derive(Clone, Copy)]
 enum Verb {
@@ -26,7 +26,7 @@ enum Verb {
 }
 
 /// A verb with its points.
-enum Step {
+enum PathElement {
     Move(DVec2),
     Line(DVec2),
     Quad([DVec2; 2]),
@@ -53,7 +53,7 @@ impl Outline {
     }
 
     /// Goes on to a point, or starts there.
-    fn reach(&mut self, point: DVec2) {
+    fn move_or_line_to(&mut self, point: DVec2) {
         self.add(if self.verbs.is_empty() { Verb::Move } else { Verb::Line }, [point]);
     }
 
@@ -63,21 +63,21 @@ impl Outline {
         close: bool,
     ) {
         self.clear();
-        points.into_iter().for_each(|point| self.reach(point.borrow().as_dvec2()));
+        points.into_iter().for_each(|point| self.move_or_line_to(point.borrow().as_dvec2()));
         if close {
             self.add(Verb::Close, []);
         }
     }
 
     pub(crate) fn set_path(&mut self, path: &Path) {
-        let wide = |point: Point| dvec2(point.x.into(), point.y.into());
+        let to_f64 = |point: Point| dvec2(point.x.into(), point.y.into());
         self.clear();
         for segment in path.segments() {
             match segment {
-                PathSegment::MoveTo(to) => self.add(Verb::Move, [wide(to)]),
-                PathSegment::LineTo(to) => self.add(Verb::Line, [wide(to)]),
-                PathSegment::QuadTo(a, to) => self.add(Verb::Quad, [a, to].map(wide)),
-                PathSegment::CubicTo(a, b, to) => self.add(Verb::Cubic, [a, b, to].map(wide)),
+                PathSegment::MoveTo(to) => self.add(Verb::Move, [to_f64(to)]),
+                PathSegment::LineTo(to) => self.add(Verb::Line, [to_f64(to)]),
+                PathSegment::QuadTo(a, to) => self.add(Verb::Quad, [a, to].map(to_f64)),
+                PathSegment::CubicTo(a, b, to) => self.add(Verb::Cubic, [a, b, to].map(to_f64)),
                 PathSegment::Close => self.add(Verb::Close, []),
             }
         }
@@ -87,9 +87,9 @@ impl Outline {
     pub(crate) fn set_circle(&mut self, center: Vec2, radius: f32, scale: f32) {
         let (center, radius) = (center.as_dvec2(), f64::from(radius));
         self.clear();
-        self.reach(center + DVec2::X * radius);
+        self.move_or_line_to(center + DVec2::X * radius);
         for direction in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
-            self.add_quarter(center, direction * radius, scale);
+            self.add_quarter_arc(center, direction * radius, scale);
         }
         self.add(Verb::Close, []);
     }
@@ -97,37 +97,37 @@ impl Outline {
     /// A rectangle that will be drawn `scale` times as large, clockwise from its top left.
     pub(crate) fn set_rounded_rect(&mut self, rect: Bounds, radius: f32, scale: f32) {
         let radius = f64::from(radius).max(0.0).min((rect.max - rect.min).min_element() / 2.0);
-        let centers = rect.grown(-radius).corners();
+        let centers = rect.outset(-radius).corners();
         self.clear();
         for (center, outwards) in
             centers.into_iter().zip([DVec2::NEG_X, DVec2::NEG_Y, DVec2::X, DVec2::Y])
         {
-            self.reach(center + outwards * radius);
+            self.move_or_line_to(center + outwards * radius);
             if radius > 0.0 {
-                self.add_quarter(center, outwards * radius, scale);
+                self.add_quarter_arc(center, outwards * radius, scale);
             }
         }
         self.add(Verb::Close, []);
     }
 
     /// Adds a clockwise quarter circle from `center + spoke`, in enough cubics to look round.
-    fn add_quarter(&mut self, center: DVec2, mut spoke: DVec2, scale: f32) {
+    fn add_quarter_arc(&mut self, center: DVec2, mut radial: DVec2, scale: f32) {
         // One cubic strays by a fiftieth of a pixel at this radius, and halving its angle divides
         // the error by 64.
         const ONE_CUBIC_RADIUS: f64 = 72.0;
-        const MOST_CUBICS: u32 = 64;
-        let (mut cubics, mut good_to) = (1, ONE_CUBIC_RADIUS);
-        while cubics < MOST_CUBICS && good_to < spoke.length() * f64::from(scale) {
-            (cubics, good_to) = (cubics * 2, good_to * 64.0);
+        const MAX_CUBICS: u32 = 64;
+        let (mut cubics, mut max_radius) = (1, ONE_CUBIC_RADIUS);
+        while cubics < MAX_CUBICS && max_radius < radial.length() * f64::from(scale) {
+            (cubics, max_radius) = (cubics * 2, max_radius * 64.0);
         }
         let angle = FRAC_PI_2 / f64::from(cubics);
-        let (turn, quarter_turn) = (DVec2::from_angle(angle), DVec2::from_angle(angle / 4.0));
-        let handle = 4.0 / 3.0 * quarter_turn.y / quarter_turn.x;
+        let (rotation, quarter_angle) = (DVec2::from_angle(angle), DVec2::from_angle(angle / 4.0));
+        let handle = 4.0 / 3.0 * quarter_angle.y / quarter_angle.x;
         for _ in 0..cubics {
-            let next = turn.rotate(spoke);
-            let points = [spoke + spoke.perp() * handle, next - next.perp() * handle, next];
+            let next = rotation.rotate(radial);
+            let points = [radial + radial.perp() * handle, next - next.perp() * handle, next];
             self.add(Verb::Cubic, points.map(|point| center + point));
-            spoke = next;
+            radial = next;
         }
     }
 
@@ -144,18 +144,18 @@ impl Outline {
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
-        Bounds::around(self.points.iter().copied())
+        Bounds::from_points(self.points.iter().copied())
     }
 
-    fn steps(&self) -> impl Iterator<Item = Step> {
+    fn elements(&self) -> impl Iterator<Item = PathElement> {
         let mut points = self.points.iter().copied();
         self.verbs.iter().map_while(move |verb| {
             Some(match verb {
-                Verb::Move => Step::Move(points.next()?),
-                Verb::Line => Step::Line(points.next()?),
-                Verb::Quad => Step::Quad([points.next()?, points.next()?]),
-                Verb::Cubic => Step::Cubic([points.next()?, points.next()?, points.next()?]),
-                Verb::Close => Step::Close,
+                Verb::Move => PathElement::Move(points.next()?),
+                Verb::Line => PathElement::Line(points.next()?),
+                Verb::Quad => PathElement::Quad([points.next()?, points.next()?]),
+                Verb::Cubic => PathElement::Cubic([points.next()?, points.next()?, points.next()?]),
+                Verb::Close => PathElement::Close,
             })
         })
     }

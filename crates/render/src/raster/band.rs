@@ -3,51 +3,51 @@
 use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 
-use super::lanes::{Block, LANES};
-use super::patch::Patch;
-use super::sample::Sample;
-use super::{Scene, blit, circle, mask, rect, rounded, stretch, warp};
-use crate::area::Area;
-use crate::list::{BAND_ROWS, Command, Shape};
+use super::block::{LANES, PixelBlock};
+use super::destination::Destination;
+use super::sampler::BlockSamples;
+use super::{RasterInput, affine, blit, circle, mask, rect, rounded_box, scaled};
+use crate::area::PixelRect;
+use crate::draw_list::{BAND_ROWS, DrawCommand, Primitive};
 
 /// A thread's working memory.
 #[derive(Default)]
 pub(super) struct Scratch {
     /// A copy of a row that ends too near the end of its band.
-    spill: Vec<u32>,
-    tools: Tools,
+    padded_row: Vec<u32>,
+    buffers: PrimitiveBuffers,
 }
 
 #[derive(Default)]
-struct Tools {
+struct PrimitiveBuffers {
     mask: Vec<u8>,
-    samples: Vec<Sample>,
-    lines: Vec<Block>,
+    samples: Vec<BlockSamples>,
+    blocks: Vec<PixelBlock>,
 }
 
 /// Draws band number `index`, whose pixels these are.
 pub(super) fn draw(
     level: Level,
-    scene: &Scene<'_>,
+    input: &RasterInput<'_>,
     index: usize,
     pixels: &mut [u32],
     scratch: &mut Scratch,
 ) {
-    let mut band = Band { pixels, width: scene.list.size.x as usize, top: index * BAND_ROWS };
+    let mut band = Band { pixels, width: input.list.size.x as usize, top: index * BAND_ROWS };
 
-    let commands = &scene.list.bands[index];
+    let commands = &input.list.bands[index];
     // A block fills an AVX2 register, so a copy of the routines for AVX-512 would only add to the
     // build.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx2) = level.as_avx2() {
-        draw_commands(avx2, scene, commands, &mut band, scratch);
+        draw_commands(avx2, input, commands, &mut band, scratch);
     } else if let Some(sse4) = level.as_sse4_2() {
-        draw_commands(sse4, scene, commands, &mut band, scratch);
+        draw_commands(sse4, input, commands, &mut band, scratch);
     } else if let Some(sse2) = level.as_sse2() {
-        draw_commands(sse2, scene, commands, &mut band, scratch);
+        draw_commands(sse2, input, commands, &mut band, scratch);
     }
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    fearless_simd::dispatch!(level, simd => draw_commands(simd, scene, commands, &mut band, scratch));
+    fearless_simd::dispatch!(level, simd => draw_commands(simd, input, commands, &mut band, scratch));
 }
 
 struct Band<'a> {
@@ -58,10 +58,11 @@ struct Band<'a> {
 
 impl Band<'_> {
     #[inline(always)]
-    fn fill_backdrop(&mut self, scene: &Scene<'_>) {
-        let Scene { list, format, .. } = scene;
-        let (bars, background) = (format.backdrop(list.bars), format.backdrop(list.background));
-        let Area { left, top, right, bottom } = list.content;
+    fn fill_background(&mut self, input: &RasterInput<'_>) {
+        let RasterInput { list, format, .. } = input;
+        let (bars, background) =
+            (format.clear_pixel(list.bars), format.clear_pixel(list.background));
+        let PixelRect { left, top, right, bottom } = list.content;
         for (y, row) in (self.top as u16..).zip(self.pixels.chunks_exact_mut(self.width)) {
             if (top..bottom).contains(&y) {
                 row[..left.into()].fill(bars);
@@ -80,7 +81,7 @@ impl Band<'_> {
 
     /// Whether a row of this area, in whole blocks, would run past the end of the band.
     #[inline(always)]
-    fn overhangs(&self, area: Area, y: u16) -> bool {
+    fn overruns(&self, area: PixelRect, y: u16) -> bool {
         self.index(area.left, y) + area.width().next_multiple_of(LANES) > self.pixels.len()
     }
 }
@@ -88,25 +89,26 @@ impl Band<'_> {
 #[simd]
 fn draw_commands<S: Simd>(
     simd: S,
-    scene: &Scene<'_>,
-    commands: &[Command],
+    input: &RasterInput<'_>,
+    commands: &[DrawCommand],
     band: &mut Band<'_>,
     scratch: &mut Scratch,
 ) {
-    band.fill_backdrop(scene);
+    band.fill_background(input);
     let (top, bottom) = (band.top as u16, (band.top + BAND_ROWS) as u16);
     for command in commands {
         let whole = command.area;
-        let mut area = Area { top: whole.top.max(top), bottom: whole.bottom.min(bottom), ..whole };
-        while area.height() > 0 && band.overhangs(area, area.bottom - 1) {
-            let last_row = Area { top: area.bottom - 1, ..area };
-            draw_on_copy(simd, scene, command, last_row, band, scratch);
+        let mut area =
+            PixelRect { top: whole.top.max(top), bottom: whole.bottom.min(bottom), ..whole };
+        while area.height() > 0 && band.overruns(area, area.bottom - 1) {
+            let last_row = PixelRect { top: area.bottom - 1, ..area };
+            draw_padded_row(simd, input, command, last_row, band, scratch);
             area.bottom -= 1;
         }
         if area.height() > 0 {
             let start = band.index(area.left, area.top);
-            let patch = Patch { pixels: &mut band.pixels[start..], stride: band.width, area };
-            draw_command(simd, scene, command, patch, &mut scratch.tools);
+            let dest = Destination { pixels: &mut band.pixels[start..], stride: band.width, area };
+            draw_command(simd, input, command, dest, &mut scratch.buffers);
         }
     }
 }
@@ -114,70 +116,76 @@ fn draw_commands<S: Simd>(
 /// Draws one row on a copy that has room for its last block, which spares every routine a tail.
 #[cold]
 #[inline(never)]
-fn draw_on_copy<S: Simd>(
+fn draw_padded_row<S: Simd>(
     simd: S,
-    scene: &Scene<'_>,
-    command: &Command,
-    area: Area,
+    input: &RasterInput<'_>,
+    command: &DrawCommand,
+    area: PixelRect,
     band: &mut Band<'_>,
-    Scratch { spill, tools }: &mut Scratch,
+    Scratch { padded_row, buffers }: &mut Scratch,
 ) {
     let start = band.index(area.left, area.top);
     let row = &mut band.pixels[start..][..area.width()];
-    spill.resize(band.width + LANES, 0);
-    spill[..row.len()].copy_from_slice(row);
-    draw_command(simd, scene, command, Patch { pixels: spill, stride: band.width, area }, tools);
-    row.copy_from_slice(&spill[..row.len()]);
+    padded_row.resize(band.width + LANES, 0);
+    padded_row[..row.len()].copy_from_slice(row);
+    draw_command(
+        simd,
+        input,
+        command,
+        Destination { pixels: padded_row, stride: band.width, area },
+        buffers,
+    );
+    row.copy_from_slice(&padded_row[..row.len()]);
 }
 
 #[inline(always)]
 fn draw_command<S: Simd>(
     simd: S,
-    scene: &Scene<'_>,
-    command: &Command,
-    patch: Patch<'_>,
-    tools: &mut Tools,
+    input: &RasterInput<'_>,
+    command: &DrawCommand,
+    dest: Destination<'_>,
+    buffers: &mut PrimitiveBuffers,
 ) {
-    let Scene { list, format, .. } = *scene;
-    match command.shape {
-        Shape::Clear(pixel) => rect::clear(patch, format.backdrop(pixel)),
-        Shape::Circle { center, radius, solid } => {
-            circle::draw(simd, patch, center, radius, solid, format)
+    let RasterInput { list, format, .. } = *input;
+    match command.primitive {
+        Primitive::Clear(pixel) => rect::clear(dest, format.clear_pixel(pixel)),
+        Primitive::Circle { center, radius, solid } => {
+            circle::draw(simd, dest, center, radius, solid, format)
         }
-        Shape::Rect { min, max, ink } => rect::draw(simd, patch, min, max, ink, scene),
-        Shape::Rounded { index, ink } => {
-            rounded::draw(simd, patch, &list.rounded[index as usize], ink, scene)
+        Primitive::Rect { min, max, paint } => rect::draw(simd, dest, min, max, paint, input),
+        Primitive::RoundedBox { index, paint } => {
+            rounded_box::draw(simd, dest, &list.rounded_boxes[index as usize], paint, input)
         }
-        Shape::Chain { first, count, ink } => {
-            let links = &list.rounded[first as usize..][..count as usize];
-            rounded::draw_chain(simd, patch, links, ink, scene, &mut tools.lines);
+        Primitive::Polyline { first, count, paint } => {
+            let boxes = &list.rounded_boxes[first as usize..][..count as usize];
+            rounded_box::draw_polyline(simd, dest, boxes, paint, input, &mut buffers.blocks);
         }
-        Shape::Path { index, rule, ink } => {
-            mask::cover(&mut tools.mask, &list.paths[index as usize], rule, patch.area);
-            mask::draw_path(simd, patch, &tools.mask, ink, scene);
+        Primitive::Path { index, rule, paint } => {
+            mask::rasterize_path(&mut buffers.mask, &list.paths[index as usize], rule, dest.area);
+            mask::draw_path(simd, dest, &buffers.mask, paint, input);
         }
-        Shape::Glyph { start, stride, solid } => {
-            let rows_above = usize::from(patch.area.top - command.area.top);
-            let mask = &scene.masks[start as usize + rows_above * usize::from(stride)..];
-            mask::draw_glyph(simd, patch, mask, stride.into(), solid, format);
+        Primitive::Glyph { start, stride, solid } => {
+            let rows_above = usize::from(dest.area.top - command.area.top);
+            let mask = &input.glyph_masks[start as usize + rows_above * usize::from(stride)..];
+            mask::draw_glyph(simd, dest, mask, stride.into(), solid, format);
         }
-        Shape::Shifted { placement, ref shift } => {
-            blit::draw(simd, patch, &list.placements[placement as usize], shift, scene);
+        Primitive::Blit { paint, ref blit } => {
+            blit::draw(simd, dest, &list.image_paints[paint as usize], blit, input);
         }
-        Shape::Warped { placement, index } => {
-            let (placement, warp) =
-                (&list.placements[placement as usize], &list.warps[index as usize]);
-            if stretch::suits(warp) {
-                stretch::draw(
+        Primitive::TransformedImage { paint, index } => {
+            let (paint, transform) =
+                (&list.image_paints[paint as usize], &list.image_transforms[index as usize]);
+            if scaled::supports(transform) {
+                scaled::draw(
                     simd,
-                    patch,
-                    placement,
-                    warp,
-                    scene,
-                    (&mut tools.samples, &mut tools.lines),
+                    dest,
+                    paint,
+                    transform,
+                    input,
+                    (&mut buffers.samples, &mut buffers.blocks),
                 );
             } else {
-                warp::draw(simd, patch, placement, warp, scene, &mut tools.samples);
+                affine::draw(simd, dest, paint, transform, input, &mut buffers.samples);
             }
         }
     }

@@ -8,11 +8,14 @@ use fearless_simd::u16x16;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::Format;
-use super::lanes::{Floats, LANES, Pixels, Planes, Weights, byte_weight, centers, doubled, tinge};
-use super::patch::Patch;
+use super::PixelFormat;
+use super::block::{
+    Floats, LANES, Pixels, Unpacked, Weights, blend_solid, byte_weight, duplicate_low_half,
+    pixel_centers,
+};
+use super::destination::Destination;
 use crate::Blend;
-use crate::list::{BAND_ROWS, Solid};
+use crate::draw_list::{BAND_ROWS, SolidPaint};
 
 /// The largest radius for which [`large`] has 8 bits of coverage to spare in its 16-bit lanes.
 pub(crate) const MAX_CIRCLE_RADIUS: f32 = 480.0;
@@ -30,7 +33,7 @@ const COARSE_RADIUS: f32 = 240.0;
 const COARSE_UNIT: u16 = 126;
 
 /// An edge that fades over slightly less than a pixel has the least error over all directions.
-const STEEPNESS: f32 = 1.025;
+const EDGE_SLOPE: f32 = 1.025;
 
 /// A unit circle as nested boxes: the half height that each reaches, and the half width that gives
 /// its slice the circle's own area there.
@@ -46,22 +49,22 @@ const SLICES: [(f32, f32); 6] = [
 #[inline(always)]
 pub(super) fn draw<S: Simd>(
     simd: S,
-    patch: Patch<'_>,
+    dest: Destination<'_>,
     center: Vec2,
     radius: f32,
-    solid: Solid,
-    format: Format,
+    solid: SolidPaint,
+    format: PixelFormat,
 ) {
     let [.., alpha] = solid.color.to_rgba();
     let circle = Circle {
-        corner: patch.area.min() - center,
+        corner: dest.area.min() - center,
         radius,
         color: format.opaque(solid.color),
-        strength: byte_weight(alpha).into(),
+        full_weight: byte_weight(alpha).into(),
     };
     match solid.blend {
-        Blend::Normal => by_size::<S, false>(simd, patch, circle),
-        Blend::Add => by_size::<S, true>(simd, patch, circle),
+        Blend::Normal => by_size::<S, false>(simd, dest, circle),
+        Blend::Add => by_size::<S, true>(simd, dest, circle),
     }
 }
 
@@ -73,17 +76,17 @@ struct Circle {
     /// Opaque, in the target's order.
     color: u32,
     /// The weight of a pixel that is wholly covered.
-    strength: f32,
+    full_weight: f32,
 }
 
 #[simd]
-fn by_size<S: Simd, const ADD: bool>(simd: S, patch: Patch<'_>, circle: Circle) {
+fn by_size<S: Simd, const ADD: bool>(simd: S, dest: Destination<'_>, circle: Circle) {
     if circle.radius >= LARGE_RADIUS {
-        large::<S, ADD>(simd, patch, circle);
+        large::<S, ADD>(simd, dest, circle);
     } else if circle.radius >= SMALL_RADIUS {
-        small::<S, ADD>(simd, patch, circle);
+        small::<S, ADD>(simd, dest, circle);
     } else {
-        tiny::<S, ADD>(simd, patch, circle);
+        tiny::<S, ADD>(simd, dest, circle);
     }
 }
 
@@ -91,45 +94,45 @@ fn by_size<S: Simd, const ADD: bool>(simd: S, patch: Patch<'_>, circle: Circle) 
 /// square root, and splits into a term for the column less a term for the row, so that a block's
 /// coverage takes one saturating subtraction and one minimum.
 #[inline(always)]
-fn large<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle) {
-    let Circle { corner, radius, color, strength } = circle;
+fn large<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: Circle) {
+    let Circle { corner, radius, color, full_weight } = circle;
     // The terms reach about r/2 times full coverage, so they count in units that make that fit.
     let unit = if radius <= TRIM_RADIUS {
         4
     } else if radius <= COARSE_RADIUS {
-        (radius * STEEPNESS / 4.0) as u16 + 2
+        (radius * EDGE_SLOPE / 4.0) as u16 + 2
     } else {
         COARSE_UNIT
     };
-    let full = strength / f32::from(unit);
-    let slope = full * STEEPNESS / (2.0 * radius);
+    let full = full_weight / f32::from(unit);
+    let slope = full * EDGE_SLOPE / (2.0 * radius);
     let peak = slope * radius * radius + full / 2.0;
-    let (color, full) = (Planes::splat(simd, color), u16x16::splat(simd, full as u16));
+    let (color, full) = (Unpacked::splat(simd, color), u16x16::splat(simd, full as u16));
 
     let mut row_terms = [[0; LANES]; BAND_ROWS.div_ceil(LANES)];
     for (group, terms) in row_terms.iter_mut().enumerate() {
         // Doing two groups for every circle is cheaper than guessing wrongly at one.
-        if group >= 2 && group * LANES >= patch.rows() {
+        if group >= 2 && group * LANES >= dest.rows() {
             break;
         }
-        let dy = centers(simd, corner.y + (group * LANES) as f32);
-        doubled((dy * dy * slope).to_int()).bitcast::<Pixels<S>>().store_array(terms);
+        let dy = pixel_centers(simd, corner.y + (group * LANES) as f32);
+        duplicate_low_half((dy * dy * slope).to_int()).bitcast::<Pixels<S>>().store_array(terms);
     }
-    let row_terms = &row_terms.as_flattened()[..patch.rows()];
+    let row_terms = &row_terms.as_flattened()[..dest.rows()];
 
     let mut left = corner.x;
-    for column in 0..patch.columns() {
-        let dx = centers(simd, left);
-        let column_terms = doubled((dx * dx * -slope + peak).max(0.0).to_int());
+    for column in 0..dest.columns() {
+        let dx = pixel_centers(simd, left);
+        let column_terms = duplicate_low_half((dx * dx * -slope + peak).max(0.0).to_int());
         let column_terms: u16x16<S> =
-            (column_terms & patch.inside(simd, column).bitcast::<Weights<S>>()).bitcast();
-        let rows = if radius > TRIM_RADIUS { circle.rows_reached(left) } else { 0..usize::MAX };
+            (column_terms & dest.lane_mask(simd, column).bitcast::<Weights<S>>()).bitcast();
+        let rows = if radius > TRIM_RADIUS { circle.rows_touched(left) } else { 0..usize::MAX };
         let end = rows.end.min(row_terms.len());
         let start = rows.start.min(end);
         for (row, &row_term) in (start..).zip(&row_terms[start..end]) {
             let row_term: u16x16<S> = Pixels::splat(simd, row_term).bitcast();
             let coverage = column_terms.saturating_sub(row_term).min(full) * unit;
-            tinge::<S, ADD>(patch.block(column, row), color, coverage.bitcast());
+            blend_solid::<S, ADD>(dest.block(column, row), color, coverage.bitcast());
         }
         left += LANES as f32;
     }
@@ -138,7 +141,7 @@ fn large<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle
 impl Circle {
     /// The rows in which it touches the column whose left edge is this far from its centre.
     #[inline(always)]
-    fn rows_reached(self, left: f32) -> Range<usize> {
+    fn rows_touched(self, left: f32) -> Range<usize> {
         let nearest = left.max(-left - LANES as f32).max(0.0);
         let half_chord = (self.radius * self.radius - nearest * nearest).max(0.0).sqrt();
         let row = |dy: f32| usize::from((dy - self.corner.y) as u16);
@@ -149,19 +152,25 @@ impl Circle {
 /// Coverage falls over one pixel with the distance from the centre. Such a ramp adds π/12 to the
 /// area, so the radius shrinks to match.
 #[inline(always)]
-fn small<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle) {
-    let Circle { corner, radius, color, strength } = circle;
-    let color = Planes::splat(simd, color);
+fn small<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: Circle) {
+    let Circle { corner, radius, color, full_weight } = circle;
+    let color = Unpacked::splat(simd, color);
     // Lengths are scaled by the slope, so that their difference is already a weight.
-    let slope = strength * STEEPNESS;
-    let reach = Floats::splat(simd, (radius - 1.0 / (24.0 * radius)) * slope + strength / 2.0);
-    for column in 0..patch.columns() {
-        let dx = centers(simd, corner.x + (column * LANES) as i32 as f32) * slope;
-        let most: Floats<S> = (patch.inside(simd, column) & strength.to_bits()).bitcast();
+    let slope = full_weight * EDGE_SLOPE;
+    let outer_radius =
+        Floats::splat(simd, (radius - 1.0 / (24.0 * radius)) * slope + full_weight / 2.0);
+    for column in 0..dest.columns() {
+        let dx = pixel_centers(simd, corner.x + (column * LANES) as i32 as f32) * slope;
+        let max_weight: Floats<S> =
+            (dest.lane_mask(simd, column) & full_weight.to_bits()).bitcast();
         let mut dy = Floats::splat(simd, (corner.y + 0.5) * slope);
-        for row in 0..patch.rows() {
-            let coverage = (reach - (dx * dx + dy * dy).sqrt()).max(0.0).min(most);
-            tinge::<S, ADD>(patch.block(column, row), color, doubled(coverage.to_int()));
+        for row in 0..dest.rows() {
+            let coverage = (outer_radius - (dx * dx + dy * dy).sqrt()).max(0.0).min(max_weight);
+            blend_solid::<S, ADD>(
+                dest.block(column, row),
+                color,
+                duplicate_low_half(coverage.to_int()),
+            );
             dy += slope;
         }
     }
@@ -170,31 +179,35 @@ fn small<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle
 /// The sum of [`SLICES`], whose own coverage is exact, so that brightness follows area down to
 /// nothing. The circle fits one block each way.
 #[inline(always)]
-fn tiny<S: Simd, const ADD: bool>(simd: S, mut patch: Patch<'_>, circle: Circle) {
-    let Circle { corner, radius, color, strength } = circle;
-    let (dx, dy) = (centers(simd, corner.x), centers(simd, corner.y));
-    let mut across = [Floats::splat(simd, 0.0); SLICES.len()];
-    let mut down = [[0.0; LANES]; SLICES.len()];
-    let mut reached = Floats::splat(simd, 0.0);
+fn tiny<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: Circle) {
+    let Circle { corner, radius, color, full_weight } = circle;
+    let (dx, dy) = (pixel_centers(simd, corner.x), pixel_centers(simd, corner.y));
+    let mut x_coverage = [Floats::splat(simd, 0.0); SLICES.len()];
+    let mut y_coverage = [[0.0; LANES]; SLICES.len()];
+    let mut inner_coverage = Floats::splat(simd, 0.0);
     for (slice, (half_height, half_width)) in SLICES.into_iter().enumerate() {
-        across[slice] = within(dx, half_width * radius) * strength;
-        let reach = within(dy, half_height * radius);
-        down[slice] = (reach - reached).to_array();
-        reached = reach;
+        x_coverage[slice] = box_coverage(dx, half_width * radius) * full_weight;
+        let coverage = box_coverage(dy, half_height * radius);
+        y_coverage[slice] = (coverage - inner_coverage).to_array();
+        inner_coverage = coverage;
     }
     let (color, inside) =
-        (Planes::splat(simd, color), patch.inside(simd, 0).bitcast::<Weights<S>>());
-    for row in 0..patch.rows().min(LANES) {
+        (Unpacked::splat(simd, color), dest.lane_mask(simd, 0).bitcast::<Weights<S>>());
+    for row in 0..dest.rows().min(LANES) {
         let mut coverage = Floats::splat(simd, 0.0);
-        for (&across, down) in across.iter().zip(&down) {
-            coverage += across * down[row];
+        for (&x_coverage, y_coverage) in x_coverage.iter().zip(&y_coverage) {
+            coverage += x_coverage * y_coverage[row];
         }
-        tinge::<S, ADD>(patch.block(0, row), color, doubled(coverage.to_int()) & inside);
+        blend_solid::<S, ADD>(
+            dest.block(0, row),
+            color,
+            duplicate_low_half(coverage.to_int()) & inside,
+        );
     }
 }
 
 /// How much of each pixel, given by its centre, lies within `reach` of 0.
 #[inline(always)]
-pub(super) fn within<S: Simd>(centers: Floats<S>, reach: f32) -> Floats<S> {
-    (-centers.abs() + (reach + 0.5)).max(0.0).min((2.0 * reach).min(1.0))
+pub(super) fn box_coverage<S: Simd>(centers: Floats<S>, half_size: f32) -> Floats<S> {
+    (-centers.abs() + (half_size + 0.5)).max(0.0).min((2.0 * half_size).min(1.0))
 }

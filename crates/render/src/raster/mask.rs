@@ -4,17 +4,19 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use tiny_skia::{FillRule, IntSize, Mask, Path, Transform};
 
-use super::brush::Brush;
-use super::lanes::{LANES, Planes, Weights, byte_weight, centers, mask_weights, run_at, tinge};
-use super::multiply::multiply;
-use super::patch::Patch;
-use super::{Format, Scene};
+use super::block::{
+    LANES, Unpacked, Weights, array_at, blend_solid, byte_weight, mask_weights, pixel_centers,
+};
+use super::destination::Destination;
+use super::q15::mul_q15;
+use super::shader::Shader;
+use super::{PixelFormat, RasterInput};
 use crate::Blend;
-use crate::area::Area;
-use crate::list::{Ink, Solid};
+use crate::area::PixelRect;
+use crate::draw_list::{ResolvedPaint, SolidPaint};
 
 /// Has tiny-skia work out a path's coverage of an area, in rows of whole blocks.
-pub(super) fn cover(bytes: &mut Vec<u8>, path: &Path, rule: FillRule, area: Area) {
+pub(super) fn rasterize_path(bytes: &mut Vec<u8>, path: &Path, rule: FillRule, area: PixelRect) {
     let stride = area.width().next_multiple_of(LANES);
     bytes.clear();
     bytes.resize(stride * area.height(), 0);
@@ -29,19 +31,24 @@ pub(super) fn cover(bytes: &mut Vec<u8>, path: &Path, rule: FillRule, area: Area
 #[simd]
 pub(super) fn draw_path<S: Simd>(
     simd: S,
-    mut patch: Patch<'_>,
+    mut dest: Destination<'_>,
     mask: &[u8],
-    ink: Ink,
-    scene: &Scene<'_>,
+    paint: ResolvedPaint,
+    input: &RasterInput<'_>,
 ) {
-    let brush = Brush::new(simd, ink, scene);
-    for (row, mask) in mask.as_chunks().0.chunks_exact(patch.columns()).enumerate() {
-        let y = patch.middle(row);
+    let shader = Shader::new(simd, paint, input);
+    for (row, mask) in mask.as_chunks().0.chunks_exact(dest.columns()).enumerate() {
+        let y = dest.center_y(row);
         for (column, &bytes) in mask.iter().enumerate() {
             if bytes != [0; LANES] {
-                let inside: Weights<S> = patch.inside(simd, column).bitcast();
-                let x = centers(simd, patch.left(column));
-                brush.paint(patch.block(column, row), x, y, mask_weights(simd, bytes) & inside);
+                let inside: Weights<S> = dest.lane_mask(simd, column).bitcast();
+                let x = pixel_centers(simd, dest.column_x(column));
+                shader.draw_block(
+                    dest.block(column, row),
+                    x,
+                    y,
+                    mask_weights(simd, bytes) & inside,
+                );
             }
         }
     }
@@ -50,36 +57,37 @@ pub(super) fn draw_path<S: Simd>(
 #[inline(always)]
 pub(super) fn draw_glyph<S: Simd>(
     simd: S,
-    patch: Patch<'_>,
+    dest: Destination<'_>,
     mask: &[u8],
     stride: usize,
-    solid: Solid,
-    format: Format,
+    solid: SolidPaint,
+    format: PixelFormat,
 ) {
     let [.., alpha] = solid.color.to_rgba();
     let color = format.opaque(solid.color);
     match solid.blend {
-        Blend::Normal => glyph::<S, false>(simd, patch, mask, stride, color, alpha),
-        Blend::Add => glyph::<S, true>(simd, patch, mask, stride, color, alpha),
+        Blend::Normal => glyph::<S, false>(simd, dest, mask, stride, color, alpha),
+        Blend::Add => glyph::<S, true>(simd, dest, mask, stride, color, alpha),
     }
 }
 
 #[simd]
 fn glyph<S: Simd, const ADD: bool>(
     simd: S,
-    mut patch: Patch<'_>,
+    mut dest: Destination<'_>,
     mask: &[u8],
     stride: usize,
     color: u32,
     alpha: u8,
 ) {
-    let color = Planes::splat(simd, color);
-    for column in 0..patch.columns() {
-        let strength = patch.inside(simd, column).bitcast::<Weights<S>>() & byte_weight(alpha);
-        for row in 0..patch.rows() {
-            let bytes = *run_at(mask, row * stride + column * LANES);
-            let coverage = multiply(mask_weights(simd, bytes), strength);
-            tinge::<S, ADD>(patch.block(column, row), color, coverage);
+    let color = Unpacked::splat(simd, color);
+    for column in 0..dest.columns() {
+        let alpha_weights =
+            dest.lane_mask(simd, column).bitcast::<Weights<S>>() & byte_weight(alpha);
+        for row in 0..dest.rows() {
+            let bytes = *array_at(mask, row * stride + column * LANES);
+            let coverage = mul_q15(mask_weights(simd, bytes), alpha_weights);
+            blend_solid::<S, ADD>(dest.block(column, row), color, coverage);
         }
     }
 }

@@ -3,22 +3,22 @@
 //! The routines work on blocks of eight pixels. They use only integer arithmetic and the floating
 //! point operations that every processor rounds alike, so each SIMD level gives the same pixels.
 
+mod affine;
 mod band;
 mod blit;
-mod brush;
+mod block;
 mod circle;
-mod lanes;
-#[cfg(test)]
-mod levels;
+mod destination;
 mod mask;
-mod multiply;
-mod patch;
+mod q15;
 mod rect;
-mod rounded;
-mod sample;
-mod stamp;
-mod stretch;
-mod warp;
+mod rounded_box;
+mod sampler;
+mod scaled;
+mod shader;
+#[cfg(test)]
+mod simd_levels;
+mod texel_blender;
 #[cfg_attr(any(not(feature = "threads"), target_family = "wasm"), path = "workers_none.rs")]
 mod workers;
 
@@ -26,12 +26,12 @@ use std::sync::Mutex;
 
 use fearless_simd::Level;
 
-use crate::list::{BAND_ROWS, DrawList};
+use crate::draw_list::{BAND_ROWS, DrawList};
 use crate::{Color, Error, TRACING};
 use band::Scratch;
-pub(crate) use circle::MAX_CIRCLE_RADIUS;
 #[cfg(feature = "text")]
-pub(crate) use lanes::LANES;
+pub(crate) use block::LANES;
+pub(crate) use circle::MAX_CIRCLE_RADIUS;
 use workers::Workers;
 
 /// Full alpha, which is the top byte in every format.
@@ -40,38 +40,38 @@ const OPAQUE: u32 = 0xff00_0000;
 /// The bytes of a target's pixels, lowest first. Colours and texels are put into this order as they
 /// are drawn, so a finished frame needs no conversion.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(crate) enum PixelFormat {
     Rgba,
     OpaqueRgba,
     OpaqueBgra,
 }
 
-impl Format {
+impl PixelFormat {
     /// A pixel with red in its low byte, in this order.
     #[inline(always)]
-    fn order(self, pixel: u32) -> u32 {
+    fn swizzle(self, pixel: u32) -> u32 {
         if self == Self::OpaqueBgra { pixel.swap_bytes().rotate_right(8) } else { pixel }
     }
 
     /// A colour without its alpha, in this order.
     #[inline(always)]
     fn opaque(self, color: Color) -> u32 {
-        self.order(u32::from_le_bytes(color.to_rgba())) | OPAQUE
+        self.swizzle(u32::from_le_bytes(color.to_rgba())) | OPAQUE
     }
 
     /// A pixel in this order, that replaces what is there. Blending keeps an opaque pixel opaque.
-    fn backdrop(self, pixel: u32) -> u32 {
-        if self == Self::Rgba { pixel } else { self.order(pixel) | OPAQUE }
+    fn clear_pixel(self, pixel: u32) -> u32 {
+        if self == Self::Rgba { pixel } else { self.swizzle(pixel) | OPAQUE }
     }
 }
 
 /// All that the routines read.
 #[derive(Clone, Copy)]
-pub(crate) struct Scene<'a> {
+pub(crate) struct RasterInput<'a> {
     pub(crate) list: &'a DrawList,
     /// The glyph cache.
-    pub(crate) masks: &'a [u8],
-    pub(crate) format: Format,
+    pub(crate) glyph_masks: &'a [u8],
+    pub(crate) format: PixelFormat,
 }
 
 pub(crate) struct Rasterizer {
@@ -93,8 +93,8 @@ impl Rasterizer {
     }
 
     /// Draws the scene into pixels of its size.
-    pub(crate) fn run(&mut self, scene: Scene<'_>, pixels: &mut [u32]) {
-        let Scene { list, .. } = scene;
+    pub(crate) fn run(&mut self, input: RasterInput<'_>, pixels: &mut [u32]) {
+        let RasterInput { list, .. } = input;
         let _span = tracing::trace_span!(
             target: TRACING,
             "bands",
@@ -118,7 +118,7 @@ impl Rasterizer {
         };
         self.workers.run(|scratch, is_caller| {
             while let Some((index, pixels)) = next_band(is_caller) {
-                band::draw(level, &scene, index, pixels, scratch);
+                band::draw(level, &input, index, pixels, scratch);
             }
         });
     }

@@ -4,19 +4,19 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::brush::Brush;
-use super::lanes::{Floats, Planes, centers, tinge, weights};
-use super::patch::Patch;
-use super::{Format, Scene};
-use crate::list::Ink;
+use super::block::{Floats, Unpacked, blend_solid, pixel_centers, weights};
+use super::destination::Destination;
+use super::shader::Shader;
+use super::{PixelFormat, RasterInput};
+use crate::draw_list::ResolvedPaint;
 use crate::{Blend, Color};
 
 /// The most blocks across for [`narrow`].
-const NARROW: usize = 4;
+const MAX_NARROW_COLUMNS: usize = 4;
 
-pub(super) fn clear(patch: Patch<'_>, pixel: u32) {
-    for row in 0..patch.rows() {
-        patch.pixels[row * patch.stride..][..patch.area.width()].fill(pixel);
+pub(super) fn clear(dest: Destination<'_>, pixel: u32) {
+    for row in 0..dest.rows() {
+        dest.pixels[row * dest.stride..][..dest.area.width()].fill(pixel);
     }
 }
 
@@ -24,66 +24,68 @@ pub(super) fn clear(patch: Patch<'_>, pixel: u32) {
 #[inline(always)]
 pub(super) fn draw<S: Simd>(
     simd: S,
-    patch: Patch<'_>,
+    dest: Destination<'_>,
     min: Vec2,
     max: Vec2,
-    ink: Ink,
-    scene: &Scene<'_>,
+    paint: ResolvedPaint,
+    input: &RasterInput<'_>,
 ) {
-    match ink {
-        Ink::Solid(solid) if patch.columns() <= NARROW => match solid.blend {
-            Blend::Normal => narrow::<S, false>(simd, patch, min, max, solid.color, scene.format),
-            Blend::Add => narrow::<S, true>(simd, patch, min, max, solid.color, scene.format),
+    match paint {
+        ResolvedPaint::Solid(solid) if dest.columns() <= MAX_NARROW_COLUMNS => match solid.blend {
+            Blend::Normal => narrow::<S, false>(simd, dest, min, max, solid.color, input.format),
+            Blend::Add => narrow::<S, true>(simd, dest, min, max, solid.color, input.format),
         },
-        _ => by_rows(simd, patch, min, max, ink, scene),
+        _ => by_rows(simd, dest, min, max, paint, input),
     }
 }
 
 #[simd]
 fn by_rows<S: Simd>(
     simd: S,
-    mut patch: Patch<'_>,
+    mut dest: Destination<'_>,
     min: Vec2,
     max: Vec2,
-    ink: Ink,
-    scene: &Scene<'_>,
+    paint: ResolvedPaint,
+    input: &RasterInput<'_>,
 ) {
-    let brush = Brush::new(simd, ink, scene);
+    let shader = Shader::new(simd, paint, input);
 
-    if brush.varies_across() {
-        for row in 0..patch.rows() {
-            let y = patch.middle(row);
-            for column in 0..patch.columns() {
-                let x = centers(simd, patch.left(column));
-                let coverage = weights(overlap(x, min.x, max.x) * row_share(y, min, max));
-                brush.paint(patch.block(column, row), x, y, coverage);
+    if shader.varies_in_x() {
+        for row in 0..dest.rows() {
+            let y = dest.center_y(row);
+            for column in 0..dest.columns() {
+                let x = pixel_centers(simd, dest.column_x(column));
+                let coverage = weights(overlap(x, min.x, max.x) * row_coverage(y, min, max));
+                shader.draw_block(dest.block(column, row), x, y, coverage);
             }
         }
         return;
     }
 
     // A row has three kinds of block: its first, its last and those between.
-    let first_shares = overlap(centers(simd, patch.left(0)), min.x, max.x);
-    let last_shares = overlap(centers(simd, patch.left(patch.columns() - 1)), min.x, max.x);
+    let first_coverage = overlap(pixel_centers(simd, dest.column_x(0)), min.x, max.x);
+    let last_coverage =
+        overlap(pixel_centers(simd, dest.column_x(dest.columns() - 1)), min.x, max.x);
     let mut row = 0;
-    while row < patch.rows() {
-        let y = patch.middle(row);
-        let (colors, share) = (brush.colors(Floats::splat(simd, 0.0), y), row_share(y, min, max));
-        let first = brush.wash(colors, weights(first_shares * share));
-        let last = brush.wash(colors, weights(last_shares * share));
-        let between = brush.wash(colors, weights(Floats::splat(simd, share)));
+    while row < dest.rows() {
+        let y = dest.center_y(row);
+        let (colors, y_coverage) =
+            (shader.shade(Floats::splat(simd, 0.0), y), row_coverage(y, min, max));
+        let first = shader.source_block(colors, weights(first_coverage * y_coverage));
+        let last = shader.source_block(colors, weights(last_coverage * y_coverage));
+        let inner = shader.source_block(colors, weights(Floats::splat(simd, y_coverage)));
         // In one colour, all the rows that are wholly covered are alike.
-        let rows_alike =
-            if brush.is_solid() && share >= 1.0 { (max.y - (y - 0.5)) as usize } else { 1 };
-        let end = patch.rows().min(row + rows_alike.max(1));
+        let identical_rows =
+            if shader.is_solid() && y_coverage >= 1.0 { (max.y - (y - 0.5)) as usize } else { 1 };
+        let end = dest.rows().min(row + identical_rows.max(1));
         for row in row..end {
-            match patch.row(row) {
+            match dest.row(row) {
                 [] => {}
-                [only] => first.lay(only),
+                [only] => first.blend(only),
                 [left, middle @ .., right] => {
-                    first.lay(left);
-                    between.lay_on_all(middle);
-                    last.lay(right);
+                    first.blend(left);
+                    inner.blend_span(middle);
+                    last.blend(right);
                 }
             }
         }
@@ -102,31 +104,35 @@ fn overlap<S: Simd>(centers: Floats<S>, from: f32, to: f32) -> Floats<S> {
 #[simd]
 fn narrow<S: Simd, const ADD: bool>(
     simd: S,
-    mut patch: Patch<'_>,
+    mut dest: Destination<'_>,
     min: Vec2,
     max: Vec2,
     color: Color,
-    format: Format,
+    format: PixelFormat,
 ) {
-    let (opaque, alpha) = (Planes::splat(simd, format.opaque(color)), color.alpha());
-    let last = patch.rows() - 1;
-    let top_share = row_share(patch.middle(0), min, max);
-    let bottom_share = row_share(patch.middle(last), min, max);
-    for column in 0..patch.columns() {
-        let shares = overlap(centers(simd, patch.left(column)), min.x, max.x) * alpha;
-        tinge::<S, ADD>(patch.block(column, 0), opaque, weights(shares * top_share));
-        let between = weights(shares);
+    let (opaque, alpha) = (Unpacked::splat(simd, format.opaque(color)), color.alpha());
+    let last = dest.rows() - 1;
+    let top_coverage = row_coverage(dest.center_y(0), min, max);
+    let bottom_coverage = row_coverage(dest.center_y(last), min, max);
+    for column in 0..dest.columns() {
+        let x_coverage = overlap(pixel_centers(simd, dest.column_x(column)), min.x, max.x) * alpha;
+        blend_solid::<S, ADD>(dest.block(column, 0), opaque, weights(x_coverage * top_coverage));
+        let inner = weights(x_coverage);
         for row in 1..last {
-            tinge::<S, ADD>(patch.block(column, row), opaque, between);
+            blend_solid::<S, ADD>(dest.block(column, row), opaque, inner);
         }
         if last > 0 {
-            tinge::<S, ADD>(patch.block(column, last), opaque, weights(shares * bottom_share));
+            blend_solid::<S, ADD>(
+                dest.block(column, last),
+                opaque,
+                weights(x_coverage * bottom_coverage),
+            );
         }
     }
 }
 
 /// How much of the height of the row around `y` is covered.
 #[inline(always)]
-fn row_share(y: f32, min: Vec2, max: Vec2) -> f32 {
+fn row_coverage(y: f32, min: Vec2, max: Vec2) -> f32 {
     ((y + 0.5).min(max.y) - (y - 0.5).max(min.y)).max(0.0)
 }

@@ -9,12 +9,12 @@ use crate::{Error, TRACING};
 
 /// How long the caller spins for the others' last bands before it sleeps. Being woken can take as
 /// long as this, which is a tenth of a light frame.
-const PATIENCE: Duration = Duration::from_micros(100);
+const MAX_SPIN: Duration = Duration::from_micros(100);
 
 /// Threads that each keep a `T` between jobs.
 #[derive(Default)]
 pub(super) struct Workers<T> {
-    own: T,
+    caller: T,
     pool: Option<(ThreadPool, Vec<T>)>,
 }
 
@@ -41,7 +41,7 @@ impl<T: Default + Send> Workers<T> {
     /// Runs the job on every thread, telling it whether that is the caller's, and waits for them
     /// all. The caller works too, so that the time which the others take to wake is not lost.
     pub(super) fn run(&mut self, job: impl Fn(&mut T, bool) + Sync) {
-        let Some((pool, others)) = &mut self.pool else { return job(&mut self.own, true) };
+        let Some((pool, others)) = &mut self.pool else { return job(&mut self.caller, true) };
         let (job, unfinished) = (&job, &AtomicUsize::new(others.len()));
         pool.in_place_scope(|scope| {
             for other in others {
@@ -50,9 +50,9 @@ impl<T: Default + Send> Workers<T> {
                     unfinished.fetch_sub(1, Ordering::Relaxed);
                 });
             }
-            job(&mut self.own, true);
+            job(&mut self.caller, true);
             let done_at = Instant::now();
-            while unfinished.load(Ordering::Relaxed) > 0 && done_at.elapsed() < PATIENCE {
+            while unfinished.load(Ordering::Relaxed) > 0 && done_at.elapsed() < MAX_SPIN {
                 std::hint::spin_loop();
             }
         });

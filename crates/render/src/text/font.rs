@@ -74,7 +74,7 @@ impl Font {
         Ok(Self(Arc::new(Face { bytes, index, units_per_em, baseline })))
     }
 
-    pub(super) fn is(&self, other: &Self) -> bool {
+    pub(super) fn ptr_eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
@@ -99,7 +99,7 @@ impl Font {
     }
 
     /// Sets `outline` to a glyph's, in ems with y down. That of a damaged glyph is empty.
-    pub(super) fn trace(&self, glyph: GlyphId, outline: &mut Outline) {
+    pub(super) fn load_outline(&self, glyph: GlyphId, outline: &mut Outline) {
         outline.clear();
         let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
         let glyph = self.tables().and_then(|font| font.outline_glyphs().get(glyph));

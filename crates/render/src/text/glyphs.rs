@@ -24,11 +24,11 @@ pub(crate) struct Glyph {
 }
 
 #[derive(Default)]
-pub(crate) struct Glyphs {
+pub(crate) struct GlyphLookup {
     /// The fonts in use, by number.
     fonts: Vec<Font>,
     /// By the number of the font that was asked for.
-    found: FxHashMap<(u32, char), Glyph>,
+    cache: FxHashMap<(u32, char), Glyph>,
     built_in: Option<Font>,
     fallbacks: Vec<Font>,
     #[cfg(all(feature = "system-fonts", not(target_family = "wasm")))]
@@ -36,20 +36,20 @@ pub(crate) struct Glyphs {
     without_system_fonts: bool,
 }
 
-impl Glyphs {
+impl GlyphLookup {
     pub(super) fn is_full(&self) -> bool {
-        self.fonts.len() > MAX_FONTS || self.found.len() > MAX_CHARACTERS
+        self.fonts.len() > MAX_FONTS || self.cache.len() > MAX_CHARACTERS
     }
 
     pub(super) fn clear(&mut self) {
         self.fonts.clear();
-        self.found.clear();
+        self.cache.clear();
     }
 
     pub(crate) fn add_fallback(&mut self, font: Font) {
-        if !self.fallbacks.iter().any(|known| known.is(&font)) {
+        if !self.fallbacks.iter().any(|known| known.ptr_eq(&font)) {
             self.fallbacks.push(font);
-            self.found.clear();
+            self.cache.clear();
         }
     }
 
@@ -57,27 +57,27 @@ impl Glyphs {
     pub(crate) fn set_system_fonts(&mut self, enabled: bool) {
         if self.without_system_fonts == enabled {
             self.without_system_fonts = !enabled;
-            self.found.clear();
+            self.cache.clear();
         }
     }
 
     /// The number of a font, or of the built-in one.
-    pub(crate) fn number(&mut self, font: Option<&Font>) -> u32 {
+    pub(crate) fn font_index(&mut self, font: Option<&Font>) -> u32 {
         let font = font.unwrap_or_else(|| self.built_in.get_or_insert_with(Font::built_in));
-        let number = self.fonts.iter().position(|known| known.is(font)).unwrap_or_else(|| {
+        let index = self.fonts.iter().position(|known| known.ptr_eq(font)).unwrap_or_else(|| {
             self.fonts.push(font.clone());
             self.fonts.len() - 1
         });
-        number as u32
+        index as u32
     }
 
-    pub(crate) fn font(&self, number: u32) -> &Font {
-        &self.fonts[number as usize]
+    pub(crate) fn font(&self, index: u32) -> &Font {
+        &self.fonts[index as usize]
     }
 
     /// Sets `outline` to a glyph's, in ems with y down.
-    pub(crate) fn trace(&self, glyph: Glyph, outline: &mut Outline) {
-        self.font(glyph.font).trace(glyph.id, outline);
+    pub(crate) fn load_outline(&self, glyph: Glyph, outline: &mut Outline) {
+        self.font(glyph.font).load_outline(glyph.id, outline);
     }
 
     /// The width of a line, in ems.
@@ -87,30 +87,31 @@ impl Glyphs {
 
     #[inline]
     pub(crate) fn get(&mut self, font: u32, character: char) -> Glyph {
-        self.found.get(&(font, character)).copied().unwrap_or_else(|| self.learn(font, character))
+        self.cache.get(&(font, character)).copied().unwrap_or_else(|| self.resolve(font, character))
     }
 
     #[cold]
-    fn learn(&mut self, font: u32, character: char) -> Glyph {
+    fn resolve(&mut self, font: u32, character: char) -> Glyph {
         let glyph = if is_invisible(character) {
             let space = self.get(font, ' ');
             let spaces = if character == '\t' { TAB_SPACES } else { 0.0 };
             Glyph { advance: space.advance * spaces, ..space }
         } else {
-            let built_in = self.number(None);
+            let built_in = self.font_index(None);
             let (source, id) = self
                 .search(font, built_in, character)
                 .unwrap_or_else(|| (self.font(built_in).clone(), GlyphId::NOTDEF));
-            Glyph { font: self.number(Some(&source)), id, advance: source.advance(id) }
+            Glyph { font: self.font_index(Some(&source)), id, advance: source.advance(id) }
         };
-        self.found.insert((font, character), glyph);
+        self.cache.insert((font, character), glyph);
         glyph
     }
 
     fn search(&mut self, font: u32, built_in: u32, character: char) -> Option<(Font, GlyphId)> {
         let with_glyph = |font: &Font| Some((font.clone(), font.glyph_for(character)?));
-        let own = [self.font(font)].into_iter().chain(&self.fallbacks).chain([self.font(built_in)]);
-        let found = own.into_iter().find_map(with_glyph);
+        let candidates =
+            [self.font(font)].into_iter().chain(&self.fallbacks).chain([self.font(built_in)]);
+        let found = candidates.into_iter().find_map(with_glyph);
         if found.is_some() || self.without_system_fonts {
             return found;
         }

@@ -4,12 +4,12 @@ use glam::{DAffine2, DVec2, IVec2, dvec2};
 use rustc_hash::FxHashMap;
 use tiny_skia::{FillRule, Mask, Transform};
 
-use super::glyphs::{Glyph, Glyphs};
+use super::glyphs::{Glyph, GlyphLookup};
 use crate::outline::Outline;
 use crate::raster::LANES;
 
 /// A glyph is cached at this many offsets within a pixel, which keeps its spacing even.
-pub(crate) const PHASES: i32 = 4;
+pub(crate) const SUBPIXEL_POSITIONS: i32 = 4;
 
 /// Sizes are rounded to this many steps a pixel, so that text which grows reuses its masks.
 const SIZE_STEPS: f32 = 8.0;
@@ -35,24 +35,24 @@ pub(crate) struct GlyphMask {
 }
 
 #[derive(Default)]
-pub(crate) struct Masks {
+pub(crate) struct MaskCache {
     /// By font, glyph, and size and phase.
-    placed: FxHashMap<(u32, u32, u32), GlyphMask>,
+    entries: FxHashMap<(u32, u32, u32), GlyphMask>,
     /// The masks, each followed by a block of zeros so that its last row can be read in blocks.
     bytes: Vec<u8>,
 }
 
-impl Masks {
+impl MaskCache {
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.bytes.len() >= MAX_BYTES || self.placed.len() >= MAX_MASKS
+        self.bytes.len() >= MAX_BYTES || self.entries.len() >= MAX_MASKS
     }
 
     pub(super) fn clear(&mut self) {
-        self.placed.clear();
+        self.entries.clear();
         self.bytes.clear();
     }
 
@@ -60,35 +60,36 @@ impl Masks {
     #[inline]
     pub(crate) fn get(
         &mut self,
-        glyphs: &Glyphs,
+        glyphs: &GlyphLookup,
         glyph: Glyph,
         size: f32,
-        phase: i32,
+        subpixel: i32,
     ) -> Option<GlyphMask> {
         let steps = (size * SIZE_STEPS + 0.5) as u32;
-        let key = (glyph.font, glyph.id.to_u32(), steps * PHASES as u32 + phase as u32);
-        if let Some(&mask) = self.placed.get(&key) {
+        let key =
+            (glyph.font, glyph.id.to_u32(), steps * SUBPIXEL_POSITIONS as u32 + subpixel as u32);
+        if let Some(&mask) = self.entries.get(&key) {
             return Some(mask);
         }
-        let mask = self.rasterize(glyphs, glyph, steps as f32 / SIZE_STEPS, phase)?;
-        self.placed.insert(key, mask);
+        let mask = self.rasterize(glyphs, glyph, steps as f32 / SIZE_STEPS, subpixel)?;
+        self.entries.insert(key, mask);
         Some(mask)
     }
 
     #[cold]
     fn rasterize(
         &mut self,
-        glyphs: &Glyphs,
+        glyphs: &GlyphLookup,
         glyph: Glyph,
         size: f32,
-        phase: i32,
+        subpixel: i32,
     ) -> Option<GlyphMask> {
         if self.is_full() {
             return None;
         }
         let mut outline = Outline::default();
-        glyphs.trace(glyph, &mut outline);
-        let pen = dvec2(f64::from(phase) / f64::from(PHASES), 0.0);
+        glyphs.load_outline(glyph, &mut outline);
+        let pen = dvec2(f64::from(subpixel) / f64::from(SUBPIXEL_POSITIONS), 0.0);
         outline.transform(DAffine2::from_cols(
             DVec2::X * f64::from(size),
             DVec2::Y * f64::from(size),
@@ -101,11 +102,12 @@ impl Masks {
             return None;
         }
         let (offset, size) = (min.as_ivec2(), (max - min).as_ivec2());
-        let Some(mut tall) = Mask::new(size.x as u32, size.y as u32 * OVERSAMPLING as u32) else {
+        let Some(mut oversampled) = Mask::new(size.x as u32, size.y as u32 * OVERSAMPLING as u32)
+        else {
             return Some(GlyphMask::default());
         };
         let into_mask = Transform::from_translate(-offset.x as f32, -offset.y as f32);
-        tall.fill_path(
+        oversampled.fill_path(
             &path,
             FillRule::Winding,
             true,
@@ -113,7 +115,7 @@ impl Masks {
         );
 
         let (start, width) = (self.bytes.len() as u32, size.x as usize);
-        for rows in tall.data().chunks_exact(width * OVERSAMPLING) {
+        for rows in oversampled.data().chunks_exact(width * OVERSAMPLING) {
             let sum = |x: usize| {
                 rows[x..].iter().step_by(width).map(|&byte| usize::from(byte)).sum::<usize>()
             };

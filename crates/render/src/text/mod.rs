@@ -12,22 +12,22 @@ pub(crate) use glyphs::Glyph;
 pub use style::{Align, TextStyle, VerticalAlign};
 
 use crate::TRACING;
-use glyphs::Glyphs;
-use masks::Masks;
-pub(crate) use masks::PHASES;
+use glyphs::GlyphLookup;
+use masks::MaskCache;
+pub(crate) use masks::SUBPIXEL_POSITIONS;
 
 /// What a canvas keeps for drawing text.
 #[derive(Default)]
-pub(crate) struct Typesetter {
-    pub(crate) glyphs: Glyphs,
-    pub(crate) masks: Masks,
+pub(crate) struct TextContext {
+    pub(crate) glyphs: GlyphLookup,
+    pub(crate) masks: MaskCache,
     /// Where text is formatted.
     pub(crate) text: String,
 }
 
-impl Typesetter {
+impl TextContext {
     /// Empties the caches if they are full. Commands point into them, so there must be none.
-    pub(crate) fn trim(&mut self) {
+    pub(crate) fn clear_if_full(&mut self) {
         if self.masks.is_full() || self.glyphs.is_full() {
             tracing::debug!(target: TRACING, bytes = self.masks.bytes().len(), "glyph cache emptied");
             self.masks.clear();

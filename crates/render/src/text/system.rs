@@ -33,7 +33,7 @@ impl SystemFonts {
             Font::from_collection(bytes.to_vec().into(), index).ok()
         };
         let mut faces: Vec<_> = database.faces().collect();
-        faces.sort_by_key(|face| (oddness(face), &face.post_script_name));
+        faces.sort_by_key(|face| (fallback_rank(face), &face.post_script_name));
         let (face, font) = faces
             .into_iter()
             .find_map(|face| Some((face, database.with_face_data(face.id, load)??)))?;
@@ -44,7 +44,7 @@ impl SystemFonts {
 }
 
 /// Orders upright, regular, sans-serif faces first.
-fn oddness(face: &FaceInfo) -> impl Ord + use<> {
+fn fallback_rank(face: &FaceInfo) -> impl Ord + use<> {
     (
         // macOS has a font of this name with a placeholder for every character.
         face.post_script_name.contains("LastResort"),

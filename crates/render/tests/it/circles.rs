@@ -10,12 +10,12 @@ use crate::support::*;
 const TOLERANCE: f32 = 16.0;
 
 fn errors(image: &Image, center: Vec2, radius: f32) -> Vec<f32> {
-    let truth = |pixel| supersampled(pixel, |point| point.distance(center) - radius);
-    reds(image).map(|(pixel, red)| 255.0 * (red - truth(pixel)).abs()).collect()
+    let reference = |pixel| supersampled(pixel, |point| point.distance(center) - radius);
+    red_pixels(image).map(|(pixel, red)| 255.0 * (red - reference(pixel)).abs()).collect()
 }
 
 #[test]
-fn circles_are_near_the_truth_and_twice_as_near_as_tiny_skia() {
+fn circles_match_the_reference_with_half_the_error_of_tiny_skia() {
     for radii in [0.1..2.0, 2.0..3.0, 3.0..6.0, 6.0..20.0] {
         let (mut ours, mut theirs) = (0.0, 0.0);
         for step in 0..150 {
@@ -45,7 +45,8 @@ fn brightness_follows_area_as_a_circle_shrinks_to_nothing() {
     for center in [vec2(4.0, 4.0), vec2(4.5, 4.5), vec2(4.3, 3.9)] {
         for step in 0..=50 {
             let radius = step as f32 / 50.0;
-            let light = lit(&picture(8, 8, |canvas| canvas.circle(center, radius, Color::WHITE)));
+            let light =
+                total_red(&picture(8, 8, |canvas| canvas.circle(center, radius, Color::WHITE)));
             let area = std::f32::consts::PI * radius * radius;
             assert!((light - area).abs() < 0.02, "radius {radius} gives {light}, not {area}");
         }
@@ -57,17 +58,17 @@ proptest! {
 
     #[test]
     fn any_circle_blends_and_clips(
-        stage in stage(),
+        backdrop in backdrop(),
         color in color(),
         on_edge in point(),
         radius in prop_oneof![0.0f32..3.0, 2.0f32..40.0, 40.0f32..900.0],
         angle in 0.0f32..6.3,
     ) {
         let center = on_edge + radius * Vec2::from_angle(angle);
-        let paint = Paint::solid(color).with_blend(stage.blend);
-        let image = stage.draw(|canvas| canvas.circle(center, radius, paint));
+        let paint = Paint::solid(color).with_blend(backdrop.blend);
+        let image = backdrop.draw(|canvas| canvas.circle(center, radius, paint));
         let coverage = |pixel| supersampled(pixel, |point| point.distance(center) - radius);
-        let error = stage.error(&image, |pixel| Some(exact(color, coverage(pixel))));
+        let error = backdrop.error(&image, |pixel| Some(exact_pixel(color, coverage(pixel))));
         prop_assert!(error <= TOLERANCE, "off by {error}");
     }
 }

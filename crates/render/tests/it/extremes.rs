@@ -24,16 +24,16 @@ fn a_line_to_far_away() {
         picture(1280, 720, |canvas| canvas.rect(Rect::new(1199.0, 0.0, 2.0, 530.0), RED));
     let line = picture(1280, 720, |canvas| canvas.line(ends[0], ends[1], stroke));
     let polyline = picture(1280, 720, |canvas| canvas.polyline(ends, stroke));
-    assert!(difference(&line, &expected) <= 1 && difference(&polyline, &expected) <= 1);
+    assert!(max_difference(&line, &expected) <= 1 && max_difference(&polyline, &expected) <= 1);
 }
 
 #[test]
 fn a_line_from_far_away_to_far_away() {
     let stroke = Stroke::new(3.0, RED);
-    let line = |reach: f32| {
-        picture(50, 50, |canvas| canvas.line(Vec2::splat(-reach), Vec2::splat(reach), stroke))
+    let line = |distance: f32| {
+        picture(50, 50, |canvas| canvas.line(Vec2::splat(-distance), Vec2::splat(distance), stroke))
     };
-    assert!(lit(&line(60.0)) > 200.0 && difference(&line(1e12), &line(60.0)) <= 1);
+    assert!(total_red(&line(60.0)) > 200.0 && max_difference(&line(1e12), &line(60.0)) <= 1);
 }
 
 #[test]
@@ -41,18 +41,18 @@ fn a_triangle_to_far_away() {
     let corners = [vec2(3.0, 6.0), vec2(11.0, 6.0), vec2(11.0, -6e8)];
     let image = picture(20, 20, |canvas| canvas.polygon(corners, RED));
     let expected = picture(20, 20, |canvas| canvas.rect(Rect::new(3.0, 0.0, 8.0, 6.0), RED));
-    assert_eq!(difference(&image, &expected), 0);
+    assert_eq!(max_difference(&image, &expected), 0);
 }
 
 #[test]
-fn an_open_path_is_closed_before_it_is_cut() {
+fn an_open_path_is_closed_before_it_is_clipped() {
     let mut path = PathBuilder::new();
     path.move_to(-1e7, -1e7);
     path.line_to(1e7, -1e7);
     path.line_to(1e7, 1e7);
     let path = path.finish().unwrap();
     let image = picture(40, 20, |canvas| canvas.path(&path, FillRule::Winding, RED));
-    assert!((lit(&image) - 600.0).abs() < 3.0, "{}", lit(&image));
+    assert!((total_red(&image) - 600.0).abs() < 3.0, "{}", total_red(&image));
 }
 
 #[test]
@@ -64,27 +64,30 @@ fn an_image_far_away() {
             canvas.image(&red, position);
         }
     });
-    assert_eq!(lit(&image), 0.0);
+    assert_eq!(total_red(&image), 0.0);
     let stretched = Sprite::new(&red).with_size(Vec2::splat(2.0 * far));
-    assert_eq!(lit(&picture(8, 8, |canvas| canvas.image(stretched, Vec2::splat(-far)))), 64.0);
+    assert_eq!(
+        total_red(&picture(8, 8, |canvas| canvas.image(stretched, Vec2::splat(-far)))),
+        64.0
+    );
 }
 
 #[test]
-fn a_vast_circle_covers_the_canvas() {
+fn a_huge_circle_covers_the_canvas() {
     for radius in [1e4, 1e9, 3e9, f32::MAX] {
         assert_eq!(
-            lit(&picture(30, 30, |canvas| canvas.circle(vec2(9.0, 9.0), radius, RED))),
+            total_red(&picture(30, 30, |canvas| canvas.circle(vec2(9.0, 9.0), radius, RED))),
             900.0
         );
     }
 }
 
 #[test]
-fn the_edge_of_a_vast_circle_is_in_its_place() {
+fn the_edge_of_a_huge_circle_is_in_its_place() {
     for radius in [5e3, 5e5, 5e6] {
         // The edge goes through the middle of the canvas, and so halves it.
         let center = vec2(15.0, 15.0) + vec2(3.0, 4.0) * (radius / 5.0);
-        let light = lit(&picture(30, 30, |canvas| canvas.circle(center, radius, RED)));
+        let light = total_red(&picture(30, 30, |canvas| canvas.circle(center, radius, RED)));
         assert!((light - 450.0).abs() < 4.0, "radius {radius} lights {light}");
     }
 }
@@ -197,14 +200,14 @@ proptest! {
 }
 
 #[test]
-fn a_vast_stroke_under_a_flat_transform_takes_little_work() {
+fn a_huge_stroke_under_a_nearly_singular_transform_takes_little_work() {
     let flat =
         Affine2::from_cols_array(&[0.0, 0.000_275_996_86, 314.572_42, 0.348_918_4, 289.572, 0.5]);
-    let taken = allocation_counter::measure(|| {
+    let allocated = allocation_counter::measure(|| {
         picture(301, 170, |canvas| {
             canvas.transform(flat);
             canvas.stroke_circle(vec2(-28.2948, 227.0704), 188.6628, Stroke::new(77_407.74, RED));
         });
     });
-    assert!(taken.bytes_max < 1 << 20, "{} bytes", taken.bytes_max);
+    assert!(allocated.bytes_max < 1 << 20, "{} bytes", allocated.bytes_max);
 }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use crate::support::*;
 
 /// Rounding in two filter passes, the edge, the tint and the blend, out of 255.
-const ROUNDING: f32 = 4.0;
+const ROUNDING_TOLERANCE: f32 = 4.0;
 
 fn noise() -> Image {
     let pixel = |x: u32, y: u32| {
@@ -18,26 +18,33 @@ fn noise() -> Image {
 }
 
 /// What a region of an image gives at a position in its texels, when a texel spans `scale` pixels.
-fn sample(image: &Image, region: Rect, at: Vec2, scale: Vec2, filter: Filter) -> Option<Exact> {
+fn sample(
+    image: &Image,
+    region: Rect,
+    at: Vec2,
+    scale: Vec2,
+    filter: Filter,
+) -> Option<ExactPixel> {
     let texel = |at: Vec2| {
         let at = region.min() + at.clamp(Vec2::ZERO, region.size() - 1.0);
         let pixel = image.pixmap().unwrap().pixel(at.x as u32, at.y as u32).unwrap();
         [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()].map(f32::from)
     };
-    let depth = at.min(region.size() - at) * scale;
-    if depth.min_element() < -0.5 {
+    let inset = at.min(region.size() - at) * scale;
+    if inset.min_element() < -0.5 {
         return Some([0.0; 4]);
     }
     if filter == Filter::Nearest {
-        let is_clear_cut = ((at - at.round()).abs() * scale).min_element() > 2e-3;
-        return is_clear_cut.then(|| if depth.min_element() > 0.0 { texel(at) } else { [0.0; 4] });
+        let is_unambiguous = ((at - at.round()).abs() * scale).min_element() > 2e-3;
+        return is_unambiguous
+            .then(|| if inset.min_element() > 0.0 { texel(at) } else { [0.0; 4] });
     }
-    let coverage = (depth + 0.5).clamp(Vec2::ZERO, (region.size() * scale).min(Vec2::ONE));
-    let (corner, share) = ((at - 0.5).floor(), (at - 0.5).fract_gl());
-    let row = |corner| mix(texel(corner), texel(corner + Vec2::X), share.x);
-    Some(mix(
+    let coverage = (inset + 0.5).clamp(Vec2::ZERO, (region.size() * scale).min(Vec2::ONE));
+    let (corner, fraction) = ((at - 0.5).floor(), (at - 0.5).fract_gl());
+    let row = |corner| lerp(texel(corner), texel(corner + Vec2::X), fraction.x);
+    Some(lerp(
         [0.0; 4],
-        mix(row(corner), row(corner + Vec2::Y), share.y),
+        lerp(row(corner), row(corner + Vec2::Y), fraction.y),
         coverage.element_product(),
     ))
 }
@@ -54,7 +61,7 @@ proptest! {
 
     #[test]
     fn any_sprite_is_sampled_exactly(
-        (stage, region) in (stage(), region()),
+        (backdrop, region) in (backdrop(), region()),
         position in prop_oneof![point(), point().prop_map(Vec2::round)],
         (scale, angle) in prop_oneof![
             Just(([1.0f32; 2], 0.0f32)),
@@ -68,32 +75,32 @@ proptest! {
         let filter = if smooth { Filter::Bilinear } else { Filter::Nearest };
         let sprite = Sprite::new(&atlas).with_region(region).with_anchor(Vec2::splat(0.5)).with_scale(scale);
         let sprite = sprite.with_rotation(angle).with_flip_x(flip_x).with_flip_y(flip_y);
-        let sprite = sprite.with_filter(filter).with_tint(tint).with_blend(stage.blend);
-        let image = stage.draw(|canvas| canvas.image(sprite, position));
+        let sprite = sprite.with_filter(filter).with_tint(tint).with_blend(backdrop.blend);
+        let image = backdrop.draw(|canvas| canvas.image(sprite, position));
 
         let mirror = vec2(if flip_x { -1.0 } else { 1.0 }, if flip_y { -1.0 } else { 1.0 });
-        let back = Affine2::from_scale_angle_translation(scale * mirror, angle, position).inverse();
-        let error = stage.error(&image, |pixel| {
-            let at = back.transform_point2(pixel) + region.size() / 2.0;
-            let (texel, tint) = (sample(&atlas, region, at, scale, filter)?, exact(tint, 1.0));
+        let inverse = Affine2::from_scale_angle_translation(scale * mirror, angle, position).inverse();
+        let error = backdrop.error(&image, |pixel| {
+            let at = inverse.transform_point2(pixel) + region.size() / 2.0;
+            let (texel, tint) = (sample(&atlas, region, at, scale, filter)?, exact_pixel(tint, 1.0));
             Some(std::array::from_fn(|channel| texel[channel] * tint[channel] / 255.0))
         });
-        prop_assert!(error <= ROUNDING, "off by {error}");
+        prop_assert!(error <= ROUNDING_TOLERANCE, "off by {error}");
     }
 
     #[test]
     fn a_bilinear_sprite_takes_no_colour_from_its_neighbours(
-        pose in pose(),
+        transform in transform(),
         scale in prop_oneof![Just(1.0), 0.3f32..6.0],
     ) {
         let cell = Rect::new(4.0, 4.0, 9.0, 9.0);
         let color = |x, y| if cell.contains(vec2(x as f32, y as f32)) { GREEN } else { RED };
         let atlas = Image::from_fn(20, 20, color).unwrap();
         let image = picture(WIDTH, HEIGHT, |canvas| {
-            canvas.transform(pose);
+            canvas.transform(transform);
             canvas.image(Sprite::new(&atlas).with_region(cell).with_scale(Vec2::splat(scale)), Vec2::ZERO);
         });
-        prop_assert_eq!(lit(&image), 0.0);
+        prop_assert_eq!(total_red(&image), 0.0);
     }
 
     #[test]
@@ -107,7 +114,7 @@ proptest! {
                 canvas.image(Sprite::new(&tile).with_filter(Filter::Nearest), corner);
             }
         });
-        prop_assert!(reds(&image).all(|(_, red)| red == 128.0 / 255.0));
+        prop_assert!(red_pixels(&image).all(|(_, red)| red == 128.0 / 255.0));
     }
 }
 
@@ -117,9 +124,10 @@ fn a_sprite_moves_smoothly_in_tenths_of_a_pixel() {
     for step in 0..=20 {
         let corner = vec2(2.0, 6.0) + vec2(0.1, -0.1) * step as f32;
         let image = picture(12, 12, |canvas| canvas.image(&dot, corner));
-        let middle = reds(&image).map(|(pixel, red)| pixel * red).sum::<Vec2>() / lit(&image);
+        let middle =
+            red_pixels(&image).map(|(pixel, red)| pixel * red).sum::<Vec2>() / total_red(&image);
         assert!(middle.abs_diff_eq(corner + 1.5, 0.01), "at {corner} its middle is {middle}");
-        assert!((lit(&image) - 9.0).abs() < 0.05);
+        assert!((total_red(&image) - 9.0).abs() < 0.05);
     }
 }
 
@@ -172,7 +180,7 @@ fn a_sheet_is_read_from_text_and_played_cell_by_cell() {
     assert_eq!([1, 2, 3, 4, 5, 6].map(cell), [RED, GREEN, GREEN, RED, Color::BLACK, RED]);
     assert_eq!(Image::from_text("", legend).unwrap(), Image::default());
     let empty = Sprite::new(&sheet).with_cell(Vec2::ZERO, u32::MAX);
-    assert_eq!(lit(&picture(3, 2, |canvas| canvas.image(empty, Vec2::ZERO))), 0.0);
+    assert_eq!(total_red(&picture(3, 2, |canvas| canvas.image(empty, Vec2::ZERO))), 0.0);
 }
 
 #[test]
@@ -183,7 +191,7 @@ fn enlarged_texels_are_equally_wide_at_half_a_pixel() {
             let sprite = Sprite::new(&stripes).with_filter(Filter::Nearest).with_flip_x(flip);
             let sprite = sprite.with_scale(Vec2::splat(scale));
             let row = |x| picture(3840, 1, |canvas| canvas.image(sprite, vec2(x, 0.0)));
-            assert_eq!(difference(&row(x), &row(x + 0.5)), 0, "{scale} times at {x}");
+            assert_eq!(max_difference(&row(x), &row(x + 0.5)), 0, "{scale} times at {x}");
         }
     }
 }
@@ -197,10 +205,10 @@ fn tiles_in_quarter_turns_meet_at_half_a_pixel() {
             canvas.translate(Vec2::splat(0.5));
             canvas.scale(Vec2::splat(zoom));
             for index in 0..81 {
-                let turned = tile.with_rotation((index % 4) as f32 * std::f32::consts::FRAC_PI_2);
-                canvas.image(turned, 16.0 * vec2((index % 9) as f32, (index / 9) as f32));
+                let rotated = tile.with_rotation((index % 4) as f32 * std::f32::consts::FRAC_PI_2);
+                canvas.image(rotated, 16.0 * vec2((index % 9) as f32, (index / 9) as f32));
             }
         });
-        assert!(reds(&image).all(|(_, red)| red == 128.0 / 255.0), "at zoom {zoom}");
+        assert!(red_pixels(&image).all(|(_, red)| red == 128.0 / 255.0), "at zoom {zoom}");
     }
 }

@@ -35,10 +35,10 @@ const CALLS: &[fn(&mut Canvas, f32)] = &[
     |canvas, x| canvas.image(&red(), vec2(x, 0.0)),
     |canvas, x| canvas.image(Sprite::new(&red()).with_rotation(x), vec2(4.0, 4.0)),
     |canvas, x| canvas.image(Sprite::new(&red()).with_opacity(x), vec2(4.0, 4.0)),
-    |canvas, x| under(canvas, |canvas| canvas.translate(vec2(x, 0.0))),
-    |canvas, x| under(canvas, |canvas| canvas.rotate(x)),
-    |canvas, x| under(canvas, |canvas| canvas.clip(Rect::new(x, 0.0, 4.0, 4.0))),
-    |canvas, x| under(canvas, |canvas| canvas.fade(x)),
+    |canvas, x| rect_under_state(canvas, |canvas| canvas.translate(vec2(x, 0.0))),
+    |canvas, x| rect_under_state(canvas, |canvas| canvas.rotate(x)),
+    |canvas, x| rect_under_state(canvas, |canvas| canvas.clip(Rect::new(x, 0.0, 4.0, 4.0))),
+    |canvas, x| rect_under_state(canvas, |canvas| canvas.fade(x)),
     #[cfg(feature = "text")]
     |canvas, x| canvas.text("#", vec2(0.0, 0.0), evenstep_render::TextStyle::new(8.0 * x, RED)),
 ];
@@ -47,7 +47,7 @@ fn red() -> Image {
     Image::from_fn(2, 2, |_, _| RED).unwrap()
 }
 
-fn under(canvas: &mut Canvas, change: impl FnOnce(&mut Canvas)) {
+fn rect_under_state(canvas: &mut Canvas, change: impl FnOnce(&mut Canvas)) {
     canvas.scoped(|canvas| {
         change(canvas);
         canvas.rect(ALL, RED);
@@ -57,14 +57,14 @@ fn under(canvas: &mut Canvas, change: impl FnOnce(&mut Canvas)) {
 #[test]
 fn a_shape_with_a_bad_number_is_skipped_and_counted() {
     for (index, call) in CALLS.iter().enumerate() {
-        assert!(lit(&picture(8, 8, |canvas| call(canvas, 1.0))) > 0.5, "call {index}");
+        assert!(total_red(&picture(8, 8, |canvas| call(canvas, 1.0))) > 0.5, "call {index}");
         for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
             let image = picture(8, 8, |canvas| {
                 call(canvas, bad);
                 canvas.rect(Rect::new(7.0, 7.0, 1.0, 1.0), RED);
                 assert_eq!(canvas.skipped(), 1, "call {index} with {bad}");
             });
-            assert_eq!(lit(&image), 1.0, "call {index} with {bad}");
+            assert_eq!(total_red(&image), 1.0, "call {index} with {bad}");
         }
     }
 }
@@ -104,7 +104,7 @@ fn skipping_warns_once_and_not_every_frame() {
 
 #[test]
 fn a_size_past_the_limit_is_refused_before_memory_is_taken() {
-    let taken = allocation_counter::measure(|| {
+    let allocated = allocation_counter::measure(|| {
         let errors = [
             Canvas::new(MAX_SIDE + 1, 9).unwrap_err(),
             Image::new(9, u32::MAX).unwrap_err(),
@@ -116,7 +116,7 @@ fn a_size_past_the_limit_is_refused_before_memory_is_taken() {
         );
         assert!(errors.iter().all(|error| error.to_string().contains("at most 16384")));
     });
-    assert!(taken.bytes_max < 1000);
+    assert!(allocated.bytes_max < 1000);
 }
 
 #[test]

@@ -56,34 +56,34 @@ proptest! {
 
     #[test]
     fn a_gradient_is_exact_in_every_kind_of_shape(
-        (stage, pose, colors) in (stage(), pose(), prop::array::uniform4(color())),
+        (backdrop, transform, colors) in (backdrop(), transform(), prop::array::uniform4(color())),
         offsets in (0.1f32..0.4, 0.5f32..0.9),
         (length, opacity) in (5.0f32..60.0, 0.0f32..1.0),
-        (course, shape) in (0..3, 0..3),
+        (kind, shape) in (0..3, 0..3),
     ) {
         let [first, second, third, last] = colors;
-        let gradient = match course {
+        let gradient = match kind {
             0 => Gradient::vertical(Rect::new(0.0, 0.0, 1.0, length), first, last),
             1 => Gradient::linear(Vec2::ZERO, vec2(length, 0.0), first, last),
             _ => Gradient::radial(Vec2::ZERO, length, first, last),
         };
         let gradient = gradient.with_stop(offsets.1, third).with_stop(offsets.0, second);
-        let paint = Paint::gradient(gradient).with_opacity(opacity).with_blend(stage.blend);
-        let image = stage.draw(|canvas| {
-            canvas.transform(pose);
+        let paint = Paint::gradient(gradient).with_opacity(opacity).with_blend(backdrop.blend);
+        let image = backdrop.draw(|canvas| {
+            canvas.transform(transform);
             match shape {
                 0 => canvas.rect(Rect::from_center(Vec2::ZERO, Vec2::splat(400.0)), paint),
                 1 => canvas.circle(Vec2::ZERO, 200.0, paint),
                 _ => canvas.polygon([vec2(-600.0, -200.0), vec2(600.0, -200.0), vec2(0.0, 600.0)], paint),
             }
         });
-        let (stops, back) = ([0.0, offsets.0, offsets.1, 1.0], pose.inverse());
-        let error = stage.error(&image, |pixel| {
-            let at = back.transform_point2(pixel);
-            let offset = ([at.y, at.x, at.length()][course as usize] / length).clamp(0.0, 1.0);
-            let leg = usize::from(offset > stops[1]) + usize::from(offset > stops[2]);
-            let share = (offset - stops[leg]) / (stops[leg + 1] - stops[leg]);
-            Some(mix(exact(colors[leg], opacity), exact(colors[leg + 1], opacity), share))
+        let (stops, inverse) = ([0.0, offsets.0, offsets.1, 1.0], transform.inverse());
+        let error = backdrop.error(&image, |pixel| {
+            let at = inverse.transform_point2(pixel);
+            let offset = ([at.y, at.x, at.length()][kind as usize] / length).clamp(0.0, 1.0);
+            let interval = usize::from(offset > stops[1]) + usize::from(offset > stops[2]);
+            let t = (offset - stops[interval]) / (stops[interval + 1] - stops[interval]);
+            Some(lerp(exact_pixel(colors[interval], opacity), exact_pixel(colors[interval + 1], opacity), t))
         });
         prop_assert!(error <= 3.0, "off by {error}");
     }

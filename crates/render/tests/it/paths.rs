@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use crate::support::*;
 
-fn coverage(path: &Path, rule: FillRule) -> Mask {
+fn skia_mask(path: &Path, rule: FillRule) -> Mask {
     let mut mask = Mask::new(WIDTH, HEIGHT).unwrap();
     mask.fill_path(path, rule, true, Transform::identity());
     mask
@@ -14,8 +14,9 @@ fn coverage(path: &Path, rule: FillRule) -> Mask {
 
 /// tiny-skia's edges shift by a sample where a path is cut, so pixels are compared on average.
 fn mean_error(image: &Image, mask: &Mask) -> f32 {
-    let errors =
-        reds(image).zip(mask.data()).map(|((_, red), &byte)| (red * 255.0 - f32::from(byte)).abs());
+    let errors = red_pixels(image)
+        .zip(mask.data())
+        .map(|((_, red), &byte)| (red * 255.0 - f32::from(byte)).abs());
     errors.sum::<f32>() / mask.data().len() as f32
 }
 
@@ -31,14 +32,14 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn a_polygon_blends_and_clips(stage in stage(), color in color(), points in prop::collection::vec(point(), 3..7)) {
-        let image = stage.draw(|canvas| canvas.polygon(&points, Paint::solid(color).with_blend(stage.blend)));
+    fn a_polygon_blends_and_clips(backdrop in backdrop(), color in color(), points in prop::collection::vec(point(), 3..7)) {
+        let image = backdrop.draw(|canvas| canvas.polygon(&points, Paint::solid(color).with_blend(backdrop.blend)));
         let mut path = PathBuilder::new();
         path.move_to(points[0].x, points[0].y);
         points.iter().for_each(|point| path.line_to(point.x, point.y));
-        let mask = coverage(&path.finish().unwrap(), FillRule::Winding);
-        let share = |pixel: Vec2| f32::from(mask.data()[(pixel.y as u32 * WIDTH + pixel.x as u32) as usize]) / 255.0;
-        let error = stage.error(&image, |pixel| Some(exact(color, share(pixel))));
+        let mask = skia_mask(&path.finish().unwrap(), FillRule::Winding);
+        let coverage = |pixel: Vec2| f32::from(mask.data()[(pixel.y as u32 * WIDTH + pixel.x as u32) as usize]) / 255.0;
+        let error = backdrop.error(&image, |pixel| Some(exact_pixel(color, coverage(pixel))));
         prop_assert!(error <= 70.0, "off by {error}, which is more than a row of samples");
     }
 
@@ -46,7 +47,7 @@ proptest! {
     fn a_filled_path_is_tiny_skias(points in prop::array::uniform5(point()), even_odd: bool) {
         let (path, rule) = (curve(points), if even_odd { FillRule::EvenOdd } else { FillRule::Winding });
         let image = picture(WIDTH, HEIGHT, |canvas| canvas.path(&path, rule, RED));
-        let error = mean_error(&image, &coverage(&path, rule));
+        let error = mean_error(&image, &skia_mask(&path, rule));
         prop_assert!(error < 1.0, "off by {error}");
     }
 
@@ -56,9 +57,9 @@ proptest! {
         let stroke = Stroke::new(width, RED).with_dash(9.0, if dashed { 5.0 } else { 0.0 });
         let image = picture(WIDTH, HEIGHT, |canvas| canvas.stroke_path(&path, stroke));
         let dashes = StrokeDash::new(vec![9.0, 5.0], 0.0).unwrap();
-        let spine = if dashed { path.dash(&dashes, 8.0).unwrap() } else { path };
-        let edge = spine.stroke(&tiny_skia::Stroke { width, ..Default::default() }, 1.0).unwrap();
-        let error = mean_error(&image, &coverage(&edge, FillRule::Winding));
+        let centerline = if dashed { path.dash(&dashes, 8.0).unwrap() } else { path };
+        let stroked = centerline.stroke(&tiny_skia::Stroke { width, ..Default::default() }, 1.0).unwrap();
+        let error = mean_error(&image, &skia_mask(&stroked, FillRule::Winding));
         prop_assert!(error < 2.0, "off by {error}");
     }
 }
@@ -66,7 +67,7 @@ proptest! {
 #[test]
 fn an_uneven_scale_makes_an_ellipse() {
     let ellipse = |draw: fn(&mut evenstep_render::Canvas)| {
-        lit(&picture(100, 100, |canvas| {
+        total_red(&picture(100, 100, |canvas| {
             canvas.translate(vec2(50.0, 50.0));
             canvas.scale(vec2(4.0, 2.0));
             draw(canvas);
@@ -88,9 +89,14 @@ fn dashes_keep_their_place_when_part_of_a_curve_is_out_of_view() {
         canvas.clip(window);
         draw(canvas);
     });
-    let pairs = reds(&whole).zip(reds(&part)).filter(|((pixel, _), _)| window.contains(*pixel));
+    let pairs =
+        red_pixels(&whole).zip(red_pixels(&part)).filter(|((pixel, _), _)| window.contains(*pixel));
     let changed: f32 = pairs.map(|((_, whole), (_, part))| (whole - part).abs()).sum();
-    assert!(lit(&part) > 100.0 && changed < lit(&part) * 0.05, "{changed} of {}", lit(&part));
+    assert!(
+        total_red(&part) > 100.0 && changed < total_red(&part) * 0.05,
+        "{changed} of {}",
+        total_red(&part)
+    );
 }
 
 #[test]

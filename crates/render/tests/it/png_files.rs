@@ -84,18 +84,18 @@ fn a_png_that_is_cut_anywhere_says_so() {
 #[test]
 fn a_bad_png_gets_no_memory_for_the_size_it_claims() {
     let claiming = |side| png(header(side, side, ColorType::Rgba, BitDepth::Eight), &[0; 9]);
-    let (too_large, short) = (claiming(16_385), claiming(16_384));
-    let taken = allocation_counter::measure(|| {
+    let (too_large, truncated) = (claiming(16_385), claiming(16_384));
+    let allocated = allocation_counter::measure(|| {
         let error = Image::decode_png(&too_large).unwrap_err().to_string();
         assert_eq!(error, "the PNG is 16385x16385, but a side may be at most 16384 pixels");
-        assert!(Image::decode_png(&short).is_err());
-        assert!(Image::decode_png(&short[..50]).unwrap_err().to_string().contains("cut off"));
+        assert!(Image::decode_png(&truncated).is_err());
+        assert!(Image::decode_png(&truncated[..50]).unwrap_err().to_string().contains("cut off"));
     });
-    assert!(taken.bytes_max < 4 << 20, "{} bytes", taken.bytes_max);
+    assert!(allocated.bytes_max < 4 << 20, "{} bytes", allocated.bytes_max);
 }
 
 #[test]
-fn files_go_there_and_back_and_errors_name_them() {
+fn files_round_trip_and_errors_name_them() {
     let folder = tempfile::tempdir().unwrap();
     let (file, missing) = (folder.path().join("dot.png"), folder.path().join("no/such.png"));
     let image = Image::from_fn(3, 2, |x, _| RED.with_alpha(x as f32 / 2.0)).unwrap();

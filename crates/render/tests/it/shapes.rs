@@ -6,32 +6,32 @@ use proptest::prelude::*;
 use crate::support::*;
 
 /// Rounding the colour, the coverage and the blend, out of 255.
-const ROUNDING: f32 = 2.5;
+const ROUNDING_TOLERANCE: f32 = 2.5;
 
 /// Coverage from a distance is least exact at a turned corner, or between two edges that share a
 /// pixel. It is still nearer than tiny-skia's four samples a pixel.
-const SOFT_EDGE: f32 = 32.0;
+const EDGE_TOLERANCE: f32 = 32.0;
 
 fn box_distance(point: Vec2, half_size: Vec2, radius: f32) -> f32 {
-    let past = point.abs() - (half_size - radius);
-    past.max(Vec2::ZERO).length() + past.max_element().min(0.0) - radius
+    let outside = point.abs() - (half_size - radius);
+    outside.max(Vec2::ZERO).length() + outside.max_element().min(0.0) - radius
 }
 
 /// The error of a picture against a shape that `distance` describes before it is posed.
 fn error(
-    stage: Stage,
+    backdrop: Backdrop,
     color: Color,
-    pose: Affine2,
+    transform: Affine2,
     draw: impl FnOnce(&mut Canvas, Paint),
     distance: impl Fn(Vec2) -> f32,
 ) -> f32 {
-    let image = stage.draw(|canvas| {
-        canvas.transform(pose);
-        draw(canvas, Paint::solid(color).with_blend(stage.blend));
+    let image = backdrop.draw(|canvas| {
+        canvas.transform(transform);
+        draw(canvas, Paint::solid(color).with_blend(backdrop.blend));
     });
-    let back = pose.inverse();
-    let coverage = |pixel| supersampled(pixel, |point| distance(back.transform_point2(point)));
-    stage.error(&image, |pixel| Some(exact(color, coverage(pixel))))
+    let inverse = transform.inverse();
+    let coverage = |pixel| supersampled(pixel, |point| distance(inverse.transform_point2(point)));
+    backdrop.error(&image, |pixel| Some(exact_pixel(color, coverage(pixel))))
 }
 
 fn half_size() -> impl Strategy<Value = Vec2> {
@@ -42,35 +42,35 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn an_upright_rectangle_has_exact_coverage(
-        stage in stage(),
+    fn an_axis_aligned_rectangle_has_exact_coverage(
+        backdrop in backdrop(),
         color in color(),
         corner in point(),
         size in prop::array::uniform2(prop_oneof![-1.5f32..1.5, -60.0f32..60.0]),
     ) {
         let rect = Rect::from_corners(corner, corner + Vec2::from(size));
-        let image = stage.draw(|canvas| canvas.rect(rect, Paint::solid(color).with_blend(stage.blend)));
-        let error = stage.error(&image, |pixel| {
+        let image = backdrop.draw(|canvas| canvas.rect(rect, Paint::solid(color).with_blend(backdrop.blend)));
+        let error = backdrop.error(&image, |pixel| {
             let overlap = (pixel + 0.5).min(rect.max()) - (pixel - 0.5).max(rect.min());
-            Some(exact(color, overlap.max(Vec2::ZERO).element_product()))
+            Some(exact_pixel(color, overlap.max(Vec2::ZERO).element_product()))
         });
-        prop_assert!(error <= ROUNDING, "off by {error}");
+        prop_assert!(error <= ROUNDING_TOLERANCE, "off by {error}");
     }
 
     #[test]
     fn a_rounded_rectangle_is_right_at_any_angle(
-        (stage, color, pose, half_size) in (stage(), color(), pose(), half_size()),
+        (backdrop, color, transform, half_size) in (backdrop(), color(), transform(), half_size()),
         radius in prop_oneof![Just(0.0), 0.0f32..30.0],
     ) {
         let rect = Rect::from_corners(-half_size, half_size);
         let distance = |point| box_distance(point, half_size, radius.min(half_size.min_element()));
-        let error = error(stage, color, pose, |canvas, paint| canvas.rounded_rect(rect, radius, paint), distance);
-        prop_assert!(error <= SOFT_EDGE, "off by {error}");
+        let error = error(backdrop, color, transform, |canvas, paint| canvas.rounded_rect(rect, radius, paint), distance);
+        prop_assert!(error <= EDGE_TOLERANCE, "off by {error}");
     }
 
     #[test]
     fn a_border_is_right_at_any_angle(
-        (stage, color, pose, half_size) in (stage(), color(), pose(), half_size()),
+        (backdrop, color, transform, half_size) in (backdrop(), color(), transform(), half_size()),
         radius in prop_oneof![Just(0.0), 0.0f32..30.0],
         width in 0.3f32..8.0,
     ) {
@@ -79,59 +79,59 @@ proptest! {
             canvas.stroke_rounded_rect(rect, radius, Stroke::new(width, paint).with_join(LineJoin::Round));
         };
         let distance = |point| box_distance(point, half_size, radius.min(half_size.min_element())).abs() - width / 2.0;
-        let error = error(stage, color, pose, draw, distance);
-        prop_assert!(error <= SOFT_EDGE, "off by {error}");
+        let error = error(backdrop, color, transform, draw, distance);
+        prop_assert!(error <= EDGE_TOLERANCE, "off by {error}");
     }
 
     #[test]
     fn a_ring_is_right(
-        (stage, color, pose) in (stage(), color(), pose()),
+        (backdrop, color, transform) in (backdrop(), color(), transform()),
         radius in 1.0f32..50.0,
         width in 0.3f32..8.0,
     ) {
         let draw = |canvas: &mut Canvas, paint| canvas.stroke_circle(Vec2::ZERO, radius, Stroke::new(width, paint));
-        let error = error(stage, color, pose, draw, |point| (point.length() - radius).abs() - width / 2.0);
-        prop_assert!(error <= SOFT_EDGE, "off by {error}");
+        let error = error(backdrop, color, transform, draw, |point| (point.length() - radius).abs() - width / 2.0);
+        prop_assert!(error <= EDGE_TOLERANCE, "off by {error}");
     }
 
     #[test]
     fn a_round_polyline_is_painted_once_everywhere(
-        (stage, color, closed) in (stage(), color(), any::<bool>()),
+        (backdrop, color, closed) in (backdrop(), color(), any::<bool>()),
         points in prop::collection::vec(point(), 2..6),
         width in 1.0f32..9.0,
     ) {
-        let image = stage.draw(|canvas| {
-            let stroke = Stroke::new(width, Paint::solid(color).with_blend(stage.blend));
+        let image = backdrop.draw(|canvas| {
+            let stroke = Stroke::new(width, Paint::solid(color).with_blend(backdrop.blend));
             let stroke = stroke.with_join(LineJoin::Round).with_cap(LineCap::Round);
             if closed { canvas.stroke_polygon(&points, stroke) } else { canvas.polyline(&points, stroke) }
         });
-        let share = |pixel, index: usize| {
+        let coverage = |pixel, index: usize| {
             let (from, to) = (points[index], points[(index + 1) % points.len()]);
             supersampled(pixel, |point| {
-                let along = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
-                point.distance(from.lerp(to, along)) - width / 2.0
+                let t = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+                point.distance(from.lerp(to, t)) - width / 2.0
             })
         };
         let segments = 0..points.len() - usize::from(!closed);
-        let most = |pixel| segments.clone().map(|index| share(pixel, index)).fold(0.0, f32::max);
-        let error = stage.error(&image, |pixel| Some(exact(color, most(pixel))));
-        prop_assert!(error <= SOFT_EDGE, "off by {error}");
+        let max_coverage = |pixel| segments.clone().map(|index| coverage(pixel, index)).fold(0.0, f32::max);
+        let error = backdrop.error(&image, |pixel| Some(exact_pixel(color, max_coverage(pixel))));
+        prop_assert!(error <= EDGE_TOLERANCE, "off by {error}");
     }
 
     #[test]
     fn a_line_is_right_with_every_cap(
-        (stage, color, from, to) in (stage(), color(), point(), point()),
+        (backdrop, color, from, to) in (backdrop(), color(), point(), point()),
         width in 0.2f32..9.0,
         cap in prop::sample::select(&[LineCap::Butt, LineCap::Round, LineCap::Square][..]),
     ) {
-        let reach = if cap == LineCap::Butt { 0.0 } else { width / 2.0 };
-        let half_size = vec2(from.distance(to) / 2.0 + reach, width / 2.0);
-        let radius = if cap == LineCap::Round { reach } else { 0.0 };
-        let back = Affine2::from_angle_translation((to - from).to_angle(), from.midpoint(to)).inverse();
+        let cap_length = if cap == LineCap::Butt { 0.0 } else { width / 2.0 };
+        let half_size = vec2(from.distance(to) / 2.0 + cap_length, width / 2.0);
+        let radius = if cap == LineCap::Round { cap_length } else { 0.0 };
+        let inverse = Affine2::from_angle_translation((to - from).to_angle(), from.midpoint(to)).inverse();
         let draw = |canvas: &mut Canvas, paint| canvas.line(from, to, Stroke::new(width, paint).with_cap(cap));
-        let distance = |point| box_distance(back.transform_point2(point), half_size, radius);
-        let error = error(stage, color, Affine2::IDENTITY, draw, distance);
-        prop_assert!(error <= SOFT_EDGE, "off by {error}");
+        let distance = |point| box_distance(inverse.transform_point2(point), half_size, radius);
+        let error = error(backdrop, color, Affine2::IDENTITY, draw, distance);
+        prop_assert!(error <= EDGE_TOLERANCE, "off by {error}");
     }
 }
 
@@ -144,7 +144,7 @@ fn a_mitred_border_is_its_four_sides() {
         canvas.rect(Rect::new(2.0, 3.0, 14.0, 12.0), RED);
         canvas.rect(Rect::new(4.0, 5.0, 10.0, 8.0), Color::BLACK);
     });
-    assert_eq!(difference(&border, &expected), 0);
+    assert_eq!(max_difference(&border, &expected), 0);
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn a_width_of_zero_is_one_physical_pixel() {
         canvas.scale(Vec2::splat(10.0));
         canvas.line(vec2(0.0, 1.05), vec2(2.0, 1.05), Stroke::new(0.0, RED));
     });
-    assert_eq!((lit(&image), red_at(&image, 7, 10)), (20.0, 255));
+    assert_eq!((total_red(&image), red_at(&image, 7, 10)), (20.0, 255));
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn empty_shapes_draw_nothing() {
         canvas.polyline([middle], Stroke::new(3.0, RED));
         assert_eq!(canvas.skipped(), 0);
     });
-    assert_eq!(lit(&image), 0.0);
+    assert_eq!(total_red(&image), 0.0);
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn a_straight_polyline_is_a_line_with_the_same_caps() {
         let stroke = Stroke::new(2.0, RED.with_alpha(0.5)).with_cap(cap);
         let line = picture(24, 6, |canvas| canvas.line(points[0], points[4], stroke));
         let polyline = picture(24, 6, |canvas| canvas.polyline(points, stroke));
-        assert!(difference(&line, &polyline) <= 1, "{cap:?}");
+        assert!(max_difference(&line, &polyline) <= 1, "{cap:?}");
     }
 }
 
@@ -215,8 +215,8 @@ fn a_width_of_zero_is_one_physical_pixel_under_an_uneven_scale() {
             canvas.polyline([at(20.5, 2.0), at(20.5, 22.0)], hairline);
         })
     };
-    assert_eq!(lit(&draw(Vec2::ONE)), 100.0);
-    assert_eq!(difference(&draw(scale), &draw(Vec2::ONE)), 0);
+    assert_eq!(total_red(&draw(Vec2::ONE)), 100.0);
+    assert_eq!(max_difference(&draw(scale), &draw(Vec2::ONE)), 0);
 }
 
 #[test]
@@ -224,6 +224,6 @@ fn a_dash_goes_round_the_corner_at_which_an_outline_starts() {
     let (rect, solid) = (Rect::new(5.0, 5.0, 20.0, 20.0), Stroke::new(4.0, RED));
     let draw = |stroke| picture(30, 30, |canvas| canvas.stroke_rect(rect, stroke));
     let corners = draw(solid.with_dash(10.0, 10.0).with_dash_offset(5.0));
-    assert_eq!((red_at(&corners, 3, 3), lit(&corners)), (255, 160.0));
-    assert_eq!(difference(&draw(solid.with_dash(100.0, 1.0)), &draw(solid)), 0);
+    assert_eq!((red_at(&corners, 3, 3), total_red(&corners)), (255, 160.0));
+    assert_eq!(max_difference(&draw(solid.with_dash(100.0, 1.0)), &draw(solid)), 0);
 }

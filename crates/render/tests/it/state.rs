@@ -26,7 +26,7 @@ fn transforms_clips_and_fades_nest_and_are_restored() {
         canvas.rect(Rect::new(10.0, 10.0, 4.0, 2.0), Color::rgb(51, 0, 0));
         canvas.rect(Rect::new(0.0, 0.0, 1.0, 1.0), RED);
     });
-    assert_eq!(difference(&image, &expected), 0);
+    assert_eq!(max_difference(&image, &expected), 0);
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_scene_that_fills_its_viewport_leaves_no_faint_edge() {
         let viewport = Viewport::new(80, 56).unwrap().with_physical_size(width, 83).unwrap();
         let mut canvas = Canvas::from(viewport);
         canvas.rect(canvas.bounds(), RED);
-        assert_eq!(lit(&canvas.to_image()), viewport.content().size().element_product());
+        assert_eq!(total_red(&canvas.to_image()), viewport.content().size().element_product());
         assert!(viewport.content().width() == width as f32 || viewport.content().height() == 83.0);
     }
 }
@@ -123,5 +123,5 @@ fn a_frame_begun_within_a_scope_keeps_its_own_clip() {
         canvas.scoped(|canvas| canvas.scoped(|canvas| canvas.begin(Viewport::new(2, 2).unwrap())));
         canvas.rect(EVERYTHING, RED);
     });
-    assert_eq!(lit(&image), 4.0);
+    assert_eq!(total_red(&image), 4.0);
 }

@@ -30,18 +30,18 @@ pub(crate) fn red_at(image: &Image, x: u32, y: u32) -> u8 {
 }
 
 /// Each pixel's centre, and its red from 0 to 1.
-pub(crate) fn reds(image: &Image) -> impl Iterator<Item = (Vec2, f32)> {
+pub(crate) fn red_pixels(image: &Image) -> impl Iterator<Item = (Vec2, f32)> {
     let red = |(x, y)| (vec2(x as f32, y as f32) + 0.5, f32::from(red_at(image, x, y)) / 255.0);
     (0..image.height()).flat_map(|y| (0..image.width()).map(move |x| (x, y))).map(red)
 }
 
 /// How many pixels' worth of red there is.
-pub(crate) fn lit(image: &Image) -> f32 {
-    reds(image).map(|(_, red)| red).sum()
+pub(crate) fn total_red(image: &Image) -> f32 {
+    red_pixels(image).map(|(_, red)| red).sum()
 }
 
 /// The largest difference in any premultiplied channel.
-pub(crate) fn difference(a: &Image, b: &Image) -> u8 {
+pub(crate) fn max_difference(a: &Image, b: &Image) -> u8 {
     assert_eq!(a.size(), b.size());
     let (a, b) = (a.pixmap().unwrap(), b.pixmap().unwrap());
     a.data().iter().zip(b.data()).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
@@ -58,29 +58,29 @@ pub(crate) fn supersampled(center: Vec2, distance: impl Fn(Vec2) -> f32) -> f32 
 }
 
 /// Red, green, blue and alpha from 0 to 255, premultiplied and not rounded.
-pub(crate) type Exact = [f32; 4];
+pub(crate) type ExactPixel = [f32; 4];
 
-pub(crate) fn exact(color: Color, coverage: f32) -> Exact {
+pub(crate) fn exact_pixel(color: Color, coverage: f32) -> ExactPixel {
     let [red, green, blue, _] = color.to_rgba();
     [red, green, blue, 255].map(|channel| f32::from(channel) * color.alpha() * coverage)
 }
 
-pub(crate) fn mix(a: Exact, b: Exact, share: f32) -> Exact {
-    std::array::from_fn(|index| a[index] + (b[index] - a[index]) * share)
+pub(crate) fn lerp(a: ExactPixel, b: ExactPixel, t: f32) -> ExactPixel {
+    std::array::from_fn(|index| a[index] + (b[index] - a[index]) * t)
 }
 
 /// What one shape is drawn on and through.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stage {
-    pub(crate) below: Color,
+pub(crate) struct Backdrop {
+    pub(crate) color: Color,
     pub(crate) clip: Rect,
     pub(crate) blend: Blend,
 }
 
-impl Stage {
+impl Backdrop {
     pub(crate) fn draw(self, draw: impl FnOnce(&mut Canvas)) -> Image {
         picture(WIDTH, HEIGHT, |canvas| {
-            canvas.clear(self.below);
+            canvas.clear(self.color);
             canvas.clip(self.clip);
             draw(canvas);
         })
@@ -88,18 +88,19 @@ impl Stage {
 
     /// The largest error in a picture, against blending what `source` gives for each pixel centre.
     /// It may give nothing where either of two answers is right. Outside the clip nothing may change.
-    pub(crate) fn error(self, image: &Image, source: impl Fn(Vec2) -> Option<Exact>) -> f32 {
-        let below = exact(self.below, 1.0).map(f32::round);
+    pub(crate) fn error(self, image: &Image, source: impl Fn(Vec2) -> Option<ExactPixel>) -> f32 {
+        let dest = exact_pixel(self.color, 1.0).map(f32::round);
         let pixmap = image.pixmap().unwrap();
         let mut worst: f32 = 0.0;
         for (index, actual) in (0..).zip(pixmap.data().as_chunks::<4>().0) {
             let center = vec2((index % WIDTH) as f32, (index / WIDTH) as f32) + 0.5;
             if !self.clip.contains(center) {
-                assert_eq!(actual.map(f32::from), below, "drew outside the clip at {center}");
+                assert_eq!(actual.map(f32::from), dest, "drew outside the clip at {center}");
             } else if let Some(source) = source(center) {
-                let kept = if self.blend == Blend::Add { 1.0 } else { 1.0 - source[3] / 255.0 };
+                let dest_factor =
+                    if self.blend == Blend::Add { 1.0 } else { 1.0 - source[3] / 255.0 };
                 for channel in 0..4 {
-                    let expected = (source[channel] + below[channel] * kept).min(255.0);
+                    let expected = (source[channel] + dest[channel] * dest_factor).min(255.0);
                     worst = worst.max((f32::from(actual[channel]) - expected).abs());
                 }
             }
@@ -108,12 +109,12 @@ impl Stage {
     }
 }
 
-pub(crate) fn stage() -> impl Strategy<Value = Stage> {
-    let cut = (-5..25, -5..45, 1..60, 1..80)
+pub(crate) fn backdrop() -> impl Strategy<Value = Backdrop> {
+    let partial = (-5..25, -5..45, 1..60, 1..80)
         .prop_map(|(x, y, w, h)| Rect::new(x as f32, y as f32, w as f32, h as f32));
-    let clip = prop_oneof![cut, Just(Rect::new(0.0, 0.0, WIDTH as f32, HEIGHT as f32))];
+    let clip = prop_oneof![partial, Just(Rect::new(0.0, 0.0, WIDTH as f32, HEIGHT as f32))];
     let blend = prop_oneof![2 => Just(Blend::Normal), 1 => Just(Blend::Add)];
-    (color(), clip, blend).prop_map(|(below, clip, blend)| Stage { below, clip, blend })
+    (color(), clip, blend).prop_map(|(color, clip, blend)| Backdrop { color, clip, blend })
 }
 
 pub(crate) fn color() -> impl Strategy<Value = Color> {
@@ -128,7 +129,7 @@ pub(crate) fn point() -> impl Strategy<Value = Vec2> {
 }
 
 /// A move to a [`point`], with or without a turn.
-pub(crate) fn pose() -> impl Strategy<Value = Affine2> {
+pub(crate) fn transform() -> impl Strategy<Value = Affine2> {
     (prop_oneof![Just(0.0), -3.2f32..3.2], point())
         .prop_map(|(angle, offset)| Affine2::from_angle_translation(angle, offset))
 }

@@ -7,7 +7,7 @@ use evenstep_render::{
 use crate::support::*;
 
 /// Uses every routine, across the right edge of the canvas.
-fn medley(canvas: &mut Canvas, right: f32) {
+fn draw_every_primitive(canvas: &mut Canvas, right: f32) {
     let image =
         Image::from_fn(11, 13, |x, y| Color::rgba(20 * x as u8, 90, 250, 255 - 9 * y as u8))
             .unwrap();
@@ -38,7 +38,7 @@ fn any_width_gets_the_same_pixels_and_nothing_beyond_them() {
     for width in [0, 1, 7, 8, 9, 801, MAX_SIDE as usize - 40] {
         let draw = |canvas_width: usize| {
             let mut canvas = Canvas::new(canvas_width as u32, ROWS as u32).unwrap();
-            medley(&mut canvas, width as f32);
+            draw_every_primitive(&mut canvas, width as f32);
             let mut memory = vec![GUARD; 16 + canvas_width * ROWS + 16];
             canvas.render(Target::argb(&mut memory[16..16 + canvas_width * ROWS])).unwrap();
             let after = memory.split_off(16 + canvas_width * ROWS);
@@ -55,7 +55,7 @@ fn any_width_gets_the_same_pixels_and_nothing_beyond_them() {
 #[test]
 fn every_target_gets_the_same_picture() {
     let mut canvas = Canvas::new(30, 90).unwrap();
-    medley(&mut canvas, 20.0);
+    draw_every_primitive(&mut canvas, 20.0);
     let expected = canvas.to_image().to_rgba();
 
     let mut words = vec![0x5555_5555; 30 * 90];
@@ -77,7 +77,7 @@ fn every_target_gets_the_same_picture() {
 }
 
 #[test]
-fn a_frame_lies_on_black_except_in_an_image() {
+fn a_frame_is_composited_over_black_except_in_an_image() {
     let mut canvas = Canvas::new(2, 1).unwrap();
     canvas.rect(Rect::new(1.0, 0.0, 1.0, 1.0), RED.with_alpha(0.2));
     let mut words = [7; 2];
@@ -104,7 +104,7 @@ fn a_slice_of_the_wrong_length_is_refused_untouched() {
 #[test]
 fn the_thread_count_never_changes_a_pixel() {
     let mut canvas = Canvas::new(60, 300).unwrap();
-    medley(&mut canvas, 40.0);
+    draw_every_primitive(&mut canvas, 40.0);
     canvas.stroke_circle(
         vec2(30.0, 150.0),
         120.0,

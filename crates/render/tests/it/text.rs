@@ -13,15 +13,15 @@ const STYLE: TextStyle = TextStyle::new(20.0, RED);
 const UNASSIGNED: char = '\u{10ffff}';
 
 /// The box around what is lit.
-fn ink(image: &Image) -> Rect {
-    let lit = || reds(image).filter(|&(_, red)| red > 0.2).map(|(pixel, _)| pixel);
+fn drawn_bounds(image: &Image) -> Rect {
+    let drawn = || red_pixels(image).filter(|&(_, red)| red > 0.2).map(|(pixel, _)| pixel);
     Rect::from_corners(
-        lit().reduce(Vec2::min).unwrap() - 0.5,
-        lit().reduce(Vec2::max).unwrap() + 0.5,
+        drawn().reduce(Vec2::min).unwrap() - 0.5,
+        drawn().reduce(Vec2::max).unwrap() + 0.5,
     )
 }
 
-fn written(text: &str, prepare: impl FnOnce(&mut Canvas)) -> Image {
+fn text_picture(text: &str, prepare: impl FnOnce(&mut Canvas)) -> Image {
     picture(130, 30, |canvas| {
         prepare(canvas);
         canvas.text(text, Vec2::ZERO, STYLE);
@@ -46,7 +46,8 @@ fn text_is_measured_by_its_longest_line() {
 #[test]
 fn text_is_aligned_on_its_position() {
     let at = vec2(60.0, 60.0);
-    let placed = |style| ink(&picture(120, 120, |canvas| canvas.text("HHH\nH", at, style)));
+    let placed =
+        |style| drawn_bounds(&picture(120, 120, |canvas| canvas.text("HHH\nH", at, style)));
     let top_left = placed(STYLE);
     assert!(Rect::new(60.0, 60.0, 36.2, 50.0).inset(0.5).contains(top_left.min()), "{top_left:?}");
     assert!(placed(STYLE.centered()).center().abs_diff_eq(at, 1.0));
@@ -65,33 +66,33 @@ fn cached_glyphs_look_like_their_outlines() {
         })
     };
     let (cached, outlined) = (draw(0.0), draw(1e-6));
-    assert!((lit(&cached) / lit(&outlined) - 1.0).abs() < 0.03);
-    assert!(difference(&cached, &outlined) < 85);
+    assert!((total_red(&cached) / total_red(&outlined) - 1.0).abs() < 0.03);
+    assert!(max_difference(&cached, &outlined) < 85);
 }
 
 proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn glyphs_blend_and_clip(stage in stage(), color in color(), at in point(), size in 6.0f32..60.0) {
+    fn glyphs_blend_and_clip(backdrop in backdrop(), color in color(), at in point(), size in 6.0f32..60.0) {
         let style = TextStyle::new(size, RED).centered();
-        let coverage = picture(WIDTH, HEIGHT, |canvas| canvas.text("W@g", at, style));
-        let image = stage.draw(|canvas| canvas.text("W@g", at, style.with_color(color).with_blend(stage.blend)));
-        let share = |pixel: Vec2| f32::from(red_at(&coverage, pixel.x as u32, pixel.y as u32)) / 255.0;
+        let mask = picture(WIDTH, HEIGHT, |canvas| canvas.text("W@g", at, style));
+        let image = backdrop.draw(|canvas| canvas.text("W@g", at, style.with_color(color).with_blend(backdrop.blend)));
+        let coverage = |pixel: Vec2| f32::from(red_at(&mask, pixel.x as u32, pixel.y as u32)) / 255.0;
         // Where two glyphs share a pixel, it is blended twice.
-        let error = stage.error(&image, |pixel| Some(exact(color, share(pixel))));
+        let error = backdrop.error(&image, |pixel| Some(exact_pixel(color, coverage(pixel))));
         prop_assert!(error <= 12.0, "off by {error}");
     }
 }
 
 #[test]
 fn a_missing_character_is_a_box() {
-    let missing = written("FPS 已暂停", without_system_fonts);
+    let missing = text_picture("FPS 已暂停", without_system_fonts);
     assert_eq!(
         missing,
-        written(&format!("FPS {}", UNASSIGNED.to_string().repeat(3)), without_system_fonts)
+        text_picture(&format!("FPS {}", UNASSIGNED.to_string().repeat(3)), without_system_fonts)
     );
-    assert!(lit(&missing) > lit(&written("FPS", |_| {})) + 60.0);
+    assert!(total_red(&missing) > total_red(&text_picture("FPS", |_| {})) + 60.0);
 }
 
 #[cfg(feature = "system-fonts")]
@@ -107,18 +108,18 @@ fn chinese_comes_from_the_system_if_it_has_a_font() {
     let available =
         installed.faces().any(|face| installed.with_face_data(face.id, has_chinese) == Some(true));
     let (image, boxes) =
-        (written("FPS 已暂停", |_| {}), written("FPS 已暂停", without_system_fonts));
+        (text_picture("FPS 已暂停", |_| {}), text_picture("FPS 已暂停", without_system_fonts));
     assert_eq!(image != boxes, available);
-    let latin = |image| reds(image).filter(|(pixel, _)| pixel.x < 45.0).collect::<Vec<_>>();
+    let latin = |image| red_pixels(image).filter(|(pixel, _)| pixel.x < 45.0).collect::<Vec<_>>();
     assert_eq!(latin(&image), latin(&boxes));
-    assert_eq!(written("已", |_| {}) != written("暂", |_| {}), available);
+    assert_eq!(text_picture("已", |_| {}) != text_picture("暂", |_| {}), available);
 }
 
 #[test]
 fn the_users_fonts_are_used_and_fallen_back_on() {
     let emoji = Font::from_bytes(epaint_default_fonts::NOTO_EMOJI_REGULAR).unwrap();
-    let by_fallback = written("A🚀", |canvas| canvas.add_fallback_font(emoji.clone()));
-    assert_ne!(by_fallback, written("A🚀", without_system_fonts));
+    let by_fallback = text_picture("A🚀", |canvas| canvas.add_fallback_font(emoji.clone()));
+    assert_ne!(by_fallback, text_picture("A🚀", without_system_fonts));
 
     let on_baseline = |style: TextStyle<'_>| {
         picture(60, 30, |canvas| {
@@ -149,7 +150,7 @@ fn a_damaged_font_is_refused_or_drawn_without_panic() {
             without_system_fonts(canvas);
             canvas.text("Agé&8", Vec2::ZERO, STYLE.with_font(&font));
         });
-        drawn += usize::from(lit(&image) > 0.0);
+        drawn += usize::from(total_red(&image) > 0.0);
     }
     assert!(drawn > 0);
 }
@@ -165,10 +166,10 @@ fn the_cache_stays_bounded_when_the_size_changes_every_frame() {
     frame(&mut canvas, 20.0);
     let before = canvas.to_image();
     // Kept for ever, these glyphs would take about 30 MB.
-    let taken = allocation_counter::measure(|| {
+    let allocated = allocation_counter::measure(|| {
         (0..850).for_each(|step| frame(&mut canvas, 150.0 + step as f32 / 8.0))
     });
-    assert!(taken.bytes_current < 17 << 20, "{} bytes", taken.bytes_current);
+    assert!(allocated.bytes_current < 17 << 20, "{} bytes", allocated.bytes_current);
     frame(&mut canvas, 20.0);
     assert_eq!(canvas.to_image(), before);
 }
@@ -176,5 +177,8 @@ fn the_cache_stays_bounded_when_the_size_changes_every_frame() {
 #[test]
 fn formatting_characters_do_not_show() {
     let marked = "\u{2068}Bob\u{2069} co\u{ad}o\u{2060}p\u{202c}\u{e0100}";
-    assert_eq!(written(marked, without_system_fonts), written("Bob coop", without_system_fonts));
+    assert_eq!(
+        text_picture(marked, without_system_fonts),
+        text_picture("Bob coop", without_system_fonts)
+    );
 }

@@ -3,8 +3,8 @@
 use glam::DVec2;
 use tiny_skia::{Path, PathBuilder};
 
-use super::flatten::Piece;
-use super::{Outline, Step, Verb};
+use super::flatten::FlatElement;
+use super::{Outline, PathElement, Verb};
 use crate::area::Bounds;
 
 /// How far outside the view, in pixels, an outline may reach and still go to tiny-skia as it is.
@@ -19,26 +19,26 @@ impl Outline {
             return None;
         }
         let mut path = PathBuilder::with_capacity(self.verbs.len(), self.points.len());
-        if view.grown(SAFE_MARGIN).encloses(bounds) {
-            self.steps().for_each(|step| copy(step, &mut path));
+        if view.outset(SAFE_MARGIN).contains(bounds) {
+            self.elements().for_each(|element| push_element(element, &mut path));
         } else {
-            self.press_onto(view, &mut path);
+            self.clamp_to_view(view, &mut path);
         }
         path.finish()
     }
 
     /// Moves what lies outside the view onto its border, which changes no winding number inside.
-    fn press_onto(&self, view: Bounds, path: &mut PathBuilder) {
-        let press = |point: DVec2| point.max(view.min).min(view.max);
+    fn clamp_to_view(&self, view: Bounds, path: &mut PathBuilder) {
+        let clamp = |point: DVec2| point.max(view.min).min(view.max);
         let line = |from: DVec2, to: DVec2, path: &mut PathBuilder| {
             for point in crossings(from, to, view).chain([to]) {
-                copy(Step::Line(press(point)), path);
+                push_element(PathElement::Line(clamp(point)), path);
             }
         };
-        self.flatten(view, &mut |piece| match piece {
-            Piece::Start(at) => copy(Step::Move(press(at)), path),
-            Piece::Line { from, to, .. } => line(from, to, path),
-            Piece::Close => path.close(),
+        self.flatten(view, &mut |element| match element {
+            FlatElement::Start(at) => push_element(PathElement::Move(clamp(at)), path),
+            FlatElement::Line { from, to, .. } => line(from, to, path),
+            FlatElement::Close => path.close(),
         });
     }
 
@@ -57,15 +57,16 @@ impl Outline {
 
 /// The points, in order, at which a segment crosses the four lines that bound the view.
 pub(super) fn crossings(from: DVec2, to: DVec2, view: Bounds) -> impl Iterator<Item = DVec2> {
-    let travel = to - from;
-    let crossing = |axis: usize, level: f64| {
-        if (from[axis] < level) == (to[axis] < level) {
+    let delta = to - from;
+    let crossing = |axis: usize, boundary: f64| {
+        if (from[axis] < boundary) == (to[axis] < boundary) {
             return None;
         }
         // Measuring from the nearer end keeps the precision when the other is very far away.
-        let near = if (from[axis] - level).abs() < (to[axis] - level).abs() { from } else { to };
-        let mut point = near + travel * ((level - near[axis]) / travel[axis]);
-        point[axis] = level;
+        let near =
+            if (from[axis] - boundary).abs() < (to[axis] - boundary).abs() { from } else { to };
+        let mut point = near + delta * ((boundary - near[axis]) / delta[axis]);
+        point[axis] = boundary;
         Some(point)
     };
     let mut points = [
@@ -74,24 +75,24 @@ pub(super) fn crossings(from: DVec2, to: DVec2, view: Bounds) -> impl Iterator<I
         crossing(1, view.min.y),
         crossing(1, view.max.y),
     ];
-    let progress = |point: &Option<DVec2>| point.map_or(0.0, |point| point.dot(travel));
+    let progress = |point: &Option<DVec2>| point.map_or(0.0, |point| point.dot(delta));
     points.sort_unstable_by(|a, b| progress(a).total_cmp(&progress(b)));
     points.into_iter().flatten()
 }
 
-pub(super) fn copy(step: Step, path: &mut PathBuilder) {
-    let narrow = |point: DVec2| point.as_vec2();
-    match step {
-        Step::Move(to) => path.move_to(to.x as f32, to.y as f32),
-        Step::Line(to) => path.line_to(to.x as f32, to.y as f32),
-        Step::Quad(points) => {
-            let [a, to] = points.map(narrow);
+pub(super) fn push_element(element: PathElement, path: &mut PathBuilder) {
+    let to_f32 = |point: DVec2| point.as_vec2();
+    match element {
+        PathElement::Move(to) => path.move_to(to.x as f32, to.y as f32),
+        PathElement::Line(to) => path.line_to(to.x as f32, to.y as f32),
+        PathElement::Quad(points) => {
+            let [a, to] = points.map(to_f32);
             path.quad_to(a.x, a.y, to.x, to.y);
         }
-        Step::Cubic(points) => {
-            let [a, b, to] = points.map(narrow);
+        PathElement::Cubic(points) => {
+            let [a, b, to] = points.map(to_f32);
             path.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y);
         }
-        Step::Close => path.close(),
+        PathElement::Close => path.close(),
     }
 }

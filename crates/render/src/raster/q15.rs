@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 
 /// `(a * b + 2^14) >> 15` in each lane. The two are never both `i16::MIN`, where processors differ.
 #[inline(always)]
-pub(super) fn multiply<S: Simd>(a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
+pub(super) fn mul_q15<S: Simd>(a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
     match native(a.simd.level(), a.to_array(), b.to_array()) {
         Some(product) => i16x16::load_array(a.simd, product),
         None => {
@@ -16,24 +16,24 @@ pub(super) fn multiply<S: Simd>(a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
     }
 }
 
-type Lanes = [i16; 16];
+type I16Lanes = [i16; 16];
 
 /// Uses the level's own instruction, if it has one. The level is a constant, so this folds away.
 #[inline(always)]
 #[allow(unused_variables, reason = "some targets have no such instruction")]
-fn native(level: fearless_simd::Level, a: Lanes, b: Lanes) -> Option<Lanes> {
+fn native(level: fearless_simd::Level, a: I16Lanes, b: I16Lanes) -> Option<I16Lanes> {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{__m128i, _mm_mulhrs_epi16, _mm256_mulhrs_epi16};
         fearless_simd::kernel!(
             #[inline(always)]
-            fn whole(_avx2: Avx2, a: Lanes, b: Lanes) -> Lanes {
+            fn whole(_avx2: Avx2, a: I16Lanes, b: I16Lanes) -> I16Lanes {
                 bytemuck::cast(_mm256_mulhrs_epi16(bytemuck::cast(a), bytemuck::cast(b)))
             }
         );
         fearless_simd::kernel!(
             #[inline(always)]
-            fn halves(_sse: Sse4_2, a: [__m128i; 2], b: [__m128i; 2]) -> Lanes {
+            fn halves(_sse: Sse4_2, a: [__m128i; 2], b: [__m128i; 2]) -> I16Lanes {
                 bytemuck::cast([_mm_mulhrs_epi16(a[0], b[0]), _mm_mulhrs_epi16(a[1], b[1])])
             }
         );
@@ -48,7 +48,7 @@ fn native(level: fearless_simd::Level, a: Lanes, b: Lanes) -> Option<Lanes> {
         use std::arch::aarch64::{int16x8_t, vqrdmulhq_s16};
         fearless_simd::kernel!(
             #[inline(always)]
-            fn halves(_neon: Neon, a: [int16x8_t; 2], b: [int16x8_t; 2]) -> Lanes {
+            fn halves(_neon: Neon, a: [int16x8_t; 2], b: [int16x8_t; 2]) -> I16Lanes {
                 bytemuck::cast([vqrdmulhq_s16(a[0], b[0]), vqrdmulhq_s16(a[1], b[1])])
             }
         );

@@ -8,18 +8,17 @@ use crate::{
 const PINNED: u64 = 0xe2d7_d5e6_d4bf_16b0;
 
 /// Uses every routine, in both blends, at many sizes and offsets. Returns the pixels' FNV-1a hash.
-fn frame(canvas: &mut Canvas) -> u64 {
+fn hash_frame(canvas: &mut Canvas) -> u64 {
     let image = Image::from_fn(45, 13, |x, y| {
         Color::hsl(9.0 * x as f32, 0.9, 0.5).with_alpha(y as f32 / 9.0)
     })
     .unwrap();
     canvas.clear(Color::hex(0x102030));
     for step in 0..60 {
-        let turn = step as f32;
-        let (at, size) =
-            (vec2(turn * 37.3 % 203.0, turn * 53.7 % 150.0), 0.3 + turn * turn / 150.0);
+        let t = step as f32;
+        let (at, size) = (vec2(t * 37.3 % 203.0, t * 53.7 % 150.0), 0.3 + t * t / 150.0);
         let blend = if step % 4 == 0 { Blend::Add } else { Blend::Normal };
-        let color = Color::hsl(turn * 47.0, 0.7, 0.4).with_alpha(1.2 - turn / 60.0);
+        let color = Color::hsl(t * 47.0, 0.7, 0.4).with_alpha(1.2 - t / 60.0);
         let (paint, rect) =
             (Paint::solid(color).with_blend(blend), Rect::new(at.x, at.y, 2.0 * size, size));
         canvas.rect(rect.translate(vec2(9.0, 9.0)), paint);
@@ -33,12 +32,12 @@ fn frame(canvas: &mut Canvas) -> u64 {
 
         let filter = if step % 2 == 0 { Filter::Nearest } else { Filter::Bilinear };
         let sprite =
-            Sprite::new(&image).with_region(Rect::new(1.0, 0.0, turn, 13.0)).with_filter(filter);
+            Sprite::new(&image).with_region(Rect::new(1.0, 0.0, t, 13.0)).with_filter(filter);
         canvas.image(sprite, at + 20.0);
         let sprite = sprite.with_blend(blend).with_tint(color).with_flip_x(step % 3 == 0);
         canvas.image(sprite, at - 20.0);
         canvas.image(sprite.with_scale(vec2(0.7, 1.9)), at);
-        canvas.image(sprite.with_rotation(turn), at);
+        canvas.image(sprite.with_rotation(t), at);
     }
     let mut pixels = vec![0; 203 * 150];
     canvas.render(Target::argb(&mut pixels)).unwrap();
@@ -60,6 +59,6 @@ fn every_level_gives_the_pinned_pixels() {
     for level in levels.into_iter().flatten() {
         let mut canvas = Canvas::new(203, 150).unwrap();
         canvas.rasterizer.level = level;
-        assert_eq!(frame(&mut canvas), PINNED, "at {level:?}");
+        assert_eq!(hash_frame(&mut canvas), PINNED, "at {level:?}");
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, BVec2, IVec2, UVec2, Vec2};
 
-use crate::area::Area;
+use crate::area::PixelRect;
 use crate::image::Texture;
 use crate::{Blend, Color, FillRule, Filter, Gradient, Path};
 
@@ -15,48 +15,48 @@ pub(crate) const BAND_ROWS: usize = 40;
 
 /// One thing to draw. Each band holds its own copy, so that it reads its commands in one sweep.
 #[derive(Clone, Copy)]
-pub(crate) struct Command {
+pub(crate) struct DrawCommand {
     /// The pixels that it may change: its bounds, clipped.
-    pub(crate) area: Area,
-    pub(crate) shape: Shape,
+    pub(crate) area: PixelRect,
+    pub(crate) primitive: Primitive,
 }
 
 /// What a command draws. An `index` points into the [`DrawList`] table for that kind of shape.
 #[derive(Clone, Copy)]
-pub(crate) enum Shape {
+pub(crate) enum Primitive {
     /// Replaces the area with a premultiplied pixel.
     Clear(u32),
     Circle {
         center: Vec2,
         radius: f32,
-        solid: Solid,
+        solid: SolidPaint,
     },
     Rect {
         min: Vec2,
         max: Vec2,
-        ink: Ink,
+        paint: ResolvedPaint,
     },
-    Rounded {
+    RoundedBox {
         index: u32,
-        ink: Ink,
+        paint: ResolvedPaint,
     },
     /// A run of [`Rounded`] shapes, drawn as one.
-    Chain {
+    Polyline {
         first: u32,
         count: u32,
-        ink: Ink,
+        paint: ResolvedPaint,
     },
     Path {
         index: u32,
         rule: FillRule,
-        ink: Ink,
+        paint: ResolvedPaint,
     },
-    Shifted {
-        placement: u32,
-        shift: Shift,
+    Blit {
+        paint: u32,
+        blit: Blit,
     },
-    Warped {
-        placement: u32,
+    TransformedImage {
+        paint: u32,
         index: u32,
     },
     /// A cached mask, whose byte for the area's first pixel is at `start`.
@@ -64,41 +64,41 @@ pub(crate) enum Shape {
     Glyph {
         start: u32,
         stride: u16,
-        solid: Solid,
+        solid: SolidPaint,
     },
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Solid {
+pub(crate) struct SolidPaint {
     pub(crate) color: Color,
     pub(crate) blend: Blend,
 }
 
 /// A paint with its opacity and transform applied.
 #[derive(Clone, Copy)]
-pub(crate) enum Ink {
-    Solid(Solid),
-    Ramp { index: u32 },
+pub(crate) enum ResolvedPaint {
+    Solid(SolidPaint),
+    Gradient { index: u32 },
 }
 
 /// A gradient in physical pixels.
-pub(crate) struct Ramp {
+pub(crate) struct ResolvedGradient {
     /// Takes a position to one whose x, or if `radial` whose length, is the offset.
     pub(crate) to_offset: Affine2,
     pub(crate) radial: bool,
     /// The premultiplied colour at the start.
-    pub(crate) first: u32,
-    pub(crate) legs: [Leg; Gradient::MAX_STOPS - 1],
-    pub(crate) leg_count: usize,
+    pub(crate) first_color: u32,
+    pub(crate) intervals: [GradientInterval; Gradient::MAX_STOPS - 1],
+    pub(crate) interval_count: usize,
     pub(crate) blend: Blend,
 }
 
 /// The part of a gradient between two stops.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Leg {
+pub(crate) struct GradientInterval {
     pub(crate) start: f32,
     /// One over its length.
-    pub(crate) rate: f32,
+    pub(crate) inverse_length: f32,
     /// The premultiplied colour at its end.
     pub(crate) color: u32,
 }
@@ -106,35 +106,35 @@ pub(crate) struct Leg {
 /// A box with round corners at any angle, which may have another cut out of it. Lines, rings,
 /// turned rectangles and the outlines of rectangles are all of this kind.
 #[derive(Clone, Copy)]
-pub(crate) struct Rounded {
+pub(crate) struct RoundedBox {
     pub(crate) center: Vec2,
     /// The direction of its own x axis.
     pub(crate) axis: Vec2,
-    pub(crate) outer: Profile,
-    pub(crate) hole: Option<Profile>,
+    pub(crate) outer: BoxExtent,
+    pub(crate) hole: Option<BoxExtent>,
 }
 
-impl Rounded {
+impl RoundedBox {
     /// How far from its centre it may cover a pixel, across and down.
     #[inline]
-    pub(crate) fn reach(&self) -> Vec2 {
-        let Vec2 { x: along, y: aside } = self.outer.half_size;
+    pub(crate) fn half_bounds(&self) -> Vec2 {
+        let Vec2 { x: half_width, y: half_height } = self.outer.half_size;
         // The soft edge of a turned shape reaches a little past its corners.
-        (self.axis * along).abs() + (self.axis.perp() * aside).abs() + 0.5
+        (self.axis * half_width).abs() + (self.axis.perp() * half_height).abs() + 0.5
     }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Profile {
+pub(crate) struct BoxExtent {
     pub(crate) half_size: Vec2,
     pub(crate) radius: f32,
 }
 
 /// A region of an image, and how it is laid on.
 #[derive(PartialEq)]
-pub(crate) struct Placement {
+pub(crate) struct ImagePaint {
     pub(crate) texture: u32,
-    pub(crate) region: Area,
+    pub(crate) region: PixelRect,
     /// Premultiplied.
     pub(crate) tint: u32,
     pub(crate) blend: Blend,
@@ -142,7 +142,7 @@ pub(crate) struct Placement {
 
 /// An image drawn with one texel to a pixel.
 #[derive(Clone, Copy)]
-pub(crate) struct Shift {
+pub(crate) struct Blit {
     /// The pixel in which the top left corner lies.
     pub(crate) corner: IVec2,
     /// How far into that pixel, in 256ths.
@@ -152,7 +152,7 @@ pub(crate) struct Shift {
 
 /// An image under any other transform.
 #[derive(Clone, Copy)]
-pub(crate) struct Warp {
+pub(crate) struct ImageTransform {
     /// From a physical position to texels, counted from the region's corner.
     pub(crate) to_texel: Affine2,
     pub(crate) filter: Filter,
@@ -162,16 +162,16 @@ pub(crate) struct Warp {
 pub(crate) struct DrawList {
     pub(crate) size: UVec2,
     /// The area between the bars.
-    pub(crate) content: Area,
+    pub(crate) content: PixelRect,
     /// The premultiplied pixels that the content and the bars start as.
     pub(crate) background: u32,
     pub(crate) bars: u32,
-    pub(crate) bands: Vec<Vec<Command>>,
-    pub(crate) ramps: Vec<Ramp>,
-    pub(crate) rounded: Vec<Rounded>,
+    pub(crate) bands: Vec<Vec<DrawCommand>>,
+    pub(crate) gradients: Vec<ResolvedGradient>,
+    pub(crate) rounded_boxes: Vec<RoundedBox>,
     pub(crate) paths: Vec<Path>,
-    pub(crate) placements: Vec<Placement>,
-    pub(crate) warps: Vec<Warp>,
+    pub(crate) image_paints: Vec<ImagePaint>,
+    pub(crate) image_transforms: Vec<ImageTransform>,
     pub(crate) textures: Vec<Arc<Texture>>,
 }
 
@@ -180,36 +180,36 @@ impl DrawList {
     pub(crate) fn clear(&mut self) {
         self.bands.resize_with((self.size.y as usize).div_ceil(BAND_ROWS), Vec::new);
         self.bands.iter_mut().for_each(Vec::clear);
-        self.ramps.clear();
-        self.rounded.clear();
+        self.gradients.clear();
+        self.rounded_boxes.clear();
         self.paths.clear();
-        self.placements.clear();
-        self.warps.clear();
+        self.image_paints.clear();
+        self.image_transforms.clear();
         self.textures.clear();
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, area: Area, shape: Shape) {
+    pub(crate) fn push(&mut self, area: PixelRect, primitive: Primitive) {
         let first = usize::from(area.top) / BAND_ROWS;
         let last = usize::from(area.bottom - 1) / BAND_ROWS;
-        self.bands[first].push(Command { area, shape });
+        self.bands[first].push(DrawCommand { area, primitive });
         for band in first + 1..last + 1 {
-            self.bands[band].push(Command { area, shape });
+            self.bands[band].push(DrawCommand { area, primitive });
         }
     }
 
     /// Keeps a placement for this frame. A run of like sprites shares an entry.
     #[inline]
-    pub(crate) fn place(&mut self, placement: Placement) -> u32 {
-        if self.placements.last() != Some(&placement) {
-            self.placements.push(placement);
+    pub(crate) fn add_image_paint(&mut self, paint: ImagePaint) -> u32 {
+        if self.image_paints.last() != Some(&paint) {
+            self.image_paints.push(paint);
         }
-        self.placements.len() as u32 - 1
+        self.image_paints.len() as u32 - 1
     }
 
     /// Keeps a texture for this frame. A run of sprites from one atlas shares an entry.
     #[inline]
-    pub(crate) fn hold(&mut self, texture: &Arc<Texture>) -> u32 {
+    pub(crate) fn add_texture(&mut self, texture: &Arc<Texture>) -> u32 {
         if !self.textures.last().is_some_and(|last| Arc::ptr_eq(last, texture)) {
             self.textures.push(Arc::clone(texture));
         }
@@ -218,7 +218,7 @@ impl DrawList {
 }
 
 /// Adds an entry to one of a list's tables, and returns its index.
-pub(crate) fn append<T>(table: &mut Vec<T>, entry: T) -> u32 {
+pub(crate) fn push_indexed<T>(table: &mut Vec<T>, entry: T) -> u32 {
     table.push(entry);
     table.len() as u32 - 1
 }

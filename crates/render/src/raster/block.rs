@@ -7,36 +7,36 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i16x16, i32x8, u8x32, u16x16, u32x8, u64x4};
 
-use super::multiply::multiply;
+use super::q15::mul_q15;
 use crate::Blend;
 
 /// Pixels in a block. Wider blocks would mostly hang over the edges of small shapes.
 pub(crate) const LANES: usize = 8;
 
 /// The weight that keeps all of a channel.
-pub(super) const FULL: i16 = i16::MAX;
+pub(super) const FULL_WEIGHT: i16 = i16::MAX;
 
-pub(super) type Block = [u32; LANES];
+pub(super) type PixelBlock = [u32; LANES];
 pub(super) type Pixels<S> = u32x8<S>;
 pub(super) type Floats<S> = f32x8<S>;
 /// A weight for each pixel, in both halves of its lane.
 pub(super) type Weights<S> = i16x16<S>;
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, block: &Block) -> Pixels<S> {
+pub(super) fn load<S: Simd>(simd: S, block: &PixelBlock) -> Pixels<S> {
     Pixels::load_array_ref(simd, block)
 }
 
 /// The `N` items from `start` on. In a loop this costs one comparison, where slicing costs two.
 #[inline(always)]
-pub(super) fn run_at<T, const N: usize>(items: &[T], start: usize) -> &[T; N] {
+pub(super) fn array_at<T, const N: usize>(items: &[T], start: usize) -> &[T; N] {
     assert!(items.len() >= N && start <= items.len() - N);
     &items[start..][..N].as_chunks().0[0]
 }
 
 /// The x of each pixel's centre, in a block whose left edge is at `left`.
 #[inline(always)]
-pub(super) fn centers<S: Simd>(simd: S, left: f32) -> Floats<S> {
+pub(super) fn pixel_centers<S: Simd>(simd: S, left: f32) -> Floats<S> {
     Floats::load_array(simd, [0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5]) + left
 }
 
@@ -49,14 +49,14 @@ pub(super) fn first_lanes<S: Simd>(simd: S, count: i32) -> Pixels<S> {
 
 /// The low half of each lane, in both its halves.
 #[inline(always)]
-pub(super) fn doubled<S: Simd>(values: i32x8<S>) -> Weights<S> {
-    shuffle(values.bitcast(), per_pixel(values.simd, [0, 1, 0, 1])).bitcast()
+pub(super) fn duplicate_low_half<S: Simd>(values: i32x8<S>) -> Weights<S> {
+    shuffle(values.bitcast(), pixel_shuffle(values.simd, [0, 1, 0, 1])).bitcast()
 }
 
 /// Weights from shares, which are clamped to between 0 and 1.
 #[inline(always)]
-pub(super) fn weights<S: Simd>(shares: Floats<S>) -> Weights<S> {
-    doubled((shares.max(0.0).min(1.0) * f32::from(FULL)).to_int())
+pub(super) fn weights<S: Simd>(fractions: Floats<S>) -> Weights<S> {
+    duplicate_low_half((fractions.max(0.0).min(1.0) * f32::from(FULL_WEIGHT)).to_int())
 }
 
 /// The weight for a share out of 255.
@@ -87,7 +87,7 @@ pub(super) fn shuffle<S: Simd>(pixels: Pixels<S>, pattern: Pixels<S>) -> Pixels<
 
 /// The pattern for [`shuffle`] that picks these four bytes from every pixel.
 #[inline(always)]
-pub(super) fn per_pixel<S: Simd>(simd: S, bytes: [u8; 4]) -> Pixels<S> {
+pub(super) fn pixel_shuffle<S: Simd>(simd: S, bytes: [u8; 4]) -> Pixels<S> {
     Pixels::load_array(simd, [0, 1, 2, 3, 0, 1, 2, 3]) * 0x0404_0404 + u32::from_le_bytes(bytes)
 }
 
@@ -98,38 +98,38 @@ fn saturating_add<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
 
 /// A block with room to multiply each channel.
 #[derive(Clone, Copy)]
-pub(super) struct Planes<S: Simd> {
+pub(super) struct Unpacked<S: Simd> {
     pub(super) even: i16x16<S>,
     pub(super) odd: i16x16<S>,
 }
 
-impl<S: Simd> Planes<S> {
+impl<S: Simd> Unpacked<S> {
     #[inline(always)]
-    pub(super) fn of(pixels: Pixels<S>) -> Self {
+    pub(super) fn new(pixels: Pixels<S>) -> Self {
         let pairs: u16x16<S> = pixels.bitcast();
         Self { even: (pairs & 0xff).bitcast(), odd: (pairs >> 8).bitcast() }
     }
 
     #[inline(always)]
     pub(super) fn splat(simd: S, pixel: u32) -> Self {
-        Self::of(Pixels::splat(simd, pixel))
+        Self::new(Pixels::splat(simd, pixel))
     }
 
     #[inline(always)]
-    pub(super) fn times(self, weights: Weights<S>) -> Self {
-        Self { even: multiply(self.even, weights), odd: multiply(self.odd, weights) }
+    pub(super) fn scale(self, weights: Weights<S>) -> Self {
+        Self { even: mul_q15(self.even, weights), odd: mul_q15(self.odd, weights) }
     }
 
     /// The change that takes each channel part of the way to another's.
     #[inline(always)]
-    fn step(self, to: Self, weights: Weights<S>) -> Self {
-        Self { even: to.even - self.even, odd: to.odd - self.odd }.times(weights)
+    fn delta(self, to: Self, weights: Weights<S>) -> Self {
+        Self { even: to.even - self.even, odd: to.odd - self.odd }.scale(weights)
     }
 
     #[inline(always)]
     pub(super) fn lerp(self, to: Self, weights: Weights<S>) -> Self {
-        let step = self.step(to, weights);
-        Self { even: self.even + step.even, odd: self.odd + step.odd }
+        let delta = self.delta(to, weights);
+        Self { even: self.even + delta.even, odd: self.odd + delta.odd }
     }
 
     #[inline(always)]
@@ -140,23 +140,23 @@ impl<S: Simd> Planes<S> {
 
 #[inline(always)]
 pub(super) fn scale<S: Simd>(pixels: Pixels<S>, weights: Weights<S>) -> Pixels<S> {
-    Planes::of(pixels).times(weights).pack()
+    Unpacked::new(pixels).scale(weights).pack()
 }
 
 /// Lays an opaque colour on a block, as strongly as the weights say.
 #[inline(always)]
-pub(super) fn tinge<S: Simd, const ADD: bool>(
-    block: &mut Block,
-    color: Planes<S>,
+pub(super) fn blend_solid<S: Simd, const ADD: bool>(
+    block: &mut PixelBlock,
+    color: Unpacked<S>,
     weights: Weights<S>,
 ) {
-    let below = load(weights.simd, block);
+    let dest = load(weights.simd, block);
     let result = if ADD {
-        saturating_add(below, color.times(weights).pack())
+        saturating_add(dest, color.scale(weights).pack())
     } else {
         // A negative step borrows from the byte above it, and adding it gives that back.
-        let step = Planes::of(below).step(color, weights).pack();
-        (below.bitcast::<i16x16<S>>() + step.bitcast::<i16x16<S>>()).bitcast()
+        let delta = Unpacked::new(dest).delta(color, weights).pack();
+        (dest.bitcast::<i16x16<S>>() + delta.bitcast::<i16x16<S>>()).bitcast()
     };
     result.store_array(block);
 }
@@ -165,29 +165,33 @@ pub(super) fn tinge<S: Simd, const ADD: bool>(
 #[derive(Clone, Copy)]
 pub(super) struct Blender<S: Simd> {
     /// Which bits of a pixel's alpha hide what is below: all, or for added light none.
-    hiding: Pixels<S>,
+    alpha_mask: Pixels<S>,
 }
 
 impl<S: Simd> Blender<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, blend: Blend) -> Self {
-        Self { hiding: Pixels::splat(simd, if blend == Blend::Add { 0 } else { u32::MAX }) }
+        Self { alpha_mask: Pixels::splat(simd, if blend == Blend::Add { 0 } else { u32::MAX }) }
     }
 
     /// How much of what is below shows through these pixels.
     #[inline(always)]
-    pub(super) fn see_through(self, source: Pixels<S>) -> Weights<S> {
-        let alpha = shuffle(source, per_pixel(source.simd, [3; 4]));
-        byte_weights((alpha & self.hiding) ^ u32::MAX)
+    pub(super) fn inverse_alpha(self, source: Pixels<S>) -> Weights<S> {
+        let alpha = shuffle(source, pixel_shuffle(source.simd, [3; 4]));
+        byte_weights((alpha & self.alpha_mask) ^ u32::MAX)
     }
 
     #[inline(always)]
-    pub(super) fn lay(self, block: &mut Block, source: Pixels<S>) {
-        lay_through(block, source, self.see_through(source));
+    pub(super) fn blend(self, block: &mut PixelBlock, source: Pixels<S>) {
+        source_over(block, source, self.inverse_alpha(source));
     }
 }
 
 #[inline(always)]
-pub(super) fn lay_through<S: Simd>(block: &mut Block, source: Pixels<S>, see_through: Weights<S>) {
-    saturating_add(scale(load(source.simd, block), see_through), source).store_array(block);
+pub(super) fn source_over<S: Simd>(
+    block: &mut PixelBlock,
+    source: Pixels<S>,
+    inverse_alpha: Weights<S>,
+) {
+    saturating_add(scale(load(source.simd, block), inverse_alpha), source).store_array(block);
 }

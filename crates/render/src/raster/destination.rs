@@ -3,21 +3,21 @@
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 
-use super::lanes::{Block, Floats, LANES, Pixels, first_lanes};
-use crate::area::Area;
+use super::block::{Floats, LANES, PixelBlock, Pixels, first_lanes};
+use crate::area::PixelRect;
 
 /// A command's area within one band, in whole blocks.
 ///
 /// The last block of a row may hang over the area's right edge, even into the next row. A routine
 /// must leave those pixels as they are, by giving them no weight.
-pub(super) struct Patch<'a> {
+pub(super) struct Destination<'a> {
     /// Starts at the area's top left pixel.
     pub(super) pixels: &'a mut [u32],
     pub(super) stride: usize,
-    pub(super) area: Area,
+    pub(super) area: PixelRect,
 }
 
-impl Patch<'_> {
+impl Destination<'_> {
     /// Blocks in a row.
     #[inline(always)]
     pub(super) fn columns(&self) -> usize {
@@ -31,25 +31,25 @@ impl Patch<'_> {
 
     /// The x of a column's left edge.
     #[inline(always)]
-    pub(super) fn left(&self, column: usize) -> f32 {
-        self.x(column * LANES)
+    pub(super) fn column_x(&self, column: usize) -> f32 {
+        self.pixel_x(column * LANES)
     }
 
     /// The x of the left edge of a row's pixel.
     #[inline(always)]
-    pub(super) fn x(&self, pixel: usize) -> f32 {
+    pub(super) fn pixel_x(&self, pixel: usize) -> f32 {
         (i32::from(self.area.left) + pixel as i32) as f32
     }
 
     /// The y of a row's centre.
     #[inline(always)]
-    pub(super) fn middle(&self, row: usize) -> f32 {
+    pub(super) fn center_y(&self, row: usize) -> f32 {
         (i32::from(self.area.top) + row as i32) as f32 + 0.5
     }
 
     /// All bits set in the lanes of a column that are inside the area.
     #[inline(always)]
-    pub(super) fn inside<S: Simd>(&self, simd: S, column: usize) -> Pixels<S> {
+    pub(super) fn lane_mask<S: Simd>(&self, simd: S, column: usize) -> Pixels<S> {
         first_lanes(simd, self.area.width() as i32 - (column * LANES) as i32)
     }
 
@@ -74,28 +74,28 @@ impl Patch<'_> {
 
     #[inline(always)]
     fn pixels_before<S: Simd>(&self, x: Floats<S>) -> i32x8<S> {
-        (x - (self.x(0) - 0.5)).max(0.0).min(self.area.width() as f32).to_int()
+        (x - (self.pixel_x(0) - 0.5)).max(0.0).min(self.area.width() as f32).to_int()
     }
 
     #[inline(always)]
-    pub(super) fn row(&mut self, row: usize) -> &mut [Block] {
+    pub(super) fn row(&mut self, row: usize) -> &mut [PixelBlock] {
         let (start, length) = (row * self.stride, self.columns() * LANES);
         self.pixels[start..start + length].as_chunks_mut().0
     }
 
     #[inline(always)]
-    pub(super) fn block(&mut self, column: usize, row: usize) -> &mut Block {
+    pub(super) fn block(&mut self, column: usize, row: usize) -> &mut PixelBlock {
         self.block_at(row * self.stride + column * LANES)
     }
 
     #[inline(always)]
-    pub(super) fn block_at(&mut self, start: usize) -> &mut Block {
-        self.run_at(start)
+    pub(super) fn block_at(&mut self, start: usize) -> &mut PixelBlock {
+        self.array_at(start)
     }
 
     /// As [`run_at`](super::lanes::run_at).
     #[inline(always)]
-    pub(super) fn run_at<const N: usize>(&mut self, start: usize) -> &mut [u32; N] {
+    pub(super) fn array_at<const N: usize>(&mut self, start: usize) -> &mut [u32; N] {
         assert!(self.pixels.len() >= N && start <= self.pixels.len() - N);
         &mut self.pixels[start..][..N].as_chunks_mut().0[0]
     }
@@ -110,7 +110,7 @@ pub(super) struct Spans {
 
 impl Spans {
     #[inline(always)]
-    pub(super) fn of(&self, row: usize) -> (usize, usize) {
+    pub(super) fn row(&self, row: usize) -> (usize, usize) {
         (self.starts[row % LANES] as usize, self.ends[row % LANES] as usize)
     }
 }

@@ -1,0 +1,207 @@
+//! Round-cornered boxes at any angle, with coverage from the distance to the edge.
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+use glam::Vec2;
+
+use super::RasterInput;
+use super::block::{
+    FULL_WEIGHT, Floats, LANES, Pixels, Weights, first_lanes, load, pixel_centers, weights,
+};
+use super::circle::box_coverage;
+use super::destination::{Destination, Spans};
+use super::shader::Shader;
+use crate::draw_list::{BoxExtent, ResolvedPaint, RoundedBox};
+
+/// A corner of a smaller radius, in pixels, is drawn square.
+const MIN_CORNER_RADIUS: f32 = 0.5;
+
+#[simd]
+pub(super) fn draw<S: Simd>(
+    simd: S,
+    mut dest: Destination<'_>,
+    shape: &RoundedBox,
+    paint: ResolvedPaint,
+    input: &RasterInput<'_>,
+) {
+    let (shader, shape) = (Shader::new(simd, paint, input), *shape);
+    let (mut spans, mut interiors) = (Spans::default(), Spans::default());
+    for row in 0..dest.rows() {
+        let y = dest.center_y(row);
+        if row % LANES == 0 {
+            let rows = pixel_centers(simd, y - 0.5);
+            (spans, interiors) =
+                (dest.block_spans(shape.span(rows)), dest.spans(shape.interior(rows)));
+        }
+        let (mut first, end) = spans.row(row);
+        let (interior_start, interior_end) = interiors.row(row);
+        while first < end {
+            if first >= interior_start && first + LANES <= interior_end {
+                let length = (interior_end - first) / LANES * LANES;
+                if shape.hole.is_none() {
+                    fill_span(simd, &mut dest, &shader, row, first..first + length);
+                }
+                first += length;
+                continue;
+            }
+            let x = pixel_centers(simd, dest.pixel_x(first));
+            let inside: Weights<S> = first_lanes(simd, (end - first) as i32).bitcast();
+            shader.draw_block(
+                dest.block_at(row * dest.stride + first),
+                x,
+                y,
+                shape.coverage(x, y) & inside,
+            );
+            first += LANES;
+        }
+    }
+}
+
+/// Paints whole blocks of a row that are wholly covered.
+#[inline(always)]
+fn fill_span<S: Simd>(
+    simd: S,
+    dest: &mut Destination<'_>,
+    shader: &Shader<'_, S>,
+    row: usize,
+    pixels: std::ops::Range<usize>,
+) {
+    let (mut x, y) = (pixel_centers(simd, dest.pixel_x(pixels.start)), dest.center_y(row));
+    let blocks = dest.pixels[row * dest.stride..][pixels].as_chunks_mut().0;
+    if shader.varies_in_x() {
+        for block in blocks {
+            shader.blender.blend(block, shader.shade(x, y));
+            x += LANES as f32;
+        }
+    } else {
+        shader
+            .source_block(shader.shade(x, y), Weights::splat(simd, FULL_WEIGHT))
+            .blend_span(blocks);
+    }
+}
+
+/// Draws several shapes as one, so that a pixel which they share is painted once: a polyline.
+#[simd]
+pub(super) fn draw_polyline<S: Simd>(
+    simd: S,
+    mut dest: Destination<'_>,
+    boxes: &[RoundedBox],
+    paint: ResolvedPaint,
+    input: &RasterInput<'_>,
+    scratch: &mut Vec<[u32; LANES]>,
+) {
+    scratch.clear();
+    scratch.resize(dest.columns() * dest.rows(), [0; LANES]);
+    let stride = dest.columns() * LANES;
+    let mut mask = Destination { pixels: scratch.as_flattened_mut(), stride, area: dest.area };
+    for shape in boxes {
+        let (middle, half_size) = (shape.center.y - dest.area.min().y, shape.half_bounds().y);
+        let top = usize::from((middle - half_size) as u16);
+        let mut spans = Spans::default();
+        for row in top..dest.rows().min(usize::from((middle + half_size + 1.0) as u16)) {
+            let y = dest.center_y(row);
+            if (row - top) % LANES == 0 {
+                spans = dest.block_spans(shape.span(pixel_centers(simd, y - 0.5)));
+            }
+            let (start, end) = spans.row(row - top);
+            for first in (start..end).step_by(LANES) {
+                let block = mask.block_at(row * stride + first);
+                let coverage = shape.coverage(pixel_centers(simd, dest.pixel_x(first)), y);
+                let max_coverage = coverage.max(load(simd, block).bitcast::<Weights<S>>());
+                max_coverage.bitcast::<Pixels<S>>().store_array(block);
+            }
+        }
+    }
+
+    let shader = Shader::new(simd, paint, input);
+    for (row, blocks) in scratch.chunks_exact(dest.columns()).enumerate() {
+        for (column, block) in blocks.iter().enumerate() {
+            if load(simd, block).simd_ne(0).any_true() {
+                let coverage = (load(simd, block) & dest.lane_mask(simd, column)).bitcast();
+                let (x, y) = (pixel_centers(simd, dest.column_x(column)), dest.center_y(row));
+                shader.draw_block(dest.block(column, row), x, y, coverage);
+            }
+        }
+    }
+}
+
+impl BoxExtent {
+    /// The share of each pixel that is covered, from its centre in the shape's own axes.
+    #[inline(always)]
+    fn coverage<S: Simd>(self, local_x: Floats<S>, local_y: Floats<S>) -> Floats<S> {
+        let Self { half_size, radius } = self;
+        let sharp = box_coverage(local_x, half_size.x) * box_coverage(local_y, half_size.y);
+        if radius < MIN_CORNER_RADIUS {
+            return sharp;
+        }
+        let corner_x = (local_x.abs() - (half_size.x - radius)).max(0.0);
+        let corner_y = (local_y.abs() - (half_size.y - radius)).max(0.0);
+        let distance = (corner_x * corner_x + corner_y * corner_y).sqrt();
+        sharp.min((-distance + (radius + 0.5)).max(0.0))
+    }
+
+    /// Half the width of the upright shape, grown by `margin`, at each `dy` from its centre.
+    #[inline(always)]
+    fn half_width<S: Simd>(self, dy: Floats<S>, margin: f32) -> Floats<S> {
+        let (half_size, radius) = (self.half_size + margin, (self.radius + margin).max(0.0));
+        let corner_y = (dy.abs() - (half_size.y - radius)).max(0.0);
+        let half_width =
+            (-corner_y * corner_y + radius * radius).max(0.0).sqrt() + (half_size.x - radius);
+        dy.abs().simd_gt(half_size.y).select(Floats::splat(dy.simd, 0.0), half_width)
+    }
+}
+
+impl RoundedBox {
+    #[inline(always)]
+    fn coverage<S: Simd>(&self, x: Floats<S>, y: f32) -> Weights<S> {
+        let (dx, dy, axis) = (x - self.center.x, y - self.center.y, self.axis);
+        let (local_x, local_y) = (dx * axis.x + dy * axis.y, dx * -axis.y + dy * axis.x);
+        let mut coverage = self.outer.coverage(local_x, local_y);
+        if let Some(hole) = self.hole {
+            coverage -= hole.coverage(local_x, local_y);
+        }
+        weights(coverage)
+    }
+
+    /// Whether it looks the same with its axes upright, as a circle always does.
+    #[inline(always)]
+    fn is_axis_aligned(&self) -> bool {
+        self.axis.y == 0.0 || self.outer.half_size == Vec2::splat(self.outer.radius)
+    }
+
+    /// For each of eight rows, the least and the greatest x that may be covered.
+    #[inline(always)]
+    fn span<S: Simd>(&self, y: Floats<S>) -> (Floats<S>, Floats<S>) {
+        let dy = y - self.center.y;
+        if self.is_axis_aligned() {
+            let half_width = self.outer.half_width(dy, 1.0);
+            return (-half_width + self.center.x, half_width + self.center.x);
+        }
+        let half_size = self.outer.half_size + 0.5;
+        let local_x = slab(self.axis.x, dy * self.axis.y, half_size.x);
+        let local_y = slab(-self.axis.y, dy * self.axis.x, half_size.y);
+        (local_x.0.max(local_y.0) + self.center.x, local_x.1.min(local_y.1) + self.center.x)
+    }
+
+    /// The same for pixels that lie wholly in the hole or, with none, wholly in the shape. A turned
+    /// shape's are not worked out.
+    #[inline(always)]
+    fn interior<S: Simd>(&self, y: Floats<S>) -> (Floats<S>, Floats<S>) {
+        let half_width = if self.is_axis_aligned() {
+            self.hole.unwrap_or(self.outer).half_width(y - self.center.y, -0.5)
+        } else {
+            Floats::splat(y.simd, 0.0)
+        };
+        (-half_width + self.center.x, half_width + self.center.x)
+    }
+}
+
+/// For each offset, the range of x in which `rate * x + offset` is within `reach` of 0.
+#[inline(always)]
+fn slab<S: Simd>(slope: f32, offset: Floats<S>, half_size: f32) -> (Floats<S>, Floats<S>) {
+    // A smaller rate changes nothing along any row, and dividing by it could overflow.
+    const MIN_SLOPE: f32 = 1e-9;
+    let inverse_slope = slope.abs().max(MIN_SLOPE).copysign(slope).recip();
+    let (middle, half_length) = (offset * -inverse_slope, half_size * inverse_slope.abs());
+    (middle - half_length, middle + half_length)
+}

@@ -1,0 +1,108 @@
+//! The colours of a solid or gradient ink, at any pixel.
+
+use fearless_simd::prelude::*;
+
+use super::block::{
+    Blender, Floats, PixelBlock, Pixels, Unpacked, Weights, scale, source_over, weights,
+};
+use super::{PixelFormat, RasterInput};
+use crate::draw_list::{ResolvedGradient, ResolvedPaint};
+
+#[derive(Clone, Copy)]
+pub(super) struct Shader<'a, S: Simd> {
+    /// The colour, or a gradient's first.
+    color: Pixels<S>,
+    gradient: Option<&'a ResolvedGradient>,
+    format: PixelFormat,
+    pub(super) blender: Blender<S>,
+}
+
+impl<'a, S: Simd> Shader<'a, S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, paint: ResolvedPaint, input: &RasterInput<'a>) -> Self {
+        let (color, blend, gradient) = match paint {
+            ResolvedPaint::Solid(solid) => (solid.color.to_premultiplied(), solid.blend, None),
+            ResolvedPaint::Gradient { index } => {
+                let gradient = &input.list.gradients[index as usize];
+                (gradient.first_color, gradient.blend, Some(gradient))
+            }
+        };
+        let color = Pixels::splat(simd, input.format.swizzle(color));
+        Self { color, gradient, format: input.format, blender: Blender::new(simd, blend) }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_solid(&self) -> bool {
+        self.gradient.is_none()
+    }
+
+    /// Whether the colour changes along a row.
+    #[inline(always)]
+    pub(super) fn varies_in_x(&self) -> bool {
+        self.gradient
+            .is_some_and(|gradient| gradient.radial || gradient.to_offset.matrix2.x_axis.x != 0.0)
+    }
+
+    /// The premultiplied colours at some points of a row.
+    #[inline(always)]
+    pub(super) fn shade(&self, x: Floats<S>, y: f32) -> Pixels<S> {
+        let Some(gradient) = self.gradient else { return self.color };
+        let x_step = gradient.to_offset.matrix2.x_axis;
+        let row_start = gradient.to_offset.matrix2.y_axis * y + gradient.to_offset.translation;
+        let mut offset = x * x_step.x + row_start.x;
+        if gradient.radial {
+            let offset_y = x * x_step.y + row_start.y;
+            offset = (offset * offset + offset_y * offset_y).sqrt();
+        }
+        // A leg that is behind a pixel replaces its colour, and one that is ahead leaves it.
+        let mut colors = Unpacked::new(self.color);
+        for interval in &gradient.intervals[..gradient.interval_count] {
+            let end = Unpacked::splat(x.simd, self.format.swizzle(interval.color));
+            colors = colors.lerp(end, weights((offset - interval.start) * interval.inverse_length));
+        }
+        colors.pack()
+    }
+
+    #[inline(always)]
+    pub(super) fn source_block(&self, colors: Pixels<S>, coverage: Weights<S>) -> SourceBlock<S> {
+        let source = scale(colors, coverage);
+        SourceBlock { source, inverse_alpha: self.blender.inverse_alpha(source) }
+    }
+
+    #[inline(always)]
+    pub(super) fn draw_block(
+        &self,
+        block: &mut PixelBlock,
+        x: Floats<S>,
+        y: f32,
+        coverage: Weights<S>,
+    ) {
+        self.blender.blend(block, scale(self.shade(x, y), coverage));
+    }
+}
+
+/// A block of colour that is ready to be laid on many others.
+#[derive(Clone, Copy)]
+pub(super) struct SourceBlock<S: Simd> {
+    source: Pixels<S>,
+    inverse_alpha: Weights<S>,
+}
+
+impl<S: Simd> SourceBlock<S> {
+    #[inline(always)]
+    pub(super) fn blend(self, block: &mut PixelBlock) {
+        source_over(block, self.source, self.inverse_alpha);
+    }
+
+    /// For a wash whose pixels are all alike.
+    #[inline(always)]
+    pub(super) fn blend_span(self, blocks: &mut [PixelBlock]) {
+        if self.inverse_alpha[0] == 0 {
+            blocks.fill(self.source.to_array());
+        } else {
+            for block in blocks {
+                self.blend(block);
+            }
+        }
+    }
+}
