@@ -267,7 +267,8 @@ impl Body {
     pub(crate) fn reset_history(&mut self) {
         self.previous = self.position;
         self.sleep = SleepState::awake_at(self.position);
-        (self.reached_impact_limit, self.can_warm_start) = (false, false);
+        self.reached_impact_limit = false;
+        self.can_warm_start = false;
         if let Some(character) = &mut self.character {
             **character = Character::new(character.mover);
         }

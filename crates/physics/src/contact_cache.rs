@@ -49,7 +49,8 @@ impl ContactCache {
     pub(crate) fn insert(&mut self, key: u32, force: Vec2) {
         let index = self.len as usize;
         if index < CAPACITY {
-            (self.keys[index], self.forces[index]) = (key, force);
+            self.keys[index] = key;
+            self.forces[index] = force;
             self.len += u32::from(force.x > 0.0);
         }
     }

@@ -115,7 +115,8 @@ impl<'a> EntryArrays<'a> {
     /// The sides of eight entries.
     #[inline(always)]
     fn window(&self, first: usize) -> [&'a [f32]; 4] {
-        let ([min_x, min_y, max_x, max_y], lanes) = (self.sides, || first..first + LANES);
+        let [min_x, min_y, max_x, max_y] = self.sides;
+        let lanes = || first..first + LANES;
         [&min_x[lanes()], &min_y[lanes()], &max_x[lanes()], &max_y[lanes()]]
     }
 
@@ -169,7 +170,8 @@ impl HashGrid {
         self.starts.resize(buckets as usize + 1, 0);
         let starts = &mut self.starts[..];
         for (&slot, bucket) in slots.iter().zip(&mut self.box_buckets) {
-            let (level, corner) = (&levels[*bucket as usize], boxes[slot as usize].min);
+            let level = &levels[*bucket as usize];
+            let corner = boxes[slot as usize].min;
             *bucket =
                 level.first_bucket + level.bucket(level.column(corner.x), level.row(corner.y));
             starts[*bucket as usize] += 1;
@@ -191,14 +193,16 @@ impl HashGrid {
             side.resize(len, 0.0);
             &mut side[..len]
         });
-        let (starts, sorted, entry_buckets) =
-            (&mut self.starts[..], &mut self.slots[..len], &mut self.entry_buckets[..len]);
+        let starts = &mut self.starts[..];
+        let sorted = &mut self.slots[..len];
+        let entry_buckets = &mut self.entry_buckets[..len];
         for (&slot, &bucket) in slots.iter().zip(&self.box_buckets).rev() {
             starts[bucket as usize] -= 1;
-            let (entry, Aabb { min, max }) =
-                (starts[bucket as usize] as usize, boxes[slot as usize]);
+            let entry = starts[bucket as usize] as usize;
+            let Aabb { min, max } = boxes[slot as usize];
             (min_x[entry], min_y[entry], max_x[entry], max_y[entry]) = (min.x, min.y, max.x, max.y);
-            (sorted[entry], entry_buckets[entry]) = (slot, bucket);
+            sorted[entry] = slot;
+            entry_buckets[entry] = bucket;
         }
     }
 
@@ -216,7 +220,8 @@ impl HashGrid {
         let typical = sample.clone().map(|&slot| log_size(slot)).sum::<i64>() / sample.len() as i64;
 
         // Most boxes are typical, and a level of its own can be kept in registers.
-        let (mut levels, mut typical_level) = ([GridLevel::EMPTY; LEVELS], GridLevel::EMPTY);
+        let mut levels = [GridLevel::EMPTY; LEVELS];
+        let mut typical_level = GridLevel::EMPTY;
         self.box_buckets.resize(slots.len(), 0);
         for (&slot, level) in slots.iter().zip(&mut self.box_buckets) {
             let from_typical = ((log_size(slot) - typical - HEADROOM) >> 24) + 1;
@@ -235,7 +240,8 @@ impl HashGrid {
             level.inverse_cell_size = level.cell_size.recip();
             level.mask = (2 * level.len).max(MIN_BUCKETS).next_power_of_two() - 1;
             level.stride = ((u64::from(level.mask + 1) * INVERSE_GOLDEN_RATIO) >> 32) as u32 | 1;
-            (level.first_entry, level.first_bucket) = (entries, buckets);
+            level.first_entry = entries;
+            level.first_bucket = buckets;
             entries += level.len;
             buckets += level.mask + 1;
         }
@@ -244,7 +250,8 @@ impl HashGrid {
 
     #[inline(always)]
     fn arrays(&self) -> EntryArrays<'_> {
-        let ([min_x, min_y, max_x, max_y], len) = (&self.sides, self.slots.len());
+        let [min_x, min_y, max_x, max_y] = &self.sides;
+        let len = self.slots.len();
         EntryArrays {
             sides: [&min_x[..len], &min_y[..len], &max_x[..len], &max_y[..len]],
             slots: &self.slots,
@@ -268,8 +275,8 @@ impl HashGrid {
 /// The entries in `count` buckets from `first`: two runs if they wrap around the table, else one.
 #[inline(always)]
 fn runs(starts: &[u32], first: u32, count: u32) -> [Range<usize>; 2] {
-    let (start, buckets) =
-        (|bucket: u32| starts[bucket as usize] as usize, starts.len() as u32 - 1);
+    let start = |bucket: u32| starts[bucket as usize] as usize;
+    let buckets = starts.len() as u32 - 1;
     if first + count <= buckets {
         [start(first)..start(first + count), 0..0]
     } else {

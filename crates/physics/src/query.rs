@@ -113,7 +113,8 @@ impl World {
         to: Vec2,
         filter: QueryFilter,
     ) -> Result<Option<Hit>, Error> {
-        let (probe, slop) = (query_collider(shape, from)?, self.state.settings.tolerances().slop);
+        let probe = query_collider(shape, from)?;
+        let slop = self.state.settings.tolerances().slop;
         self.cast(probe, to, filter, |collider| collider.cast(&probe, to - from, slop))
     }
 
@@ -173,7 +174,8 @@ impl World {
         check_vec2("the end of a cast", to, COORDINATE_RANGE)?;
         let tolerances = self.state.settings.tolerances();
         let travel = to - probe.center;
-        let (mut first, mut min_key) = (None::<Hit>, f32::INFINITY);
+        let mut first = None::<Hit>;
+        let mut min_key = f32::INFINITY;
         let mut start = 0.0;
         let mut end = min_f32(FIRST_SEGMENT_LENGTH * tolerances.pixel / travel.length(), 1.0);
         while start < 1.0 && min_key > start {
@@ -206,7 +208,8 @@ impl World {
                     }
                 });
             });
-            (start, end) = (end, min_f32(2.0 * end, 1.0));
+            start = end;
+            end = min_f32(2.0 * end, 1.0);
         }
         Ok(first)
     }

@@ -77,7 +77,8 @@ impl Collider {
     /// A box that meets the very tip of a slope goes up the slope, and is not stopped by the tip.
     #[inline]
     fn prefer_slope_face(&self, hit: CastHit, moving: &Self, travel: Vec2, slop: f32) -> CastHit {
-        let (normal, closing) = (self.slope_normal, -self.slope_normal.dot(travel));
+        let normal = self.slope_normal;
+        let closing = -self.slope_normal.dot(travel);
         if closing <= 0.0 || moving.radius > 0.0 || hit.separation.normal == normal {
             return hit;
         }
@@ -91,7 +92,8 @@ impl Collider {
 
 #[inline(always)]
 fn cast_circle(offset: Vec2, travel: Vec2, radius: f32) -> Option<CastHit> {
-    let (closing, length_squared) = (-offset.dot(travel), travel.length_squared());
+    let closing = -offset.dot(travel);
+    let length_squared = travel.length_squared();
     let nearest_time = closing / length_squared;
     let depth_squared = radius * radius - (offset + travel * nearest_time).length_squared();
     let time = nearest_time - (depth_squared / length_squared).sqrt();

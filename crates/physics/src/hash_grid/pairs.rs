@@ -108,7 +108,9 @@ struct OverlapMask {
 #[inline(always)]
 fn within_level<S: Simd>(simd: S, grid: &HashGrid, level: &GridLevel, found: &mut PairBuffer<'_>) {
     const CHUNK_SIZE: usize = 64;
-    let (arrays, starts, level) = (grid.arrays(), grid.starts(level), *level);
+    let arrays = grid.arrays();
+    let starts = grid.starts(level);
+    let level = *level;
     let entry_buckets = &grid.entry_buckets[..arrays.slots.len()];
     let mut masks = [OverlapMask::default(); 2 * CHUNK_SIZE];
     for chunk in level.entries().step_by(CHUNK_SIZE) {
@@ -131,7 +133,8 @@ fn within_level<S: Simd>(simd: S, grid: &HashGrid, level: &GridLevel, found: &mu
                 continue;
             }
             for run in [beside, below] {
-                let (first, lanes) = (run.start as u32, arrays.overlaps(simd, run, area) as u32);
+                let first = run.start as u32;
+                let lanes = arrays.overlaps(simd, run, area) as u32;
                 masks[count % (2 * CHUNK_SIZE)] = OverlapMask { query: entry as u32, first, lanes };
                 count += usize::from(lanes != 0);
             }
@@ -179,7 +182,8 @@ fn search_each<S: Simd>(
     swap: bool,
     found: &mut PairBuffer<'_>,
 ) {
-    let (queries, level) = (queries.arrays(), *level);
+    let queries = queries.arrays();
+    let level = *level;
     for entry in query_level.entries() {
         let (area, query) = (queries.aabb(entry), queries.slots[entry]);
         if area.overlaps(level.bounds) {

@@ -20,7 +20,8 @@ pub(super) fn search<S: Simd>(
     area: Aabb,
     mut visit: impl FnMut(u32),
 ) {
-    let (arrays, starts) = (grid.arrays(), grid.starts(level));
+    let arrays = grid.arrays();
+    let starts = grid.starts(level);
     let min = (area.min - level.cell_size).max(level.bounds.min);
     let max = area.max.min(level.bounds.max);
     let (left, top) = (level.column(min.x), level.row(min.y));
@@ -32,7 +33,9 @@ pub(super) fn search<S: Simd>(
 
     // The usual case has no branch between its rows, so that their cache misses overlap.
     if !scan_all && height as usize <= FAST_PATH_ROWS {
-        let (mut firsts, mut lanes, mut fits) = ([0; FAST_PATH_ROWS], 0, true);
+        let mut firsts = [0; FAST_PATH_ROWS];
+        let mut lanes = 0;
+        let mut fits = true;
         for (index, first) in firsts.iter_mut().enumerate() {
             let row = top + (index as u32).min(height - 1);
             let [run, wrapped] = runs(starts, level.bucket(left, row), width);

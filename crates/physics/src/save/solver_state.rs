@@ -68,10 +68,11 @@ impl SolverState {
         let slots: Vec<_> = state.bodies.iter().map(|(id, _)| id.slot).collect();
         for slot in slots {
             let body = &mut state.bodies[slot];
-            let (anchor, seconds) = (words.vector()?, words.number()?);
+            let anchor = words.vector()?;
+            let seconds = words.number()?;
             body.sleep = SleepState { anchor, seconds, island: words.word()?.checked_sub(1) };
-            (body.reached_impact_limit, body.can_warm_start) =
-                (words.word()? != 0, words.word()? != 0);
+            body.reached_impact_limit = words.word()? != 0;
+            body.can_warm_start = words.word()? != 0;
             body.validate()?;
             for _ in 0..words.word()? {
                 state.contact_caches[slot as usize].insert(words.word()?, words.vector()?);

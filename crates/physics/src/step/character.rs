@@ -11,8 +11,7 @@ use crate::body::BodyKind;
 use crate::broad_phase::Group;
 use crate::collider::{Collider, Separation};
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
-use crate::math::clamp_axes;
-use crate::math::{UP, max_f32, min_f32};
+use crate::math::{UP, clamp_axes, max_f32, min_f32};
 use crate::mover::{Character, Surface};
 use queries::{MoveMode, Obstacle};
 
@@ -67,8 +66,10 @@ impl<'a, 'b> CharacterController<'a, 'b> {
     fn new(step: &'a mut StepContext<'b>, slot: u32, character: Character) -> Self {
         /// So that a slope of exactly the steepest angle is a floor despite rounding.
         const COS_TOLERANCE: f32 = 1e-4;
-        let (sweep, mover) = (&step.sweeps[slot], character.mover);
-        let (collider, velocity) = (sweep.collider_at(0.0), sweep.velocity + sweep.delta_velocity);
+        let sweep = &step.sweeps[slot];
+        let mover = character.mover;
+        let collider = sweep.collider_at(0.0);
+        let velocity = sweep.velocity + sweep.delta_velocity;
         let min_floor_cos = if mover.top_down {
             f32::INFINITY
         } else {
@@ -112,7 +113,8 @@ impl<'a, 'b> CharacterController<'a, 'b> {
             self.velocity.y = min_f32(self.velocity.y, 0.0);
         }
         if self.character.ground.is_none() && self.wedge.is_some() {
-            (self.character.ground, self.velocity.y) = (self.wedge, 0.0);
+            self.character.ground = self.wedge;
+            self.velocity.y = 0.0;
         }
         self.finish(start);
     }
@@ -182,7 +184,8 @@ impl<'a, 'b> CharacterController<'a, 'b> {
                 return;
             };
             self.collider.center += travel * obstacle.time;
-            let (remaining, normal) = (travel * (1.0 - obstacle.time), obstacle.separation.normal);
+            let remaining = travel * (1.0 - obstacle.time);
+            let normal = obstacle.separation.normal;
             let opposes =
                 |wall: Surface| self.is_steep(wall.normal) && wall.normal.x * normal.x < 0.0;
             if remaining.y > 0.0
@@ -226,7 +229,8 @@ impl<'a, 'b> CharacterController<'a, 'b> {
 
     /// Takes away the velocity that an obstacle stops, and shoves the obstacle if it can move.
     fn collide(&mut self, obstacle: &Obstacle) {
-        let (normal, state) = (obstacle.separation.normal, &*self.step.state);
+        let normal = obstacle.separation.normal;
+        let state = &*self.step.state;
         let (body, other) = (&state.bodies[self.slot], &state.bodies[obstacle.slot]);
         let approach_speed = max_f32(normal.dot(other.velocity - self.velocity), 0.0);
         if body.events || other.events {
@@ -254,7 +258,8 @@ impl<'a, 'b> CharacterController<'a, 'b> {
     }
 
     fn record_surface(&mut self, obstacle: &Obstacle) {
-        let (surface, normal) = (Some(self.surface(obstacle)), obstacle.separation.normal);
+        let surface = Some(self.surface(obstacle));
+        let normal = obstacle.separation.normal;
         if self.is_floor(normal) {
             self.character.ground = surface;
         } else if self.is_floor(-normal) {
@@ -295,9 +300,8 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         // A floor that keeps rising must not press it through a ceiling, a little in each step.
         let is_fixed = self.step.sweeps[floor.slot].has(Sweep::FIXED);
         if down < if is_fixed { -tolerances.slop } else { 0.0 } {
-            down *= self
-                .first_obstacle(-UP * down, MoveMode::Depenetrating)
-                .map_or(1.0, |hit| hit.time);
+            let ceiling = self.first_obstacle(-UP * down, MoveMode::Depenetrating);
+            down *= ceiling.map_or(1.0, |ceiling| ceiling.time);
         }
         self.collider.center.y += down;
         Some(self.surface(&floor))
@@ -309,22 +313,20 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         self.record_touches();
         let Self { step, slot, collider, .. } = self;
         let body = &mut step.state.bodies[slot];
-        (body.position, body.velocity) = (collider.center, clamp_axes(self.velocity, MAX_SPEED));
+        body.position = collider.center;
+        body.velocity = clamp_axes(self.velocity, MAX_SPEED);
         if let Some(character) = &mut body.character {
             **character = self.character;
         }
         step.broad_phase.note_moved(slot, collider.bounds(), step.tolerances.max_query_margin);
         if step.broad_phase.has_sensors() {
-            step.detect_sensors_along(PathSegment {
-                slot,
-                collider: start,
-                travel,
-                times: [0.0, 1.0],
-            });
+            let segment = PathSegment { slot, collider: start, travel, times: [0.0, 1.0] };
+            step.detect_sensors_along(segment);
         }
         if travel != Vec2::ZERO {
             // What lay on it or against it has lost its support.
-            let (state, sweeps) = (&mut *step.state, &*step.sweeps);
+            let state = &mut *step.state;
+            let sweeps = &*step.sweeps;
             let area = start.bounds().swept(travel).expanded(step.tolerances.touch_distance);
             step.broad_phase.grid(Group::Asleep).query(area, &mut |other| {
                 if sweeps[slot].matches_layers(&sweeps[other]) && sweeps[other].has(Sweep::ASLEEP) {

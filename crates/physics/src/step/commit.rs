@@ -40,8 +40,8 @@ impl StepContext<'_> {
         if !sweep.has(Sweep::CHARACTER) {
             body.position = clamp_axes(sweep.position_at(1.0), MAX_COORDINATE);
             body.velocity = clamp_axes(sweep.velocity_at(1.0), MAX_SPEED);
-            (body.reached_impact_limit, body.can_warm_start) =
-                (sweep.has(Sweep::AT_IMPACT_LIMIT), sweep.solver_index != 0);
+            body.reached_impact_limit = sweep.has(Sweep::AT_IMPACT_LIMIT);
+            body.can_warm_start = sweep.solver_index != 0;
             let bounds = Aabb::from_center(body.position, sweep.half_size);
             self.broad_phase.note_moved(slot, bounds, self.tolerances.max_query_margin);
         }

@@ -270,8 +270,9 @@ impl Contacts {
         let travel = body.travel - obstacle.travel;
         let cached_force =
             |normal| classifier.cached_force(a, body, ContactCache::static_key(normal));
-        let (mut last, mut penetration, mut needs_ccd) =
-            (body.last_static_contact, body.penetration, false);
+        let mut last = body.last_static_contact;
+        let mut penetration = body.penetration;
+        let mut needs_ccd = false;
         let path = (body.bounds_at(0.0).expanded(contact_margin), travel);
         sweeps.for_each_collider(classifier.bodies, (b, 0.0), path, |collider| {
             let (separation, bounces) =
@@ -309,7 +310,8 @@ impl Contacts {
         });
         // A grid may have tiles beside the path, which the solver can steer the body into.
         needs_ccd |= obstacle.has(Sweep::COMPLEX_SHAPE);
-        (sweeps[a].last_static_contact, sweeps[a].penetration) = (last, penetration);
+        sweeps[a].last_static_contact = last;
+        sweeps[a].penetration = penetration;
         if needs_ccd {
             self.add_ccd_pair(sweeps, [a, b]);
         }

@@ -48,19 +48,18 @@ impl StepContext<'_> {
                     .bounds_at(1.0)
                     .expanded(self.tolerances.touch_distance)
                     .overlaps(end_bounds(second));
-            self.touch_log.record(
-                [a, b],
-                separation.normal,
-                max_f32(approach_speed, 0.0),
-                persists,
-            );
+            let speed = max_f32(approach_speed, 0.0);
+            self.touch_log.record([a, b], separation.normal, speed, persists);
         }
     }
 
     /// Walks the old touches and the sightings together, both in the order of their slots.
     fn merge_touches(&mut self) {
-        let (state, sweeps) = (&mut *self.state, &*self.sweeps);
-        let (bodies, touches, events) = (&state.bodies, &mut state.touches, &mut state.events);
+        let state = &mut *self.state;
+        let sweeps = &*self.sweeps;
+        let bodies = &state.bodies;
+        let touches = &mut state.touches;
+        let events = &mut state.events;
         let TouchLog { records, previous_touches, .. } = self.touch_log;
         std::mem::swap(touches, previous_touches);
         touches.clear();
@@ -130,7 +129,8 @@ fn is_dormant(sweeps: &Sweeps, touch: &Event) -> bool {
 fn are_touching(bodies: &Bodies, touch: &Event, tolerance: f32) -> bool {
     let [a, b] = [touch.a, touch.b].map(|party| &bodies[party.id.slot]);
     let (moving, obstacle) = if a.kind == BodyKind::Fixed { (b, a) } else { (a, b) };
-    let (moving, mut touches) = (moving.collider(), false);
+    let moving = moving.collider();
+    let mut touches = false;
     obstacle.for_each_collider(moving.bounds().expanded(tolerance), Vec2::ZERO, |collider| {
         touches |= collider.separation_to(&moving).distance <= tolerance;
     });

@@ -14,8 +14,7 @@ use super::sweep::Sweep;
 use crate::broad_phase::Group;
 use crate::collider::CastHit;
 use crate::limits::MAX_SPEED;
-use crate::math::clamp_axes;
-use crate::math::{max_f32, min_f32};
+use crate::math::{clamp_axes, max_f32, min_f32};
 use crate::prefetch::{PREFETCH_CHUNK, prefetch};
 
 /// The most impacts that a body has in a step. After the last it waits where it is, with its
@@ -47,7 +46,8 @@ struct Impact {
 
 impl Impact {
     fn sort_key(&self) -> u128 {
-        let ([a, b], [a_count, b_count]) = (self.slots, self.impact_counts);
+        let [a, b] = self.slots;
+        let [a_count, b_count] = self.impact_counts;
         let tie_break = u32::from_be_bytes([0, a_count, b_count, u8::from(self.is_earliest)]);
         [self.time.to_bits(), a, b, tie_break]
             .into_iter()
@@ -147,8 +147,8 @@ impl Impacts {
             return self.queue.pop().map(|Reverse(impact)| impact);
         }
         if self.initial.len().is_multiple_of(PREFETCH_AHEAD) {
-            let (upcoming, sweeps) =
-                (&self.initial[self.initial.len() - PREFETCH_AHEAD..], &*step.sweeps);
+            let upcoming = &self.initial[self.initial.len() - PREFETCH_AHEAD..];
+            let sweeps = &*step.sweeps;
             let slots = upcoming.iter().flat_map(|impact| impact.slots);
             prefetch(slots.map(|slot| sweeps[slot].prefetch_word()));
         }
@@ -253,7 +253,8 @@ impl Impacts {
             travel = Vec2::ZERO;
         }
         sweep.origin += (sweep.travel - travel) * time;
-        (sweep.travel, sweep.start_time) = (travel, time);
+        sweep.travel = travel;
+        sweep.start_time = time;
         self.mark_redirected(step, slot);
     }
 }
@@ -273,8 +274,10 @@ fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<I
     if !can_move(a) && !can_move(b) {
         return None;
     }
-    let (tolerances, time_left) = (&step.tolerances, 1.0 - now);
-    let (moving, travel) = (a.collider_at(now), (a.travel - b.travel) * time_left);
+    let tolerances = &step.tolerances;
+    let time_left = 1.0 - now;
+    let moving = a.collider_at(now);
+    let travel = (a.travel - b.travel) * time_left;
     let slop = tolerances.slop + a.penetration;
     let mut first: Option<(f32, Vec2)> = None;
     let path = (moving.bounds().expanded(tolerances.slop), travel);

@@ -39,8 +39,9 @@ impl StepContext<'_> {
     }
 
     fn rebuild(&mut self, group: Group) {
-        let (margin, gravity, dt) =
-            (0.5 * self.tolerances.contact_margin, self.state.settings.gravity, self.dt);
+        let margin = 0.5 * self.tolerances.contact_margin;
+        let gravity = self.state.settings.gravity;
+        let dt = self.dt;
         let (bodies, sweeps) = (&self.state.bodies, &mut *self.sweeps);
         self.broad_phase.rebuild(group, bodies, |slot, body| {
             let sweep = Sweep::predict(body, gravity, dt);
@@ -55,14 +56,11 @@ impl StepContext<'_> {
         }
         let WorldState { bodies, areas_to_wake, islands_to_wake, .. } = self.state;
         for area in areas_to_wake.drain(..) {
-            self.broad_phase.grid(Group::Asleep).query(
-                area.expanded(self.tolerances.contact_margin),
-                &mut |slot| {
-                    islands_to_wake.extend(
-                        bodies[slot].sleep.island.filter(|id| islands_to_wake.last() != Some(id)),
-                    );
-                },
-            );
+            let area = area.expanded(self.tolerances.contact_margin);
+            self.broad_phase.grid(Group::Asleep).query(area, &mut |slot| {
+                let island = bodies[slot].sleep.island;
+                islands_to_wake.extend(island.filter(|id| islands_to_wake.last() != Some(id)));
+            });
         }
     }
 
@@ -77,11 +75,8 @@ impl StepContext<'_> {
         for index in 0..self.broad_phase.members(Group::Asleep).len() {
             let slot = self.broad_phase.members(Group::Asleep)[index];
             let body = &mut self.state.bodies[slot];
-            if body
-                .sleep
-                .island
-                .is_some_and(|island| islands_to_wake.binary_search(&island).is_ok())
-            {
+            let is_listed = |island| islands_to_wake.binary_search(&island).is_ok();
+            if body.sleep.island.is_some_and(is_listed) {
                 body.sleep = SleepState::awake_at(body.position);
                 self.broad_phase.regroup(slot, Group::Asleep, Group::Awake);
             }
@@ -93,10 +88,12 @@ impl StepContext<'_> {
     /// Lists the islands that a moving body is about to meet. Returns whether there are any.
     fn find_sleepers_to_wake(&mut self) -> bool {
         let WorldState { bodies, islands_to_wake, .. } = self.state;
-        let (sweeps, tolerances) = (&*self.sweeps, self.tolerances);
+        let sweeps = &*self.sweeps;
+        let tolerances = self.tolerances;
         let mut sink = |pairs: &[[u32; 2]]| {
             for &[slot, sleeper] in pairs {
-                let (sweep, island) = (&sweeps[slot], bodies[sleeper].sleep.island);
+                let sweep = &sweeps[slot];
+                let island = bodies[sleeper].sleep.island;
                 let is_dynamic = sweep.inverse_mass > 0.0;
                 if island.as_ref() == islands_to_wake.last()
                     || !sweep.collides_with(&sweeps[sleeper])

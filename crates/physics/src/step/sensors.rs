@@ -23,8 +23,8 @@ pub(super) struct PathSegment {
 impl PathSegment {
     fn new(sweeps: &Sweeps, slot: u32, until: f32) -> Self {
         let sweep = &sweeps[slot];
-        let (collider, travel) =
-            (sweep.collider_at(sweep.start_time), sweep.travel * (until - sweep.start_time));
+        let collider = sweep.collider_at(sweep.start_time);
+        let travel = sweep.travel * (until - sweep.start_time);
         Self { slot, collider, travel, times: [sweep.start_time, until] }
     }
 
@@ -39,7 +39,8 @@ impl PathSegment {
         }
         let [start, end] = self.times;
         let travel = self.travel - theirs.travel * (end - start);
-        let (mut normal, mut persists) = (None, false);
+        let mut normal = None;
+        let mut persists = false;
         let path = (self.collider.bounds(), travel);
         sweeps.for_each_collider(bodies, (other, start), path, |collider| {
             let before = collider.separation_to(&self.collider);
@@ -97,12 +98,10 @@ impl StepContext<'_> {
     pub(super) fn detect_sensors_along(&mut self, segment: PathSegment) {
         let world = (&self.state.bodies, &*self.sweeps);
         for group in [Group::Fixed, Group::Driven] {
-            self.broad_phase.grid(group).query(
-                segment.collider.bounds().swept(segment.travel),
-                &mut |other| {
-                    segment.detect(other, world, self.tolerances.slop, self.touch_log);
-                },
-            );
+            let area = segment.collider.bounds().swept(segment.travel);
+            self.broad_phase.grid(group).query(area, &mut |other| {
+                segment.detect(other, world, self.tolerances.slop, self.touch_log);
+            });
         }
     }
 }

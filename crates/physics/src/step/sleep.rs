@@ -92,7 +92,8 @@ impl Islands {
             let island = self.root(slot);
             if !self.stays_awake[island as usize] {
                 let body = &mut step.state.bodies[slot];
-                (body.velocity, body.previous) = (Vec2::ZERO, body.position);
+                body.velocity = Vec2::ZERO;
+                body.previous = body.position;
                 body.sleep.island = Some(island);
                 step.broad_phase.regroup(slot, Group::Awake, Group::Asleep);
             }

@@ -185,9 +185,8 @@ impl Solver {
             assignment.lane = next_lane[colour];
             next_lane[colour] += stride(colour);
             let inverse_masses = [sweeps[contact.a].inverse_mass, other_inverse_mass];
-            let (batch, lane) =
-                (assignment.lane as usize / LANES, assignment.lane as usize % LANES);
-            let batch = &mut self.batches[batch];
+            let batch = &mut self.batches[assignment.lane as usize / LANES];
+            let lane = assignment.lane as usize % LANES;
             batch.set(lane, contact, assignment.bodies, inverse_masses, substeps.length);
         };
         for (contact, assignment) in contacts.dynamic_contacts.iter().zip(for_dynamic) {

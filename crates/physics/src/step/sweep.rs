@@ -9,8 +9,7 @@ use crate::bodies::Bodies;
 use crate::body::{Body, BodyKind};
 use crate::collider::Collider;
 use crate::limits::MAX_SPEED;
-use crate::math::clamp_axes;
-use crate::math::max_f32;
+use crate::math::{clamp_axes, max_f32};
 use crate::shape::Shape;
 
 /// Times run from 0 at the start of the step to 1 at its end.

@@ -73,7 +73,9 @@ impl TouchLog {
         self.records.iter().for_each(|record| self.offsets[lower_slot(record)] += 1);
         let mut total = 0;
         for offset in &mut self.offsets {
-            (*offset, total) = (total, total + *offset);
+            let count = *offset;
+            *offset = total;
+            total += count;
         }
         self.unsorted.clone_from(&self.records);
         for record in &self.unsorted {

@@ -57,16 +57,14 @@ impl CharacterController<'_, '_> {
 
     /// Visits the kinematic bodies that passed nearby: each where it began, and how far it went.
     fn for_each_platform(&self, area: Aabb, mut visit: impl FnMut(u32, Collider, Vec2)) {
-        let (sweeps, contact_margin) = (&*self.step.sweeps, self.step.tolerances.contact_margin);
-        self.step.broad_phase.grid(Group::Driven).query(
-            area.expanded(contact_margin),
-            &mut |slot| {
-                let sweep = &sweeps[slot];
-                if sweep.travel != Vec2::ZERO && sweep.collides_with(&sweeps[self.slot]) {
-                    visit(slot, sweep.collider_at(0.0), sweep.travel);
-                }
-            },
-        );
+        let sweeps = &*self.step.sweeps;
+        let area = area.expanded(self.step.tolerances.contact_margin);
+        self.step.broad_phase.grid(Group::Driven).query(area, &mut |slot| {
+            let sweep = &sweeps[slot];
+            if sweep.travel != Vec2::ZERO && sweep.collides_with(&sweeps[self.slot]) {
+                visit(slot, sweep.collider_at(0.0), sweep.travel);
+            }
+        });
     }
 
     pub(super) fn first_obstacle(&self, travel: Vec2, mode: MoveMode) -> Option<Obstacle> {
@@ -108,11 +106,8 @@ impl CharacterController<'_, '_> {
             let is_under = self.is_floor(separation.normal)
                 && separation.distance.abs() <= tolerances.touch_distance;
             if is_under && !collider.is_corner_to_corner(&self.collider, tolerances.slop) {
-                keep_min(
-                    &mut nearest,
-                    separation.distance,
-                    Obstacle { slot, time: 0.0, separation },
-                );
+                let obstacle = Obstacle { slot, time: 0.0, separation };
+                keep_min(&mut nearest, separation.distance, obstacle);
             }
         });
         nearest.map(|(_, obstacle)| self.surface(&obstacle))
@@ -134,10 +129,8 @@ impl CharacterController<'_, '_> {
                 && collider.blocks(separation, tolerances.one_way_depth)
                 && separation.normal.dot(travel) > 0.0
             {
-                let separation = Separation {
-                    distance: separation.distance + separation.normal.dot(carried - travel),
-                    ..separation
-                };
+                let distance = separation.distance + separation.normal.dot(carried - travel);
+                let separation = Separation { distance, ..separation };
                 keep_min(&mut first, time, Obstacle { slot, time, separation });
             }
         });
@@ -150,11 +143,8 @@ impl CharacterController<'_, '_> {
             let separation = collider.separation_to(&self.collider);
             let is_blocking = !collider.one_way && body.kind != BodyKind::Dynamic;
             if is_blocking && separation.distance < -self.step.tolerances.touch_distance {
-                keep_min(
-                    &mut deepest,
-                    separation.distance,
-                    Obstacle { slot, time: 0.0, separation },
-                );
+                let obstacle = Obstacle { slot, time: 0.0, separation };
+                keep_min(&mut deepest, separation.distance, obstacle);
             }
         });
         deepest.map(|(_, obstacle)| obstacle)
@@ -162,8 +152,8 @@ impl CharacterController<'_, '_> {
 
     /// Notes all that it ends the step against.
     pub(super) fn record_touches(&mut self) {
-        let (tolerances, wants_events) =
-            (self.step.tolerances, self.step.state.bodies[self.slot].events);
+        let tolerances = self.step.tolerances;
+        let wants_events = self.step.state.bodies[self.slot].events;
         let half_width = self.step.sweeps[self.slot].half_size.min_element();
         let mut touch_log = std::mem::take(self.step.touch_log);
         self.for_each_nearby(self.collider.bounds(), Vec2::ZERO, |slot, body, collider| {

@@ -176,11 +176,12 @@ impl ContactBatch {
         bodies: &mut [SolverBody],
         inverse_substep: f32,
     ) {
-        let (zero, effective_mass) = (f32x8::splat(simd, 0.0), load(simd, &self.effective_mass));
+        let zero = f32x8::splat(simd, 0.0);
+        let effective_mass = load(simd, &self.effective_mass);
         let gathered = self.gather_bodies(simd, bodies);
         let [normal_velocity, tangent_velocity, distance] = self.relative_motion(simd, &gathered);
-        let (old_normal, old_tangent) =
-            (load(simd, &self.normal_impulse), load(simd, &self.tangent_impulse));
+        let old_normal = load(simd, &self.normal_impulse);
+        let old_tangent = load(simd, &self.tangent_impulse);
 
         let velocity_bias = max_lanes(distance, zero) * inverse_substep;
         let normal_impulse =
@@ -188,7 +189,8 @@ impl ContactBatch {
         let max_friction = normal_impulse * load(simd, &self.friction);
         let unclamped = old_tangent - effective_mass * tangent_velocity;
         let tangent_impulse = max_lanes(min_lanes(unclamped, max_friction), -max_friction);
-        (self.normal_impulse, self.tangent_impulse) = (*normal_impulse, *tangent_impulse);
+        self.normal_impulse = *normal_impulse;
+        self.tangent_impulse = *tangent_impulse;
         let impulse =
             self.world_impulse(simd, normal_impulse - old_normal, tangent_impulse - old_tangent);
         self.apply_impulse(simd, bodies, gathered, impulse);
