@@ -27,7 +27,7 @@ impl Aabb {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
-    /// All that the box covers as it moves by `travel`.
+    /// The bounds of the box's whole path as it moves by `travel`.
     #[inline]
     pub(crate) fn swept(self, travel: Vec2) -> Self {
         Self { min: self.min + travel.min(Vec2::ZERO), max: self.max + travel.max(Vec2::ZERO) }

@@ -72,12 +72,13 @@ impl Bodies {
 
 #[cfg(feature = "serde")]
 impl Bodies {
-    /// Each slot's generation, and the vacant slots, of which the last is used next.
+    /// Each slot's generation, and the free list. The last slot in that list is reused first.
     pub(crate) fn slot_table(&self) -> (&[u32], &[u32]) {
         (&self.generations, &self.free)
     }
 
-    /// Puts the live bodies, in order, back among their [`vacancies`](Self::vacancies).
+    /// Rebuilds the arena from its live bodies, in slot order, and its
+    /// [`slot_table`](Self::slot_table).
     pub(crate) fn restore(
         live: Vec<Body>,
         generations: Vec<u32>,

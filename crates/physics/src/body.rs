@@ -51,7 +51,7 @@ pub struct Body {
     pub(crate) kind: BodyKind,
     pub(crate) shape: Shape,
     pub(crate) position: Vec2,
-    /// Where the last step began.
+    /// Its position at the start of the last step.
     pub(crate) previous: Vec2,
     pub(crate) velocity: Vec2,
     pub(crate) force: Vec2,
@@ -66,10 +66,10 @@ pub struct Body {
     pub(crate) sensor: bool,
     pub(crate) one_way: bool,
     pub(crate) events: bool,
-    /// It had more impacts in the last step than are followed, so it does not bounce in the next.
+    /// It reached the limit on impacts in the last step, so it does not bounce in the next.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) reached_impact_limit: bool,
-    /// It was in the solver in its last step, so its loads are current.
+    /// The solver handled it in its last step, so its contact cache is up to date.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) can_warm_start: bool,
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -82,10 +82,11 @@ pub struct Body {
 /// How near a body is to sleep.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SleepState {
-    /// The spot that it has stayed close to, and for how many seconds.
+    /// The point that the body has stayed close to.
     pub(crate) anchor: Vec2,
+    /// How long it has stayed there.
     pub(crate) seconds: f32,
-    /// While it sleeps, a number that it shares with all that wake with it.
+    /// The id of its island while it sleeps. Bodies with the same id wake together.
     pub(crate) island: Option<u32>,
 }
 
@@ -113,8 +114,8 @@ impl Body {
         self.position
     }
 
-    /// Its centre for drawing, between the start (`alpha` 0) and the end (1) of the last step.
-    /// An `alpha` outside that range is brought into it, and NaN counts as 1.
+    /// Its centre for drawing, between the start (`alpha` 0) and the end (1) of the last step. An
+    /// `alpha` outside that range is clamped, and NaN counts as 1.
     #[inline]
     pub fn position_at(&self, alpha: f32) -> Vec2 {
         if alpha < 1.0 {
@@ -228,7 +229,8 @@ impl Body {
         self.ceiling().is_some()
     }
 
-    /// A word that depends on both ends of it in memory, to [`prefetch`](crate::prefetch::prefetch) it by.
+    /// A value for [`prefetch`](crate::prefetch::prefetch). It reads a field near each end of the
+    /// struct, because a body spans more than one cache line.
     #[inline(always)]
     pub(crate) fn prefetch_word(&self) -> u32 {
         self.position.x.to_bits() ^ self.kind as u32
@@ -244,7 +246,8 @@ impl Body {
         Collider { one_way: self.one_way, ..Collider::new(self.shape, self.position) }
     }
 
-    /// Visits the body's shape, or those of its tiles that `area` may cover as it moves by `travel`.
+    /// Visits the body's collider. For a tile grid, visits each tile that `area` may overlap as it
+    /// moves by `travel`.
     #[inline]
     pub(crate) fn for_each_collider(
         &self,
@@ -263,7 +266,7 @@ impl Body {
         self.layers & other.mask != 0 && other.layers & self.mask != 0
     }
 
-    /// Forgets its past, as if it had just been put where it is.
+    /// Clears what earlier steps left in the body, as if it had just been placed where it is.
     pub(crate) fn reset_history(&mut self) {
         self.previous = self.position;
         self.sleep = SleepState::awake_at(self.position);

@@ -1,7 +1,7 @@
 //! The id of a body: a slot and a generation.
 
-/// Names a body in its world, and in that world's copies. Once the body is removed it names
-/// nothing, ever.
+/// Identifies a body in its world, and in copies of that world. Once the body is removed, the id
+/// never refers to a body again.
 ///
 /// ```
 /// use evenstep_physics::{Body, BodyId, Shape, World};

@@ -1,7 +1,9 @@
-//! Which bodies are where: a grid for each group, and a list of those that have left theirs.
+//! The broad phase: finds the bodies that may overlap an area or each other. It keeps a hash grid
+//! for each group of bodies, and a list of the bodies that no grid has in the right place.
 //!
-//! A grid is only ever rebuilt whole, from its members in slot order. So what a step finds depends
-//! on the bodies alone and not on their history, and a loaded world goes on as its original does.
+//! A grid is always rebuilt whole, from its members in slot order. So what a step finds depends
+//! only on the bodies, not on their history, and a loaded world continues exactly as its original
+//! does.
 
 use crate::aabb::Aabb;
 use crate::bodies::Bodies;
@@ -34,13 +36,14 @@ impl Group {
     }
 }
 
-/// Where a query finds a slot. An entry in any other place is stale.
+/// Where queries must look for a slot. An entry for it anywhere else is stale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Location {
     Absent,
     Grid(Group),
+    /// In the `unindexed` list, which queries scan in full.
     Unindexed,
-    /// Still in the loose list, but removed from the world.
+    /// Still in the `unindexed` list, but removed from the world.
     UnindexedRemoved,
 }
 
@@ -59,14 +62,15 @@ pub(crate) struct BroadPhase {
     /// The box that each slot was last indexed with.
     boxes: Vec<Aabb>,
     locations: Vec<Location>,
+    /// Bodies that were added or changed since the last rebuild, or moved far from their boxes.
     unindexed: Vec<u32>,
-    /// How far a body that is not loose may stick out of its indexed box.
+    /// The farthest that an indexed body sticks out of its box. Queries grow their area by this.
     query_margin: f32,
     sensor_count: usize,
 }
 
 impl BroadPhase {
-    /// Takes in a body that is new, or has just changed.
+    /// Adds a body that is new, or has just changed.
     pub(crate) fn insert(&mut self, slot: u32, body: &Body) {
         if slot as usize >= self.locations.len() {
             self.locations.resize(slot as usize + 1, Location::Absent);
@@ -78,7 +82,7 @@ impl BroadPhase {
         self.mark_unindexed(slot);
     }
 
-    /// Lets go of a body that is about to be removed or changed.
+    /// Removes a body that is about to be deleted or changed.
     pub(crate) fn remove(&mut self, slot: u32, body: &Body) {
         self.remove_from_group(slot, Group::of(body));
         self.sensor_count -= usize::from(body.sensor);
@@ -90,7 +94,8 @@ impl BroadPhase {
         };
     }
 
-    /// Notes that a body has woken or fallen asleep. Until a rebuild it is found where it was.
+    /// Moves a body that has woken or fallen asleep to its new group. Until the next rebuild,
+    /// queries still find it in the old group's grid.
     pub(crate) fn regroup(&mut self, slot: u32, from: Group, to: Group) {
         self.remove_from_group(slot, from);
         self.add_to_group(slot, to);
@@ -113,7 +118,8 @@ impl BroadPhase {
         }
     }
 
-    /// Notes where a step has left a body.
+    /// Makes sure that queries find a body where a step has left it: by a wider query margin or,
+    /// past `max_query_margin`, by listing it as unindexed.
     #[inline]
     pub(crate) fn note_moved(&mut self, slot: u32, bounds: Aabb, max_query_margin: f32) {
         let excess = bounds.excess_over(self.boxes[slot as usize]);
@@ -162,7 +168,7 @@ impl BroadPhase {
         }
     }
 
-    /// Builds the group's grid anew, asking `measure` for the box of each member.
+    /// Rebuilds the group's grid, with the box that `bounds_of` gives for each member.
     pub(crate) fn rebuild(
         &mut self,
         group: Group,
@@ -183,7 +189,8 @@ impl BroadPhase {
         index.grid.rebuild(&index.list, &self.boxes);
     }
 
-    /// Call once every group that moves or has changed is rebuilt.
+    /// Empties the `unindexed` list. Call it after rebuilding every group that moves or has
+    /// changed.
     pub(crate) fn finish_rebuilding(&mut self) {
         for slot in self.unindexed.drain(..) {
             if self.locations[slot as usize] == Location::UnindexedRemoved {
@@ -193,14 +200,15 @@ impl BroadPhase {
         self.query_margin = 0.0;
     }
 
-    /// Whether so many bodies are loose that searching them costs more than a rebuild.
+    /// Whether so many bodies are unindexed that scanning them costs more than a rebuild.
     pub(crate) fn needs_rebuild(&self) -> bool {
         /// A list this short is searched in about a microsecond.
         const ALWAYS_ALLOWED: usize = 256;
         self.unindexed.len() > ALWAYS_ALLOWED + self.locations.len() / 4
     }
 
-    /// Files every body where it is now, for queries. The next step files them again for itself.
+    /// Indexes every body at its current position, for queries. The groups stay marked as changed,
+    /// because the next step needs boxes around whole paths.
     pub(crate) fn rebuild_all(&mut self, bodies: &Bodies) {
         for group in Group::ALL {
             self.rebuild(group, bodies, |_, body| body.bounds());

@@ -24,7 +24,7 @@ impl World {
                 body.user,
                 body.tile_grid().map_or(u64::from(body.is_asleep()), |grid| grid.digest()),
             ];
-            // Each body is hashed apart, so that the processor can work on several at once.
+            // Each body is hashed separately, so that the processor can work on several at once.
             mix(hash, words.into_iter().fold(1, mix))
         })
     }

@@ -1,7 +1,14 @@
-//! Convex pieces of geometry: how far apart two are, and when one in motion meets another.
+//! Convex colliders, and the distance between two of them.
 //!
-//! Two pieces are compared by growing one by the other, which leaves a point and a rounded box
-//! that may have a corner cut off. Everything here is built on that point's signed distance.
+//! Two colliders are compared through their Minkowski sum: one grows by the other, which shrinks to
+//! a point. The sum is a rounded box, with a corner cut off if the first is a slope. Every test is
+//! built on the signed distance from the point to that shape.
+//!
+//! ```text
+//! +-------+                  .---------.
+//! |   A   |   (B)     =>     |  A + B  |<-- distance -->* centre of B
+//! +-------+                  '---------'
+//! ```
 
 mod cast;
 
@@ -13,25 +20,25 @@ use crate::aabb::Aabb;
 use crate::math::{SAME_DIRECTION, UP, max_f32, min_f32};
 use crate::shape::Shape;
 
-/// A placed circle, box or slope: a whole body, or one tile of a grid.
+/// A circle, box or slope at a position: a whole body, or one tile of a grid.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Collider {
     pub(crate) center: Vec2,
     /// Half the size of a box or slope; zero for a circle.
     pub(crate) half_size: Vec2,
-    /// Zero but for a circle.
+    /// The radius of a circle; zero for the others.
     pub(crate) radius: f32,
     /// The outward normal of a slope's slanted side; zero for the others.
     pub(crate) slope_normal: Vec2,
     pub(crate) one_way: bool,
 }
 
-/// A plane that separates two pieces, or along which they overlap least.
+/// The plane that separates two colliders or, if they overlap, the plane of least penetration.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Separation {
     /// Negative when they overlap.
     pub(crate) distance: f32,
-    /// Points from the obstacle to the visitor.
+    /// Points from the obstacle to the other collider.
     pub(crate) normal: Vec2,
 }
 
@@ -63,13 +70,13 @@ impl Collider {
         Aabb::from_center(self.center, self.half_size + self.radius)
     }
 
-    /// The right-angled corner of a slope and the two sharp ones, from its centre.
+    /// A slope's corners, relative to its centre: the right angle, then the two sharp ones.
     fn slope_corners(&self) -> [Vec2; 3] {
         let right_angle = -self.slope_normal.signum() * self.half_size;
         [right_angle, vec2(-right_angle.x, right_angle.y), vec2(right_angle.x, -right_angle.y)]
     }
 
-    /// How far the piece extends from its centre along a unit `direction`.
+    /// How far the collider extends from its centre along a unit `direction`: its support function.
     #[inline]
     pub(crate) fn extent_along(&self, direction: Vec2) -> f32 {
         if self.slope_normal == Vec2::ZERO {
@@ -79,12 +86,20 @@ impl Collider {
         max_f32(a, max_f32(b, c))
     }
 
-    /// The gap from this obstacle to a visitor, which must not be a slope.
+    /// The separation from this obstacle to `other`, which must not be a slope.
     #[inline(always)]
     pub(crate) fn separation_to(&self, other: &Self) -> Separation {
         self.separation_at(other, other.center - self.center)
     }
 
+    /// The separation if the centre of `other` were at `offset` from this one's. With the half
+    /// sizes and the radii of the two added up:
+    ///
+    /// ```text
+    /// outside  = abs(offset) - half_size
+    /// distance = length(outside) - radius               off a rounded corner
+    ///            max(outside.x, outside.y) - radius     elsewhere
+    /// ```
     #[inline(always)]
     fn separation_at(&self, other: &Self, offset: Vec2) -> Separation {
         let half_size = self.half_size + other.half_size;
@@ -107,7 +122,8 @@ impl Collider {
         Separation { distance: separation.distance - radius, ..separation }
     }
 
-    /// Refines the gap from a slope's box, leaving out the visitor's radius.
+    /// Turns the separation from a slope's bounding box into that from the slope. The caller
+    /// subtracts the radius of `other`.
     fn separation_from_slope(
         &self,
         other: &Self,
@@ -136,7 +152,7 @@ impl Collider {
         normal.x == 0.0 || normal.y == 0.0 || normal == self.slope_normal
     }
 
-    /// Whether two boxes are corner to corner, sharing no more than `graze` of a side.
+    /// Whether two boxes lie corner to corner: their sides overlap by less than `slop`, if at all.
     #[inline]
     pub(crate) fn is_corner_to_corner(&self, other: &Self, slop: f32) -> bool {
         if self.radius + other.radius > 0.0 || self.slope_normal != Vec2::ZERO {
@@ -146,7 +162,7 @@ impl Collider {
         outside.min_element() > -self.clamped_slop(other, slop)
     }
 
-    /// Keeps a tolerance well below the size of very small pieces.
+    /// Limits `slop` so that it stays well below the size of very small colliders.
     #[inline]
     fn clamped_slop(&self, other: &Self, slop: f32) -> f32 {
         let thickness =
@@ -154,8 +170,8 @@ impl Collider {
         min_f32(slop, 0.25 * thickness)
     }
 
-    /// Whether the piece stops a visitor across this gap. A one-way piece does so only from above,
-    /// and only if the visitor is no more than `depth` into it.
+    /// Whether this collider blocks another at that separation. A one-way collider blocks only from
+    /// above, and only if the other is no more than `depth` into it.
     #[inline]
     pub(crate) fn blocks(&self, separation: Separation, depth: f32) -> bool {
         let on_top =
@@ -166,7 +182,7 @@ impl Collider {
 
 #[inline(always)]
 fn separation_from_point(offset: Vec2, radius: f32) -> Separation {
-    /// Below this a length's square loses its precision, and any direction will do.
+    /// Below this, the squared length is too imprecise to give a direction, and any will do.
     const MIN_LENGTH: f32 = 1e-15;
     let length = offset.length_squared().sqrt();
     let normal = if length > MIN_LENGTH { offset / length } else { UP };

@@ -1,25 +1,27 @@
-//! The forces that contacts bore in the last step, from which the solver starts the next.
+//! The contact forces of the last step, from which the solver warm-starts the next.
 
 use glam::Vec2;
 
-/// A circle has room for six neighbours of its own size or larger.
+/// At most six circles of its own size or larger can touch a circle.
 const CAPACITY: usize = 6;
 
-/// Set in the keys of supports, and in no slot.
+/// Set in the key of a static contact. A dynamic contact's key is the other body's slot, which
+/// never has this bit.
 const STATIC_BIT: u32 = 1 << 31;
 
-/// A body's share of them. They stay with it through sleep, so a pile wakes without sagging.
+/// The forces of the contacts that one body owns. They are kept while it sleeps, so a pile wakes
+/// without sagging.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ContactCache {
     len: u32,
     keys: [u32; CAPACITY],
-    /// Along the normal (x) and across it (y).
+    /// The normal force in x, and the friction force in y.
     forces: [Vec2; CAPACITY],
 }
 
 impl ContactCache {
-    /// A support is known by its direction and not by its body, so that its load carries over from
-    /// one tile to the next.
+    /// The key of a static contact. It comes from the normal, not from the other body, so that the
+    /// force carries over from one tile to the next.
     #[inline]
     pub(crate) fn static_key(normal: Vec2) -> u32 {
         /// Directions are told apart to within about 7 degrees.
@@ -30,7 +32,7 @@ impl ContactCache {
 
     #[inline(always)]
     pub(crate) fn get(&self, key: u32) -> Vec2 {
-        // Without branches: which entry matches cannot be predicted.
+        // No branches: which entry matches is unpredictable.
         let mut matches = 0u32;
         for (index, &stored) in self.keys.iter().enumerate() {
             matches |= u32::from(stored == key) << index;
@@ -44,7 +46,7 @@ impl ContactCache {
         self.len = 0;
     }
 
-    /// Keeps a force if it presses, and there is room.
+    /// Stores a force if its normal part is positive and there is room.
     #[inline(always)]
     pub(crate) fn insert(&mut self, key: u32, force: Vec2) {
         let index = self.len as usize;

@@ -1,4 +1,4 @@
-//! Reports that two bodies began or ceased to touch.
+//! Reports that two bodies started or stopped touching.
 
 use glam::Vec2;
 
@@ -35,12 +35,13 @@ impl Party {
     }
 }
 
-/// Two bodies began or ceased to touch during a step.
+/// Two bodies started or stopped touching during a step.
 ///
 /// Every `Begin` is followed by one `End`: in the same step for a bounce or a pass through a
-/// sensor, and in the next step if a body is removed. A touch ends and begins anew if an edit
-/// changes [`is_sensor`](Self::is_sensor). A tile grid counts as one body. Sleep ends nothing.
-/// Fixed and kinematic bodies pass through each other unreported, unless one is a sensor.
+/// sensor, and in the next step if a body is removed. A touch ends and begins again if an edit
+/// changes [`is_sensor`](Self::is_sensor). A tile grid counts as one body. Falling asleep does not
+/// end a touch. Fixed and kinematic bodies pass through each other with no events, unless one is a
+/// sensor.
 ///
 /// ```
 /// use evenstep_physics::{Body, Shape, World, vec2};
@@ -70,7 +71,7 @@ impl Party {
 pub struct Event {
     /// Whether the touch began or ended.
     pub kind: EventKind,
-    /// The body with the lesser id.
+    /// The body with the lower id.
     pub a: Party,
     /// The other body.
     pub b: Party,

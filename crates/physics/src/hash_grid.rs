@@ -1,9 +1,11 @@
-//! A spatial index of boxes, rebuilt in linear time by a counting sort.
+//! A hierarchical spatial hash of boxes, rebuilt in linear time by a counting sort.
 //!
-//! Boxes are split into levels by size, so that one large box does not coarsen the cells of all.
-//! In its level a box is filed once, under the cell of its top left corner. Each row of cells lies
-//! in order in a table that wraps, a fixed stride from the last. So a run of cells is a run of
-//! memory, and the table's size follows the number of boxes and not the space between them.
+//! Boxes are split into levels by size, so that one large box does not force large cells on all the
+//! others. A box is stored once, in the cell of its level that holds its top left corner.
+//!
+//! A cell's bucket is `(row * stride + column) % buckets`. So cells that are side by side are also
+//! adjacent in memory, and the table's size depends on the number of boxes, not on how far apart
+//! they are.
 
 mod pairs;
 mod search;
@@ -21,7 +23,7 @@ use search::search;
 
 /// Each level holds boxes up to four times the size of the one before.
 const LEVELS: usize = 16;
-/// How many boxes are compared at once. The columns are padded by as many.
+/// How many boxes are tested at once. The entry arrays end in this much padding.
 const LANES: usize = 8;
 /// Enough that the nine cells around a box never share a bucket.
 const MIN_BUCKETS: u32 = 32;
@@ -31,9 +33,9 @@ const TYPICAL_LEVEL: usize = LEVELS / 2;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct HashGrid {
     levels: Vec<GridLevel>,
-    /// For each bucket of each level, its first entry. The next bucket's is its end.
+    /// The first entry of each bucket of each level. A bucket ends where the next starts.
     starts: Vec<u32>,
-    /// The entries, sorted by bucket, in columns: least x, least y, greatest x and greatest y.
+    /// The entries' boxes, sorted by bucket, as four arrays: min x, min y, max x and max y.
     sides: [Vec<f32>; 4],
 
     slots: Vec<u32>,
@@ -54,7 +56,7 @@ struct GridLevel {
     first_bucket: u32,
     /// One less than the number of buckets, which is a power of two.
     mask: u32,
-    /// How many buckets on the next row starts.
+    /// The distance, in buckets, from a cell to the one below it.
     stride: u32,
 }
 
@@ -84,7 +86,7 @@ impl GridLevel {
         cell_number(y * self.inverse_cell_size.y)
     }
 
-    /// The cell's place among the level's buckets.
+    /// The cell's bucket, counted from the level's first.
     #[inline(always)]
     fn bucket(&self, column: u32, row: u32) -> u32 {
         row.wrapping_mul(self.stride).wrapping_add(column) & self.mask
@@ -98,7 +100,7 @@ impl GridLevel {
     }
 }
 
-/// The entries' boxes and slots, cut to one length so that one bounds check serves all.
+/// The entries' boxes and slots, sliced to the same length so that one bounds check covers all.
 #[derive(Clone, Copy)]
 struct EntryArrays<'a> {
     sides: [&'a [f32]; 4],
@@ -132,18 +134,19 @@ impl<'a> EntryArrays<'a> {
     }
 }
 
-/// A whole number that never falls as `cells` rises, and rises by one with it.
+/// Rounds a coordinate, measured in cells, to a whole number and adds a constant. Only the order of
+/// the results and their differences matter.
 #[inline(always)]
 fn cell_number(cells: f32) -> u32 {
-    /// Adding this leaves a float with no fraction, whose bits count up by one.
+    /// 1.5 × 2²³. A sum with this has no fraction bits, so its bits count whole numbers.
     const ROUNDING_MAGIC: f32 = 12_582_912.0;
-    /// As far as that holds. Beyond it an `f32` cannot tell cells apart in any case.
+    /// The range in which that works. Beyond it, an `f32` cannot tell cells apart anyway.
     const MAX_CELL: f32 = 4_000_000.0;
     (min_f32(max_f32(cells, -MAX_CELL), MAX_CELL) + ROUNDING_MAGIC).to_bits()
 }
 
-/// The next size up that has only three bits of fraction. A cell that changed a little in every
-/// step would keep changing the order of contacts, and a pile would never settle.
+/// Rounds a cell size up to a float with only three mantissa bits. If the size changed a little in
+/// every step, so would the order of contacts, and a pile would never settle.
 fn quantize_up(size: f32) -> f32 {
     const LOW_BITS: u32 = (1 << 20) - 1;
     /// Keeps the reciprocal finite for boxes that rounding has flattened.
@@ -152,7 +155,7 @@ fn quantize_up(size: f32) -> f32 {
 }
 
 impl HashGrid {
-    /// Files `boxes[slot]` for each of `slots`, in place of what the grid held.
+    /// Replaces the grid's contents with `boxes[slot]` for each of `slots`.
     pub(crate) fn rebuild(&mut self, slots: &[u32], boxes: &[Aabb]) {
         self.levels.clear();
         if slots.is_empty() {
@@ -165,7 +168,7 @@ impl HashGrid {
         let buckets = in_use.next_back().map_or(0, |last| last.first_bucket + last.mask + 1);
 
         self.starts.clear();
-        // Room for the worst split into levels, so that a new split allocates nothing.
+        // Reserve for the worst split into levels, so that a change of split does not allocate.
         self.starts.reserve(4 * slots.len() + MIN_BUCKETS as usize * LEVELS + 1);
         self.starts.resize(buckets as usize + 1, 0);
         let starts = &mut self.starts[..];
@@ -184,7 +187,8 @@ impl HashGrid {
         self.place_entries(slots, boxes);
     }
 
-    /// Puts each box at the end of what is left of its bucket, which leaves `starts` at the starts.
+    /// The last pass of the counting sort. On entry, `starts` holds the end of each bucket. Each
+    /// bucket is filled backwards, which leaves `starts` holding its start.
     fn place_entries(&mut self, slots: &[u32], boxes: &[Aabb]) {
         let len = slots.len() + LANES;
         self.slots.resize(len, 0);
@@ -206,20 +210,22 @@ impl HashGrid {
         }
     }
 
-    /// Sizes the levels, and leaves each box's level in `buckets`.
+    /// Sizes the levels, and leaves each box's level in `box_buckets`.
     fn plan_levels(&mut self, slots: &[u32], boxes: &[Aabb]) -> [GridLevel; LEVELS] {
-        // A float's bits are nearly its logarithm, with 2²³ to a doubling. A level's upper edge is
-        // put at 1.7 times the typical size, so that the commonest boxes share a level.
+        // A float's bits approximate its logarithm: they rise by 2²³ when it doubles. This offset
+        // puts a level's upper bound at 1.7 times the typical size, so that the most common boxes
+        // share a level.
         const HEADROOM: i64 = 3 << 21;
         /// About how many boxes the typical size is taken from.
         const SAMPLE_SIZE: usize = 256;
-        /// One over the golden ratio, out of 2³². As a stride it spreads rows most evenly.
+        /// 2³² over the golden ratio. A stride of that fraction of the table spreads rows most
+        /// evenly.
         const INVERSE_GOLDEN_RATIO: u64 = 0x9e37_79b9;
         let log_size = |slot: u32| i64::from(boxes[slot as usize].size().max_element().to_bits());
         let sample = slots.iter().step_by((slots.len() / SAMPLE_SIZE) | 1);
         let typical = sample.clone().map(|&slot| log_size(slot)).sum::<i64>() / sample.len() as i64;
 
-        // Most boxes are typical, and a level of its own can be kept in registers.
+        // Most boxes go in the typical level. As a separate variable, it can stay in registers.
         let mut levels = [GridLevel::EMPTY; LEVELS];
         let mut typical_level = GridLevel::EMPTY;
         self.box_buckets.resize(slots.len(), 0);
@@ -272,7 +278,8 @@ impl HashGrid {
     }
 }
 
-/// The entries in `count` buckets from `first`: two runs if they wrap around the table, else one.
+/// The entries in `count` buckets from `first`, as two ranges. The second is empty unless the
+/// buckets wrap around the end of the table.
 #[inline(always)]
 fn runs(starts: &[u32], first: u32, count: u32) -> [Range<usize>; 2] {
     let start = |bucket: u32| starts[bucket as usize] as usize;

@@ -28,20 +28,21 @@
 //! | Crates and balls | [`Body::dynamic`], [`World::apply_impulse`], [`World::apply_force`] |
 //! | A player or an enemy | [`Body::character`], [`Mover`], [`World::drop_through`] |
 //! | Bullets, coins and triggers | [`Body::with_sensor`], [`Event`] |
-//! | Who meets whom | [`Body::with_layers`], [`Body::with_mask`] |
+//! | Which bodies collide | [`Body::with_layers`], [`Body::with_mask`] |
 //! | Line of sight, blasts, picking | [`World::cast_ray`], [`World::cast_shape`], [`World::overlapping`], [`World::at_point`] |
 //! | Smooth drawing | [`Body::position_at`], [`World::teleport`] |
 //! | Rollback, replays and saves | [`World`] is `Clone`; [`World::checksum`]; the `serde` feature |
 //!
 //! # What is promised
 //!
-//! - **The same calls give the same bits**, on every platform and at every SIMD level. Keep your
-//!   own arithmetic so too: the standard library's `sin`, `cos` and `powf` differ between platforms.
+//! - **The same calls give the same bits**, on every platform and at every SIMD level. Your own
+//!   arithmetic must do so too: the standard library's `sin`, `cos` and `powf` differ between
+//!   platforms.
 //! - **Nothing tunnels.** Bodies and sensors are tested along their whole paths, with nothing to
 //!   switch on. A body has at most 16 impacts in a step, and then waits for the next.
-//! - **Seams do not exist**, in a tile grid or between separate fixed bodies that are flush.
+//! - **Nothing catches on a seam**, in a tile grid or between separate fixed bodies that are flush.
 //! - **A bounce with restitution 1 keeps its energy.**
-//! - **A step does not allocate**, once the world has been as busy before.
+//! - **A step does not allocate**, unless the world is busier than it has been before.
 //!
 //! Rotation, joints and polygons are non-goals. For those, use rapier or Box2D.
 //!

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-/// The largest coordinate. `f32` is too coarse to play in long before it, and squares of it fit.
+/// The largest coordinate. `f32` is too coarse for a game long before this, and its square does not
+/// overflow.
 pub(crate) const MAX_COORDINATE: f32 = 1e10;
 /// The largest speed and acceleration along an axis.
 pub(crate) const MAX_SPEED: f32 = 1e9;

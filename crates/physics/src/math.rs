@@ -19,7 +19,7 @@ pub(crate) fn min_f32(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
-/// Brings each component within `limit` of zero.
+/// Clamps each component to `-limit..=limit`.
 #[inline]
 pub(crate) fn clamp_axes(value: Vec2, limit: f32) -> Vec2 {
     value.max(Vec2::splat(-limit)).min(Vec2::splat(limit))

@@ -83,7 +83,7 @@ pub struct Surface {
     pub normal: Vec2,
 }
 
-/// What a character has beyond other bodies.
+/// The state that only a character has.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Character {

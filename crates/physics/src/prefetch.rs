@@ -1,10 +1,13 @@
-//! Reading ahead, for worlds too large for the cache.
+//! Software prefetching, for worlds too large for the cache.
 
-/// Few enough bodies that they are all still in the nearest cache when their turn comes.
+/// How many items to prefetch at a time: few enough that all are still in the L1 cache when the
+/// loop reaches them.
 pub(crate) const PREFETCH_CHUNK: usize = 64;
 
-/// Reads a word of each of the things that a loop is about to work on. Here the cache misses
-/// overlap; in a loop with a long body, each would be waited for in turn.
+/// Brings items into the cache before a loop works on them, by reading a word from each.
+///
+/// In this short loop the processor overlaps the cache misses. In a loop with a long body it would
+/// wait for each in turn.
 #[inline(always)]
 pub(crate) fn prefetch(words: impl Iterator<Item = u32>) {
     std::hint::black_box(words.fold(0, |all, word| all ^ word));

@@ -11,8 +11,8 @@ use crate::math::min_f32;
 use crate::shape::Shape;
 use crate::world::World;
 
-/// In pixels, how much of a cast is searched first. Each further stretch doubles what is covered,
-/// so a long cast that hits something near is cheap.
+/// In pixels, how much of a cast is searched first. Each further segment doubles the length
+/// covered, so a long cast that hits something near is cheap.
 const FIRST_SEGMENT_LENGTH: f32 = 64.0;
 
 /// Which bodies a query sees. By default, all but sensors.
@@ -68,17 +68,17 @@ impl Default for QueryFilter {
     }
 }
 
-/// The first thing that a ray or a moving shape meets.
+/// The first thing that a ray or a moving shape hits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// The body that is met.
+    /// The body that is hit.
     pub body: BodyId,
     /// Where the ray ends, or where the centre of the shape stops.
     pub point: Vec2,
-    /// The unit vector out of the surface that is met.
+    /// The unit vector out of the surface that is hit.
     pub normal: Vec2,
-    /// How much of the way lies before it, from 0 to 1.
+    /// The fraction of the path that comes before the hit, from 0 to 1.
     pub fraction: f32,
 }
 
@@ -100,9 +100,8 @@ impl World {
         })
     }
 
-    /// The first thing that a circle or a box meets as its centre moves from `from` to `to`. It
-    /// does not meet what it only slides along or is leaving, and meets one-way platforms only
-    /// from above.
+    /// The first thing that a circle or a box hits as its centre moves from `from` to `to`. It does
+    /// not hit what it only slides along or is leaving, and hits one-way platforms only from above.
     ///
     /// # Errors
     /// If the shape is a slope, or a number is not finite or is past the [limits](crate#limits).
@@ -118,7 +117,7 @@ impl World {
         self.cast(probe, to, filter, |collider| collider.cast(&probe, to - from, slop))
     }
 
-    /// The bodies that hold a point, on their edge or inside, in the order of their ids.
+    /// The bodies that contain a point, on their edge or inside, in the order of their ids.
     ///
     /// # Errors
     /// If the point is not finite or is past the [limits](crate#limits).
@@ -127,7 +126,7 @@ impl World {
     }
 
     /// The bodies that overlap a circle or a box centred on `position`, in the order of their ids.
-    /// To share an edge is not to overlap.
+    /// Shapes that only share an edge do not overlap.
     ///
     /// # Errors
     /// If the shape is a slope, or a number is not finite or is past the [limits](crate#limits).

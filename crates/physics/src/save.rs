@@ -1,7 +1,7 @@
 //! Saving and loading a world. What is loaded is checked, so a damaged file cannot cause a panic.
 //!
-//! Every later release must open what this one saves. So the fields here, and those of the types
-//! in them, keep their names and their order; `tests/saves` holds them to it.
+//! Every later release must open what this one saves. So the fields here, and those of the types in
+//! them, keep their names and their order. The files in `tests/saves` check that.
 
 mod solver_state;
 

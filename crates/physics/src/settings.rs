@@ -8,6 +8,7 @@ use crate::limits::SPEED_RANGE;
 /// Earth's gravity at 100 pixels to the metre.
 pub(crate) const DEFAULT_GRAVITY: Vec2 = vec2(0.0, 980.0);
 
+/// What [`WorldBuilder`](crate::WorldBuilder) sets. `pixel` is a pixel's length in world units.
 #[derive(Clone, Copy)]
 pub(crate) struct WorldSettings {
     pub(crate) gravity: Vec2,
@@ -59,24 +60,27 @@ impl WorldSettings {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tolerances {
     pub(crate) pixel: f32,
-    /// A path that cuts no deeper than this misses. It is above the rounding of `f32` out to a
-    /// million pixels, and cannot be seen.
+    /// A cast that gets no deeper than this is a miss. It is too small to see, yet larger than the
+    /// rounding error of `f32` out to a million pixels.
     pub(crate) slop: f32,
     /// Bodies this close are touching, so that a resting contact does not flicker.
     pub(crate) touch_distance: f32,
-    /// Bodies this close are given to the solver, so that a stack does not lose its contacts.
+    /// Bodies this close get a speculative contact, so that a stack does not lose its contacts.
     pub(crate) contact_margin: f32,
-    /// How far into a one-way platform a body may be and still stand on it: more than it can sink.
+    /// How far into a one-way platform a body may be and still stand on it. This is more than the
+    /// solver lets it sink.
     pub(crate) one_way_depth: f32,
     /// A body that stays this close to one spot looks still, and may sleep.
     pub(crate) sleep_distance: f32,
     /// With no gravity or damping, a body that is faster than this stays awake. A slower one would
     /// take minutes to cross a pixel.
     pub(crate) sleep_speed: f32,
-    /// Overlapping bodies part no faster than this, so that they do not seem to explode.
+    /// Overlapping bodies are pushed apart no faster than this, so that they do not seem to
+    /// explode.
     pub(crate) max_push_speed: f32,
     /// An approach slower than this is rounding error, and does not bounce.
     pub(crate) min_bounce_speed: f32,
-    /// How far queries look beyond their area, at most, for bodies that left their indexed box.
+    /// The most that queries grow their area by, to find bodies that stick out of their indexed
+    /// boxes.
     pub(crate) max_query_margin: f32,
 }

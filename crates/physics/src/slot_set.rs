@@ -1,4 +1,4 @@
-//! A set of slots that is always read in the same order, however it was filled.
+//! A bit set of slots. It is always read in the same order, however it was filled.
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SlotSet {

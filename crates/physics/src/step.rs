@@ -1,8 +1,9 @@
 //! One step, phase by phase.
 //!
-//! Each moving body is given the path that it would take alone. The solver bends the paths of
-//! bodies that rest or slide on each other. Bounces and fast hits are then played out along the
-//! paths in the order of time. Characters move last, through the world as it then stands.
+//! Each moving body gets a sweep: the path that it would take if it hit nothing. The solver
+//! corrects the sweeps of bodies that rest or slide on each other. Continuous collision detection
+//! (CCD) then resolves bounces and fast hits along the sweeps, in time order. Characters move last,
+//! among bodies that are already at their final positions.
 
 mod character;
 mod commit;
@@ -33,7 +34,8 @@ use touch_log::TouchLog;
 
 const TARGET: &str = "evenstep::physics";
 
-/// What steps keep between them only so as not to allocate or work it out again.
+/// Runs steps, and holds the buffers that they reuse. These are kept only to avoid allocating and
+/// recomputing, so they are not saved.
 pub(crate) struct Pipeline {
     pub(crate) simd: Level,
     sweeps: Sweeps,
@@ -61,7 +63,8 @@ impl Default for Pipeline {
 }
 
 impl Clone for Pipeline {
-    /// The motions of fixed and sleeping bodies go with their grids. The rest is scratch.
+    /// Copies the sweeps, because those of fixed and sleeping bodies are recomputed only when their
+    /// grid is rebuilt. The other buffers are scratch.
     fn clone(&self) -> Self {
         let Self { simd, has_warned, .. } = *self;
         Self { simd, has_warned, sweeps: self.sweeps.clone(), ..Self::default() }

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use crate::hash::mix;
 use crate::*;
 
-/// If a change to the physics is meant to alter this, it alters every recorded game too.
+/// A change to the physics that moves these hashes also changes every recorded game.
 const PINNED_HASHES: [u64; 2] = [13634692360172051360, 10307386339093551128];
 
 /// Every kind of body, shape and contact, with a pile that is in mid-impact at step 90.

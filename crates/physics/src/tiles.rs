@@ -173,8 +173,9 @@ impl TileGrid {
         top_left + (vec2(column as f32, row as f32) + 0.5) * self.tile_size
     }
 
-    /// Visits the tiles that `area` may cover as it moves by `travel`. Each row is read only where
-    /// the path crosses it, so a long diagonal costs its length and not its area.
+    /// Visits the tiles that `area` may overlap as it moves by `travel`. Each row is read only
+    /// where the path crosses it, so the cost of a long diagonal follows its length, not its
+    /// bounding box.
     pub(crate) fn for_each_collider(
         &self,
         top_left: Vec2,
@@ -208,7 +209,7 @@ impl TileGrid {
     }
 }
 
-/// The cells, of `count`, that the span from `low` to `high` touches.
+/// The cells that the span from `low` to `high` touches, in a line of `count` cells.
 fn cells(low: f32, high: f32, count: u32) -> Range<u32> {
     (low as u32).min(count)..((high + 1.0) as u32).min(count)
 }

@@ -22,14 +22,14 @@ use crate::step_length::StepLength;
 use crate::tiles::Tile;
 use crate::world_state::WorldState;
 
-/// In seconds. A longer step is far more likely to be milliseconds by mistake than meant.
+/// In seconds. A longer step is most likely milliseconds passed by mistake.
 const MAX_DT: f32 = 1.0;
-/// In seconds. Nothing moves in a shorter step, whose reciprocal would swamp the solver.
+/// In seconds. A shorter step moves nothing, because `1 / dt` would be too large for the solver.
 const MIN_DT: f32 = 1e-6;
 
 /// All the bodies of a game, advanced together by [`step`](Self::step).
 ///
-/// A clone is a snapshot: given the same calls it goes on exactly as the original does, with the
+/// A clone is a snapshot: given the same calls it continues exactly as the original does, with the
 /// same ids. So does a world that was saved and loaded with the `serde` feature. A later release
 /// always opens a saved world, but may not give the same bits from it.
 ///
@@ -172,8 +172,8 @@ impl World {
         Ok(())
     }
 
-    /// Puts a body's centre somewhere else, meeting nothing on the way and keeping its velocity.
-    /// It is drawn there at every alpha, with no streak.
+    /// Moves a body's centre, without hitting anything on the way, and keeps its velocity. It is
+    /// drawn at the new position at every alpha, with no streak.
     ///
     /// # Errors
     /// If the body is gone, or the position is not finite or is past the limits.
@@ -267,7 +267,8 @@ impl World {
         &self.state.events
     }
 
-    /// The same [`events`](Self::events), each once, for a loop that also changes the world.
+    /// Takes the next of the [`events`](Self::events), for a loop that also changes the world. Each
+    /// is returned once.
     pub fn next_event(&mut self) -> Option<Event> {
         let event = *self.state.events.get(self.state.events_taken)?;
         self.state.events_taken += 1;
@@ -275,7 +276,7 @@ impl World {
     }
 
     /// The bodies with which this one has had a `Begin` event and no `End`, in the order of their
-    /// ids. It reads all the world's touches.
+    /// ids. It scans all the world's touches.
     pub fn touching(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
         let others = self.state.touches.iter().filter_map(move |touch| touch.other(id));
         let exists = |id| self.state.bodies.contains(id);
@@ -305,7 +306,8 @@ impl World {
     fn add_to_broad_phase(&mut self, slot: u32) {
         let body = &self.state.bodies[slot];
         self.broad_phase.insert(slot, body);
-        // Dynamic bodies and moving sensors find the sleepers in their way by themselves.
+        // Dynamic bodies and moving sensors need no wake-up here: the step finds the sleeping
+        // bodies in their way.
         if body.kind == BodyKind::Fixed || (body.kind != BodyKind::Dynamic && !body.sensor) {
             self.wake_area(body.bounds());
         }

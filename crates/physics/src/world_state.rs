@@ -8,19 +8,20 @@ use crate::contact_cache::ContactCache;
 use crate::event::Event;
 use crate::settings::WorldSettings;
 
-/// All that the future depends on. The rest of a world can be worked out from it.
+/// Everything that later steps depend on. The rest of a world can be rebuilt from it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct WorldState {
     pub(crate) settings: WorldSettings,
     pub(crate) bodies: Bodies,
-    /// For each slot, the forces that its contacts bore in the last step.
+    /// For each slot, its contact forces from the last step.
     pub(crate) contact_caches: Vec<ContactCache>,
     /// The `Begin` of each touch that has not ended, sorted by slots.
     pub(crate) touches: Vec<Event>,
     pub(crate) events: Vec<Event>,
     pub(crate) events_taken: usize,
-    /// Places where sleepers must wake in the next step, and islands that must.
+    /// Sleeping bodies in these areas wake at the start of the next step.
     pub(crate) areas_to_wake: Vec<Aabb>,
+    /// So do the bodies of these islands.
     pub(crate) islands_to_wake: Vec<u32>,
     /// Seconds since the last search for bodies that can sleep.
     pub(crate) since_sleep_check: f32,
@@ -39,9 +40,10 @@ impl WorldState {
         }
     }
 
-    /// Wakes the sleepers in an area when the next step begins.
+    /// Wakes the sleeping bodies in an area when the next step begins.
     pub(crate) fn wake_area(&mut self, broad_phase: &BroadPhase, area: Aabb) {
-        /// A game that edits and never steps must not fill memory; past this, areas are merged.
+        /// Further areas are merged into the last, or a game that edits and never steps would fill
+        /// memory.
         const MAX_AREAS: usize = 4096;
         if broad_phase.count(Group::Asleep) == 0 {
             return;

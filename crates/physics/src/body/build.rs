@@ -11,7 +11,7 @@ use crate::mover::{Character, Mover};
 use crate::shape::Shape;
 use crate::tiles::TileGrid;
 
-/// Holds a box on a slope of up to 26 degrees: it neither skates nor sticks.
+/// Holds a box on a slope of up to 26 degrees, which feels neither slippery nor sticky.
 const DEFAULT_FRICTION: f32 = 0.5;
 
 impl Body {
@@ -42,8 +42,8 @@ impl Body {
         }
     }
 
-    /// A static body, such as a floor or a wall. It costs nothing while nothing is near it, but
-    /// adding, moving or removing one makes the next step index them all again.
+    /// A static body, such as a floor or a wall. It costs nothing while nothing is near it. But
+    /// after one is added, moved or removed, the next step rebuilds the index of all fixed bodies.
     pub fn fixed(shape: Shape) -> Self {
         Self::new(BodyKind::Fixed, shape)
     }
@@ -63,9 +63,9 @@ impl Body {
     /// A player or an enemy, steered by setting its velocity.
     ///
     /// In each step it rides what it stands on, gains speed from gravity, and slides along what is
-    /// in its way, without friction or bounce. The part of its velocity that was stopped is taken
-    /// away. It shoves dynamic bodies as its mass allows, and they move it only by carrying it.
-    /// It does not carry them: to a crate on its head, it stands still.
+    /// in its way, without friction or bounce. It loses the part of its velocity that was blocked.
+    /// It pushes dynamic bodies as its mass allows, and they move it only by carrying it. It does
+    /// not carry them: a crate on its head sees it as standing still.
     ///
     /// ```
     /// use evenstep_physics::{Body, Shape, World, vec2};
@@ -124,20 +124,21 @@ impl Body {
         Self { gravity_scale, ..self }
     }
 
-    /// Drag on a dynamic body or a character: each second, its speed is divided by e to this power.
-    /// Default: 0.
+    /// Drag on a dynamic body or a character: each second, its speed is multiplied by
+    /// `exp(-damping)`. Default: 0.
     pub fn with_damping(self, damping: f32) -> Self {
         Self { damping, ..self }
     }
 
-    /// Its grip. Two bodies use the geometric mean of theirs, so 0 slides on anything. Default: 0.5.
+    /// Its coefficient of friction. Two bodies use the geometric mean of theirs, so 0 slides on
+    /// anything. Default: 0.5.
     pub fn with_friction(self, friction: f32) -> Self {
         Self { friction, ..self }
     }
 
-    /// The share of its approach speed that it keeps in a bounce, from 0 to 1. Two bodies use the
-    /// greater of theirs. The livelier a bounce, the less friction acts in it, so at 1 no energy is
-    /// lost. Default: 0.
+    /// The fraction of its approach speed that it keeps in a bounce, from 0 to 1. Two bodies use
+    /// the greater of theirs. The higher it is, the less friction acts in a bounce, so at 1 no
+    /// energy is lost. Default: 0.
     pub fn with_restitution(self, restitution: f32) -> Self {
         Self { restitution, ..self }
     }
@@ -147,8 +148,8 @@ impl Body {
         Self { layers, ..self }
     }
 
-    /// The layers that it meets. Two bodies collide, or sense each other, only if each is on a
-    /// layer in the other's mask. Default: all.
+    /// The layers that it interacts with. Two bodies collide, or sense each other, only if each is
+    /// on a layer in the other's mask. Default: all.
     pub fn with_mask(self, mask: u32) -> Self {
         Self { mask, ..self }
     }

@@ -1,34 +1,42 @@
-//! Shape casts.
+//! Shape casts: when a collider that moves in a straight line hits one that stands still.
+//!
+//! Times are fractions of the travel, from 0 to 1. As in the parent module, the moving collider is
+//! a point, at `offset + travel * time` from the centre of the Minkowski sum.
 
 use glam::Vec2;
 
 use super::{Collider, Separation, separation_from_point};
 use crate::math::max_f32;
 
-/// A cast needs one round for each flat side and a few for a curve; only a tangent uses more.
+/// A cast needs one iteration for each flat side and a few for a curve. Only a path that is nearly
+/// tangent needs more.
 const MAX_ITERATIONS: usize = 24;
 
-/// A cast has arrived when what is left is this share of the distances involved: a few `f32` steps.
+/// A cast has converged when the distance left is this fraction of the distances involved: a few
+/// units in the last place of an `f32`.
 const RELATIVE_TOLERANCE: f32 = 5e-7;
 
-/// Where a moving piece meets an obstacle.
+/// Where a moving collider hits an obstacle.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CastHit {
-    /// The share of the travel that lies before it.
+    /// The fraction of the travel that comes before the hit.
     pub(crate) time: f32,
-    /// The plane that is met, as seen from the start of the travel.
+    /// The plane that is hit, with its distance measured from the start of the travel.
     pub(crate) separation: Separation,
-    /// Of several pieces, the one really met has the least rank. It is the time at which the path
-    /// is a graze deep or, for a visitor that starts deeper, the excess as a negative number.
+    /// Orders hits on several colliders: the one with the lowest key is the real hit.
+    ///
+    /// It is the time at which the path is one slop deep. If the path starts deeper than that, it
+    /// is the extra depth, negated.
     pub(crate) sort_key: f32,
 }
 
 impl Collider {
-    /// When a visitor that moves by `travel` meets this obstacle, if it does.
+    /// Where `moving` hits this obstacle as it moves by `travel`, if it does.
     ///
-    /// A path that would never cut deeper than `graze` misses, and the normal is taken at that
-    /// depth. So a body that slides along one piece does not catch on the edge of the next. A
-    /// visitor that starts inside meets it at once, unless it is on its way out.
+    /// A path that never gets deeper than `slop` is a miss, and the normal of a hit is taken at
+    /// that depth. So a body that slides along one collider does not catch on the edge of the next.
+    /// Two circles have no edges, and use no slop. A collider that starts inside hits at time 0,
+    /// unless it is moving out.
     #[inline(always)]
     pub(crate) fn cast(&self, moving: &Self, travel: Vec2, slop: f32) -> Option<CastHit> {
         let offset = moving.center - self.center;
@@ -38,19 +46,33 @@ impl Collider {
         self.cast_iteratively(moving, travel, slop)
     }
 
+    /// Solves `distance(time) = -slop` by Newton's method. Each iteration replaces the obstacle
+    /// with its nearest plane, and advances to where the path is `slop` behind that plane:
+    ///
+    /// ```text
+    ///   time         hit.time
+    ///     *-------------->x---->* next time
+    ///     |<----- d ----->|slop |
+    ///               n <---| plane, with the obstacle behind it
+    ///
+    /// d, n      = the separation at offset + travel * time
+    /// closing   = -dot(n, travel)                a miss unless positive
+    /// hit.time  = max(time + d / closing, 0)     a miss if over 1
+    /// next time = time + (d + slop) / closing
+    /// ```
     fn cast_iteratively(&self, moving: &Self, travel: Vec2, slop: f32) -> Option<CastHit> {
         let offset = moving.center - self.center;
         let slop = self.clamped_slop(moving, slop);
         let mut time = 0.0;
         let mut hit = None;
-        // Newton's method. The distance is convex along the path, so no step overshoots.
+        // The distance is a convex function of time, so no iteration overshoots.
         for _ in 0..MAX_ITERATIONS {
             let position = offset + travel * time;
             let separation = self.separation_at(moving, position);
             let scale = (offset.abs() + position.abs()).dot(separation.normal.abs());
             let converged = separation.distance + slop <= RELATIVE_TOLERANCE * scale;
             if converged && hit.is_some() && self.radius + moving.radius == 0.0 {
-                break; // On a sharp edge, the side that was being approached is the one met.
+                break; // On a sharp edge, the side that was being approached is the one hit.
             }
             let closing = -separation.normal.dot(travel);
             if closing <= RELATIVE_TOLERANCE * travel.abs().element_sum() {
@@ -74,7 +96,8 @@ impl Collider {
         hit.map(|hit| self.prefer_slope_face(hit, moving, travel, slop))
     }
 
-    /// A box that meets the very tip of a slope goes up the slope, and is not stopped by the tip.
+    /// Gives a box that hits the very tip of a slope the normal of the slanted side, so that it
+    /// goes up the slope instead of stopping at the tip.
     #[inline]
     fn prefer_slope_face(&self, hit: CastHit, moving: &Self, travel: Vec2, slop: f32) -> CastHit {
         let normal = self.slope_normal;
@@ -90,6 +113,19 @@ impl Collider {
     }
 }
 
+/// Casts a point at a circle around the origin. It finds the closest approach, then goes back by
+/// half the chord:
+///
+/// ```text
+///                   .-----.
+/// offset *---------x---c---|--->  travel      x  the hit
+///                  |   o   |                  c  the closest approach
+///                   '-----'                   o  the origin
+///
+/// nearest_time = -dot(offset, travel) / |travel|²
+/// half_chord²  = radius² - |offset + travel * nearest_time|²     a miss unless positive
+/// time         = nearest_time - half_chord / |travel|
+/// ```
 #[inline(always)]
 fn cast_circle(offset: Vec2, travel: Vec2, radius: f32) -> Option<CastHit> {
     let closing = -offset.dot(travel);
@@ -97,7 +133,7 @@ fn cast_circle(offset: Vec2, travel: Vec2, radius: f32) -> Option<CastHit> {
     let nearest_time = closing / length_squared;
     let depth_squared = radius * radius - (offset + travel * nearest_time).length_squared();
     let time = nearest_time - (depth_squared / length_squared).sqrt();
-    // One branch for all three, as none can be predicted.
+    // One branch for all three tests, because none of them is predictable.
     ((closing > 0.0) & (depth_squared > 0.0) & (time <= 1.0)).then(|| {
         let time = max_f32(time, 0.0);
         let normal = separation_from_point(offset + travel * time, radius).normal;

@@ -10,18 +10,18 @@ use crate::slot_set::set_bits;
 /// The slots of two boxes that overlap.
 pub(crate) type Pair = [u32; 2];
 
-/// Pairs are handed over this many at a time, so that memory is bounded however many there are.
+/// Pairs are delivered this many at a time, so that memory is bounded however many there are.
 const BATCH_SIZE: usize = 256;
 
-/// Takes a batch of pairs. It returns true if the first body of the last pair has had its fill of
-/// neighbours, and the search for more of its own size can stop.
+/// Receives a batch of pairs. It returns true if the first body of the last pair needs no more
+/// pairs. The search of that body's own level may then stop early.
 type PairSink<'a> = &'a mut dyn FnMut(&[Pair]) -> bool;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PairFinder(pub(crate) SimdLevel);
 
 impl PairFinder {
-    /// Hands over each pair of the grid's boxes that overlap, once.
+    /// Gives `sink` each overlapping pair of the grid's boxes, once.
     pub(crate) fn within(self, grid: &HashGrid, sink: PairSink<'_>) {
         let mut found = PairBuffer::new(sink);
         for (index, level) in grid.levels.iter().enumerate() {
@@ -33,7 +33,7 @@ impl PairFinder {
         found.flush();
     }
 
-    /// Hands over each overlapping pair of a box in `first` and one in `second`, in that order.
+    /// Gives `sink` each overlapping pair of a box in `first` and one in `second`, in that order.
     pub(crate) fn between(self, first: &HashGrid, second: &HashGrid, sink: PairSink<'_>) {
         if first.levels.is_empty() || second.levels.is_empty() {
             return;
@@ -47,8 +47,8 @@ impl PairFinder {
         found.flush();
     }
 
-    /// Looks up one level's boxes in the other, whichever way round is less work: a few walls
-    /// look for the bodies beside them, and a few bodies for the tiles under them.
+    /// Queries one level with each box of the other, whichever way round is cheaper. A few walls
+    /// query the many bodies beside them, and a few bodies query the many tiles under them.
     fn between_levels(
         self,
         first: (&HashGrid, &GridLevel),
@@ -79,7 +79,7 @@ impl<'a> PairBuffer<'a> {
         Self { pairs: [[0; 2]; BATCH_SIZE], len: 0, sink }
     }
 
-    /// Returns true if the pair's first body wants no more.
+    /// Returns true if the pair's first body needs no more pairs.
     #[inline(always)]
     fn push(&mut self, pair: Pair) -> bool {
         self.pairs[self.len % BATCH_SIZE] = pair;
@@ -93,7 +93,7 @@ impl<'a> PairBuffer<'a> {
     }
 }
 
-/// Which of eight entries overlap a box.
+/// Which of the eight entries from `first` overlap the entry `query`, as a bit each in `lanes`.
 #[derive(Clone, Copy, Default)]
 struct OverlapMask {
     query: u32,
@@ -101,10 +101,17 @@ struct OverlapMask {
     lanes: u32,
 }
 
-/// Each box looks in its own cell, the next, and the three below, so each pair is seen only once.
+/// Finds the pairs within one level. Each box is tested against the later entries of its own cell
+/// (`*`) and against four neighbouring cells (`x`), so each pair is seen once:
 ///
-/// Whether a box finds anything cannot be predicted. So boxes are first tested a chunk at a time
-/// with no branch on the result, and what they found is turned into pairs afterwards.
+/// ```text
+/// . . .
+/// . * x
+/// x x x
+/// ```
+///
+/// Whether a box overlaps anything is unpredictable. So a chunk of boxes is first tested with no
+/// branch on the results, and the results are then turned into pairs.
 #[inline(always)]
 fn within_level<S: Simd>(simd: S, grid: &HashGrid, level: &GridLevel, found: &mut PairBuffer<'_>) {
     const CHUNK_SIZE: usize = 64;
@@ -139,7 +146,8 @@ fn within_level<S: Simd>(simd: S, grid: &HashGrid, level: &GridLevel, found: &mu
                 count += usize::from(lanes != 0);
             }
         }
-        // Likewise here: each pass takes one pair from each, and keeps those that have more.
+        // No branch on the results here either. Each pass takes one pair from every mask, and keeps
+        // the masks that have bits left.
         while count > 0 {
             for index in 0..std::mem::take(&mut count) {
                 let OverlapMask { query, first, lanes } = masks[index % (2 * CHUNK_SIZE)];
@@ -153,7 +161,7 @@ fn within_level<S: Simd>(simd: S, grid: &HashGrid, level: &GridLevel, found: &mu
     }
 }
 
-/// Tests one box against runs of any length, until it wants no more.
+/// The slow path: tests one box against runs of any length, until it needs no more pairs.
 #[inline(always)]
 fn scan_long_runs<S: Simd>(
     simd: S,

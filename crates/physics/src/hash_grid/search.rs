@@ -8,7 +8,7 @@ use super::{GridLevel, HashGrid, LANES, runs};
 use crate::aabb::Aabb;
 use crate::slot_set::set_bits;
 
-/// An area no larger than a cell reaches this many rows.
+/// An area no larger than a cell needs at most this many rows searched.
 const FAST_PATH_ROWS: usize = 3;
 
 /// Visits, once, the slot of each of the level's boxes that overlaps `area`.
@@ -28,7 +28,7 @@ pub(super) fn search<S: Simd>(
     let (width, height) = (level.column(max.x) + 1 - left, level.row(max.y) + 1 - top);
     let cells = u64::from(width) * u64::from(height);
     let scan_all = level.len as usize <= LANES || cells > u64::from(level.mask);
-    // Other rows share a row's buckets, and are met in their own turn.
+    // Rows can share buckets. Skip the entries of other rows, or they could be visited twice.
     let is_in_row = |row: u32, entry: usize| scan_all || level.row(arrays.sides[1][entry]) == row;
 
     // The usual case has no branch between its rows, so that their cache misses overlap.

@@ -1,6 +1,6 @@
-//! What the solver remembers between steps, saved as plain words.
+//! Contact caches and sleep state, saved as a list of `u32` words.
 //!
-//! A world needs it to go on bit for bit, and for nothing else. So its layout is free to change: a
+//! A loaded world needs them only to continue bit for bit, so their layout is free to change. A
 //! release that finds another revision skips the words, and starts with every body awake.
 
 use glam::{Vec2, vec2};
@@ -11,7 +11,7 @@ use crate::body::SleepState;
 use crate::error::{Error, check, require};
 use crate::world_state::WorldState;
 
-/// Raise it with any change to the words.
+/// Raise it with any change to the layout of the words.
 const REVISION: u32 = 1;
 
 const WRONG_WORD_COUNT: &str = "the solver's words must be as many as the bodies need";
@@ -90,7 +90,8 @@ impl WordReader {
     }
 
     fn number(&mut self) -> Result<f32, Error> {
-        /// Above any load that bodies within the limits can bear, and far from overflow.
+        /// Above any contact force between bodies that are within the limits, and far from
+        /// overflow.
         const MAX_MAGNITUDE: f32 = 1e30;
         let number = f32::from_bits(self.word()?);
         check("a number of the solver's", number, -MAX_MAGNITUDE..=MAX_MAGNITUDE).map(|()| number)

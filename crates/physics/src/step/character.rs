@@ -15,23 +15,25 @@ use crate::math::{UP, clamp_axes, max_f32, min_f32};
 use crate::mover::{Character, Surface};
 use queries::{MoveMode, Obstacle};
 
-/// How many surfaces one move can turn along: enough for a run over a few slopes into a corner.
+/// How many surfaces one move can slide along: enough for a run over a few slopes into a corner.
 const MAX_SLIDES: usize = 8;
-/// How many overlaps are undone in a step.
+/// How many overlaps a character is pushed out of in a step.
 const MAX_DEPENETRATION_ROUNDS: usize = 4;
-/// How many characters, each on the head of the last, are sure to ride along. It bounds a recursion.
+/// The tallest stack of characters that is sure to move as one. It bounds the recursion in
+/// `move_character`.
 const MAX_RIDER_DEPTH: usize = 32;
 
-/// One character in the course of its move.
+/// The working state of one character's move.
 struct CharacterController<'a, 'b> {
     step: &'a mut StepContext<'b>,
     slot: u32,
     collider: Collider,
     velocity: Vec2,
     character: Character,
-    /// A surface whose normal has at least this much "up" in it is a floor.
+    /// A surface is a floor if the cosine of its angle from level is at least this.
     min_floor_cos: f32,
-    /// The bottom of a notch between two steep slopes, which must serve as ground.
+    /// The bottom of a notch between two steep slopes. It counts as ground, though neither slope
+    /// does.
     wedge: Option<Surface>,
 }
 
@@ -45,7 +47,8 @@ impl StepContext<'_> {
         }
     }
 
-    /// Moves a character if it has yet to move, after up to `below` others that it rides on.
+    /// Moves a character, unless it has already moved. The characters under it move first, down to
+    /// `depth_left` of them.
     fn move_character(&mut self, slot: u32, depth_left: usize) {
         let Some(&character) = self.state.bodies[slot].character.as_deref() else { return };
         if let Some(ground) = character.ground
@@ -97,8 +100,8 @@ impl<'a, 'b> CharacterController<'a, 'b> {
             ground = None;
         }
 
-        // On the ground it only walks, and the snap keeps it there. So gravity never drags it
-        // down a slope.
+        // On the ground it moves only sideways, and snapping keeps it on the floor. So gravity
+        // never drags it down a slope.
         let is_rising = travel.y < 0.0;
         let ground = ground.filter(|_| !is_rising);
         let ground = ground.and_then(|_| self.snap(self.step.tolerances.one_way_depth));
@@ -130,14 +133,15 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         }
     }
 
-    /// Goes along with what it stands on.
+    /// Moves the character as far as its ground has moved.
     fn ride(&mut self, ground: Option<Surface>) {
         let Some(ground) = ground else { return };
         let platform = &self.step.state.bodies[ground.body.slot];
         self.slide(platform.position - platform.previous, MoveMode::Carried(ground.body.slot));
     }
 
-    /// Is shoved by the kinematic bodies that have moved into it. Returns a floor that caught it.
+    /// Lets a kinematic body that has moved into the character push it. Returns the surface that
+    /// pushed, if that is a floor.
     fn apply_platform_push(&mut self, start: Collider, ground: Option<Surface>) -> Option<Surface> {
         let push = self.first_platform_push(start, ground.map(|ground| ground.body.slot))?;
         self.slide(
@@ -159,20 +163,21 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         }
     }
 
-    /// Sinks just too deep for a one-way platform to hold. Returns whether nothing solid stopped it.
+    /// Moves the character down until it is just too deep for a one-way platform to hold it. If
+    /// something solid is in the way, it stays and returns false.
     fn drop_below(&mut self, ground: Surface) -> bool {
         let depth = -UP * (2.0 * self.step.tolerances.one_way_depth)
             / max_f32(ground.normal.dot(UP), self.min_floor_cos);
         let is_clear = self.first_obstacle(depth, MoveMode::Dropping).is_none();
         if is_clear {
             self.collider.center += depth;
-            // Or a sinking platform would overtake it, and catch it again.
+            // Without this, a sinking platform would overtake it and catch it again.
             self.velocity.y += max_f32(self.step.state.bodies[ground.body.slot].velocity.y, 0.0);
         }
         is_clear
     }
 
-    /// Moves as far as it can, turning along each surface that it meets.
+    /// Moves the character by `travel`, sliding along each surface that it hits.
     fn slide(&mut self, mut travel: Vec2, mode: MoveMode) {
         let requested = travel;
         for _ in 0..MAX_SLIDES {
@@ -199,12 +204,13 @@ impl<'a, 'b> CharacterController<'a, 'b> {
                 self.collide(&obstacle);
             }
             travel = if self.is_floor(normal) {
-                // A floor keeps the pace across, and supplies the height.
+                // Keep the horizontal distance, and let the floor set the height.
                 vec2(remaining.x, -remaining.x * normal.x / normal.y)
             } else {
                 self.slide_along_wall(remaining, normal)
             };
-            // Turned back on itself, it has gone as far into a corner as it can.
+            // If the slide has turned against the requested move, it is as far into a corner as it
+            // can go.
             let progress = travel * requested;
             let is_top_down = self.character.mover.top_down;
             if (if is_top_down { progress.element_sum() } else { progress.max_element() }) <= 0.0 {
@@ -213,21 +219,22 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         }
     }
 
-    /// Whether it is a slope that faces up, but is too steep to stand on.
+    /// Whether the surface faces up, but is too steep to stand on.
     fn is_steep(&self, normal: Vec2) -> bool {
         normal.y < 0.0 && !self.is_floor(normal) && !self.character.mover.top_down
     }
 
-    /// What is left of a motion that runs into a wall or a ceiling.
+    /// What is left of a travel or a velocity that runs into a wall or a ceiling.
     fn slide_along_wall(&self, vector: Vec2, normal: Vec2) -> Vec2 {
         if self.is_steep(normal) {
-            // The height is the character's own, so leaning on the slope neither lifts nor holds it.
+            // Keep the vertical part, so that pushing against the slope neither lifts the character
+            // nor slows its fall.
             return vec2(-vector.y * normal.y / normal.x, vector.y);
         }
         vector - normal * min_f32(normal.dot(vector), 0.0)
     }
 
-    /// Takes away the velocity that an obstacle stops, and shoves the obstacle if it can move.
+    /// Removes the velocity that an obstacle blocks, and pushes the obstacle if it is dynamic.
     fn collide(&mut self, obstacle: &Obstacle) {
         let normal = obstacle.separation.normal;
         let state = &*self.step.state;
@@ -269,7 +276,8 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         }
     }
 
-    /// Stays on the ground after walking `across` from `floor`, if there is ground to stay on.
+    /// Snaps the character to the ground, if there is any, after it has walked `distance_x` from
+    /// `floor`.
     fn follow_ground(&mut self, floor: Surface, distance_x: f32) {
         let tolerances = self.step.tolerances;
         let snap = self.character.mover.snap(tolerances.pixel);
@@ -278,7 +286,9 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         if self.character.ground.is_some() || snap == 0.0 {
             return;
         }
-        // A slope falls away faster than the snap if the walk is fast enough.
+        // In a fast walk, a slope drops by more than the snap distance. So look as far down as the
+        // steepest floor could drop, `|distance_x| * tan(max_slope)` more. From one level floor to
+        // another is a ledge, and gets no such snap.
         let sine = max_f32(1.0 - self.min_floor_cos * self.min_floor_cos, 0.0).sqrt();
         let height = self.collider.center.y;
         let below = self.snap(step_down + distance_x.abs() * sine / self.min_floor_cos);
@@ -288,7 +298,7 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         }
     }
 
-    /// Comes to rest exactly on a floor that is no more than `reach` below.
+    /// Puts the character exactly on a floor that is no more than `max_distance` below it.
     fn snap(&mut self, max_distance: f32) -> Option<Surface> {
         let floor = self.first_obstacle(-UP * max_distance, MoveMode::Own)?;
         let Separation { distance, normal } = floor.separation;
@@ -297,7 +307,8 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         }
         let tolerances = self.step.tolerances;
         let mut down = max_f32(distance, -tolerances.one_way_depth) / -normal.y;
-        // A floor that keeps rising must not press it through a ceiling, a little in each step.
+        // Snapping up stops at a ceiling. Otherwise a rising floor would push the character through
+        // it, a little in each step.
         let is_fixed = self.step.sweeps[floor.slot].has(Sweep::FIXED);
         if down < if is_fixed { -tolerances.slop } else { 0.0 } {
             let ceiling = self.first_obstacle(-UP * down, MoveMode::Depenetrating);
@@ -324,7 +335,7 @@ impl<'a, 'b> CharacterController<'a, 'b> {
             step.detect_sensors_along(segment);
         }
         if travel != Vec2::ZERO {
-            // What lay on it or against it has lost its support.
+            // Wake the bodies that rested on it or against it: they have lost their support.
             let state = &mut *step.state;
             let sweeps = &*step.sweeps;
             let area = start.bounds().swept(travel).expanded(step.tolerances.touch_distance);

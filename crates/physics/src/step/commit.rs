@@ -11,7 +11,7 @@ use crate::math::clamp_axes;
 use crate::prefetch::{PREFETCH_CHUNK, prefetch};
 
 impl StepContext<'_> {
-    /// Moves the bodies to the ends of their paths, all but the characters.
+    /// Moves every body except the characters to the end of its sweep.
     pub(super) fn commit(&mut self, redirected: &[u32]) {
         for group in [Group::Awake, Group::Driven] {
             let count = self.broad_phase.members(group).len();

@@ -1,4 +1,5 @@
-//! Sorting the pairs that may meet into contacts for the solver and pairs to watch for impacts.
+//! The narrow phase: turns each pair from the broad phase into a contact for the solver, or leaves
+//! it to continuous collision detection (CCD).
 
 use glam::Vec2;
 
@@ -14,22 +15,23 @@ use crate::math::{SAME_DIRECTION, max_f32};
 use crate::prefetch::prefetch;
 use crate::settings::Tolerances;
 
-/// The most contacts that the smaller body of each pair takes on. Only bodies that overlap deeply
-/// can have more, and leaving those out bounds the time and memory of a step.
+/// The most dynamic contacts that a body owns. The smaller body of a pair is the owner, so only
+/// bodies that overlap deeply can have more. Dropping those bounds a step's time and memory.
 const MAX_OWNED_CONTACTS: u8 = 12;
 
-/// The most pairs that are watched, for each awake body. Past it, bodies search for themselves.
+/// The size of the CCD list, per awake body. When it is full, bodies query the grids instead.
 const CCD_PAIRS_PER_BODY: usize = 16;
 
 /// A plane that the solver keeps two bodies from crossing. Its normal points from `b` to `a`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
-    /// A dynamic body, which keeps the contact's load.
+    /// The owner: a dynamic body, whose cache stores the contact's force.
     pub(super) a: u32,
     pub(super) b: u32,
     pub(super) separation: Separation,
     pub(super) friction: f32,
-    /// The force along the normal and across it: the last step's, until it is solved.
+    /// The normal force in x, and the friction force in y. Until the solver has run, it is the last
+    /// step's.
     pub(super) force: Vec2,
     /// How fast they are closing when the step starts.
     pub(super) approach_speed: f32,
@@ -46,16 +48,18 @@ impl Contact {
     }
 }
 
-/// A contact with something that a collision does not move.
+/// A contact with a body that the solver cannot move: a fixed, kinematic or sleeping one, or a
+/// character.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct StaticContact {
     pub(super) contact: Contact,
     pub(super) collider: Collider,
-    /// The plane is behind another of the same body's, so the body cannot reach it.
+    /// The collider is behind the plane of another of the body's contacts, so the body cannot reach
+    /// it.
     hidden: bool,
-    /// It is left to the impacts, which can bounce.
+    /// The solver skips it, and CCD handles it as a bounce.
     bounces: bool,
-    /// One more than the index of the same body's support before this one, or zero.
+    /// The link to the same body's previous static contact: an index plus one, or zero for none.
     previous: u32,
 }
 
@@ -64,8 +68,18 @@ impl StaticContact {
         !self.hidden && !self.bounces
     }
 
-    /// Whether all of `other` lies behind this plane. This is what removes seams: the edge of the
-    /// next tile is behind the top of the one that the body is on.
+    /// Whether all of the other contact's collider lies behind this contact's plane.
+    ///
+    /// This prevents ghost collisions at seams. The body's contact with tile 1 hides tile 2, so the
+    /// edge between them cannot stop it:
+    ///
+    /// ```text
+    ///    +------+
+    ///    | body | -->
+    /// - -+------+-+---------+- -  the plane of the contact with tile 1
+    ///   | tile 1  | tile 2  |
+    ///   +---------+---------+
+    /// ```
     fn hides(&self, other: &Self, tolerance: f32) -> bool {
         let normal = self.contact.separation.normal;
         let ahead = normal.dot(other.collider.center - self.collider.center)
@@ -78,27 +92,29 @@ impl StaticContact {
 pub(super) struct Contacts {
     pub(super) dynamic_contacts: Vec<Contact>,
     pub(super) static_contacts: Vec<StaticContact>,
-    /// Pairs that the solver does not hold apart. The first of each is an awake body.
+    /// Pairs that CCD must test, because the solver does not hold them apart. The first of each is
+    /// an awake body.
     pub(super) ccd_pairs: Vec<Pair>,
-    /// Pairs that need watching only if the solver changes the path of one of them.
+    /// Pairs that miss each other, and need CCD only if the solver changes either's path.
     pub(super) near_misses: Vec<Pair>,
-    /// The awake bodies of pairs that there was no room to watch. They must search for themselves.
+    /// The awake bodies of pairs that did not fit in `ccd_pairs`. Each must query the grids for its
+    /// impacts.
     pub(super) ccd_overflow: Vec<u32>,
     max_ccd_pairs: usize,
     overflowed: bool,
 }
 
-/// How a pair of pieces is kept apart.
+/// How a pair of colliders is kept apart.
 enum PairAction {
-    /// By the solver, across this gap.
+    /// By the solver, with a contact on this plane.
     Solve(Separation),
-    /// By an impact, which will bounce off this gap.
+    /// By CCD, as a bounce off this plane.
     Bounce(Separation),
-    /// By an impact, if it comes to that.
+    /// By CCD, if they hit at all.
     Ccd,
 }
 
-/// What judging a pair needs, apart from the pair.
+/// What is needed to classify any pair.
 struct PairClassifier<'a> {
     bodies: &'a Bodies,
     contact_caches: &'a [ContactCache],
@@ -115,7 +131,7 @@ impl PairClassifier<'_> {
         }
     }
 
-    /// `load` gives the force that the pair bore in the last step.
+    /// `cached_force` gives the pair's force in the last step, for a contact normal.
     #[inline(always)]
     fn classify(
         &self,
@@ -147,8 +163,8 @@ impl PairClassifier<'_> {
             return PairAction::Solve(separation);
         }
         if end_distance > 0.0 || is_corner_to_corner && end_distance > -slop {
-            // On their present paths they stay apart. But one may be stopped by a third body, and
-            // a plane that is not reached does no harm.
+            // On their present paths they stay apart. But a third body may stop one of them, and a
+            // speculative contact that is never reached does no harm.
             let reach = max_f32(a.travel.abs().max_element(), b.travel.abs().max_element());
             let may_close =
                 separation.distance < reach && b.inverse_mass > 0.0 && !is_corner_to_corner;
@@ -212,7 +228,7 @@ impl Contacts {
         sweeps: &mut Sweeps,
         pair: Pair,
     ) {
-        // The smaller body keeps the load, as it has room for fewer neighbours.
+        // The smaller body owns the contact, because fewer neighbours fit around it.
         let size =
             |slot: u32| u64::from(sweeps[slot].half_size.x.to_bits()) << 32 | u64::from(slot);
         let swap = usize::from(size(pair[1]) < size(pair[0]));
@@ -221,7 +237,7 @@ impl Contacts {
         if !first.matches_layers(second) {
             return;
         }
-        // A shortcut for bouncing balls, most of which will miss each other.
+        // A fast path for bouncing balls, most of which will miss each other.
         let reach = first.half_size.x + second.half_size.x + classifier.tolerances.contact_margin;
         let is_apart = (first.origin - second.origin).length_squared() > reach * reach;
         if first.is_bouncy_circle() && second.is_bouncy_circle() && is_apart {
@@ -308,7 +324,7 @@ impl Contacts {
                     max_f32(penetration, if bounces { 0.0 } else { -separation.distance });
             }
         });
-        // A grid may have tiles beside the path, which the solver can steer the body into.
+        // A tile grid may have tiles beside the path, and the solver can push the body into those.
         needs_ccd |= obstacle.has(Sweep::COMPLEX_SHAPE);
         sweeps[a].last_static_contact = last;
         sweeps[a].penetration = penetration;
@@ -317,7 +333,8 @@ impl Contacts {
         }
     }
 
-    /// Whether a body's centre is inside as many supports as are followed, apart from `obstacle`.
+    /// Whether the body's centre is already inside [`MAX_OWNED_CONTACTS`] static colliders, not
+    /// counting those of `obstacle`.
     #[cold]
     fn is_at_overlap_limit(&self, body: &Sweep, last_static_contact: u32, obstacle: u32) -> bool {
         let follow = |link: u32| link.checked_sub(1).map(|at| &self.static_contacts[at as usize]);
@@ -330,7 +347,8 @@ impl Contacts {
             .is_some()
     }
 
-    /// Compares a new support with the body's others. Returns whether it is worth listing.
+    /// Compares a new static contact with the body's others, and marks whichever is hidden. Returns
+    /// whether the new one should be stored.
     fn update_hidden(&mut self, new: &mut StaticContact, sweeps: &Sweeps, tolerance: f32) -> bool {
         let mut index = new.previous;
         while let Some(at) = index.checked_sub(1) {
@@ -339,14 +357,16 @@ impl Contacts {
             if old.hidden || sweeps[old.contact.b].travel != sweeps[new.contact.b].travel {
                 continue;
             }
-            // Of two on one plane the nearer stays, so that a circle rests on a face, not an edge.
+            // Of two contacts on one plane the nearer is kept, so that a circle rests on a face,
+            // not on an edge.
             let (old_hides, new_hides) = (old.hides(new, tolerance), new.hides(old, tolerance));
             let is_flush =
                 old.contact.separation.normal.dot(new.contact.separation.normal) > SAME_DIRECTION;
             let new_is_nearer = new.contact.separation.distance < old.contact.separation.distance;
             if old_hides && !(new_hides && is_flush && new_is_nearer) {
                 new.hidden = true;
-                // It is listed only to report the touch, and one for each body is enough.
+                // A hidden contact is stored only to report the touch, and one for each obstacle is
+                // enough.
                 let (body, obstacle) = (&sweeps[new.contact.a], &sweeps[new.contact.b]);
                 return new.contact.b != old.contact.b && body.either_has(obstacle, Sweep::EVENTS);
             }
@@ -366,8 +386,10 @@ impl Contacts {
     }
 }
 
-/// Whether a character stands on the dynamic body that lies across this gap from it. It then goes
-/// where that body goes, and does not hold it down: a lift would rise through a crate that it did.
+/// Whether a character stands on the dynamic body at this separation from it.
+///
+/// The character then follows that body, and must not block it. If it held a crate down, a lift
+/// would rise through the crate.
 pub(super) fn is_riding(
     bodies: &Bodies,
     character: u32,

@@ -1,4 +1,4 @@
-//! Turning what touched in this step, and what was touching before it, into events.
+//! Making events, by comparing this step's touches with those from before it.
 
 use glam::Vec2;
 
@@ -19,7 +19,7 @@ impl StepContext<'_> {
         }
         for entry in &contacts.static_contacts {
             let force = if entry.is_solved() { entry.contact.force } else { Vec2::ZERO };
-            // Of a tile grid, only the one tile counts.
+            // For a tile grid, use the bounds of the one tile, not of the grid.
             self.record_contact(&Contact { force, ..entry.contact }, |other| {
                 entry.collider.at(entry.collider.center + other.travel).bounds()
             });
@@ -30,7 +30,7 @@ impl StepContext<'_> {
         self.touch_log.records.clear();
     }
 
-    /// `ends_in` gives the box in which the part of `b` that is touched ends the step.
+    /// `end_bounds` gives the bounds of the touched part of `b` at the end of the step.
     #[inline(always)]
     fn record_contact(&mut self, contact: &Contact, end_bounds: impl FnOnce(&Sweep) -> Aabb) {
         let &Contact { a, b, separation, force, approach_speed, .. } = contact;
@@ -41,7 +41,8 @@ impl StepContext<'_> {
         let ends_near = separation.distance + separation.normal.dot(first.travel - second.travel)
             <= self.tolerances.touch_distance;
         if ends_near || force.x > 0.0 {
-            // A plane says little about a body that has since gone another way, or off its end.
+            // The contact plane cannot tell whether they still touch if a body has since been
+            // redirected, or has slid off the end of the other.
             let persists = ends_near
                 && !first.either_has(second, Sweep::REDIRECTED | Sweep::CHARACTER)
                 && first
@@ -53,7 +54,7 @@ impl StepContext<'_> {
         }
     }
 
-    /// Walks the old touches and the sightings together, both in the order of their slots.
+    /// Merges the old touches with this step's records. Both are sorted by their pair of slots.
     fn merge_touches(&mut self) {
         let state = &mut *self.state;
         let sweeps = &*self.sweeps;
@@ -65,12 +66,12 @@ impl StepContext<'_> {
         touches.clear();
         let both_exist = |touch: &Event| bodies.contains(touch.a.id) && bodies.contains(touch.b.id);
         let has_sensors = self.broad_phase.has_sensors();
-        // A touch with a body that has become a sensor, or has ceased to be one, is a new touch.
+        // If a body has become a sensor, or stopped being one, the touch ends and a new one begins.
         let is_same = |touch: &Event| {
             let is_sensor = |party: Party| has_sensors && sweeps[party.id.slot].has(Sweep::SENSOR);
             both_exist(touch) && touch.is_sensor == (is_sensor(touch.a) || is_sensor(touch.b))
         };
-        // A sleeper that was struck in this step may have been knocked away.
+        // A sleeping body that was hit in this step may have been knocked away.
         let is_undisturbed = |touch: &Event| {
             !sweeps[touch.a.id.slot].either_has(&sweeps[touch.b.id.slot], Sweep::REDIRECTED)
                 || (!touch.is_sensor && are_touching(bodies, touch, self.tolerances.touch_distance))
@@ -115,7 +116,7 @@ fn begin_event(bodies: &Bodies, &TouchRecord { key, normal, speed, .. }: &TouchR
     Event { kind: EventKind::Begin, a, b, normal, speed, is_sensor }
 }
 
-/// Whether the step did not look at a pair because one sleeps and the other leaves it in peace.
+/// Whether the step skipped a pair, because one body is asleep and the other does not disturb it.
 fn is_dormant(sweeps: &Sweeps, touch: &Event) -> bool {
     let [a, b] = [touch.a, touch.b].map(|party| &sweeps[party.id.slot]);
     let is_passive = |sweep: &Sweep| {
@@ -125,7 +126,7 @@ fn is_dormant(sweeps: &Sweeps, touch: &Event) -> bool {
     a.either_has(b, Sweep::ASLEEP) && is_passive(a) && is_passive(b)
 }
 
-/// Whether two bodies that hit are still touching where they now are.
+/// Whether two bodies still touch at their current positions.
 fn are_touching(bodies: &Bodies, touch: &Event, tolerance: f32) -> bool {
     let [a, b] = [touch.a, touch.b].map(|party| &bodies[party.id.slot]);
     let (moving, obstacle) = if a.kind == BodyKind::Fixed { (b, a) } else { (a, b) };

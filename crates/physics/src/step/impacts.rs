@@ -1,7 +1,7 @@
-//! Bounces and fast hits, played out in the order in which they happen.
+//! Continuous collision detection: bounces and fast hits, resolved in time order.
 //!
-//! Each impact is an exact exchange between two bodies at the moment they meet. So a bounce keeps
-//! its energy and its height, and nothing passes through anything, however fast it goes.
+//! Each impact is an exact impulse between two bodies at their time of impact. So a bounce keeps
+//! its energy and its height, and nothing tunnels, however fast it goes.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
@@ -21,26 +21,27 @@ use crate::prefetch::{PREFETCH_CHUNK, prefetch};
 /// velocity, for the next step. Without a limit a squeezed body would have infinitely many.
 const MAX_IMPACTS: u8 = 16;
 
-/// An overlap of up to this share of the thinner body's half width is left to the next step's
-/// solver, which is far cheaper in a pile, and is never enough to come out on the other side.
+/// An overlap of up to this fraction of the thinner body's half width is left to the next step's
+/// solver. That is far cheaper in a pile, and too shallow for a body to come out on the other side.
 const HARMLESS_OVERLAP: f32 = 0.25;
 
-/// A share of a step too short to matter, but which puts one impact after another.
+/// A fraction of a step that is too short to see, but enough to order one impact after another.
 const TIME_EPSILON: f32 = 1e-6;
 
-/// How many bodies that have left their place in the grid are compared one by one with others.
+/// The most bodies flagged [`Sweep::OFF_GRID`]. Every search for an impact scans them all.
 const MAX_OFF_GRID: usize = 128;
 
 #[derive(Clone, Copy, Debug)]
 struct Impact {
     time: f32,
-    /// A dynamic body, and what it meets.
+    /// A dynamic body, and what it hits.
     slots: [u32; 2],
-    /// How many impacts each had had. If either has had another since, this one is void.
+    /// Each body's impact count when this was computed. If either has changed, this is stale.
     impact_counts: [u8; 2],
     /// From the second to the first.
     normal: Vec2,
-    /// Whether it stands for all that the first body might meet, as the earliest of them.
+    /// It was queued as the earliest of all the first body's impacts, and the later ones were
+    /// dropped. So if the second body changes course, the first must search again.
     is_earliest: bool,
 }
 
@@ -77,9 +78,9 @@ impl Eq for Impact {}
 
 #[derive(Debug, Default)]
 pub(super) struct Impacts {
-    /// The impacts on the paths that the step began with, the latest first.
+    /// The impacts on the paths that this phase began with, sorted with the earliest last.
     initial: Vec<Impact>,
-    /// Those found since.
+    /// The impacts found after that.
     queue: BinaryHeap<Reverse<Impact>>,
     redirected: Vec<u32>,
     off_grid: Vec<u32>,
@@ -87,8 +88,8 @@ pub(super) struct Impacts {
 }
 
 impl Impacts {
-    /// The bodies whose paths an impact has changed, or the solver has led far from where the
-    /// grid has them.
+    /// The bodies that an impact has redirected, or that the solver has pushed far outside their
+    /// indexed boxes.
     pub(super) fn redirected(&self) -> &[u32] {
         &self.redirected
     }
@@ -137,10 +138,10 @@ impl Impacts {
         }
     }
 
-    /// Takes the earliest impact. Those that follow each other in time are far apart in memory, so
-    /// every so often it reads ahead for the next few.
+    /// Takes the earliest impact. Impacts that are close in time involve sweeps that are far apart
+    /// in memory, so it prefetches those of the next few.
     fn pop_earliest(&mut self, step: &StepContext<'_>) -> Option<Impact> {
-        /// Few enough that their motions are still in the nearest cache when their turn comes.
+        /// Few enough that their sweeps are still in the L1 cache when they are used.
         const PREFETCH_AHEAD: usize = 16;
         let found = self.queue.peek().map(|Reverse(impact)| impact);
         if self.initial.last().is_none_or(|initial| found.is_some_and(|found| found < initial)) {
@@ -197,6 +198,20 @@ impl Impacts {
         self.queue.extend(earliest.map(|impact| Reverse(Impact { is_earliest: true, ..impact })));
     }
 
+    /// Applies an impact's impulse, and finds each body's next impact. With the normal `n`, its
+    /// perpendicular `t`, and inverse masses `w`:
+    ///
+    /// ```text
+    /// v   = v_a - v_b                         at the time of impact
+    /// u   = max(-dot(v, n), 0)                the approach speed
+    /// e   = the greater restitution, or 0 unless u is over the bounce threshold
+    /// dvn = (1 + e) * u
+    /// dvt = -dot(v, t), clamped to ±friction * (1 - e) * dvn
+    /// dv  = n * dvn + t * dvt
+    ///
+    /// v_a += dv * w_a / (w_a + w_b)
+    /// v_b -= dv * w_b / (w_a + w_b)
+    /// ```
     fn resolve(&mut self, step: &mut StepContext<'_>, Impact { time, slots, normal, .. }: Impact) {
         self.count += 1;
         let (a, b) = (&step.sweeps[slots[0]], &step.sweeps[slots[1]]);
@@ -205,7 +220,7 @@ impl Impacts {
         let can_bounce = approach_speed > a.bounce_threshold(b, step.tolerances.min_bounce_speed);
         let restitution = if can_bounce { max_f32(a.restitution, b.restitution) } else { 0.0 };
 
-        // The change in their relative velocity, of which each takes a share by its lightness.
+        // The change in relative velocity, which the bodies share by inverse mass.
         let normal_change = (1.0 + restitution) * approach_speed;
         let max_friction = a.sqrt_friction * b.sqrt_friction * (1.0 - restitution) * normal_change;
         let tangent_change =
@@ -215,7 +230,8 @@ impl Impacts {
             |[a, b]: [f32; 2]| if a + b > 0.0 { [a / (a + b), -b / (a + b)] } else { [0.0; 2] };
         let velocity_shares = shares([a.inverse_mass, b.inverse_mass]);
 
-        // A path is not always in step with its velocity, so see to it that the paths part too.
+        // A sweep's travel does not always match its velocity. So after the same change is applied
+        // to the travels, any approach that is left in them is removed too.
         let path_weights = [a, b]
             .map(|sweep| if sweep.has(Sweep::AT_IMPACT_LIMIT) { 0.0 } else { sweep.inverse_mass });
         let mut travels = [a.travel, b.travel];
@@ -244,6 +260,8 @@ impl Impacts {
         }
     }
 
+    /// Gives a body a new travel from `time` on. The origin moves so that the position at `time`,
+    /// `origin + travel * time`, stays the same.
     fn redirect(&mut self, step: &mut StepContext<'_>, slot: u32, time: f32, mut travel: Vec2) {
         step.detect_sensors_until(slot, time);
         let sweep = &mut step.sweeps[slot];
@@ -259,14 +277,25 @@ impl Impacts {
     }
 }
 
-/// Whether the body's path ends so far outside its box in the grid that it could miss something.
+/// Whether the body's path ends so far outside its indexed box that the broad phase could have
+/// missed one of its pairs.
 fn is_off_grid(step: &StepContext<'_>, slot: u32) -> bool {
     let sweep = &step.sweeps[slot];
     let excess = sweep.bounds_at(1.0).excess_over(step.broad_phase.indexed_box(slot));
     excess > HARMLESS_OVERLAP * sweep.half_size.min_element()
 }
 
-/// The impact that two bodies will have after `now` on their present paths, if any.
+/// The first impact of two bodies after `now` on their present paths, if any. It casts `a` at `b`,
+/// as seen from `b`:
+///
+/// ```text
+/// travel    = (travel_a - travel_b) * (1 - now)
+/// time      = the fraction of that travel before the hit
+/// step_time = now + time * (1 - now)
+/// depth     = -dot(normal, travel) * (1 - time)     the overlap if nothing were done
+/// ```
+///
+/// A hit counts only if it bounces, or if `depth` is too much to leave to the solver.
 #[inline(always)]
 fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<Impact> {
     let (a, b) = (&step.sweeps[slots[0]], &step.sweeps[slots[1]]);
@@ -293,7 +322,7 @@ fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<I
                 return;
             };
             if !collider.is_face_normal(separation.normal) {
-                // A corner is met a graze late, so that a side that is flush with it comes first.
+                // A corner is hit one slop late, so that a face that is flush with it is hit first.
                 time = max_f32(sort_key, TIME_EPSILON);
             }
             let step_time = min_f32(now + time * time_left, 1.0);

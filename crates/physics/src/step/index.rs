@@ -8,13 +8,15 @@ use crate::body::SleepState;
 use crate::broad_phase::Group;
 use crate::world_state::WorldState;
 
-/// A body that has been still for this long leans on a sleeper without waking it.
+/// In seconds. A body that has been still this long can lean on a sleeping one without waking it.
 const SETTLED_AFTER: f32 = 0.25;
 
 impl StepContext<'_> {
-    /// Brings the grids and motions up to date, waking the sleepers that are about to be met.
+    /// Brings the grids and sweeps up to date, and wakes the sleeping bodies that are about to be
+    /// hit.
     pub(super) fn update_broad_phase(&mut self) {
-        /// Sleepers that wake may wake others in turn. Any that are left hold still for a step.
+        /// Bodies that wake may wake others in turn. Those left after this many rounds stay asleep
+        /// for this step.
         const MAX_WAKE_ROUNDS: usize = 4;
 
         self.sweeps.grow_to(self.state.bodies.slots());
@@ -85,7 +87,8 @@ impl StepContext<'_> {
         self.state.islands_to_wake = islands_to_wake;
     }
 
-    /// Lists the islands that a moving body is about to meet. Returns whether there are any.
+    /// Lists the sleeping islands that a moving body is about to hit. Returns whether there are
+    /// any.
     fn find_sleepers_to_wake(&mut self) -> bool {
         let WorldState { bodies, islands_to_wake, .. } = self.state;
         let sweeps = &*self.sweeps;

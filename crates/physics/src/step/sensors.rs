@@ -9,11 +9,11 @@ use crate::bodies::Bodies;
 use crate::broad_phase::Group;
 use crate::collider::Collider;
 
-/// A stretch of a body's path.
+/// A straight part of a body's path.
 #[derive(Clone, Copy)]
 pub(super) struct PathSegment {
     pub(super) slot: u32,
-    /// The body's shape where the stretch starts.
+    /// The body's collider at the start of the segment.
     pub(super) collider: Collider,
     pub(super) travel: Vec2,
     /// When in the step it starts and ends.
@@ -28,7 +28,7 @@ impl PathSegment {
         Self { slot, collider, travel, times: [sweep.start_time, until] }
     }
 
-    /// Notes whether this leg ends inside `other` or passes through it.
+    /// Records an overlap if this segment ends inside `other` or passes through it.
     fn detect(&self, other: u32, world: (&Bodies, &Sweeps), slop: f32, touch_log: &mut TouchLog) {
         let (bodies, sweeps) = world;
         let (ours, theirs) = (&sweeps[self.slot], &sweeps[other]);
@@ -46,7 +46,8 @@ impl PathSegment {
             let before = collider.separation_to(&self.collider);
             let after = collider.separation_to(&self.collider.at(self.collider.center + travel));
             let entry = collider.cast(&self.collider, travel, slop).map(|hit| hit.separation);
-            // To end one step on the very edge, and start the next from it, is not a visit of its own.
+            // A path that ends exactly on the edge has not entered yet. Counting it would report a
+            // separate visit just before the real one.
             let entry = entry.filter(|_| after.distance < 0.0 || after.normal.dot(travel) >= 0.0);
             let overlap = (after.distance < 0.0).then_some(after);
             let overlap = overlap.or((before.distance < -slop).then_some(before));
@@ -60,7 +61,8 @@ impl PathSegment {
 }
 
 impl StepContext<'_> {
-    /// Covers every body but the characters, and the legs that ended in an impact.
+    /// Records the sensor overlaps that are still missing. Characters record their own, and a
+    /// segment that ended in an impact was tested at that impact.
     pub(super) fn detect_sensors(&mut self, redirected: &[u32]) {
         if !self.broad_phase.has_sensors() {
             return;
@@ -86,7 +88,7 @@ impl StepContext<'_> {
         }
     }
 
-    /// Covers a body's path from where it last changed until a time.
+    /// Tests a body's path from its last change until a time.
     #[inline]
     pub(super) fn detect_sensors_until(&mut self, slot: u32, until: f32) {
         if self.broad_phase.has_sensors() {
@@ -94,7 +96,7 @@ impl StepContext<'_> {
         }
     }
 
-    /// Covers a leg of a body that is not itself a sensor.
+    /// Tests a segment against the sensors. Its body must not itself be a sensor.
     pub(super) fn detect_sensors_along(&mut self, segment: PathSegment) {
         let world = (&self.state.bodies, &*self.sweeps);
         for group in [Group::Fixed, Group::Driven] {

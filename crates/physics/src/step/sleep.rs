@@ -1,4 +1,4 @@
-//! Putting still bodies to sleep, and waking them.
+//! Putting still bodies to sleep.
 //!
 //! Bodies that hold each other up form an island, which sleeps and wakes as one.
 
@@ -10,12 +10,13 @@ use super::sweep::Sweep;
 use crate::body::SleepState;
 use crate::broad_phase::Group;
 
-/// In seconds, how long all of an island must be still: longer than the top of a slow throw.
+/// In seconds, how long a whole island must be still. A slowly thrown body spends less than this at
+/// the top of its arc.
 const TIME_TO_SLEEP: f32 = 0.5;
-/// In seconds, how often islands are worked out. Doing so in every step would gain nothing.
+/// In seconds, how often islands are built. Building them in every step would gain nothing.
 const CHECK_INTERVAL: f32 = 0.125;
 
-/// A disjoint-set forest over slots.
+/// A union-find forest over slots.
 #[derive(Debug, Default)]
 pub(super) struct Islands {
     parents: Vec<u32>,
@@ -56,8 +57,8 @@ impl Islands {
     fn build(&mut self, step: &StepContext<'_>, contacts: &Contacts) {
         for &slot in step.broad_phase.members(Group::Awake) {
             let (body, sweep) = (&step.state.bodies[slot], &step.sweeps[slot]);
-            // However slowly they go, what has nothing to hold it up is falling, and what has
-            // nothing to slow it drifts on.
+            // A slow body is not always at rest. If it accelerates and nothing holds it, it is
+            // falling. If it has no acceleration and no damping, it drifts on.
             let keeps_moving = if sweep.delta_velocity == Vec2::ZERO {
                 body.damping == 0.0 && body.velocity.length() > step.tolerances.sleep_speed
             } else {

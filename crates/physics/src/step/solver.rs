@@ -1,9 +1,18 @@
-//! Holding resting and sliding bodies apart.
+//! The contact solver, which holds resting and sliding bodies apart.
 //!
-//! The method is Erin Catto's soft step. A step is cut into substeps. In each, contacts first
-//! apply the impulse that they ended the last one with, then push as stiff, damped springs. The
-//! bodies move, and a last pass takes back the speed that the springs added and applies friction.
-//! Contacts are coloured so that none of a colour share a body, and solved eight at a time.
+//! The method is Erin Catto's soft step: sequential impulses, with substeps and with contacts that
+//! act as stiff, damped springs. Each substep, of length `h`, does this:
+//!
+//! ```text
+//! for each body:     velocity += acceleration * h
+//! for each contact:  warm start: apply the impulses that the last substep ended with
+//! for each contact:  solve with a velocity bias, which pushes an overlap apart
+//! for each body:     travel += velocity * h
+//! for each contact:  relax: remove the speed that the bias added, and apply friction
+//! ```
+//!
+//! Graph colouring sorts the contacts so that no two of one colour move the same body. They can
+//! then be solved eight at a time. [`batch`] has the formulas.
 
 mod batch;
 
@@ -20,38 +29,45 @@ use crate::math::{max_f32, min_f32};
 
 use batch::{ContactBatch, LANES, Softness, SolverBody};
 
-/// Substeps a second, so four in a step at 60 Hz. With fewer, tall piles sag and quiver.
+/// Substeps per second, so four in a step at 60 Hz. With fewer, tall piles sag and jitter.
 const SUBSTEP_RATE: f32 = 240.0;
-/// One substep cannot both push and settle. The most is reached in a step of an eighth of a second.
+/// A single substep cannot both push bodies apart and let them settle. The upper limit is reached
+/// in a step of an eighth of a second.
 const SUBSTEP_RANGE: std::ops::RangeInclusive<u32> = 2..=30;
-/// A contact spring's frequency as a share of the substep rate. Much above it, stacks ring.
+/// A contact spring's frequency as a fraction of the substep rate. Much above this, stacks
+/// oscillate.
 const FREQUENCY_RATIO: f32 = 0.15;
-/// Nothing gives way on the far side of a support, so its spring can be this much stiffer.
+/// Only one body of a static contact moves, so its spring can have this many times the frequency.
 const STATIC_FREQUENCY_SCALE: f32 = 2.0;
-/// How much of its half width a body can be pressed into a support, whatever weighs on it.
+/// How deep a body can be pressed into a static contact under any weight, as a fraction of its half
+/// width.
 const MAX_STATIC_PENETRATION: f32 = 0.25;
 
-/// A bit for each in a `u64`. Contacts that find no free colour get a batch to themselves.
+/// Each colour is a bit in a `u64`. A contact that finds no free colour gets a batch to itself.
 const COLOURS: usize = 64;
-/// Supports take colours from the top, so that they are solved last and have the last word.
+/// Reserved for static contacts, which take the highest colours. They are solved last, so they win
+/// over dynamic contacts.
 const STATIC_COLOURS: u64 = 0xff << 56;
 
 #[derive(Debug, Default)]
 pub(super) struct Solver {
-    /// The first is shared by all that does not move, and by lanes that are not in use.
+    /// The first is a dummy, shared by all obstacles that stand still and by unused lanes.
     bodies: Vec<SolverBody>,
-    /// For each mobile: its slot, the velocity that it gains in a substep, and its colours.
+    /// For each solver body: its slot, the velocity that it gains in a substep, and the colours of
+    /// its contacts.
     slots: Vec<u32>,
     delta_velocities: Vec<SolverBody>,
     colours_taken: Vec<u64>,
-    /// For each contact: its two mobiles, and its colour or, once packed, its lane.
+    /// One for each solved contact: the dynamic ones, then the static ones.
     assignments: Vec<Assignment>,
     batches: Vec<ContactBatch>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Assignment {
+    /// The indices of the contact's two solver bodies.
     bodies: [u32; 2],
+    /// The contact's colour at first. After packing, its lane, counted across all the batches.
     lane: u32,
 }
 
@@ -61,7 +77,7 @@ struct Substeps {
     count: u32,
     length: f32,
     max_push_speed: f32,
-    /// For contacts between bodies, and for supports.
+    /// For dynamic contacts, and for static ones.
     softness: [Softness; 2],
 }
 
@@ -70,7 +86,8 @@ impl Substeps {
         let count =
             ((dt * SUBSTEP_RATE + 0.75) as u32).clamp(*SUBSTEP_RANGE.start(), *SUBSTEP_RANGE.end());
         let length = dt / count as f32;
-        // Short substeps keep the usual springs, so that a pile's height does not follow the rate.
+        // Shorter substeps do not get stiffer springs, or a pile's height would depend on the step
+        // rate.
         let omega = TAU * FREQUENCY_RATIO * min_f32(length.recip(), SUBSTEP_RATE);
         let softness =
             [1.0, STATIC_FREQUENCY_SCALE].map(|scale| Softness::new(scale * omega, length));
@@ -94,12 +111,13 @@ impl Solver {
         limit_static_penetration(step, contacts);
     }
 
-    /// The bodies that took part.
+    /// The slots of the bodies that took part.
     pub(super) fn slots(&self) -> &[u32] {
         &self.slots[1..]
     }
 
-    /// Gives each contact its mobiles and its colour, and counts each colour.
+    /// Gives each contact its solver bodies and, greedily, a colour. Returns the number of contacts
+    /// of each colour, and last the number that found none.
     fn assign_colours(
         &mut self,
         sweeps: &mut Sweeps,
@@ -145,8 +163,8 @@ impl Solver {
         counts
     }
 
-    /// The body's mobile, which is made when first asked for. So neighbours in the world are
-    /// neighbours in memory.
+    /// The index of a slot's solver body, which is added on first use. So neighbours in the world
+    /// are neighbours in memory.
     #[inline(always)]
     fn body_index(&mut self, sweeps: &mut Sweeps, slot: u32, substep_fraction: f32) -> u32 {
         let sweep = &mut sweeps[slot];
@@ -224,6 +242,7 @@ impl Solver {
         }
     }
 
+    /// Stores `force = impulse / h` for each contact, to warm-start the next step.
     fn store_forces(
         &self,
         step: &mut StepContext<'_>,
@@ -240,7 +259,7 @@ impl Solver {
             contact.force = batch.impulse(assignment.lane as usize % LANES) * inverse_substep;
             contact_caches[contact.a as usize].insert(key, contact.force);
         };
-        // Supports first: they bear the most, and a body may not have room for all.
+        // Static contacts first: they carry the most weight, and a cache may not have room for all.
         let (for_dynamic, for_static) = self.assignments.split_at(contacts.dynamic_contacts.len());
         let static_contacts = contacts.static_contacts.iter_mut().filter(|entry| entry.is_solved());
         for (entry, assignment) in static_contacts.zip(for_static) {
@@ -278,8 +297,19 @@ impl Solver {
     }
 }
 
-/// A spring gives way under enough weight. This does not, so nothing is squeezed through a wall.
-/// A body caught between supports ends in one that moves, or failing that in one that is not fixed.
+/// A hard limit on depth in static contacts. A spring yields under enough weight, so without this a
+/// body could be squeezed through a wall.
+///
+/// ```text
+/// end_distance = distance + dot(normal, travel_a - travel_b)
+/// excess       = min(distance, -allowed) - end_distance
+/// if excess > 0:
+///     travel_a   += normal * excess
+///     velocity_a += normal * max(dot(normal, velocity_b - velocity_a), 0)
+/// ```
+///
+/// Later passes win: moving obstacles come first, then still ones, then fixed ones. So a crushed
+/// body ends up inside one that moves or, failing that, inside one that is not fixed.
 fn limit_static_penetration(step: &mut StepContext<'_>, contacts: &Contacts) {
     let priority =
         |sweep: &Sweep| u8::from(sweep.travel == Vec2::ZERO) + u8::from(sweep.has(Sweep::FIXED));

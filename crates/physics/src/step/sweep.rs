@@ -1,4 +1,4 @@
-//! A body's path through one step, packed with what the phases need to know about it.
+//! A body's path through one step, packed with the properties that the phases read.
 
 use std::ops::{Index, IndexMut};
 
@@ -15,60 +15,71 @@ use crate::shape::Shape;
 /// Times run from 0 at the start of the step to 1 at its end.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sweep {
-    /// The path is `origin + travel * time`. After an impact it holds from that time on.
+    /// The position is `origin + travel * time`. After an impact, this is valid only from
+    /// `start_time` on.
     pub(super) origin: Vec2,
     pub(super) travel: Vec2,
-    /// The velocity is `velocity + gain * time`, or just `velocity` once solved.
+    /// The velocity is `velocity + delta_velocity * time`, or just `velocity` once solved.
     pub(super) velocity: Vec2,
     pub(super) delta_velocity: Vec2,
     pub(super) half_size: Vec2,
-    /// Zero for all that a collision cannot move.
+    /// Zero for a body that collisions cannot move.
     pub(super) inverse_mass: f32,
-    /// The square root of its friction, so that a pair's is a product.
+    /// The product of two of these is the pair's friction, the geometric mean.
     pub(super) sqrt_friction: f32,
     pub(super) restitution: f32,
     layers: u32,
     mask: u32,
-    /// Its place among the solver's bodies, or zero.
+    /// Its index among the solver's bodies, or zero if it has none.
     pub(super) solver_index: u32,
-    /// One more than the index of its latest support, or zero.
+    /// The head of the linked list of its static contacts: an index plus one, or zero for none.
     pub(super) last_static_contact: u32,
-    /// How deep it lies in its supports.
+    /// Its greatest depth in any of its static contacts.
     pub(super) penetration: f32,
     /// When its path last changed.
     pub(super) start_time: f32,
     flags: u16,
-    /// How many contacts it keeps the loads of.
+    /// How many dynamic contacts it owns, as their body `a`.
     pub(super) owned_contacts: u8,
     pub(super) impact_count: u8,
 }
 
 impl Sweep {
     const CIRCLE: u16 = 1;
-    /// A slope or a tile grid, whose geometry is in its body.
+    /// A slope or a tile grid, whose geometry must be read from its body.
     pub(super) const COMPLEX_SHAPE: u16 = 1 << 1;
     const ONE_WAY: u16 = 1 << 2;
     pub(super) const SENSOR: u16 = 1 << 3;
     pub(super) const EVENTS: u16 = 1 << 4;
     pub(super) const CHARACTER: u16 = 1 << 5;
     pub(super) const ASLEEP: u16 = 1 << 6;
+    /// It reached the limit on impacts in the last step, so it does not bounce in this one.
     pub(super) const NO_BOUNCE: u16 = 1 << 7;
     /// The solver has set its path.
     pub(super) const SOLVED: u16 = 1 << 8;
-    /// It has had all the impacts that are followed, and stays where the last one was.
+    /// It has reached the limit on impacts, and stays where the last one was.
     pub(super) const AT_IMPACT_LIMIT: u16 = 1 << 9;
-    /// It must search for its own impacts: the list of pairs to watch does not cover it.
+    /// One of its pairs did not fit in the CCD list, so it must query the grids for its impacts.
     pub(super) const CCD_OVERFLOW: u16 = 1 << 10;
-    /// It overlaps more bodies than are followed.
+    /// It overlaps more bodies than it may have contacts with.
     pub(super) const CONTACT_OVERFLOW: u16 = 1 << 11;
-    /// It is not on the path with which it was put in the grid.
+    /// It has left the path that its box in the grid was made for.
     pub(super) const REDIRECTED: u16 = 1 << 12;
-    /// It is fast, and so far off that path that others must look for it by name.
+    /// It is fast, and so far outside that box that queries would miss it. Other bodies test it
+    /// directly.
     pub(super) const OFF_GRID: u16 = 1 << 13;
     pub(super) const FIXED: u16 = 1 << 14;
+    /// Its contact cache is up to date.
     pub(super) const WARM_START: u16 = 1 << 15;
 
-    /// The path that the body takes if it meets nothing: exact under a steady acceleration.
+    /// The path that the body takes if it hits nothing. Its end is exact under constant
+    /// acceleration:
+    ///
+    /// ```text
+    /// velocity       = body.velocity * exp(-damping * dt)
+    /// delta_velocity = (gravity * gravity_scale + force / mass) * dt
+    /// travel         = (velocity + delta_velocity / 2) * dt
+    /// ```
     #[inline(always)]
     pub(super) fn predict(body: &Body, gravity: Vec2, dt: f32) -> Self {
         let is_character = body.kind == BodyKind::Character;
@@ -88,7 +99,7 @@ impl Sweep {
         let flag = |is_set: bool, flag: u16| u16::from(is_set) * flag;
         Self {
             origin: body.position,
-            // To the dynamic bodies a character stands still. It moves after them.
+            // Dynamic bodies see a character as standing still. It moves after they do.
             travel: if is_character { Vec2::ZERO } else { (velocity + delta_velocity * 0.5) * dt },
             velocity,
             delta_velocity,
@@ -112,7 +123,8 @@ impl Sweep {
         }
     }
 
-    /// A word that depends on both ends of it in memory, to [`prefetch`](crate::prefetch::prefetch) it by.
+    /// A value for [`prefetch`](crate::prefetch::prefetch). It reads a field near each end of the
+    /// struct, because a sweep spans more than one cache line.
     #[inline(always)]
     pub(super) fn prefetch_word(&self) -> u32 {
         self.origin.x.to_bits() ^ u32::from(self.flags)
@@ -134,7 +146,7 @@ impl Sweep {
         self.flags |= flag;
     }
 
-    /// Whether it is a character that has not had its move in this step.
+    /// Whether it is a character that has not yet moved in this step.
     #[inline(always)]
     pub(super) fn is_unmoved_character(&self) -> bool {
         self.flags & (Self::CHARACTER | Self::REDIRECTED) == Self::CHARACTER
@@ -177,27 +189,29 @@ impl Sweep {
         Aabb::from_center(self.position_at(time), self.half_size)
     }
 
-    /// Half the least width of the thinner of two bodies.
+    /// Half of the smallest width or height of the two bodies.
     #[inline(always)]
     pub(super) fn min_half_size(&self, other: &Self) -> f32 {
         self.half_size.min(other.half_size).min_element()
     }
 
-    /// How fast two bodies must meet to bounce. A hop that gravity would end within two steps
-    /// cannot be followed, so with gravity bounces die out, and without it they never do.
+    /// The approach speed above which two bodies bounce.
+    ///
+    /// A hop that gravity would end within two steps is too short to simulate. So bounces die out
+    /// under gravity, and never without it.
     #[inline(always)]
     pub(super) fn bounce_threshold(&self, other: &Self, min_speed: f32) -> f32 {
         let speed_gained = |sweep: &Self| sweep.delta_velocity.abs().element_sum();
         min_speed + 2.0 * max_f32(speed_gained(self), speed_gained(other))
     }
 
-    /// Its shape at the start, if it is known to be round.
+    /// Its collider at time 0. It must be a circle.
     #[inline(always)]
     pub(super) fn circle(&self) -> Collider {
         Collider { radius: self.half_size.x, ..Collider::point(self.origin) }
     }
 
-    /// Its shape at a time, if it is a circle or a box.
+    /// Its collider at a time. It must be a circle or a box.
     #[inline(always)]
     pub(super) fn collider_at(&self, time: f32) -> Collider {
         let is_circle = self.has(Self::CIRCLE);
@@ -211,7 +225,7 @@ impl Sweep {
     }
 }
 
-/// The motion of each slot.
+/// The sweep of each slot.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sweeps(Vec<Sweep>);
 
@@ -220,8 +234,8 @@ impl Sweeps {
         self.0.resize(slots, Sweep::default());
     }
 
-    /// Visits the shape of `slot` at a time, or those of its tiles that `area` may cover as it
-    /// moves by `travel`.
+    /// Visits the collider of `slot` at `time`. For a tile grid, visits each tile that `area` may
+    /// overlap as it moves by `travel`.
     #[inline(always)]
     pub(super) fn for_each_collider(
         &self,

@@ -4,16 +4,17 @@ use glam::Vec2;
 
 use crate::event::Event;
 
-/// The most overlaps of sensors and characters that a step reports. Only a heap comes near it.
+/// The most overlaps of sensors and characters that a step reports. Only bodies heaped on one spot
+/// come near it.
 const MAX_OVERLAPS: usize = 1 << 18;
 
-/// Two bodies were seen to touch. A pair may be seen several times in a step.
+/// One observation that two bodies touch. A pair may have several in a step.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TouchRecord {
     pub(super) key: u64,
-    /// How many were seen before it.
+    /// Its position in the log before sorting.
     order: u32,
-    /// From the body in the lesser slot to the other.
+    /// From the body in the lower slot to the other.
     pub(super) normal: Vec2,
     pub(super) speed: f32,
     /// They are still touching at the end of the step.
@@ -28,7 +29,8 @@ pub(super) fn pair_key(a: u32, b: u32) -> u64 {
 pub(super) struct TouchLog {
     pub(super) records: Vec<TouchRecord>,
     pub(super) overlaps: usize,
-    /// For sorting: the list as it was, and where each lesser slot goes next.
+    /// Scratch for the counting sort: a copy of the records, and the next position for each lower
+    /// slot.
     unsorted: Vec<TouchRecord>,
     offsets: Vec<u32>,
     /// The touches from before the step, while the new list is made.
@@ -36,7 +38,7 @@ pub(super) struct TouchLog {
     pub(super) overflowed: bool,
 }
 
-/// Each normal that these take points from the second body to the first.
+/// Each `normal` argument points from the second body to the first.
 impl TouchLog {
     #[inline]
     pub(super) fn record(&mut self, [a, b]: [u32; 2], normal: Vec2, speed: f32, persists: bool) {
@@ -45,12 +47,13 @@ impl TouchLog {
         self.records.push(TouchRecord { key: pair_key(a, b), order, normal, speed, persists });
     }
 
-    /// They hit. Whether they are still touching at the end is worked out then.
+    /// Records a hit. Whether the bodies still touch is tested at the end of the step.
     pub(super) fn record_hit(&mut self, slots: [u32; 2], normal: Vec2, speed: f32) {
         self.record(slots, normal, speed, false);
     }
 
-    /// One is inside the other, as any number of bodies can be.
+    /// Records that one body is inside the other. Any number of bodies can overlap, so these
+    /// records are capped.
     pub(super) fn record_overlap(&mut self, slots: [u32; 2], normal: Vec2, persists: bool) {
         self.overflowed |= self.overlaps == MAX_OVERLAPS;
         if !self.overflowed {
@@ -59,9 +62,9 @@ impl TouchLog {
         }
     }
 
-    /// Sorts by pair, and within a pair by the order of seeing.
+    /// Sorts by pair, and within a pair in the order of recording.
     pub(super) fn sort(&mut self, slots: usize) {
-        /// With more slots than this to a sighting, counting them costs more than it saves.
+        /// With more slots than this for each record, a counting sort costs more than it saves.
         const MAX_SLOTS_PER_RECORD: usize = 16;
         let sort_key = |record: &TouchRecord| (record.key, record.order);
         let lower_slot = |record: &TouchRecord| (record.key >> 32) as usize;

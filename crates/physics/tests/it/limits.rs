@@ -1,4 +1,4 @@
-//! Memory, and worlds that are hostile to it.
+//! Memory use, and worlds built to reach the limits.
 
 use allocation_counter::measure;
 

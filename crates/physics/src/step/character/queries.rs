@@ -1,4 +1,4 @@
-//! What a moving character finds around it.
+//! The casts and overlap tests that a character's move is built from.
 
 use glam::Vec2;
 
@@ -13,13 +13,14 @@ use crate::mover::Surface;
 /// Why a character is moving, which decides what can stop it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum MoveMode {
-    /// By its own velocity: everything.
+    /// By its own velocity. Everything stops it.
     Own,
-    /// With the body in this slot: all but that one, and dynamic bodies, which must give way.
+    /// Carried or pushed by the body in this slot. That body does not stop it, and nor do dynamic
+    /// bodies, which must give way.
     Carried(u32),
-    /// Out of an overlap: only fixed pieces that it is not already in.
+    /// Out of an overlap. Only fixed colliders that it is not already inside stop it.
     Depenetrating,
-    /// Down through a platform: all that is not one-way.
+    /// Down through a one-way platform. Everything that is not one-way stops it.
     Dropping,
 }
 
@@ -30,7 +31,8 @@ pub(super) struct Obstacle {
     pub(super) separation: Separation,
 }
 
-/// Keeps the obstacle of least rank. Slots break ties, so the order of the search does not matter.
+/// Keeps the obstacle with the lowest key. Slots break ties, so the order of the search does not
+/// matter.
 fn keep_min(best: &mut Option<(f32, Obstacle)>, sort_key: f32, obstacle: Obstacle) {
     if best.is_none_or(|(min_key, kept)| (sort_key, obstacle.slot) < (min_key, kept.slot)) {
         *best = Some((sort_key, obstacle));
@@ -38,7 +40,7 @@ fn keep_min(best: &mut Option<(f32, Obstacle)>, sort_key: f32, obstacle: Obstacl
 }
 
 impl CharacterController<'_, '_> {
-    /// Visits the solid pieces near `area` as it moves by `travel`, where they now are.
+    /// Visits the solid colliders near `area` as it moves by `travel`, at their current positions.
     fn for_each_nearby(
         &self,
         area: Aabb,
@@ -55,7 +57,8 @@ impl CharacterController<'_, '_> {
         });
     }
 
-    /// Visits the kinematic bodies that passed nearby: each where it began, and how far it went.
+    /// Visits the kinematic bodies that moved near `area`, with each one's collider at the start of
+    /// the step and its travel.
     fn for_each_platform(&self, area: Aabb, mut visit: impl FnMut(u32, Collider, Vec2)) {
         let sweeps = &*self.step.sweeps;
         let area = area.expanded(self.step.tolerances.contact_margin);
@@ -86,7 +89,8 @@ impl CharacterController<'_, '_> {
             };
             let mut depth = tolerances.one_way_depth;
             if collider.one_way && body.position.y > body.previous.y {
-                // The platform has already sunk. What counts is who was on top before it did.
+                // The platform has already moved down in this step. What counts is whether the
+                // character was above it before that.
                 let fallen = self.collider.center.y - self.step.sweeps[self.slot].origin.y;
                 depth -= max_f32(body.position.y - body.previous.y - fallen, 0.0);
             }
@@ -97,7 +101,8 @@ impl CharacterController<'_, '_> {
         first.map(|(_, obstacle)| obstacle)
     }
 
-    /// The floor that it stood on when the step began, though it did not know it: it may be new.
+    /// A moving platform that the character stood on at the start of the step, but does not have as
+    /// its ground. The platform may have just been added.
     pub(super) fn platform_underfoot(&self) -> Option<Surface> {
         let tolerances = &self.step.tolerances;
         let mut nearest = None;
@@ -113,7 +118,8 @@ impl CharacterController<'_, '_> {
         nearest.map(|(_, obstacle)| self.surface(&obstacle))
     }
 
-    /// The first kinematic body that ran into it, and how deep that has gone.
+    /// The first kinematic body that ran into the character, and how deep it is by the end of the
+    /// step.
     pub(super) fn first_platform_push(
         &self,
         start: Collider,
@@ -150,7 +156,7 @@ impl CharacterController<'_, '_> {
         deepest.map(|(_, obstacle)| obstacle)
     }
 
-    /// Notes all that it ends the step against.
+    /// Records everything that the character touches at the end of its move.
     pub(super) fn record_touches(&mut self) {
         let tolerances = self.step.tolerances;
         let wants_events = self.step.state.bodies[self.slot].events;
@@ -159,7 +165,7 @@ impl CharacterController<'_, '_> {
         self.for_each_nearby(self.collider.bounds(), Vec2::ZERO, |slot, body, collider| {
             let separation = collider.separation_to(&self.collider);
             let stands_on = |ground: Surface| ground.normal.dot(separation.normal) > 0.0;
-            // A character that has yet to move will note the touch itself.
+            // A character that has not moved yet will record the touch itself.
             let has_moved = !self.step.sweeps[slot].is_unmoved_character();
             if (wants_events || body.events)
                 && has_moved
@@ -171,7 +177,7 @@ impl CharacterController<'_, '_> {
                 if separation.distance < -half_width {
                     return touch_log.record_overlap([self.slot, slot], separation.normal, true);
                 }
-                // A move can end within touch of something without having been stopped by it.
+                // A move can end within touching distance of something that did not stop it.
                 let approach_speed =
                     max_f32(separation.normal.dot(body.velocity - self.velocity), 0.0);
                 touch_log.record([self.slot, slot], separation.normal, approach_speed, true);

@@ -1,4 +1,22 @@
-//! Eight contacts, solved side by side.
+//! Eight contacts, solved at once with SIMD.
+//!
+//! Each method gives its formula for one contact, in these terms:
+//!
+//! ```text
+//!   +-------+
+//!   |   a   |      n
+//!   +-------+      ^        n  the normal, from b to a
+//!       | d        |        t  the tangent, (-n.y, n.x)
+//! +-----------+    +--> t   d  the distance; negative in an overlap
+//! |     b     |
+//! +-----------+
+//!
+//! v, w     a body's velocity and inverse mass
+//! m        the effective mass
+//! jn, jt   the normal and tangent impulses, accumulated over a substep
+//! vn, vt   the relative velocity along n and along t
+//! h        the length of a substep
+//! ```
 //!
 //! Only operations that IEEE 754 rounds exactly are used, and never a fused multiply-add or a
 //! native minimum, so each lane gives the same bits at every SIMD level.
@@ -10,10 +28,11 @@ use crate::step::contacts::Contact;
 
 pub(super) const LANES: usize = 8;
 
-/// Far above critical damping, so that a spring parts bodies without making them bounce.
+/// Far above critical damping, so that a spring separates bodies without making them bounce.
 const DAMPING_RATIO: f32 = 10.0;
 
-/// A body as the solver moves it: its velocity, then its travel so far.
+/// A body's velocity and its travel so far in the step, as one SIMD vector: `[velocity.x,
+/// velocity.y, travel.x, travel.y]`.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
 pub(super) struct SolverBody([f32; 4]);
@@ -34,23 +53,31 @@ impl SolverBody {
         vec2(self.0[2], self.0[3])
     }
 
+    /// `velocity += delta_velocity`, as one add of all four numbers.
     #[inline(always)]
     pub(super) fn integrate_velocity(&mut self, delta_velocity: &Self) {
         self.0 = std::array::from_fn(|index| self.0[index] + delta_velocity.0[index]);
     }
 
+    /// `travel += velocity * seconds`.
     #[inline(always)]
     pub(super) fn integrate_position(&mut self, seconds: f32) {
         self.integrate_velocity(&Self([0.0, 0.0, self.0[0] * seconds, self.0[1] * seconds]));
     }
 }
 
-/// A damped spring, as the factors that an implicit step of it comes to.
+/// The coefficients of a soft constraint: a damped spring, integrated by implicit Euler. For an
+/// angular frequency `omega` and the damping ratio `zeta`:
+///
+/// ```text
+/// bias_rate     = omega / (2 * zeta + omega * h)
+/// impulse_scale = 1 / (1 + omega * h * (2 * zeta + omega * h))
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Softness {
-    /// The parting speed that it aims at, for each unit of overlap.
+    /// The separating speed that it aims for, per unit of overlap.
     bias_rate: f32,
-    /// The share of its impulse that it gives up in each substep. The rest acts as if rigid.
+    /// The fraction of a rigid contact's impulse that the spring gives up in each substep.
     impulse_scale: f32,
 }
 
@@ -67,7 +94,8 @@ impl Softness {
 
 type FloatLanes = [f32; LANES];
 
-/// A lane that is not in use has no mass, and joins the first mobile to itself.
+/// Eight contacts, as a structure of arrays. An unused lane has zero effective mass, and joins the
+/// dummy body to itself.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(super) struct ContactBatch {
@@ -78,15 +106,15 @@ pub(super) struct ContactBatch {
     distance: FloatLanes,
     inverse_mass_a: FloatLanes,
     inverse_mass_b: FloatLanes,
-    /// The mass that the pair has along the normal.
+    /// The impulse that changes the pair's relative velocity by one unit.
     effective_mass: FloatLanes,
     friction: FloatLanes,
-    /// The impulses of the latest substep, along the normal and across it.
+    /// This and `tangent_impulse` are the totals of the latest substep.
     normal_impulse: FloatLanes,
     tangent_impulse: FloatLanes,
 }
 
-/// The mobiles at both ends of a batch's contacts, as they were read.
+/// The two bodies of each contact in a batch, as [`gather`] returns them.
 struct GatheredBodies<S: Simd> {
     a: [f32x8<S>; 4],
     b: [f32x8<S>; 4],
@@ -116,13 +144,14 @@ impl ContactBatch {
         vec2(self.normal_impulse[lane], self.tangent_impulse[lane])
     }
 
+    /// `m = 1 / (w_a + w_b)`, or 0 in an unused lane.
     #[inline(always)]
     pub(super) fn prepare<S: Simd>(&mut self, simd: S) {
         let sum = load(simd, &self.inverse_mass_a) + load(simd, &self.inverse_mass_b);
         self.effective_mass = *sum.simd_gt(0.0).select(f32x8::splat(simd, 1.0) / sum, sum);
     }
 
-    /// Applies the impulses that the last substep ended with.
+    /// Applies the impulses that the last substep ended with: `apply(n * jn + t * jt)`.
     #[inline(always)]
     pub(super) fn warm_start<S: Simd>(&self, simd: S, bodies: &mut [SolverBody]) {
         let gathered = self.gather_bodies(simd, bodies);
@@ -134,7 +163,15 @@ impl ContactBatch {
         self.apply_impulse(simd, bodies, gathered, impulse);
     }
 
-    /// Lets a gap close and no more, and pushes an overlap apart.
+    /// Lets a gap close but not turn into an overlap, and pushes an overlap apart with a spring.
+    ///
+    /// ```text
+    /// if d > 0:  bias = d / h                                  scale = 1
+    /// else:      bias = max(d * bias_rate, -max_push_speed)    scale = 1 - impulse_scale
+    ///
+    /// new_jn = max((jn - m * (vn + bias)) * scale, 0)
+    /// apply(n * (new_jn - jn))
+    /// ```
     #[inline(always)]
     pub(super) fn solve_with_bias<S: Simd>(
         &mut self,
@@ -168,7 +205,15 @@ impl ContactBatch {
         self.apply_impulse(simd, bodies, gathered, impulse);
     }
 
-    /// Takes back the speed that pushing added, and applies friction.
+    /// Solves again, rigidly and with no push, which removes the speed that the spring added. Also
+    /// applies Coulomb friction.
+    ///
+    /// ```text
+    /// bias   = max(d, 0) / h
+    /// new_jn = max(jn - m * (vn + bias), 0)
+    /// new_jt = clamp(jt - m * vt, -friction * new_jn, friction * new_jn)
+    /// apply(n * (new_jn - jn) + t * (new_jt - jt))
+    /// ```
     #[inline(always)]
     pub(super) fn relax<S: Simd>(
         &mut self,
@@ -196,7 +241,13 @@ impl ContactBatch {
         self.apply_impulse(simd, bodies, gathered, impulse);
     }
 
-    /// The speeds along and across the normal, and the distance by now.
+    /// The normal velocity, the tangent velocity and the current distance:
+    ///
+    /// ```text
+    /// vn = dot(v_a - v_b, n)
+    /// vt = dot(v_a - v_b, t)
+    /// d  = the distance at the start of the step + dot(travel_a - travel_b, n)
+    /// ```
     #[inline(always)]
     fn relative_motion<S: Simd>(
         &self,
@@ -213,6 +264,7 @@ impl ContactBatch {
         ]
     }
 
+    /// `n * normal + t * tangent`, as x and y.
     #[inline(always)]
     fn world_impulse<S: Simd>(
         &self,
@@ -229,7 +281,12 @@ impl ContactBatch {
         GatheredBodies { a: gather(simd, bodies, &self.a), b: gather(simd, bodies, &self.b) }
     }
 
-    /// Gives the impulse to each `a`, and its opposite to each `b`.
+    /// `apply(impulse)` in the formulas above:
+    ///
+    /// ```text
+    /// v_a += impulse * w_a
+    /// v_b -= impulse * w_b
+    /// ```
     #[inline(always)]
     fn apply_impulse<S: Simd>(
         &self,
@@ -259,7 +316,8 @@ fn min_lanes<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     a.simd_lt(b).select(a, b)
 }
 
-/// Reads eight mobiles into four vectors, each with that of a lane and that of the lane four on.
+/// Reads eight bodies into four vectors. Vector `i` has the body of lane `i` in its low half, and
+/// that of lane `i + 4` in its high half.
 #[inline(always)]
 fn gather<S: Simd>(simd: S, bodies: &[SolverBody], indices: &[u32; LANES]) -> [f32x8<S>; 4] {
     let mut rows = [f32x8::splat(simd, 0.0); 4];
@@ -271,7 +329,7 @@ fn gather<S: Simd>(simd: S, bodies: &[SolverBody], indices: &[u32; LANES]) -> [f
     rows
 }
 
-/// Writes back mobiles that were gathered, with a change of velocity.
+/// Adds a change of velocity to gathered bodies, and writes them back.
 #[inline(always)]
 fn scatter<S: Simd>(
     simd: S,
@@ -289,7 +347,16 @@ fn scatter<S: Simd>(
     }
 }
 
-/// Transposes each half of four vectors as a 4 by 4 matrix, between mobiles and columns.
+/// Transposes the low and the high halves of four vectors, each as a 4 by 4 matrix. That turns
+/// gathered bodies into one vector for each of their numbers, and back. With `v` for velocity and
+/// `p` for travel:
+///
+/// ```text
+/// vx0 vy0 px0 py0 | vx4 vy4 px4 py4         vx0 vx1 vx2 vx3 | vx4 vx5 vx6 vx7
+/// vx1 vy1 px1 py1 | vx5 vy5 px5 py5   <=>   vy0 vy1 vy2 vy3 | vy4 vy5 vy6 vy7
+/// vx2 vy2 px2 py2 | vx6 vy6 px6 py6         px0 px1 px2 px3 | px4 px5 px6 px7
+/// vx3 vy3 px3 py3 | vx7 vy7 px7 py7         py0 py1 py2 py3 | py4 py5 py6 py7
+/// ```
 #[inline(always)]
 fn transpose<S: Simd>(simd: S, [a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     let ([ac_low, ac_high], [bd_low, bd_high]) = (zip_halves(simd, a, c), zip_halves(simd, b, d));
