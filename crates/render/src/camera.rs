@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use crate::Rect;
-use crate::area::Bounds;
+use crate::bounds::Bounds;
 
 /// Puts a point of the world at the middle of the screen, zoomed and turned.
 ///

@@ -4,14 +4,24 @@ use std::sync::Arc;
 
 use glam::{Affine2, BVec2, IVec2, UVec2, Vec2};
 
-use crate::area::PixelRect;
 use crate::image::Texture;
-use crate::{Blend, Color, FillRule, Filter, Gradient, Path};
+use crate::pixel_rect::PixelRect;
+use crate::{Blend, Color, FillRule, Filter, Gradient, Path, Rect};
 
 /// The height of a band. One stays in a core's cache while all its commands are drawn, and is the
 /// unit of work for a thread. tiny-skia's pixels depend on where a path is cut, so this must never
 /// depend on the thread count.
 pub(crate) const BAND_ROWS: usize = 40;
+
+/// Spare bytes after each glyph mask, so that its last row can be read in whole blocks.
+pub(crate) const GLYPH_PADDING: usize = 8;
+
+/// The largest half size, in physical pixels, of a [`Rounded`] shape. Up to here single precision
+/// finds its edge to a hundredth of a pixel; a larger one is drawn as a path.
+pub(crate) const MAX_BOX_HALF_SIZE: f32 = 32_768.0;
+
+/// The tint that changes nothing.
+pub(crate) const UNTINTED: u32 = u32::MAX;
 
 /// One thing to draw. Each band holds its own copy, so that it reads its commands in one sweep.
 #[derive(Clone, Copy)]
@@ -115,6 +125,10 @@ pub(crate) struct RoundedBox {
 }
 
 impl RoundedBox {
+    pub(crate) fn filled(center: Vec2, outer: BoxExtent) -> Self {
+        Self { center, axis: Vec2::X, outer, hole: None }
+    }
+
     /// How far from its centre it may cover a pixel, across and down.
     #[inline]
     pub(crate) fn half_bounds(&self) -> Vec2 {
@@ -130,6 +144,13 @@ pub(crate) struct BoxExtent {
     pub(crate) radius: f32,
 }
 
+impl BoxExtent {
+    pub(crate) fn from_rect(rect: Rect, radius: f32) -> Self {
+        let half_size = rect.size() / 2.0;
+        Self { half_size, radius: radius.max(0.0).min(half_size.min_element()) }
+    }
+}
+
 /// A region of an image, and how it is laid on.
 #[derive(PartialEq)]
 pub(crate) struct ImagePaint {
@@ -138,6 +159,14 @@ pub(crate) struct ImagePaint {
     /// Premultiplied.
     pub(crate) tint: u32,
     pub(crate) blend: Blend,
+}
+
+impl ImagePaint {
+    /// Whether it needs no tint and blends normally, as most sprites do.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.tint == UNTINTED && self.blend == Blend::Normal
+    }
 }
 
 /// An image drawn with one texel to a pixel.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Canvas, MAX_SIDE};
+use crate::{MAX_SIDE, MAX_THREADS};
 
 /// Why a canvas, an image, a font or a window could not be made or used.
 #[derive(Debug, thiserror::Error)]
@@ -32,8 +32,8 @@ pub enum Error {
         /// The height that it should hold.
         height: u32,
     },
-    /// A thread count is 0 or over [`Canvas::MAX_THREADS`].
-    #[error("threads is {threads}, but must be from 1 to {max}", max = Canvas::MAX_THREADS)]
+    /// A thread count is 0 or over [`Canvas::MAX_THREADS`](crate::Canvas::MAX_THREADS).
+    #[error("threads is {threads}, but must be from 1 to {MAX_THREADS}")]
     #[non_exhaustive]
     ThreadCount {
         /// The count that was asked for.

@@ -46,7 +46,7 @@
 //! | `text` | Text, and the built-in font |
 //! | `system-fonts` | Installed fonts, for characters that the chosen font lacks |
 
-mod area;
+mod bounds;
 mod camera;
 mod canvas;
 mod color;
@@ -56,6 +56,7 @@ mod gradient;
 mod image;
 mod outline;
 mod paint;
+mod pixel_rect;
 #[cfg(all(feature = "presenter", not(target_family = "wasm")))]
 mod presenter;
 mod raster;
@@ -93,6 +94,9 @@ struct Readme;
 
 /// The longest side of a canvas or an image, in pixels: twice the width of an 8K display.
 pub const MAX_SIDE: u32 = 16_384;
+
+/// The value of [`Canvas::MAX_THREADS`]. It is here so that [`Error`] need not import the canvas.
+const MAX_THREADS: usize = 256;
 
 /// The target of this crate's spans and events.
 const TRACING: &str = "evenstep::render";

@@ -124,7 +124,8 @@ impl Rect {
     #[inline]
     #[must_use]
     pub fn inset(self, margin: f32) -> Self {
-        let (half, margin) = (self.size() / 2.0, Vec2::splat(margin));
+        let half = self.size() / 2.0;
+        let margin = Vec2::splat(margin);
         let margin = Vec2::select(margin.cmpgt(half), half, margin);
         Self::from_corners(self.min + margin, self.max - margin)
     }

@@ -28,7 +28,8 @@ impl Stroke {
     /// A solid line. A width of 0 is one physical pixel at any scale, and a negative width draws
     /// nothing.
     pub fn new(width: f32, paint: impl Into<Paint>) -> Self {
-        let (cap, join) = (LineCap::Butt, LineJoin::Miter);
+        let cap = LineCap::Butt;
+        let join = LineJoin::Miter;
         Self {
             width,
             hairline: width == 0.0,
@@ -61,7 +62,8 @@ impl Stroke {
     /// dash and round caps it is dotted.
     #[must_use]
     pub const fn with_dash(mut self, dash: f32, gap: f32) -> Self {
-        (self.dash, self.gap) = (dash, gap);
+        self.dash = dash;
+        self.gap = gap;
         self
     }
 

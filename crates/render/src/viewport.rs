@@ -2,8 +2,8 @@
 
 use glam::{Affine2, UVec2, Vec2, uvec2};
 
-use crate::area::PixelRect;
 use crate::error::check_size;
+use crate::pixel_rect::PixelRect;
 use crate::{Color, Error, Rect};
 
 /// How a logical size is scaled to a physical one. Both ways keep its proportions and centre it.

@@ -2,14 +2,12 @@
 
 use glam::Vec2;
 
-use crate::draw_list::{BoxExtent, Primitive, RoundedBox, SolidPaint, push_indexed};
+use crate::draw_list::{
+    BoxExtent, MAX_BOX_HALF_SIZE, Primitive, RoundedBox, SolidPaint, push_indexed,
+};
 use crate::paint::PaintSource;
 use crate::raster::MAX_CIRCLE_RADIUS;
 use crate::{Blend, Canvas, Color, FillRule, Paint, Rect};
-
-/// The largest half size, in physical pixels, of a [`Rounded`] shape. Up to here single precision
-/// finds its edge to a hundredth of a pixel; a larger one is drawn as a path.
-pub(super) const MAX_BOX_HALF_SIZE: f32 = 32_768.0;
 
 /// Filled shapes.
 impl Canvas {
@@ -47,7 +45,8 @@ impl Canvas {
     #[inline]
     fn push_solid_circle(&mut self, center: Vec2, radius: f32, color: Color, blend: Blend) -> bool {
         let state = &self.state;
-        let (center, radius) = (state.transform.transform_point2(center), radius * state.scale);
+        let center = state.transform.transform_point2(center);
+        let radius = radius * state.scale;
         let is_fast_path = (state.valid & state.is_similarity & color.is_finite())
             & (radius > 0.0)
             & (radius <= MAX_CIRCLE_RADIUS)
@@ -119,23 +118,10 @@ impl Canvas {
         if let Some(area) =
             state.clip.touched_by(shape.center - half_bounds, shape.center + half_bounds)
         {
-            let (paint, index) =
-                (self.resolve_paint(paint), push_indexed(&mut self.list.rounded_boxes, shape));
+            let paint = self.resolve_paint(paint);
+            let index = push_indexed(&mut self.list.rounded_boxes, shape);
             self.list.push(area, Primitive::RoundedBox { index, paint });
         }
         true
-    }
-}
-
-impl BoxExtent {
-    pub(super) fn from_rect(rect: Rect, radius: f32) -> Self {
-        let half_size = rect.size() / 2.0;
-        Self { half_size, radius: radius.max(0.0).min(half_size.min_element()) }
-    }
-}
-
-impl RoundedBox {
-    pub(super) fn filled(center: Vec2, outer: BoxExtent) -> Self {
-        Self { center, axis: Vec2::X, outer, hole: None }
     }
 }

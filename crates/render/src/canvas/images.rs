@@ -2,8 +2,9 @@
 
 use glam::{BVec2, DAffine2, DMat2, DVec2, IVec2, Mat2, Vec2, dvec2};
 
-use crate::area::{Bounds, PixelRect, TIE_BREAK};
+use crate::bounds::Bounds;
 use crate::draw_list::{Blit, ImagePaint, ImageTransform, Primitive, push_indexed};
+use crate::pixel_rect::{PixelRect, TIE_BREAK};
 use crate::{Canvas, Filter, Fit, Sprite};
 
 /// How far, in pixels, an image's far corner may be from where a plain copy would put it for the
@@ -61,10 +62,8 @@ impl Canvas {
         } else if let Some((area, transform)) =
             image_transform(to_pixel, texels, filter, self.state.clip)
         {
-            let (paint, index) = (
-                self.sprite_paint(sprite, region),
-                push_indexed(&mut self.list.image_transforms, transform),
-            );
+            let paint = self.sprite_paint(sprite, region);
+            let index = push_indexed(&mut self.list.image_transforms, transform);
             self.list.push(area, Primitive::TransformedImage { paint, index });
         }
     }

@@ -5,6 +5,8 @@ mod images;
 mod paths;
 mod polylines;
 mod resolve;
+#[cfg(test)]
+mod simd_levels;
 mod state;
 mod strokes;
 #[cfg(feature = "text")]
@@ -54,13 +56,13 @@ pub struct Canvas {
     outline: Outline,
     #[cfg(feature = "text")]
     text_context: crate::text::TextContext,
-    pub(crate) rasterizer: Rasterizer,
+    rasterizer: Rasterizer,
     skipped: u64,
 }
 
 impl Canvas {
     /// The most threads that [`set_threads`](Self::set_threads) takes. A 4K frame has work for 54.
-    pub const MAX_THREADS: usize = 256;
+    pub const MAX_THREADS: usize = crate::MAX_THREADS;
 
     /// An empty canvas whose logical and physical size are the same, rasterized on one thread.
     ///

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use glam::{DAffine2, DVec2, Vec2, vec2};
 
-use crate::area::Bounds;
+use crate::bounds::Bounds;
 use crate::draw_list::{Primitive, push_indexed};
 use crate::outline::DashPattern;
 use crate::{Canvas, FillRule, Paint, Path, Stroke};
@@ -134,8 +134,8 @@ impl Canvas {
         let bounds = path.bounds();
         let (min, max) = (vec2(bounds.left(), bounds.top()), vec2(bounds.right(), bounds.bottom()));
         if let Some(area) = self.state.clip.touched_by(min, max) {
-            let (paint, index) =
-                (self.resolve_paint(paint), push_indexed(&mut self.list.paths, path));
+            let paint = self.resolve_paint(paint);
+            let index = push_indexed(&mut self.list.paths, path);
             self.list.push(area, Primitive::Path { index, rule, paint });
         }
     }

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, vec2};
 
-use super::fills::MAX_BOX_HALF_SIZE;
-use crate::area::{Bounds, PixelRect};
-use crate::draw_list::{BoxExtent, Primitive, RoundedBox};
+use crate::bounds::Bounds;
+use crate::draw_list::{BoxExtent, MAX_BOX_HALF_SIZE, Primitive, RoundedBox};
+use crate::pixel_rect::PixelRect;
 use crate::{Canvas, LineCap, LineJoin, MAX_SIDE, Stroke};
 
 /// Up to this width in physical pixels the shape of a corner hardly shows, and it is drawn round.
@@ -16,8 +16,8 @@ impl Canvas {
     /// having done nothing, if it must be drawn as a path.
     pub(super) fn push_polyline(&mut self, closed: bool, stroke: &Stroke) -> bool {
         let stroke = self.widen_to_one_pixel(stroke);
-        let (transform, radius) =
-            (self.state.transform_f64(), stroke.width * self.state.scale / 2.0);
+        let transform = self.state.transform_f64();
+        let radius = stroke.width * self.state.scale / 2.0;
         // A square cap reaches this far from its point, with a pixel for the soft edge.
         let margin = f64::from(radius) * std::f64::consts::SQRT_2 + 1.0;
         let bounds = self.outline.bounds().transformed(transform).outset(margin);

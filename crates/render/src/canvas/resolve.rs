@@ -18,7 +18,8 @@ const MAX_COEFFICIENT: f32 = 1e12;
 impl Canvas {
     #[inline]
     pub(super) fn resolve_paint(&mut self, paint: &Paint) -> ResolvedPaint {
-        let (opacity, blend) = (paint.opacity.clamp(0.0, 1.0) * self.state.opacity, paint.blend);
+        let opacity = paint.opacity.clamp(0.0, 1.0) * self.state.opacity;
+        let blend = paint.blend;
         match &paint.source {
             PaintSource::Solid(color) => {
                 ResolvedPaint::Solid(SolidPaint { color: color.faded(opacity), blend })
@@ -52,7 +53,8 @@ impl Canvas {
         let stops = gradient.stops();
         let mut intervals = [GradientInterval::default(); Gradient::MAX_STOPS - 1];
         for (interval, pair) in intervals.iter_mut().zip(stops.windows(2)) {
-            let ((start, _), (end, color)) = (pair[0], pair[1]);
+            let (start, _) = pair[0];
+            let (end, color) = pair[1];
             let inverse_length = (end - start).max(MIN_INTERVAL).recip();
             *interval = GradientInterval {
                 start,

@@ -2,7 +2,8 @@
 
 use glam::{Affine2, DAffine2, Vec2};
 
-use crate::area::{Bounds, PixelRect};
+use crate::bounds::Bounds;
+use crate::pixel_rect::PixelRect;
 use crate::{Canvas, Rect, Viewport};
 
 /// How far from perpendicular and equal a transform's axes may be, as a share of their length, for

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use glam::{DAffine2, DVec2, Vec2, ivec2, vec2};
 
-use crate::area::Bounds;
+use crate::bounds::Bounds;
 use crate::draw_list::{Primitive, SolidPaint};
 use crate::text::{Glyph, SUBPIXEL_POSITIONS};
 use crate::{Align, Canvas, FillRule, Font, MAX_SIDE, Paint, TextStyle, VerticalAlign};

@@ -5,7 +5,7 @@ use tiny_skia::{Path, PathBuilder};
 
 use super::flatten::FlatElement;
 use super::{Outline, PathElement, Verb};
-use crate::area::Bounds;
+use crate::bounds::Bounds;
 
 /// How far outside the view, in pixels, an outline may reach and still go to tiny-skia as it is.
 const SAFE_MARGIN: f64 = 2048.0;

@@ -7,7 +7,7 @@ use super::clip::{crossings, push_element};
 use super::flatten::FlatElement;
 use super::{Outline, PathElement};
 use crate::Stroke;
-use crate::area::Bounds;
+use crate::bounds::Bounds;
 
 /// The most dashes cut from one straight piece. Dashes are at least a pixel apart, so only a stroke
 /// far wider than any canvas, or a transform that is all but flat, comes near it.
@@ -42,7 +42,8 @@ impl DashPattern {
         let mut inside = points.filter(|&at| view.contains(Bounds { min: at, max: at }));
         let Some(start) = inside.next() else { return };
         let end = inside.last().unwrap_or(start);
-        let (length, period) = (start.distance(end), self.dash + self.gap);
+        let length = start.distance(end);
+        let period = self.dash + self.gap;
         if self.gap <= 0.0 || length > period * MAX_DASHES {
             return emit(start, end);
         }
@@ -63,7 +64,8 @@ impl DashPattern {
 impl Outline {
     /// A path with a contour for each dash within `view`.
     pub(crate) fn to_dashed_path(&self, dashes: DashPattern, view: Bounds) -> Option<Path> {
-        let (mut path, mut traveled) = (DashedPath::default(), 0.0);
+        let mut path = DashedPath::default();
+        let mut traveled = 0.0;
         self.flatten(view, &mut |element| match element {
             FlatElement::Start(_) | FlatElement::Close => {
                 path.end_contour(matches!(element, FlatElement::Close));
@@ -119,6 +121,7 @@ impl DashedPath {
             }
         }
         self.first.clear();
-        (self.past_first, self.current_point) = (false, None);
+        self.past_first = false;
+        self.current_point = None;
     }
 }

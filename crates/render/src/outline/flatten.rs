@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{Outline, PathElement};
-use crate::area::Bounds;
+use crate::bounds::Bounds;
 
 /// How far a piece may stray from its curve, in pixels.
 const TOLERANCE: f64 = 0.05;
@@ -37,7 +37,8 @@ impl Outline {
     pub(super) fn flatten(&self, view: Bounds, emit: &mut dyn FnMut(FlatElement)) {
         let tolerance = TOLERANCE.max((view.max - view.min).max_element() * RELATIVE_TOLERANCE);
         let mut flattener = Flattener { view, tolerance, emit };
-        let (mut start, mut at) = (DVec2::ZERO, DVec2::ZERO);
+        let mut start = DVec2::ZERO;
+        let mut at = DVec2::ZERO;
         for element in self.elements() {
             at = match element {
                 PathElement::Move(to) => {

@@ -13,7 +13,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DAffine2, DVec2, Vec2, dvec2};
 use tiny_skia::{Path, PathSegment, Point};
 
-use crate::area::Bounds;
+use crate::bounds::Bounds;
 pub(crate) use dash::DashPattern;
 
 #[derive(Clone, Copy)]
@@ -85,7 +85,8 @@ impl Outline {
 
     /// A circle that will be drawn `scale` times as large, clockwise from its rightmost point.
     pub(crate) fn set_circle(&mut self, center: Vec2, radius: f32, scale: f32) {
-        let (center, radius) = (center.as_dvec2(), f64::from(radius));
+        let center = center.as_dvec2();
+        let radius = f64::from(radius);
         self.clear();
         self.move_or_line_to(center + DVec2::X * radius);
         for direction in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
@@ -116,12 +117,15 @@ impl Outline {
         // the error by 64.
         const ONE_CUBIC_RADIUS: f64 = 72.0;
         const MAX_CUBICS: u32 = 64;
-        let (mut cubics, mut max_radius) = (1, ONE_CUBIC_RADIUS);
+        let mut cubics = 1;
+        let mut max_radius = ONE_CUBIC_RADIUS;
         while cubics < MAX_CUBICS && max_radius < radial.length() * f64::from(scale) {
-            (cubics, max_radius) = (cubics * 2, max_radius * 64.0);
+            cubics = cubics * 2;
+            max_radius = max_radius * 64.0;
         }
         let angle = FRAC_PI_2 / f64::from(cubics);
-        let (rotation, quarter_angle) = (DVec2::from_angle(angle), DVec2::from_angle(angle / 4.0));
+        let rotation = DVec2::from_angle(angle);
+        let quarter_angle = DVec2::from_angle(angle / 4.0);
         let handle = 4.0 / 3.0 * quarter_angle.y / quarter_angle.x;
         for _ in 0..cubics {
             let next = rotation.rotate(radial);

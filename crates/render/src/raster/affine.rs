@@ -6,9 +6,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::RasterInput;
 use super::block::{Floats, LANES, Pixels, Unpacked, Weights, load, pixel_centers, weights};
 use super::destination::{Destination, Spans};
+use super::input::RasterInput;
 use super::sampler::{BlockSamples, Sampler, TextureAxis};
 use super::texel_blender::TexelBlender;
 use crate::Filter;
@@ -54,8 +54,8 @@ pub(super) fn draw<S: Simd>(
                 sample.indices = sampler.indices(u_axis.nearest(u), v_axis.nearest(v));
                 sample.coverage = (inside & u_axis.contains(u) & v_axis.contains(v)).to_array();
             } else {
-                let ((left, weight_x), (top, weight_y)) =
-                    (u_axis.texel_and_weight(u), v_axis.texel_and_weight(v));
+                let (left, weight_x) = u_axis.texel_and_weight(u);
+                let (top, weight_y) = v_axis.texel_and_weight(v);
                 let coverage = weights(u_axis.coverage(u) * v_axis.coverage(v));
                 sample.indices = sampler.indices(left, top);
                 sample.weight_x = weight_x.to_array();

@@ -5,10 +5,11 @@ use fearless_simd_macros::simd;
 
 use super::block::{LANES, PixelBlock};
 use super::destination::Destination;
+use super::input::RasterInput;
 use super::sampler::BlockSamples;
-use super::{RasterInput, affine, blit, circle, mask, rect, rounded_box, scaled};
-use crate::area::PixelRect;
+use super::{affine, blit, circle, mask, rect, rounded_box, scaled};
 use crate::draw_list::{BAND_ROWS, DrawCommand, Primitive};
+use crate::pixel_rect::PixelRect;
 
 /// A thread's working memory.
 #[derive(Default)]
@@ -128,13 +129,8 @@ fn draw_padded_row<S: Simd>(
     let row = &mut band.pixels[start..][..area.width()];
     padded_row.resize(band.width + LANES, 0);
     padded_row[..row.len()].copy_from_slice(row);
-    draw_command(
-        simd,
-        input,
-        command,
-        Destination { pixels: padded_row, stride: band.width, area },
-        buffers,
-    );
+    let dest = Destination { pixels: padded_row, stride: band.width, area };
+    draw_command(simd, input, command, dest, buffers);
     row.copy_from_slice(&padded_row[..row.len()]);
 }
 
@@ -173,17 +169,11 @@ fn draw_command<S: Simd>(
             blit::draw(simd, dest, &list.image_paints[paint as usize], blit, input);
         }
         Primitive::TransformedImage { paint, index } => {
-            let (paint, transform) =
-                (&list.image_paints[paint as usize], &list.image_transforms[index as usize]);
+            let paint = &list.image_paints[paint as usize];
+            let transform = &list.image_transforms[index as usize];
             if scaled::supports(transform) {
-                scaled::draw(
-                    simd,
-                    dest,
-                    paint,
-                    transform,
-                    input,
-                    (&mut buffers.samples, &mut buffers.blocks),
-                );
+                let buffers = (&mut buffers.samples, &mut buffers.blocks);
+                scaled::draw(simd, dest, paint, transform, input, buffers);
             } else {
                 affine::draw(simd, dest, paint, transform, input, &mut buffers.samples);
             }

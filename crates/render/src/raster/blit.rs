@@ -5,8 +5,9 @@ use fearless_simd_macros::simd;
 
 use super::block::{LANES, Pixels, Unpacked, Weights, array_at, first_lanes, load};
 use super::destination::Destination;
+use super::format::PixelFormat;
+use super::input::RasterInput;
 use super::texel_blender::TexelBlender;
-use super::{PixelFormat, RasterInput};
 use crate::draw_list::{Blit, ImagePaint};
 use crate::image::Texture;
 
@@ -72,7 +73,8 @@ struct BlitSource<'a> {
 impl<'a> BlitSource<'a> {
     #[inline(always)]
     fn new(texture: &'a Texture, paint: &ImagePaint, blit: &Blit, dest: &Destination<'_>) -> Self {
-        let (region, Blit { corner, flip, .. }) = (paint.region, *blit);
+        let region = paint.region;
+        let Blit { corner, flip, .. } = *blit;
         let clipped = [i32::from(dest.area.left) - corner.x, i32::from(dest.area.top) - corner.y];
         let x = if flip.x {
             i32::from(region.right) - 1 - clipped[0]
@@ -113,7 +115,8 @@ impl<'a> BlitSource<'a> {
 #[simd]
 fn copy<S: Simd, const PLAIN: bool>(simd: S, mut dest: Destination<'_>, params: &BlitParams<'_>) {
     let (source, blender) = params.specialize::<S, PLAIN>(simd);
-    let (last, width) = (dest.columns() - 1, dest.columns() * LANES);
+    let last = dest.columns() - 1;
+    let width = dest.columns() * LANES;
     let last_mask = dest.lane_mask(simd, last);
     for row in 0..dest.rows() {
         let texels =

@@ -8,10 +8,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i16x16, i32x8, u8x32, u16x16, u32x8, u64x4};
 
 use super::q15::mul_q15;
-use crate::Blend;
 
 /// Pixels in a block. Wider blocks would mostly hang over the edges of small shapes.
-pub(crate) const LANES: usize = 8;
+pub(super) const LANES: usize = 8;
 
 /// The weight that keeps all of a channel.
 pub(super) const FULL_WEIGHT: i16 = i16::MAX;
@@ -91,11 +90,6 @@ pub(super) fn pixel_shuffle<S: Simd>(simd: S, bytes: [u8; 4]) -> Pixels<S> {
     Pixels::load_array(simd, [0, 1, 2, 3, 0, 1, 2, 3]) * 0x0404_0404 + u32::from_le_bytes(bytes)
 }
 
-#[inline(always)]
-fn saturating_add<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
-    a.bitcast::<u8x32<S>>().saturating_add(b.bitcast::<u8x32<S>>()).bitcast()
-}
-
 /// A block with room to multiply each channel.
 #[derive(Clone, Copy)]
 pub(super) struct Unpacked<S: Simd> {
@@ -122,7 +116,7 @@ impl<S: Simd> Unpacked<S> {
 
     /// The change that takes each channel part of the way to another's.
     #[inline(always)]
-    fn delta(self, to: Self, weights: Weights<S>) -> Self {
+    pub(super) fn delta(self, to: Self, weights: Weights<S>) -> Self {
         Self { even: to.even - self.even, odd: to.odd - self.odd }.scale(weights)
     }
 
@@ -141,57 +135,4 @@ impl<S: Simd> Unpacked<S> {
 #[inline(always)]
 pub(super) fn scale<S: Simd>(pixels: Pixels<S>, weights: Weights<S>) -> Pixels<S> {
     Unpacked::new(pixels).scale(weights).pack()
-}
-
-/// Lays an opaque colour on a block, as strongly as the weights say.
-#[inline(always)]
-pub(super) fn blend_solid<S: Simd, const ADD: bool>(
-    block: &mut PixelBlock,
-    color: Unpacked<S>,
-    weights: Weights<S>,
-) {
-    let dest = load(weights.simd, block);
-    let result = if ADD {
-        saturating_add(dest, color.scale(weights).pack())
-    } else {
-        // A negative step borrows from the byte above it, and adding it gives that back.
-        let delta = Unpacked::new(dest).delta(color, weights).pack();
-        (dest.bitcast::<i16x16<S>>() + delta.bitcast::<i16x16<S>>()).bitcast()
-    };
-    result.store_array(block);
-}
-
-/// Lays premultiplied pixels on a block.
-#[derive(Clone, Copy)]
-pub(super) struct Blender<S: Simd> {
-    /// Which bits of a pixel's alpha hide what is below: all, or for added light none.
-    alpha_mask: Pixels<S>,
-}
-
-impl<S: Simd> Blender<S> {
-    #[inline(always)]
-    pub(super) fn new(simd: S, blend: Blend) -> Self {
-        Self { alpha_mask: Pixels::splat(simd, if blend == Blend::Add { 0 } else { u32::MAX }) }
-    }
-
-    /// How much of what is below shows through these pixels.
-    #[inline(always)]
-    pub(super) fn inverse_alpha(self, source: Pixels<S>) -> Weights<S> {
-        let alpha = shuffle(source, pixel_shuffle(source.simd, [3; 4]));
-        byte_weights((alpha & self.alpha_mask) ^ u32::MAX)
-    }
-
-    #[inline(always)]
-    pub(super) fn blend(self, block: &mut PixelBlock, source: Pixels<S>) {
-        source_over(block, source, self.inverse_alpha(source));
-    }
-}
-
-#[inline(always)]
-pub(super) fn source_over<S: Simd>(
-    block: &mut PixelBlock,
-    source: Pixels<S>,
-    inverse_alpha: Weights<S>,
-) {
-    saturating_add(scale(load(source.simd, block), inverse_alpha), source).store_array(block);
 }

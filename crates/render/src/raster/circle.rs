@@ -8,12 +8,13 @@ use fearless_simd::u16x16;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::PixelFormat;
+use super::blend::blend_solid;
 use super::block::{
-    Floats, LANES, Pixels, Unpacked, Weights, blend_solid, byte_weight, duplicate_low_half,
-    pixel_centers,
+    Floats, LANES, Pixels, Unpacked, Weights, byte_weight, duplicate_low_half, pixel_centers,
 };
+use super::coverage::centered_coverage;
 use super::destination::Destination;
+use super::format::PixelFormat;
 use crate::Blend;
 use crate::draw_list::{BAND_ROWS, SolidPaint};
 
@@ -107,7 +108,8 @@ fn large<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: C
     let full = full_weight / f32::from(unit);
     let slope = full * EDGE_SLOPE / (2.0 * radius);
     let peak = slope * radius * radius + full / 2.0;
-    let (color, full) = (Unpacked::splat(simd, color), u16x16::splat(simd, full as u16));
+    let color = Unpacked::splat(simd, color);
+    let full = u16x16::splat(simd, full as u16);
 
     let mut row_terms = [[0; LANES]; BAND_ROWS.div_ceil(LANES)];
     for (group, terms) in row_terms.iter_mut().enumerate() {
@@ -186,13 +188,13 @@ fn tiny<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: Ci
     let mut y_coverage = [[0.0; LANES]; SLICES.len()];
     let mut inner_coverage = Floats::splat(simd, 0.0);
     for (slice, (half_height, half_width)) in SLICES.into_iter().enumerate() {
-        x_coverage[slice] = box_coverage(dx, half_width * radius) * full_weight;
-        let coverage = box_coverage(dy, half_height * radius);
+        x_coverage[slice] = centered_coverage(dx, half_width * radius) * full_weight;
+        let coverage = centered_coverage(dy, half_height * radius);
         y_coverage[slice] = (coverage - inner_coverage).to_array();
         inner_coverage = coverage;
     }
-    let (color, inside) =
-        (Unpacked::splat(simd, color), dest.lane_mask(simd, 0).bitcast::<Weights<S>>());
+    let color = Unpacked::splat(simd, color);
+    let inside = dest.lane_mask(simd, 0).bitcast::<Weights<S>>();
     for row in 0..dest.rows().min(LANES) {
         let mut coverage = Floats::splat(simd, 0.0);
         for (&x_coverage, y_coverage) in x_coverage.iter().zip(&y_coverage) {
@@ -204,10 +206,4 @@ fn tiny<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: Ci
             duplicate_low_half(coverage.to_int()) & inside,
         );
     }
-}
-
-/// How much of each pixel, given by its centre, lies within `reach` of 0.
-#[inline(always)]
-pub(super) fn box_coverage<S: Simd>(centers: Floats<S>, half_size: f32) -> Floats<S> {
-    (-centers.abs() + (half_size + 0.5)).max(0.0).min((2.0 * half_size).min(1.0))
 }

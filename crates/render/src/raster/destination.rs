@@ -4,7 +4,7 @@ use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 
 use super::block::{Floats, LANES, PixelBlock, Pixels, first_lanes};
-use crate::area::PixelRect;
+use crate::pixel_rect::PixelRect;
 
 /// A command's area within one band, in whole blocks.
 ///
@@ -79,7 +79,8 @@ impl Destination<'_> {
 
     #[inline(always)]
     pub(super) fn row(&mut self, row: usize) -> &mut [PixelBlock] {
-        let (start, length) = (row * self.stride, self.columns() * LANES);
+        let start = row * self.stride;
+        let length = self.columns() * LANES;
         self.pixels[start..start + length].as_chunks_mut().0
     }
 

@@ -4,16 +4,18 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use tiny_skia::{FillRule, IntSize, Mask, Path, Transform};
 
-use super::block::{
-    LANES, Unpacked, Weights, array_at, blend_solid, byte_weight, mask_weights, pixel_centers,
-};
+use super::blend::blend_solid;
+use super::block::{LANES, Unpacked, Weights, array_at, byte_weight, mask_weights, pixel_centers};
 use super::destination::Destination;
+use super::format::PixelFormat;
+use super::input::RasterInput;
 use super::q15::mul_q15;
 use super::shader::Shader;
-use super::{PixelFormat, RasterInput};
 use crate::Blend;
-use crate::area::PixelRect;
-use crate::draw_list::{ResolvedPaint, SolidPaint};
+use crate::draw_list::{GLYPH_PADDING, ResolvedPaint, SolidPaint};
+use crate::pixel_rect::PixelRect;
+
+const _: () = assert!(GLYPH_PADDING >= LANES);
 
 /// Has tiny-skia work out a path's coverage of an area, in rows of whole blocks.
 pub(super) fn rasterize_path(bytes: &mut Vec<u8>, path: &Path, rule: FillRule, area: PixelRect) {

@@ -5,10 +5,14 @@
 
 mod affine;
 mod band;
+mod blend;
 mod blit;
 mod block;
 mod circle;
+mod coverage;
 mod destination;
+mod format;
+mod input;
 mod mask;
 mod q15;
 mod rect;
@@ -16,8 +20,6 @@ mod rounded_box;
 mod sampler;
 mod scaled;
 mod shader;
-#[cfg(test)]
-mod simd_levels;
 mod texel_blender;
 #[cfg_attr(any(not(feature = "threads"), target_family = "wasm"), path = "workers_none.rs")]
 mod workers;
@@ -26,53 +28,13 @@ use std::sync::Mutex;
 
 use fearless_simd::Level;
 
-use crate::draw_list::{BAND_ROWS, DrawList};
-use crate::{Color, Error, TRACING};
+use crate::draw_list::BAND_ROWS;
+use crate::{Error, TRACING};
 use band::Scratch;
-#[cfg(feature = "text")]
-pub(crate) use block::LANES;
 pub(crate) use circle::MAX_CIRCLE_RADIUS;
+pub(crate) use format::PixelFormat;
+pub(crate) use input::RasterInput;
 use workers::Workers;
-
-/// Full alpha, which is the top byte in every format.
-const OPAQUE: u32 = 0xff00_0000;
-
-/// The bytes of a target's pixels, lowest first. Colours and texels are put into this order as they
-/// are drawn, so a finished frame needs no conversion.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum PixelFormat {
-    Rgba,
-    OpaqueRgba,
-    OpaqueBgra,
-}
-
-impl PixelFormat {
-    /// A pixel with red in its low byte, in this order.
-    #[inline(always)]
-    fn swizzle(self, pixel: u32) -> u32 {
-        if self == Self::OpaqueBgra { pixel.swap_bytes().rotate_right(8) } else { pixel }
-    }
-
-    /// A colour without its alpha, in this order.
-    #[inline(always)]
-    fn opaque(self, color: Color) -> u32 {
-        self.swizzle(u32::from_le_bytes(color.to_rgba())) | OPAQUE
-    }
-
-    /// A pixel in this order, that replaces what is there. Blending keeps an opaque pixel opaque.
-    fn clear_pixel(self, pixel: u32) -> u32 {
-        if self == Self::Rgba { pixel } else { self.swizzle(pixel) | OPAQUE }
-    }
-}
-
-/// All that the routines read.
-#[derive(Clone, Copy)]
-pub(crate) struct RasterInput<'a> {
-    pub(crate) list: &'a DrawList,
-    /// The glyph cache.
-    pub(crate) glyph_masks: &'a [u8],
-    pub(crate) format: PixelFormat,
-}
 
 pub(crate) struct Rasterizer {
     level: Level,
@@ -82,6 +44,11 @@ pub(crate) struct Rasterizer {
 impl Rasterizer {
     pub(crate) fn new() -> Self {
         Self { level: Level::new(), workers: Workers::default() }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn set_level(&mut self, level: Level) {
+        self.level = level;
     }
 
     pub(crate) fn threads(&self) -> usize {

@@ -4,10 +4,13 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::block::{Floats, Unpacked, blend_solid, pixel_centers, weights};
+use super::blend::blend_solid;
+use super::block::{Floats, Unpacked, pixel_centers, weights};
+use super::coverage::interval_coverage;
 use super::destination::Destination;
+use super::format::PixelFormat;
+use super::input::RasterInput;
 use super::shader::Shader;
-use super::{PixelFormat, RasterInput};
 use crate::draw_list::ResolvedPaint;
 use crate::{Blend, Color};
 
@@ -55,7 +58,8 @@ fn by_rows<S: Simd>(
             let y = dest.center_y(row);
             for column in 0..dest.columns() {
                 let x = pixel_centers(simd, dest.column_x(column));
-                let coverage = weights(overlap(x, min.x, max.x) * row_coverage(y, min, max));
+                let coverage =
+                    weights(interval_coverage(x, min.x, max.x) * row_coverage(y, min, max));
                 shader.draw_block(dest.block(column, row), x, y, coverage);
             }
         }
@@ -63,14 +67,14 @@ fn by_rows<S: Simd>(
     }
 
     // A row has three kinds of block: its first, its last and those between.
-    let first_coverage = overlap(pixel_centers(simd, dest.column_x(0)), min.x, max.x);
+    let first_coverage = interval_coverage(pixel_centers(simd, dest.column_x(0)), min.x, max.x);
     let last_coverage =
-        overlap(pixel_centers(simd, dest.column_x(dest.columns() - 1)), min.x, max.x);
+        interval_coverage(pixel_centers(simd, dest.column_x(dest.columns() - 1)), min.x, max.x);
     let mut row = 0;
     while row < dest.rows() {
         let y = dest.center_y(row);
-        let (colors, y_coverage) =
-            (shader.shade(Floats::splat(simd, 0.0), y), row_coverage(y, min, max));
+        let colors = shader.shade(Floats::splat(simd, 0.0), y);
+        let y_coverage = row_coverage(y, min, max);
         let first = shader.source_block(colors, weights(first_coverage * y_coverage));
         let last = shader.source_block(colors, weights(last_coverage * y_coverage));
         let inner = shader.source_block(colors, weights(Floats::splat(simd, y_coverage)));
@@ -93,12 +97,6 @@ fn by_rows<S: Simd>(
     }
 }
 
-/// How much of each pixel's width lies between `from` and `to`; negative if none does.
-#[inline(always)]
-fn overlap<S: Simd>(centers: Floats<S>, from: f32, to: f32) -> Floats<S> {
-    (centers + 0.5).min(to) - (centers - 0.5).max(from)
-}
-
 /// A rectangle of one colour and a few blocks across, where preparing washes would cost more than
 /// they save.
 #[simd]
@@ -110,12 +108,14 @@ fn narrow<S: Simd, const ADD: bool>(
     color: Color,
     format: PixelFormat,
 ) {
-    let (opaque, alpha) = (Unpacked::splat(simd, format.opaque(color)), color.alpha());
+    let opaque = Unpacked::splat(simd, format.opaque(color));
+    let alpha = color.alpha();
     let last = dest.rows() - 1;
     let top_coverage = row_coverage(dest.center_y(0), min, max);
     let bottom_coverage = row_coverage(dest.center_y(last), min, max);
     for column in 0..dest.columns() {
-        let x_coverage = overlap(pixel_centers(simd, dest.column_x(column)), min.x, max.x) * alpha;
+        let x_coverage =
+            interval_coverage(pixel_centers(simd, dest.column_x(column)), min.x, max.x) * alpha;
         blend_solid::<S, ADD>(dest.block(column, 0), opaque, weights(x_coverage * top_coverage));
         let inner = weights(x_coverage);
         for row in 1..last {

@@ -4,12 +4,13 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::RasterInput;
 use super::block::{
-    FULL_WEIGHT, Floats, LANES, Pixels, Weights, first_lanes, load, pixel_centers, weights,
+    FULL_WEIGHT, Floats, LANES, PixelBlock, Pixels, Weights, first_lanes, load, pixel_centers,
+    weights,
 };
-use super::circle::box_coverage;
+use super::coverage::centered_coverage;
 use super::destination::{Destination, Spans};
+use super::input::RasterInput;
 use super::shader::Shader;
 use crate::draw_list::{BoxExtent, ResolvedPaint, RoundedBox};
 
@@ -24,14 +25,16 @@ pub(super) fn draw<S: Simd>(
     paint: ResolvedPaint,
     input: &RasterInput<'_>,
 ) {
-    let (shader, shape) = (Shader::new(simd, paint, input), *shape);
-    let (mut spans, mut interiors) = (Spans::default(), Spans::default());
+    let shader = Shader::new(simd, paint, input);
+    let shape = *shape;
+    let mut spans = Spans::default();
+    let mut interiors = Spans::default();
     for row in 0..dest.rows() {
         let y = dest.center_y(row);
         if row % LANES == 0 {
             let rows = pixel_centers(simd, y - 0.5);
-            (spans, interiors) =
-                (dest.block_spans(shape.span(rows)), dest.spans(shape.interior(rows)));
+            spans = dest.block_spans(shape.span(rows));
+            interiors = dest.spans(shape.interior(rows));
         }
         let (mut first, end) = spans.row(row);
         let (interior_start, interior_end) = interiors.row(row);
@@ -88,17 +91,18 @@ pub(super) fn draw_polyline<S: Simd>(
     boxes: &[RoundedBox],
     paint: ResolvedPaint,
     input: &RasterInput<'_>,
-    scratch: &mut Vec<[u32; LANES]>,
+    scratch: &mut Vec<PixelBlock>,
 ) {
     scratch.clear();
     scratch.resize(dest.columns() * dest.rows(), [0; LANES]);
     let stride = dest.columns() * LANES;
     let mut mask = Destination { pixels: scratch.as_flattened_mut(), stride, area: dest.area };
     for shape in boxes {
-        let (middle, half_size) = (shape.center.y - dest.area.min().y, shape.half_bounds().y);
-        let top = usize::from((middle - half_size) as u16);
+        let center_y = shape.center.y - dest.area.min().y;
+        let half_height = shape.half_bounds().y;
+        let top = usize::from((center_y - half_height) as u16);
         let mut spans = Spans::default();
-        for row in top..dest.rows().min(usize::from((middle + half_size + 1.0) as u16)) {
+        for row in top..dest.rows().min(usize::from((center_y + half_height + 1.0) as u16)) {
             let y = dest.center_y(row);
             if (row - top) % LANES == 0 {
                 spans = dest.block_spans(shape.span(pixel_centers(simd, y - 0.5)));
@@ -130,7 +134,8 @@ impl BoxExtent {
     #[inline(always)]
     fn coverage<S: Simd>(self, local_x: Floats<S>, local_y: Floats<S>) -> Floats<S> {
         let Self { half_size, radius } = self;
-        let sharp = box_coverage(local_x, half_size.x) * box_coverage(local_y, half_size.y);
+        let sharp =
+            centered_coverage(local_x, half_size.x) * centered_coverage(local_y, half_size.y);
         if radius < MIN_CORNER_RADIUS {
             return sharp;
         }
@@ -143,7 +148,8 @@ impl BoxExtent {
     /// Half the width of the upright shape, grown by `margin`, at each `dy` from its centre.
     #[inline(always)]
     fn half_width<S: Simd>(self, dy: Floats<S>, margin: f32) -> Floats<S> {
-        let (half_size, radius) = (self.half_size + margin, (self.radius + margin).max(0.0));
+        let half_size = self.half_size + margin;
+        let radius = (self.radius + margin).max(0.0);
         let corner_y = (dy.abs() - (half_size.y - radius)).max(0.0);
         let half_width =
             (-corner_y * corner_y + radius * radius).max(0.0).sqrt() + (half_size.x - radius);
@@ -154,7 +160,9 @@ impl BoxExtent {
 impl RoundedBox {
     #[inline(always)]
     fn coverage<S: Simd>(&self, x: Floats<S>, y: f32) -> Weights<S> {
-        let (dx, dy, axis) = (x - self.center.x, y - self.center.y, self.axis);
+        let dx = x - self.center.x;
+        let dy = y - self.center.y;
+        let axis = self.axis;
         let (local_x, local_y) = (dx * axis.x + dy * axis.y, dx * -axis.y + dy * axis.x);
         let mut coverage = self.outer.coverage(local_x, local_y);
         if let Some(hole) = self.hole {
@@ -178,9 +186,9 @@ impl RoundedBox {
             return (-half_width + self.center.x, half_width + self.center.x);
         }
         let half_size = self.outer.half_size + 0.5;
-        let local_x = slab(self.axis.x, dy * self.axis.y, half_size.x);
-        let local_y = slab(-self.axis.y, dy * self.axis.x, half_size.y);
-        (local_x.0.max(local_y.0) + self.center.x, local_x.1.min(local_y.1) + self.center.x)
+        let x_slab = slab(self.axis.x, dy * self.axis.y, half_size.x);
+        let y_slab = slab(-self.axis.y, dy * self.axis.x, half_size.y);
+        (x_slab.0.max(y_slab.0) + self.center.x, x_slab.1.min(y_slab.1) + self.center.x)
     }
 
     /// The same for pixels that lie wholly in the hole or, with none, wholly in the shape. A turned
@@ -202,6 +210,7 @@ fn slab<S: Simd>(slope: f32, offset: Floats<S>, half_size: f32) -> (Floats<S>, F
     // A smaller rate changes nothing along any row, and dividing by it could overflow.
     const MIN_SLOPE: f32 = 1e-9;
     let inverse_slope = slope.abs().max(MIN_SLOPE).copysign(slope).recip();
-    let (middle, half_length) = (offset * -inverse_slope, half_size * inverse_slope.abs());
+    let middle = offset * -inverse_slope;
+    let half_length = half_size * inverse_slope.abs();
     (middle - half_length, middle + half_length)
 }

@@ -4,10 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u64x4};
 use glam::Vec2;
 
-use super::RasterInput;
 use super::block::{
     FULL_WEIGHT, Floats, LANES, PixelBlock, Pixels, Unpacked, Weights, duplicate_low_half,
 };
+use super::input::RasterInput;
 use crate::draw_list::{ImagePaint, ImageTransform};
 
 /// What one block of pixels takes from an image.
@@ -85,7 +85,8 @@ impl<'a> Sampler<'a> {
         let upper = &self.texels[..lower.len()];
         let (mut upper_pairs, mut lower_pairs) = ([0; LANES], [0; LANES]);
         for (lane, &index) in indices.iter().enumerate() {
-            (upper_pairs[lane], lower_pairs[lane]) = (pair_at(upper, index), pair_at(lower, index));
+            upper_pairs[lane] = pair_at(upper, index);
+            lower_pairs[lane] = pair_at(lower, index);
         }
         [lerp_pairs(upper_pairs, weight_x), lerp_pairs(lower_pairs, weight_x)]
     }

@@ -4,9 +4,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::RasterInput;
 use super::block::{Floats, PixelBlock, Pixels, Unpacked, Weights, load, pixel_centers, weights};
 use super::destination::Destination;
+use super::input::RasterInput;
 use super::sampler::{BlockSamples, Sampler, TextureAxis};
 use super::texel_blender::TexelBlender;
 use crate::draw_list::{ImagePaint, ImageTransform};
@@ -75,7 +75,8 @@ impl<S: Simd> RowScaler<'_, S> {
 
     #[inline(always)]
     fn draw_nearest(&self, mut dest: Destination<'_>, scaled_row: &mut [PixelBlock], blend: Blend) {
-        let (mut cached_row, mut is_opaque) = (None, false);
+        let mut cached_row = None;
+        let mut is_opaque = false;
         for row in 0..dest.rows() {
             let texel_row = self.v_axis.nearest(self.position(&dest, row))[0] as usize;
             if cached_row.replace(texel_row) != Some(texel_row) {

@@ -2,10 +2,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::block::{
-    Blender, Floats, PixelBlock, Pixels, Unpacked, Weights, scale, source_over, weights,
-};
-use super::{PixelFormat, RasterInput};
+use super::blend::{Blender, source_over};
+use super::block::{Floats, PixelBlock, Pixels, Unpacked, Weights, scale, weights};
+use super::format::PixelFormat;
+use super::input::RasterInput;
 use crate::draw_list::{ResolvedGradient, ResolvedPaint};
 
 #[derive(Clone, Copy)]

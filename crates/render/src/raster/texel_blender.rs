@@ -2,22 +2,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::PixelFormat;
-use super::block::{Blender, PixelBlock, Pixels, Unpacked, byte_weights, pixel_shuffle, shuffle};
+use super::blend::Blender;
+use super::block::{PixelBlock, Pixels, Unpacked, byte_weights, pixel_shuffle, shuffle};
+use super::format::PixelFormat;
 use super::q15::mul_q15;
 use crate::Blend;
-use crate::draw_list::ImagePaint;
-
-/// The tint that changes nothing.
-const UNTINTED: u32 = u32::MAX;
-
-impl ImagePaint {
-    /// Whether it needs no tint and blends normally, as most sprites do.
-    #[inline(always)]
-    pub(super) fn is_plain(&self) -> bool {
-        self.tint == UNTINTED && self.blend == Blend::Normal
-    }
-}
+use crate::draw_list::{ImagePaint, UNTINTED};
 
 /// Tints texels, puts them in the target's order and blends them.
 #[derive(Clone, Copy)]

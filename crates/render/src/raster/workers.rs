@@ -42,7 +42,8 @@ impl<T: Default + Send> Workers<T> {
     /// all. The caller works too, so that the time which the others take to wake is not lost.
     pub(super) fn run(&mut self, job: impl Fn(&mut T, bool) + Sync) {
         let Some((pool, others)) = &mut self.pool else { return job(&mut self.caller, true) };
-        let (job, unfinished) = (&job, &AtomicUsize::new(others.len()));
+        let job = &job;
+        let unfinished = &AtomicUsize::new(others.len());
         pool.in_place_scope(|scope| {
             for other in others {
                 scope.spawn(move |_| {

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use tiny_skia::{FillRule, Mask, Transform};
 
 use super::glyphs::{Glyph, GlyphLookup};
+use crate::draw_list::GLYPH_PADDING;
 use crate::outline::Outline;
-use crate::raster::LANES;
 
 /// A glyph is cached at this many offsets within a pixel, which keeps its spacing even.
 pub(crate) const SUBPIXEL_POSITIONS: i32 = 4;
@@ -114,7 +114,8 @@ impl MaskCache {
             into_mask.post_scale(1.0, OVERSAMPLING as f32),
         );
 
-        let (start, width) = (self.bytes.len() as u32, size.x as usize);
+        let start = self.bytes.len() as u32;
+        let width = size.x as usize;
         for rows in oversampled.data().chunks_exact(width * OVERSAMPLING) {
             let sum = |x: usize| {
                 rows[x..].iter().step_by(width).map(|&byte| usize::from(byte)).sum::<usize>()
@@ -122,7 +123,7 @@ impl MaskCache {
             self.bytes
                 .extend((0..width).map(|x| ((sum(x) + OVERSAMPLING / 2) / OVERSAMPLING) as u8));
         }
-        self.bytes.extend([0; LANES]);
+        self.bytes.extend([0; GLYPH_PADDING]);
         Some(GlyphMask { start, offset, size })
     }
 }

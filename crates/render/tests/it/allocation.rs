@@ -9,13 +9,15 @@ use crate::support::*;
 #[test]
 fn a_warm_frame_of_fast_shapes_and_text_allocates_nothing() {
     let viewport = Viewport::new(100, 60).unwrap().with_physical_size(203, 130).unwrap();
-    let (mut canvas, mut pixels) = (Canvas::default(), vec![0; 203 * 130]);
+    let mut canvas = Canvas::default();
+    let mut pixels = vec![0; 203 * 130];
     let mut screen = Image::new(16, 16).unwrap();
     let mut frame = |number: u32| {
         screen.fill_with(|x, y| Color::hex(x * y * number));
         canvas.begin(viewport);
         canvas.clear(Color::BLACK);
-        let (at, rect) = (vec2(50.3, 30.7), Rect::new(5.5, 5.5, 94.0, 54.0));
+        let at = vec2(50.3, 30.7);
+        let rect = Rect::new(5.5, 5.5, 94.0, 54.0);
         canvas.rect(rect, Gradient::vertical(rect, RED, BLUE));
         canvas.rounded_rect(rect, 4.0, GREEN.with_alpha(0.2));
         canvas.stroke_rounded_rect(rect, 4.0, Stroke::new(1.0, RED));

@@ -19,7 +19,8 @@ fn a_hairline_on_the_border_of_the_canvas() {
 
 #[test]
 fn a_line_to_far_away() {
-    let (ends, stroke) = ([vec2(1200.0, 530.0), vec2(1225.0, -7e8)], Stroke::new(2.0, RED));
+    let ends = [vec2(1200.0, 530.0), vec2(1225.0, -7e8)];
+    let stroke = Stroke::new(2.0, RED);
     let expected =
         picture(1280, 720, |canvas| canvas.rect(Rect::new(1199.0, 0.0, 2.0, 530.0), RED));
     let line = picture(1280, 720, |canvas| canvas.line(ends[0], ends[1], stroke));

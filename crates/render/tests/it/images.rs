@@ -71,7 +71,8 @@ proptest! {
         (flip_x, flip_y, smooth) in any::<(bool, bool, bool)>(),
         tint in prop_oneof![Just(Color::WHITE), color()],
     ) {
-        let (atlas, scale) = (noise(), Vec2::from(scale));
+        let atlas = noise();
+        let scale = Vec2::from(scale);
         let filter = if smooth { Filter::Bilinear } else { Filter::Nearest };
         let sprite = Sprite::new(&atlas).with_region(region).with_anchor(Vec2::splat(0.5)).with_scale(scale);
         let sprite = sprite.with_rotation(angle).with_flip_x(flip_x).with_flip_y(flip_y);
@@ -82,7 +83,8 @@ proptest! {
         let inverse = Affine2::from_scale_angle_translation(scale * mirror, angle, position).inverse();
         let error = backdrop.error(&image, |pixel| {
             let at = inverse.transform_point2(pixel) + region.size() / 2.0;
-            let (texel, tint) = (sample(&atlas, region, at, scale, filter)?, exact_pixel(tint, 1.0));
+            let texel = sample(&atlas, region, at, scale, filter)?;
+            let tint = exact_pixel(tint, 1.0);
             Some(std::array::from_fn(|channel| texel[channel] * tint[channel] / 255.0))
         });
         prop_assert!(error <= ROUNDING_TOLERANCE, "off by {error}");

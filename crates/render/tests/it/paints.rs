@@ -77,7 +77,8 @@ proptest! {
                 _ => canvas.polygon([vec2(-600.0, -200.0), vec2(600.0, -200.0), vec2(0.0, 600.0)], paint),
             }
         });
-        let (stops, inverse) = ([0.0, offsets.0, offsets.1, 1.0], transform.inverse());
+        let stops = [0.0, offsets.0, offsets.1, 1.0];
+        let inverse = transform.inverse();
         let error = backdrop.error(&image, |pixel| {
             let at = inverse.transform_point2(pixel);
             let offset = ([at.y, at.x, at.length()][kind as usize] / length).clamp(0.0, 1.0);

@@ -45,7 +45,8 @@ proptest! {
 
     #[test]
     fn a_filled_path_is_tiny_skias(points in prop::array::uniform5(point()), even_odd: bool) {
-        let (path, rule) = (curve(points), if even_odd { FillRule::EvenOdd } else { FillRule::Winding });
+        let path = curve(points);
+        let rule = if even_odd { FillRule::EvenOdd } else { FillRule::Winding };
         let image = picture(WIDTH, HEIGHT, |canvas| canvas.path(&path, rule, RED));
         let error = mean_error(&image, &skia_mask(&path, rule));
         prop_assert!(error < 1.0, "off by {error}");

@@ -7,7 +7,8 @@ use crate::support::*;
 
 fn header(width: u32, height: u32, color_type: ColorType, bit_depth: BitDepth) -> Info<'static> {
     let mut info = Info::with_size(width, height);
-    (info.color_type, info.bit_depth) = (color_type, bit_depth);
+    info.color_type = color_type;
+    info.bit_depth = bit_depth;
     info
 }
 
@@ -47,7 +48,8 @@ fn a_grey_png_loads() {
 #[test]
 fn a_paletted_png_loads() {
     let mut info = header(2, 1, ColorType::Indexed, BitDepth::Four);
-    (info.palette, info.trns) = (Some(vec![0, 0, 255, 0, 255, 0].into()), Some(vec![51].into()));
+    info.palette = Some(vec![0, 0, 255, 0, 255, 0].into());
+    info.trns = Some(vec![51].into());
     assert_eq!(pixels(&png(info, &[0, 0x10])), [GREEN, BLUE.with_alpha(0.2)]);
 }
 
@@ -97,7 +99,8 @@ fn a_bad_png_gets_no_memory_for_the_size_it_claims() {
 #[test]
 fn files_round_trip_and_errors_name_them() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, missing) = (folder.path().join("dot.png"), folder.path().join("no/such.png"));
+    let file = folder.path().join("dot.png");
+    let missing = folder.path().join("no/such.png");
     let image = Image::from_fn(3, 2, |x, _| RED.with_alpha(x as f32 / 2.0)).unwrap();
     image.save_png(&file).unwrap();
     assert!(

@@ -204,7 +204,8 @@ fn a_straight_polyline_is_a_line_with_the_same_caps() {
 
 #[test]
 fn a_width_of_zero_is_one_physical_pixel_under_an_uneven_scale() {
-    let (scale, hairline) = (vec2(0.5, 64.0), Stroke::new(0.0, RED));
+    let scale = vec2(0.5, 64.0);
+    let hairline = Stroke::new(0.0, RED);
     let draw = |scale: Vec2| {
         picture(30, 30, |canvas| {
             let at = |x, y| vec2(x, y) / scale;
@@ -221,7 +222,8 @@ fn a_width_of_zero_is_one_physical_pixel_under_an_uneven_scale() {
 
 #[test]
 fn a_dash_goes_round_the_corner_at_which_an_outline_starts() {
-    let (rect, solid) = (Rect::new(5.0, 5.0, 20.0, 20.0), Stroke::new(4.0, RED));
+    let rect = Rect::new(5.0, 5.0, 20.0, 20.0);
+    let solid = Stroke::new(4.0, RED);
     let draw = |stroke| picture(30, 30, |canvas| canvas.stroke_rect(rect, stroke));
     let corners = draw(solid.with_dash(10.0, 10.0).with_dash_offset(5.0));
     assert_eq!((red_at(&corners, 3, 3), total_red(&corners)), (255, 160.0));

@@ -14,7 +14,8 @@ fn draw_every_primitive(canvas: &mut Canvas, right: f32) {
     canvas.clear(Color::hex(0x102030));
     for row in 0..5 {
         let at = vec2(right - 4.25, 19.5 * row as f32);
-        let (gold, rect) = (Color::rgba(240, 165, 0, 200), Rect::from_center(at, vec2(23.0, 9.5)));
+        let gold = Color::rgba(240, 165, 0, 200);
+        let rect = Rect::from_center(at, vec2(23.0, 9.5));
         canvas.rect(rect, gold);
         canvas.rect(rect.inset(2.0), Gradient::radial(at, 9.0, RED, gold));
         canvas.circle(at + 5.0, 6.0, BLUE.with_alpha(0.5));
@@ -95,7 +96,8 @@ fn blending_keeps_an_opaque_frame_opaque() {
 
 #[test]
 fn a_slice_of_the_wrong_length_is_refused_untouched() {
-    let (mut canvas, mut words) = (Canvas::new(4, 4).unwrap(), [7; 15]);
+    let mut canvas = Canvas::new(4, 4).unwrap();
+    let mut words = [7; 15];
     let error = canvas.render(Target::argb(&mut words)).unwrap_err();
     assert_eq!(error.to_string(), "the target has 60 bytes, but 4x4 pixels take 4 bytes each");
     assert!(words == [7; 15] && canvas.render(Target::rgba(&mut [0; 65])).is_err());

@@ -16,11 +16,12 @@ fn hash_frame(canvas: &mut Canvas) -> u64 {
     canvas.clear(Color::hex(0x102030));
     for step in 0..60 {
         let t = step as f32;
-        let (at, size) = (vec2(t * 37.3 % 203.0, t * 53.7 % 150.0), 0.3 + t * t / 150.0);
+        let at = vec2(t * 37.3 % 203.0, t * 53.7 % 150.0);
+        let size = 0.3 + t * t / 150.0;
         let blend = if step % 4 == 0 { Blend::Add } else { Blend::Normal };
         let color = Color::hsl(t * 47.0, 0.7, 0.4).with_alpha(1.2 - t / 60.0);
-        let (paint, rect) =
-            (Paint::solid(color).with_blend(blend), Rect::new(at.x, at.y, 2.0 * size, size));
+        let paint = Paint::solid(color).with_blend(blend);
+        let rect = Rect::new(at.x, at.y, 2.0 * size, size);
         canvas.rect(rect.translate(vec2(9.0, 9.0)), paint);
         canvas.rect(rect, Gradient::vertical(rect, color, Color::WHITE));
         canvas.circle(at, size, paint);
@@ -58,7 +59,7 @@ fn every_level_gives_the_pinned_pixels() {
     ];
     for level in levels.into_iter().flatten() {
         let mut canvas = Canvas::new(203, 150).unwrap();
-        canvas.rasterizer.level = level;
+        canvas.rasterizer.set_level(level);
         assert_eq!(hash_frame(&mut canvas), PINNED, "at {level:?}");
     }
 }

@@ -1,8 +1,6 @@
 //! Rectangles of whole pixels.
 
-use glam::{DAffine2, DVec2, IVec2, UVec2, Vec2, dvec2, vec2};
-
-use crate::Rect;
+use glam::{IVec2, UVec2, Vec2, vec2};
 
 /// How far hard edges are moved right and down, in pixels. An edge at half a pixel runs through
 /// pixel centres, and rounding would otherwise decide for each which side it is on.
@@ -65,8 +63,9 @@ impl PixelRect {
         let edges = [min.x, min.y, max.x, max.y];
         let limits = [self.left, self.top, self.right, self.bottom].map(f32::from);
         let [left, top, right, bottom] = std::array::from_fn(|side| {
-            let (edge, low, high) =
-                (edges[side] + TIE_BREAK, limits[side % 2], limits[2 + side % 2]);
+            let edge = edges[side] + TIE_BREAK;
+            let low = limits[side % 2];
+            let high = limits[2 + side % 2];
             let edge = if edge > low { edge } else { low };
             (if edge < high { edge } else { high } + ROUNDING_BIAS).to_bits() as u16
         });
@@ -84,59 +83,5 @@ impl PixelRect {
             right: right as u16,
             bottom: bottom as u16,
         })
-    }
-}
-
-/// A box in double precision, which holds any product of the user's single-precision numbers.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bounds {
-    pub(crate) min: DVec2,
-    pub(crate) max: DVec2,
-}
-
-impl Bounds {
-    pub(crate) fn from_points(points: impl IntoIterator<Item = DVec2>) -> Self {
-        let empty = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
-        let grow =
-            |bounds: Self, point| Self { min: bounds.min.min(point), max: bounds.max.max(point) };
-        points.into_iter().fold(empty, grow)
-    }
-
-    /// Clockwise from the top left.
-    pub(crate) fn corners(self) -> [DVec2; 4] {
-        [self.min, dvec2(self.max.x, self.min.y), self.max, dvec2(self.min.x, self.max.y)]
-    }
-
-    /// The box around this one once it is transformed.
-    pub(crate) fn transformed(self, transform: DAffine2) -> Self {
-        Self::from_points(self.corners().map(|corner| transform.transform_point2(corner)))
-    }
-
-    pub(crate) fn outset(self, margin: f64) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
-    }
-
-    pub(crate) fn center(self) -> DVec2 {
-        self.min.midpoint(self.max)
-    }
-
-    pub(crate) fn overlaps(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
-    }
-
-    pub(crate) fn contains(self, other: Self) -> bool {
-        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
-    }
-}
-
-impl From<PixelRect> for Bounds {
-    fn from(area: PixelRect) -> Self {
-        Self { min: area.min().as_dvec2(), max: area.max().as_dvec2() }
-    }
-}
-
-impl From<Rect> for Bounds {
-    fn from(rect: Rect) -> Self {
-        Self { min: rect.min().as_dvec2(), max: rect.max().as_dvec2() }
     }
 }
