@@ -12,7 +12,7 @@ const TOLERANCE: f64 = 1e-10;
 
 /// Most searches take 3 to 5 steps. This many suffice even at a vertical tangent, where each step
 /// closes only a third of the distance.
-const MAX_STEPS: usize = 64;
+const MAX_ITERATIONS: usize = 64;
 
 /// A curve from (0, 0) to (1, 1) with two control points, as CSS's `cubic-bezier(x1, y1, x2, y2)`.
 ///
@@ -55,8 +55,8 @@ impl CubicBezier {
     /// The curve's height at `x`, which is from 0 to 1.
     pub(crate) fn at(self, x: f32) -> f32 {
         let [x1, y1, x2, y2] = self.0;
-        let parameter = Cubic::through(x1, x2).solve(f64::from(x));
-        Cubic::through(y1, y2).at(parameter) as f32
+        let parameter = CubicPolynomial::from_control_points(x1, x2).solve(f64::from(x));
+        CubicPolynomial::from_control_points(y1, y2).at(parameter) as f32
     }
 }
 
@@ -74,43 +74,56 @@ impl From<CubicBezier> for [f32; 4] {
     }
 }
 
-/// One coordinate of the curve, as a polynomial in its parameter.
-struct Cubic {
+/// One coordinate of the curve, as a polynomial in its parameter. With control points `p1` and
+/// `p2`, and the ends at 0 and 1:
+///
+/// ```text
+/// B(t) = 3(1 - t)²t p1 + 3(1 - t)t² p2 + t³
+///      = (1 - 3 p2 + 3 p1) t³ + (3 p2 - 6 p1) t² + 3 p1 t
+/// ```
+struct CubicPolynomial {
     cubed: f64,
     squared: f64,
     linear: f64,
 }
 
-impl Cubic {
-    fn through(first: f32, second: f32) -> Self {
-        let linear = 3.0 * f64::from(first);
-        let squared = 3.0 * f64::from(second) - 2.0 * linear;
+impl CubicPolynomial {
+    fn from_control_points(p1: f32, p2: f32) -> Self {
+        let linear = 3.0 * f64::from(p1);
+        let squared = 3.0 * f64::from(p2) - 2.0 * linear;
         Self { cubed: 1.0 - squared - linear, squared, linear }
     }
 
+    /// `B(t)`, by Horner's method.
     fn at(&self, t: f64) -> f64 {
         ((self.cubed * t + self.squared) * t + self.linear) * t
     }
 
-    fn slope(&self, t: f64) -> f64 {
+    fn derivative(&self, t: f64) -> f64 {
         (3.0 * self.cubed * t + 2.0 * self.squared) * t + self.linear
     }
 
-    /// The parameter at which this rising cubic reaches `target`. Newton's method, with bisection
-    /// for any step that would leave the bracket, as steps from a flat stretch do.
+    /// Solves `B(t) = target` for a rising cubic, by Newton's method:
+    /// `next = t - (B(t) - target) / B'(t)`. Where the curve is flat, that step can leave the
+    /// bracket `low..=high` around the root, and bisection is used instead.
     fn solve(&self, target: f64) -> f64 {
-        let (mut low, mut high, mut t) = (0.0, 1.0, target);
-        for _ in 0..MAX_STEPS {
-            let excess = self.at(t) - target;
-            if excess == 0.0 {
+        let (mut low, mut high) = (0.0, 1.0);
+        let mut t = target;
+        for _ in 0..MAX_ITERATIONS {
+            let residual = self.at(t) - target;
+            if residual == 0.0 {
                 break;
             }
-            (low, high) = if excess < 0.0 { (t, high) } else { (low, t) };
-            let newton = t - excess / self.slope(t);
+            if residual < 0.0 {
+                low = t;
+            } else {
+                high = t;
+            }
+            let newton = t - residual / self.derivative(t);
             let next = if (low..=high).contains(&newton) { newton } else { (low + high) / 2.0 };
-            let moved = (next - t).abs();
+            let step = (next - t).abs();
             t = next;
-            if moved < TOLERANCE {
+            if step < TOLERANCE {
                 break;
             }
         }

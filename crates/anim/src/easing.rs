@@ -5,20 +5,20 @@ use std::f32::consts::TAU;
 use crate::CubicBezier;
 
 /// Makes a back curve overshoot by 10%.
-const BACK_PULL: f32 = 1.70158;
-/// Each half of an in-out curve covers half the distance, and this brings it back to 10%.
-const BACK_PULL_IN_OUT: f32 = BACK_PULL * 1.525;
+const BACK_OVERSHOOT: f32 = 1.70158;
+/// Each half of an in-out curve is drawn at half size, so it needs more to overshoot by 10%.
+const BACK_OVERSHOOT_IN_OUT: f32 = BACK_OVERSHOOT * 1.525;
 
-/// An elastic swing's period, as a share of the curve's length. These two are the customary ones.
+/// The oscillation's period, as a fraction of the curve's length. Both are the customary values.
 const ELASTIC_PERIOD: f32 = 0.3;
 const ELASTIC_PERIOD_IN_OUT: f32 = 0.45;
-/// How often an elastic swing halves over the curve, which leaves a thousandth of it.
+/// How often the oscillation's amplitude halves over the curve. A thousandth of it remains.
 const ELASTIC_HALVINGS: f32 = 10.0;
 
-/// A bounce curve's length, in units of its first fall: that, then arcs of 1, 1/2 and 1/4.
+/// A bounce curve's length, in units of its first fall: the fall, then arcs of 1, 1/2 and 1/4.
 const BOUNCE_LENGTH: f32 = 2.75;
 
-/// A curve that maps the share of time gone to the share of the distance covered.
+/// A curve that maps the fraction of the time elapsed to the fraction of the distance covered.
 ///
 /// The first six are those of CSS. The others are Robert Penner's, with their customary constants.
 ///
@@ -82,15 +82,15 @@ impl Easing {
             Self::EaseOut => CubicBezier::EASE_OUT.at(t),
             Self::EaseInOut => CubicBezier::EASE_IN_OUT.at(t),
             Self::CubicBezier(curve) => curve.at(t),
-            Self::BackIn => back_in(t, BACK_PULL),
-            Self::BackOut => 1.0 - back_in(1.0 - t, BACK_PULL),
-            Self::BackInOut => in_then_out(t, |t| back_in(t, BACK_PULL_IN_OUT)),
+            Self::BackIn => back_in(t, BACK_OVERSHOOT),
+            Self::BackOut => 1.0 - back_in(1.0 - t, BACK_OVERSHOOT),
+            Self::BackInOut => in_out(t, |t| back_in(t, BACK_OVERSHOOT_IN_OUT)),
             Self::ElasticIn => elastic_in(t, ELASTIC_PERIOD),
             Self::ElasticOut => 1.0 - elastic_in(1.0 - t, ELASTIC_PERIOD),
-            Self::ElasticInOut => in_then_out(t, |t| elastic_in(t, ELASTIC_PERIOD_IN_OUT)),
+            Self::ElasticInOut => in_out(t, |t| elastic_in(t, ELASTIC_PERIOD_IN_OUT)),
             Self::BounceIn => bounce_in(t),
             Self::BounceOut => 1.0 - bounce_in(1.0 - t),
-            Self::BounceInOut => in_then_out(t, bounce_in),
+            Self::BounceInOut => in_out(t, bounce_in),
         }
     }
 }
@@ -102,17 +102,17 @@ impl From<CubicBezier> for Easing {
 }
 
 /// An "in" curve at half size, followed by its mirror image.
-fn in_then_out(t: f32, curve: impl Fn(f32) -> f32) -> f32 {
+fn in_out(t: f32, curve: impl Fn(f32) -> f32) -> f32 {
     if t < 0.5 { curve(2.0 * t) / 2.0 } else { 1.0 - curve(2.0 - 2.0 * t) / 2.0 }
 }
 
-fn back_in(t: f32, pull: f32) -> f32 {
-    t * t * (t + pull * (t - 1.0))
+fn back_in(t: f32, overshoot: f32) -> f32 {
+    t * t * (t + overshoot * (t - 1.0))
 }
 
 fn elastic_in(t: f32, period: f32) -> f32 {
-    let to_go = 1.0 - t;
-    libm::exp2f(-ELASTIC_HALVINGS * to_go) * libm::cosf(TAU * to_go / period)
+    let remaining = 1.0 - t;
+    libm::exp2f(-ELASTIC_HALVINGS * remaining) * libm::cosf(TAU * remaining / period)
 }
 
 /// The height of a ball that is dropped from 1 and keeps half its speed at each bounce, with time
@@ -120,7 +120,7 @@ fn elastic_in(t: f32, period: f32) -> f32 {
 fn bounce_in(t: f32) -> f32 {
     let since_drop = (1.0 - t) * BOUNCE_LENGTH;
     let (mut apex_time, mut half_arc) = (0.0, 1.0);
-    // The bound ends the search at the last arc, whatever rounding did to `since_drop`.
+    // The second test ends the search at the last arc, whatever rounding did to `since_drop`.
     while since_drop > apex_time + half_arc && apex_time + half_arc < BOUNCE_LENGTH {
         apex_time += 1.5 * half_arc;
         half_arc /= 2.0;

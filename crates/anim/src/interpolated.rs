@@ -4,9 +4,9 @@ use evenstep_time::Moment;
 
 use crate::Lerp;
 
-/// A value that ticks set and frames draw. It remembers what it was before its latest tick, and
-/// which tick that was, so there is no "previous" copy to keep up to date, and a value that stops
-/// being set is drawn at rest.
+/// A value that ticks set and frames draw. It remembers the tick that last set it, and its value
+/// before that tick. So you need no "previous" copy, and a value that is no longer set is drawn at
+/// rest.
 ///
 /// ```
 /// use evenstep_anim::{Interpolated, Moment};

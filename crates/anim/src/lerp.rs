@@ -25,8 +25,8 @@ pub trait Lerp: Clone {
     fn blend(&self, to: &Self, t: f32) -> Self;
 }
 
-/// This form holds equal values exactly still, which `a * (1 - t) + b * t` does not. It can miss
-/// the far end by a rounding, so that end is a case of its own.
+/// `a + (b - a) * t` is exactly `a` when `a == b`, which `a * (1 - t) + b * t` is not. It can miss
+/// `b` by a rounding error, so `t == 1` is a special case.
 macro_rules! blend_linearly {
     ($($value:ty: $scalar:ty),*) => {$(
         impl Lerp for $value {

@@ -69,8 +69,8 @@ impl AnimationState {
     /// From the sprite's own coordinates to the world's: scales, then rotates, then moves.
     pub fn transform(&self) -> Affine2 {
         let (sin, cos) = libm::sincosf(self.rotation);
-        let (across, down) = (vec2(cos, sin) * self.scale.x, vec2(-sin, cos) * self.scale.y);
-        Affine2::from_cols(across, down, self.position)
+        let (x_axis, y_axis) = (vec2(cos, sin) * self.scale.x, vec2(-sin, cos) * self.scale.y);
+        Affine2::from_cols(x_axis, y_axis, self.position)
     }
 }
 

@@ -17,7 +17,7 @@ pub enum Repeat {
 
 /// Moves a value from one end to another over a duration, and then stays exactly there.
 ///
-/// It counts whole nanoseconds, so its value depends only on the time given to it in all, not on
+/// It counts whole nanoseconds, so its value depends only on the total time given to it, not on
 /// how that was cut into steps, and a repeating one never drifts.
 ///
 /// ```
@@ -93,16 +93,16 @@ impl<T: Lerp> Tween<T> {
     /// Lets `dt` pass. Once, on reaching the end, it returns the part of `dt` that was left over:
     /// give that to whatever comes next, and a chain of tweens loses no time.
     pub fn advance(&mut self, dt: Duration) -> Option<Duration> {
-        let unbounded = self.elapsed.saturating_add(dt);
+        let unclamped = self.elapsed.saturating_add(dt);
         self.previous = self.elapsed;
-        self.elapsed = self.bounded(unbounded);
+        self.elapsed = self.clamp_to_end(unclamped);
         let just_ended = self.is_finished() && !std::mem::replace(&mut self.end_reported, true);
-        just_ended.then(|| unbounded - self.elapsed)
+        just_ended.then(|| unclamped - self.elapsed)
     }
 
     /// Jumps to this time from the start, which includes the delay.
     pub fn seek(&mut self, elapsed: Duration) {
-        self.elapsed = self.bounded(elapsed);
+        self.elapsed = self.clamp_to_end(elapsed);
         self.previous = self.elapsed;
         self.end_reported = false;
     }
@@ -114,7 +114,8 @@ impl<T: Lerp> Tween<T> {
 
     /// Starts again from the present value, towards a new end, so the value does not jump.
     pub fn retarget(&mut self, to: T) {
-        (self.from, self.to) = (self.value(), to);
+        self.from = self.value();
+        self.to = to;
         self.reset();
     }
 
@@ -129,8 +130,8 @@ impl<T: Lerp> Tween<T> {
     pub fn value_between(&self, alpha: f32) -> T {
         let alpha = if alpha.is_nan() { 1.0 } else { f64::from(alpha.clamp(0.0, 1.0)) };
         let advance = self.elapsed.saturating_sub(self.previous).as_nanos() as f64;
-        let still_to_go = Duration::from_nanos((advance * (1.0 - alpha)) as u64);
-        self.value_at(self.elapsed.saturating_sub(still_to_go))
+        let remaining = Duration::from_nanos((advance * (1.0 - alpha)) as u64);
+        self.value_at(self.elapsed.saturating_sub(remaining))
     }
 
     /// The value at any time from the start.
@@ -163,14 +164,14 @@ impl<T: Lerp> Tween<T> {
         Some(self.duration.saturating_mul(passes).saturating_add(self.delay))
     }
 
-    fn bounded(&self, elapsed: Duration) -> Duration {
+    fn clamp_to_end(&self, elapsed: Duration) -> Duration {
         self.end().map_or(elapsed, |end| elapsed.min(end))
     }
 
     fn progress_at(&self, elapsed: Duration) -> f32 {
         let Some(playing) = elapsed.checked_sub(self.delay) else { return 0.0 };
         let (playing, length) = (playing.as_nanos(), self.duration.as_nanos());
-        let (pass, share) = match (self.repeat, playing.checked_div(length)) {
+        let (pass, fraction) = match (self.repeat, playing.checked_div(length)) {
             (Repeat::Times(0), _) => (0, 0.0),
             (Repeat::Times(passes), pass) if pass.is_none_or(|pass| pass >= passes.into()) => {
                 (u128::from(passes - 1), 1.0)
@@ -178,6 +179,6 @@ impl<T: Lerp> Tween<T> {
             (_, Some(pass)) => (pass, (playing % length) as f64 / length as f64),
             (_, None) => (0, 1.0),
         };
-        (if self.alternate && pass % 2 == 1 { 1.0 - share } else { share }) as f32
+        (if self.alternate && pass % 2 == 1 { 1.0 - fraction } else { fraction }) as f32
     }
 }

@@ -20,7 +20,7 @@ pub enum MouseButton {
 
 impl MouseButton {
     /// One more than the highest number that a button has in a snapshot.
-    pub(crate) const SLOTS: usize = MouseButton::Forward as usize + 1;
+    pub(crate) const TABLE_LEN: usize = MouseButton::Forward as usize + 1;
 }
 
 /// One thing that the user did. Positions are logical pixels.

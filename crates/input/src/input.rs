@@ -5,8 +5,9 @@ use glam::Vec2;
 
 use crate::{
     Event, Key, MouseButton, Pointer, Touch,
-    switch::{Edges, Switch},
-    touch::Touches,
+    button_state::{ButtonState, EdgeMode},
+    pointer::MAX_CLICKS,
+    touch::{MAX_TOUCHES, Touches},
 };
 
 /// One reader's view of the input: what is held now, and what has happened since
@@ -21,8 +22,8 @@ use crate::{
 /// ```
 #[derive(Clone, PartialEq)]
 pub struct Input {
-    pub(crate) keys: [Switch; Key::SLOTS],
-    pub(crate) buttons: [Switch; MouseButton::SLOTS],
+    pub(crate) keys: [ButtonState; Key::TABLE_LEN],
+    pub(crate) buttons: [ButtonState; MouseButton::TABLE_LEN],
     pub(crate) mouse: Option<Vec2>,
     pub(crate) wheel: Vec2,
     pub(crate) text: ArrayString<{ Input::MAX_TEXT_BYTES }>,
@@ -33,7 +34,7 @@ pub struct Input {
 impl Default for Input {
     fn default() -> Input {
         Input {
-            keys: [Switch::default(); Key::SLOTS],
+            keys: [ButtonState::default(); Key::TABLE_LEN],
             buttons: Default::default(),
             mouse: None,
             wheel: Vec2::ZERO,
@@ -48,26 +49,26 @@ impl Input {
     /// The most text that one view holds, in bytes: a sentence from an input method, with room to
     /// spare. What is typed beyond it is dropped.
     pub const MAX_TEXT_BYTES: usize = 256;
-    /// The most touches that one view holds: two hands, and some that have just lifted.
-    pub const MAX_TOUCHES: usize = 16;
-    /// The most [clicks](Pointer::clicks) that one view holds: a second of fast clicking.
-    pub const MAX_CLICKS: usize = 8;
+    /// The most touches that one view holds, 16: two hands, and some that have just lifted.
+    pub const MAX_TOUCHES: usize = MAX_TOUCHES;
+    /// The most [clicks](Pointer::clicks) that one view holds, 8: a second of fast clicking.
+    pub const MAX_CLICKS: usize = MAX_CLICKS;
 
-    /// Takes in an event.
+    /// Applies an event.
     pub fn apply(&mut self, event: &Event) {
-        self.follow(event, Edges::Keep);
+        self.apply_with(event, EdgeMode::Record);
     }
 
-    /// Follows what is held and where things are, but adds no edge, click, text or wheel. Use it
-    /// while the reader is paused: a tap is then not saved up, and a key let go does not stick.
+    /// Tracks what is held and where things are, but adds no edge, click, text or wheel. Use it
+    /// while the reader is paused: a tap is then not buffered, and a released key does not stick.
     pub fn apply_quietly(&mut self, event: &Event) {
-        self.follow(event, Edges::Skip);
+        self.apply_with(event, EdgeMode::Ignore);
     }
 
     /// Forgets the edges, clicks, text and wheel, once the reader has seen them.
     pub fn clear_edges(&mut self) {
-        self.keys.iter_mut().for_each(Switch::clear_edges);
-        self.buttons.iter_mut().for_each(Switch::clear_edges);
+        self.keys.iter_mut().for_each(ButtonState::clear_edges);
+        self.buttons.iter_mut().for_each(ButtonState::clear_edges);
         self.wheel = Vec2::ZERO;
         self.text.clear();
         self.touches.clear_edges();
@@ -164,7 +165,7 @@ impl Input {
         &self.pointer
     }
 
-    fn follow(&mut self, event: &Event, edges: Edges) {
+    fn apply_with(&mut self, event: &Event, edges: EdgeMode) {
         match *event {
             Event::KeyDown(key) => _ = self.keys[key as usize].set(true, edges),
             Event::KeyUp(key) => _ = self.keys[key as usize].set(false, edges),
@@ -180,10 +181,12 @@ impl Input {
                     self.pointer.release(None, edges);
                 }
             }
-            Event::Wheel(turn) if edges == Edges::Keep && (self.wheel + turn).is_finite() => {
-                self.wheel += turn;
+            Event::Wheel(notches)
+                if edges == EdgeMode::Record && (self.wheel + notches).is_finite() =>
+            {
+                self.wheel += notches;
             }
-            Event::Text(typed) if edges == Edges::Keep && !typed.is_control() => {
+            Event::Text(typed) if edges == EdgeMode::Record && !typed.is_control() => {
                 _ = self.text.try_push(typed);
             }
             Event::TouchStart { id, position } if position.is_finite() => {
@@ -202,13 +205,13 @@ impl Input {
                 self.pointer.cancel(Some(id), edges);
             }
             Event::FocusLost => {
-                for switch in self.keys.iter_mut().chain(&mut self.buttons) {
-                    switch.set(false, edges);
+                for state in self.keys.iter_mut().chain(&mut self.buttons) {
+                    state.set(false, edges);
                 }
                 self.touches.end(|_| true, true, edges);
                 self.pointer.cancel(self.pointer.finger, edges);
             }
-            // Those that their guards above turned away.
+            // These failed their guards above.
             Event::PointerMove(_)
             | Event::PointerLeave
             | Event::Wheel(_)
@@ -219,13 +222,13 @@ impl Input {
 
     fn move_mouse(&mut self, position: Option<Vec2>) {
         self.mouse = position;
-        self.pointer.follow(None, position);
+        self.pointer.move_to(None, position);
     }
 
     fn move_touch(&mut self, id: u64, position: Vec2) {
         if position.is_finite() {
             self.touches.move_to(id, position);
-            self.pointer.follow(Some(id), Some(position));
+            self.pointer.move_to(Some(id), Some(position));
         }
     }
 }
@@ -234,7 +237,7 @@ impl Input {
 impl fmt::Debug for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let keys = Key::ALL.iter().map(|&key| (key, self.keys[key as usize]));
-        let keys: Vec<_> = keys.filter(|(_, switch)| !switch.is_idle()).collect();
+        let keys: Vec<_> = keys.filter(|(_, state)| !state.is_idle()).collect();
         f.debug_struct("Input")
             .field("keys", &keys)
             .field("buttons", &self.buttons)

@@ -69,8 +69,8 @@ keys! {
     ControlRight = 0xE4, ShiftRight = 0xE5, AltRight = 0xE6, MetaRight = 0xE7,
 }
 
-/// What people call keys whose names look nothing like it.
-const NICKNAMES: [(&str, Key); 14] = [
+/// Common names that are nothing like the W3C ones. They are used only to suggest a key.
+const ALIASES: [(&str, Key); 14] = [
     ("left", Key::ArrowLeft),
     ("right", Key::ArrowRight),
     ("up", Key::ArrowUp),
@@ -89,7 +89,7 @@ const NICKNAMES: [(&str, Key); 14] = [
 
 impl Key {
     /// One more than the highest code.
-    pub(crate) const SLOTS: usize = Key::ALL[Key::ALL.len() - 1] as usize + 1;
+    pub(crate) const TABLE_LEN: usize = Key::ALL[Key::ALL.len() - 1] as usize + 1;
 
     /// A number for files, which never changes: the key's usage ID on the USB HID keyboard page.
     pub const fn code(self) -> u16 {
@@ -113,12 +113,13 @@ impl FromStr for Key {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Key, Error> {
-        let is_it = |known: &str| known.eq_ignore_ascii_case(name);
+        let matches_name = |known: &str| known.eq_ignore_ascii_case(name);
         let mut keys = Key::ALL.iter().copied();
-        keys.find(|key| is_it(key.name()) || key.short_name().is_some_and(is_it)).ok_or_else(|| {
-            let names = Key::ALL.iter().map(|&key| (key.name(), key)).chain(NICKNAMES);
-            let nearest = suggest::nearest(name, names).map_or(Key::Space, |(_, key)| key);
-            Error::UnknownKey { name: name.to_owned(), nearest }
-        })
+        keys.find(|key| matches_name(key.name()) || key.short_name().is_some_and(matches_name))
+            .ok_or_else(|| {
+                let names = Key::ALL.iter().map(|&key| (key.name(), key)).chain(ALIASES);
+                let nearest = suggest::nearest(name, names).map_or(Key::Space, |(_, key)| key);
+                Error::UnknownKey { name: name.to_owned(), nearest }
+            })
     }
 }

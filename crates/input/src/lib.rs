@@ -22,6 +22,7 @@
 //! [`Input::pointer`] treats the left button and a finger alike, [`Input::encode`] stores a view
 //! for replay or the network, and a [`Script`] plays events from a text file.
 
+mod button_state;
 mod error;
 mod event;
 mod input;
@@ -30,7 +31,6 @@ mod pointer;
 mod script;
 mod snapshot;
 mod suggest;
-mod switch;
 mod text_file;
 mod touch;
 

@@ -1,10 +1,9 @@
 use arrayvec::ArrayVec;
 use glam::Vec2;
 
-use crate::{
-    Input,
-    switch::{Edges, Switch},
-};
+use crate::button_state::{ButtonState, EdgeMode};
+
+pub(crate) const MAX_CLICKS: usize = 8;
 
 /// A whole press of the [`Pointer`]. A control is clicked if both ends are inside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,12 +30,12 @@ pub struct Click {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pointer {
-    pub(crate) switch: Switch,
+    pub(crate) state: ButtonState,
     /// The finger that drives it, or `None` for the mouse.
     pub(crate) finger: Option<u64>,
     pub(crate) position: Option<Vec2>,
     pub(crate) pressed_at: Option<Vec2>,
-    pub(crate) clicks: ArrayVec<Click, { Input::MAX_CLICKS }>,
+    pub(crate) clicks: ArrayVec<Click, MAX_CLICKS>,
 }
 
 impl Pointer {
@@ -47,17 +46,17 @@ impl Pointer {
 
     /// Whether it is down now.
     pub fn held(&self) -> bool {
-        self.switch.held
+        self.state.held
     }
 
     /// Whether it went down since the edges were cleared.
     pub fn pressed(&self) -> bool {
-        self.switch.presses > 0
+        self.state.presses > 0
     }
 
     /// Whether it came up, or was cancelled, since the edges were cleared.
     pub fn released(&self) -> bool {
-        self.switch.releases > 0
+        self.state.releases > 0
     }
 
     /// Where the latest press began. Known while it is held, and until its release is cleared.
@@ -81,23 +80,27 @@ impl Pointer {
         self.finger.is_some()
     }
 
-    /// Follows a finger or the mouse. A free pointer goes back to the mouse when that moves.
-    pub(crate) fn follow(&mut self, finger: Option<u64>, position: Option<Vec2>) {
-        let drives = if self.held() { self.finger == finger } else { finger.is_none() };
-        if drives {
-            (self.finger, self.position) = (finger, position);
+    /// A held pointer moves only with the finger or mouse that holds it. Otherwise it follows the
+    /// mouse.
+    pub(crate) fn move_to(&mut self, finger: Option<u64>, position: Option<Vec2>) {
+        let is_owner = if self.held() { self.finger == finger } else { finger.is_none() };
+        if is_owner {
+            self.finger = finger;
+            self.position = position;
         }
     }
 
-    pub(crate) fn press(&mut self, finger: Option<u64>, position: Option<Vec2>, edges: Edges) {
-        if self.switch.set(true, edges) {
-            (self.finger, self.position, self.pressed_at) = (finger, position, position);
+    pub(crate) fn press(&mut self, finger: Option<u64>, position: Option<Vec2>, edges: EdgeMode) {
+        if self.state.set(true, edges) {
+            self.finger = finger;
+            self.position = position;
+            self.pressed_at = position;
         }
     }
 
-    pub(crate) fn release(&mut self, finger: Option<u64>, edges: Edges) {
+    pub(crate) fn release(&mut self, finger: Option<u64>, edges: EdgeMode) {
         if self.cancel(finger, edges)
-            && edges == Edges::Keep
+            && edges == EdgeMode::Record
             && let (Some(pressed_at), Some(released_at)) = (self.pressed_at, self.position)
             && !self.clicks.is_full()
         {
@@ -105,13 +108,13 @@ impl Pointer {
         }
     }
 
-    /// Lets go with no click. Returns whether `finger` had been holding it.
-    pub(crate) fn cancel(&mut self, finger: Option<u64>, edges: Edges) -> bool {
-        self.finger == finger && self.switch.set(false, edges)
+    /// Releases with no click. Returns whether `finger` had been holding it.
+    pub(crate) fn cancel(&mut self, finger: Option<u64>, edges: EdgeMode) -> bool {
+        self.finger == finger && self.state.set(false, edges)
     }
 
     pub(crate) fn clear_edges(&mut self) {
-        self.switch.clear_edges();
+        self.state.clear_edges();
         self.clicks.clear();
         if !self.held() {
             self.pressed_at = None;

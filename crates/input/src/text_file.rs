@@ -1,8 +1,8 @@
 use crate::Error;
 
-/// With at most one zero in this many bytes, a file is damaged and not UTF-16, which has up to one
-/// in two.
-const STRAY_ZEROS: usize = 16;
+/// In UTF-16 up to every second byte is zero. A file with at most one zero in this many bytes is
+/// taken for damaged UTF-8 instead.
+const BYTES_PER_STRAY_ZERO: usize = 16;
 
 /// Reads a file as editors, shells and spreadsheets save it: UTF-8 or UTF-16 in either byte order,
 /// with or without a BOM. Every kind of line end becomes `\n`.
@@ -13,10 +13,10 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, Error> {
     let text = match bytes {
         [0xFF, 0xFE, ..] => utf16(bytes, u16::from_le_bytes)?,
         [0xFE, 0xFF, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ if zeros_from(0).max(zeros_from(1)) <= bytes.len() / STRAY_ZEROS => {
+        _ if zeros_from(0).max(zeros_from(1)) <= bytes.len() / BYTES_PER_STRAY_ZERO => {
             String::from_utf8_lossy(bytes).into_owned()
         }
-        // Without a BOM, the zero halves of ASCII characters give the byte order away.
+        // Without a BOM, the zero halves of ASCII characters show the byte order.
         _ if zeros_from(1) >= zeros_from(0) => utf16(bytes, u16::from_le_bytes)?,
         _ => utf16(bytes, u16::from_be_bytes)?,
     };

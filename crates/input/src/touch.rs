@@ -1,9 +1,11 @@
 use arrayvec::ArrayVec;
 use glam::Vec2;
 
-use crate::{Input, switch::Edges};
+use crate::button_state::EdgeMode;
 
-/// One finger on the screen, from [`Input::touches`].
+pub(crate) const MAX_TOUCHES: usize = 16;
+
+/// One finger on the screen, from [`Input::touches`](crate::Input::touches).
 ///
 /// A finger that has lifted stays listed until the edges are cleared, so no tap is missed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +57,7 @@ impl Touch {
 
 /// The fingers, oldest first.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Touches(pub(crate) ArrayVec<Touch, { Input::MAX_TOUCHES }>);
+pub(crate) struct Touches(pub(crate) ArrayVec<Touch, MAX_TOUCHES>);
 
 impl Touches {
     fn held_mut(&mut self, id: u64) -> Option<&mut Touch> {
@@ -63,7 +65,7 @@ impl Touches {
     }
 
     /// Returns whether this finger is now the only one down.
-    pub(crate) fn start(&mut self, id: u64, position: Vec2, edges: Edges) -> bool {
+    pub(crate) fn start(&mut self, id: u64, position: Vec2, edges: EdgeMode) -> bool {
         if self.held_mut(id).is_some() {
             return false;
         }
@@ -72,9 +74,15 @@ impl Touches {
             self.0.remove(lifted);
         }
         let alone = !self.0.iter().any(Touch::held);
-        let pressed = edges == Edges::Keep;
-        let (released, cancelled) = (false, false);
-        self.0.push(Touch { id, position, pressed_at: position, pressed, released, cancelled });
+        let pressed = edges == EdgeMode::Record;
+        self.0.push(Touch {
+            id,
+            position,
+            pressed_at: position,
+            pressed,
+            released: false,
+            cancelled: false,
+        });
         alone
     }
 
@@ -84,15 +92,21 @@ impl Touches {
         }
     }
 
-    /// Ends the fingers that `chosen` picks.
-    pub(crate) fn end(&mut self, chosen: impl Fn(u64) -> bool, cancelled: bool, edges: Edges) {
+    /// Ends the fingers that `should_end` picks.
+    pub(crate) fn end(
+        &mut self,
+        should_end: impl Fn(u64) -> bool,
+        cancelled: bool,
+        edges: EdgeMode,
+    ) {
         self.0.retain(|touch| {
-            if touch.released || !chosen(touch.id) {
+            if touch.released || !should_end(touch.id) {
                 return true;
             }
-            (touch.released, touch.cancelled) = (true, cancelled);
-            // A start that nobody has seen yet outlives even a quiet end.
-            edges == Edges::Keep || touch.pressed
+            touch.released = true;
+            touch.cancelled = cancelled;
+            // Even when edges are ignored, keep a touch whose start no reader has seen yet.
+            edges == EdgeMode::Record || touch.pressed
         });
     }
 

@@ -9,14 +9,14 @@ use evenstep_loop::{Context, Error, Frame, FrameStats, Handle, Loop, Runner, Ste
 
 const SECOND: Duration = Duration::from_secs(1);
 
-struct Server {
+struct GameServer {
     /// Stands in for the world: something that moves at 10 pixels a second.
     position: f32,
     lateness: FrameStats,
     log_timer: Timer,
 }
 
-impl Server {
+impl GameServer {
     fn new() -> Result<Self, Error> {
         Ok(Self {
             position: 0.0,
@@ -65,12 +65,12 @@ fn administer(server: &Handle) -> Result<(), Error> {
 }
 
 fn main() -> Result<(), Error> {
-    let (runner, handle) = Server::runner()?;
+    let (runner, handle) = GameServer::runner()?;
     let events = handle.subscribe();
     let admin = thread::spawn(move || administer(&handle));
     let watcher = thread::spawn(move || events.iter().for_each(|event| println!("{event:?}")));
 
-    let mut server = Server::new()?;
+    let mut server = GameServer::new()?;
     // The loop is dropped with this statement, which ends the watcher's channel.
     let ledger = runner.run(&mut server)?.game_loop().ledger();
 
@@ -87,9 +87,9 @@ mod tests {
 
     #[test]
     fn it_ticks_128_times_a_second_until_another_thread_stops_it() {
-        let (runner, handle) = Server::runner().unwrap();
-        let (clock, mut server) = (ManualClock::new(), Server::new().unwrap());
-        let stop_after_three_seconds = |_: &mut Server, _: &Frame, _: &mut Context| {
+        let (runner, handle) = GameServer::runner().unwrap();
+        let (clock, mut server) = (ManualClock::new(), GameServer::new().unwrap());
+        let stop_after_three_seconds = |_: &mut GameServer, _: &Frame, _: &mut Context| {
             if clock.now() >= 3 * SECOND {
                 thread::scope(|scope| scope.spawn(|| handle.stop()).join()).unwrap().unwrap();
             }

@@ -1,16 +1,17 @@
-//! A loop's settings.
+//! Choosing and checking a loop's settings.
 
 use std::time::Duration;
 
 use evenstep_time::{Rate, Speed};
 
 use crate::error::convert;
-use crate::handle::Link;
+use crate::handle::Endpoint;
+use crate::settings::LoopSettings;
 use crate::{Error, Handle, Loop, Stepper};
 
 /// No stall that is worth catching up with lasts longer.
-const LONGEST_CLAMP: Duration = Duration::from_secs(3600);
-const SHORTEST_CLAMP: Duration = Duration::from_micros(1);
+const MAX_CLAMP: Duration = Duration::from_secs(3600);
+const MIN_CLAMP: Duration = Duration::from_micros(1);
 
 /// The settings of a [`Loop`]. A later call replaces an earlier one, and a bad value is reported by
 /// [`build`](Self::build).
@@ -35,17 +36,11 @@ pub struct LoopBuilder {
     eco: bool,
 }
 
-/// The checked settings, but for the stepper.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
-    pub(crate) speed: Speed,
-    pub(crate) frame_cap: Option<Rate>,
-    pub(crate) max_steps: Option<u32>,
-    pub(crate) clamp: Option<Duration>,
-    pub(crate) smoothing: bool,
-    pub(crate) eco: bool,
-    /// With no cap, pace frames at the tick rate: nothing else holds a runner back.
-    pub(crate) always_paced: bool,
+impl Loop {
+    /// The default settings: fixed steps at 60 Hz, smoothed, with no frame cap.
+    pub fn builder() -> LoopBuilder {
+        LoopBuilder::default()
+    }
 }
 
 impl Default for LoopBuilder {
@@ -114,7 +109,7 @@ impl LoopBuilder {
         Self { frame_cap: Ok(None), ..self }
     }
 
-    /// Whether [`Loop::wait`] gives up its short spin, and some punctuality. Off by default.
+    /// Whether [`Loop::wait`] only sleeps and never spins, which is less punctual. Off by default.
     pub fn eco(self, eco: bool) -> Self {
         Self { eco, ..self }
     }
@@ -136,12 +131,18 @@ impl LoopBuilder {
         if max_steps == Some(0) {
             return Err(Error::invalid("max steps", 0, "at least 1"));
         }
-        if let Some(clamp) = clamp.filter(|c| !(SHORTEST_CLAMP..=LONGEST_CLAMP).contains(c)) {
+        if let Some(clamp) = clamp.filter(|c| !(MIN_CLAMP..=MAX_CLAMP).contains(c)) {
             return Err(Error::invalid("clamp", clamp, "from 1 µs to 1 hour"));
         }
-        let (speed, frame_cap, always_paced) = (speed?, frame_cap?, false);
-        let settings =
-            Settings { speed, frame_cap, max_steps, clamp, smoothing, eco, always_paced };
-        Ok(Loop::new(settings, stepper?, Link::claim(handle)?))
+        let settings = LoopSettings {
+            speed: speed?,
+            frame_cap: frame_cap?,
+            max_steps,
+            clamp,
+            smoothing,
+            eco,
+            always_paced: false,
+        };
+        Ok(Loop::new(settings, stepper?, Endpoint::claim(handle)?))
     }
 }

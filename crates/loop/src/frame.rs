@@ -1,4 +1,4 @@
-//! What a frame came to.
+//! The result of a frame.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use evenstep_time::{Moment, Speed};
 
 use crate::State;
 
-/// What a frame came to. It is plain data: to make one, change the fields of the default.
+/// The result of a frame. It is plain data: to make one, change the fields of the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
@@ -16,8 +16,8 @@ pub struct Frame {
     pub length: Duration,
     /// The real time, clamped and smoothed. It runs on during a pause, so menus animate by it.
     pub real_duration: Duration,
-    /// The game time that passed: `real_duration` at the loop's speed, less any dropped steps. Zero while
-    /// paused.
+    /// The game time that passed: `real_duration` at the loop's speed, minus any dropped steps.
+    /// Zero while paused.
     pub duration: Duration,
     /// How many ticks ran.
     pub steps: u64,

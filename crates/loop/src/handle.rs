@@ -1,4 +1,4 @@
-//! Control from other threads, and the loop's end of the same link.
+//! Control from other threads, and the loop's end of the channels.
 
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -31,11 +31,11 @@ type Waker = Arc<dyn Fn() + Send + Sync>;
 #[derive(Clone)]
 pub struct Handle {
     commands: Sender<Command>,
-    shared: Arc<Mutex<Shared>>,
+    shared: Arc<Mutex<HandleState>>,
 }
 
 #[derive(Default)]
-struct Shared {
+struct HandleState {
     /// The loop's end of the channel, until a loop takes it.
     unclaimed: Option<Receiver<Command>>,
     subscribers: Vec<Sender<Event>>,
@@ -52,7 +52,7 @@ impl Handle {
     /// [`build_with`](crate::LoopBuilder::build_with).
     pub fn new() -> Self {
         let (commands, inbox) = crossbeam_channel::unbounded();
-        let shared = Shared { unclaimed: Some(inbox), ..Shared::default() };
+        let shared = HandleState { unclaimed: Some(inbox), ..HandleState::default() };
         Self { commands, shared: Arc::new(Mutex::new(shared)) }
     }
 
@@ -61,7 +61,7 @@ impl Handle {
         self.send(Command::Pause(PauseReason::User))
     }
 
-    /// Gives up the user's pause.
+    /// Ends the user's pause.
     pub fn resume(&self) -> Result<(), Error> {
         self.send(Command::Resume(PauseReason::User))
     }
@@ -76,7 +76,7 @@ impl Handle {
         self.send(Command::Stop)
     }
 
-    /// Sets the speed. An invalid one is refused here and now.
+    /// Sets the speed. An invalid one is refused at once, by this call.
     pub fn set_speed(
         &self,
         speed: impl TryInto<Speed, Error: Into<evenstep_time::Error>>,
@@ -84,7 +84,7 @@ impl Handle {
         self.send(Command::SetSpeed(convert("speed", speed)?))
     }
 
-    /// Sets the tick rate. An invalid one is refused here and now.
+    /// Sets the tick rate. An invalid one is refused at once, by this call.
     pub fn set_tick_rate(
         &self,
         rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
@@ -92,7 +92,7 @@ impl Handle {
         self.send(Command::SetTickRate(convert("tick rate", rate)?))
     }
 
-    /// Caps the frames a second. An invalid rate is refused here and now.
+    /// Caps the frames a second. An invalid rate is refused at once, by this call.
     pub fn set_frame_cap(
         &self,
         rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
@@ -132,7 +132,7 @@ impl Handle {
         Ok(())
     }
 
-    fn shared(&self) -> MutexGuard<'_, Shared> {
+    fn shared(&self) -> MutexGuard<'_, HandleState> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -149,14 +149,14 @@ impl fmt::Debug for Handle {
     }
 }
 
-/// The loop's end of its handles.
+/// The loop's end of the channels: it receives commands and publishes events.
 #[derive(Debug)]
-pub(crate) struct Link {
+pub(crate) struct Endpoint {
     pub(crate) handle: Handle,
     pub(crate) inbox: Receiver<Command>,
 }
 
-impl Link {
+impl Endpoint {
     pub(crate) fn claim(handle: &Handle) -> Result<Self, Error> {
         let inbox = handle.shared().unclaimed.take().ok_or(Error::HandleTaken)?;
         Ok(Self { handle: handle.clone(), inbox })
@@ -190,9 +190,9 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for Endpoint {
     fn drop(&mut self) {
-        let gone = Shared { state: State::Stopped, gone: true, ..Shared::default() };
+        let gone = HandleState { state: State::Stopped, gone: true, ..HandleState::default() };
         let _old = std::mem::replace(&mut *self.handle.shared(), gone);
     }
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::nanos::to_nanos;
+
 /// Where every nanosecond went:
 ///
 /// ```text
@@ -31,18 +33,8 @@ pub struct Ledger {
 impl Ledger {
     /// Whether the two sides are equal, to the nanosecond.
     pub fn is_balanced(&self) -> bool {
-        let spent = signed(self.simulated) + signed(self.paused) + signed(self.dropped);
-        let unspent = signed(self.elapsed) - spent;
+        let spent = to_nanos(self.simulated) + to_nanos(self.paused) + to_nanos(self.dropped);
+        let unspent = to_nanos(self.elapsed) - spent;
         self.pending_ns.checked_sub(self.gained_ns) == Some(unspent)
     }
-}
-
-/// Any `Duration` fits in 94 bits.
-pub(crate) fn signed(duration: Duration) -> i128 {
-    duration.as_nanos() as i128
-}
-
-/// Negative times become zero, and those over 584 years saturate.
-pub(crate) fn unsigned(nanos: i128) -> Duration {
-    Duration::from_nanos(nanos.clamp(0, u64::MAX.into()) as u64)
 }

@@ -6,7 +6,7 @@
 //! | Run a server, or anything else with no window | [`Runner`] |
 //! | Put a loop inside a window library's callbacks | [`Loop`] |
 //! | Add fixed steps to a loop that you already have | [`Stepper`] |
-//! | Pause, retune or watch a loop from another thread | [`Handle`], [`Event`] |
+//! | Pause, reconfigure or watch a loop from another thread | [`Handle`], [`Event`] |
 //! | Do something later, or regularly, in game time | [`Timer`] |
 //! | See where the time went, and why a frame was late | [`Ledger`], [`Profiler`] |
 //!
@@ -22,14 +22,16 @@ mod event;
 mod frame;
 mod game_loop;
 mod handle;
-mod intake;
 mod ledger;
+mod nanos;
 mod overload;
 mod phase;
 mod profiler;
 mod runner;
+mod settings;
 mod state;
 mod stepper;
+mod time_filter;
 mod timer;
 
 pub use crossbeam_channel::Receiver;

@@ -6,15 +6,15 @@ use std::time::Duration;
 use crate::{Hitch, HitchCause, Phase, PhaseTimes};
 
 /// A frame this many times its budget is nearer to the next refresh than to its own.
-const OVER_BUDGET: f64 = 1.5;
-/// With no budget, frames vary by nature, so it takes this many times the usual length.
-const OVER_USUAL: f64 = 2.0;
-/// A frame that is late by fewer seconds than this is not seen, at any rate.
-const LEAST_EXCESS: f64 = 0.002;
-/// With no budget, this many frames must show what is usual before any is judged.
-const WARM_UP: u32 = 8;
-/// What is usual is a running mean over about this many frames.
-const MEMORY: u32 = 16;
+const BUDGET_FACTOR: f64 = 1.5;
+/// With no budget, frame lengths vary more, so a hitch is this many times the average length.
+const AVERAGE_FACTOR: f64 = 2.0;
+/// A frame that is late by fewer seconds than this is not noticed, at any frame rate.
+const MIN_EXCESS_SECONDS: f64 = 0.002;
+/// With no budget, hitches are found only once the average covers this many frames.
+const WARM_UP_FRAMES: u32 = 8;
+/// The moving averages cover about this many frames.
+const AVERAGE_WINDOW: u32 = 16;
 
 /// In a tie the last wins, so that a phase is blamed only if it stands out.
 const CAUSES: [HitchCause; 6] = [
@@ -49,8 +49,8 @@ pub struct Profiler {
     budget: Option<Duration>,
     open: Option<OpenFrame>,
     history: VecDeque<PhaseTimes>,
-    usual_length: Usual,
-    usual_by_cause: [Usual; CAUSES.len()],
+    average_length: MovingAverage,
+    average_by_cause: [MovingAverage; CAUSES.len()],
     hitch_count: u64,
     last_hitch: Option<Hitch>,
     worst: Vec<Hitch>,
@@ -59,29 +59,30 @@ pub struct Profiler {
 #[derive(Clone, Debug, Default)]
 struct OpenFrame {
     began: Duration,
-    /// The latest time told, at which the current phase began.
-    mark: Duration,
+    /// Also the latest time that the profiler was given.
+    phase_began: Duration,
     phase: Option<Phase>,
     deadline: Option<Duration>,
     times: PhaseTimes,
 }
 
 impl OpenFrame {
-    fn switch(&mut self, phase: Option<Phase>, now: Duration) {
-        let now = now.max(self.mark);
+    fn switch_phase(&mut self, phase: Option<Phase>, now: Duration) {
+        let now = now.max(self.phase_began);
         if let Some(ended) = self.phase {
-            self.times.phases[ended as usize] += now - self.mark;
+            self.times.phases[ended as usize] += now - self.phase_began;
             if let (Phase::Wait, Some(deadline)) = (ended, self.deadline) {
-                self.times.oversleep += now.saturating_sub(deadline.max(self.mark));
+                self.times.oversleep += now.saturating_sub(deadline.max(self.phase_began));
             }
         }
-        (self.phase, self.mark) = (phase, now);
+        self.phase = phase;
+        self.phase_began = now;
     }
 
-    /// The seconds that each of `CAUSES` answers for. A wait up to its deadline is nobody's fault.
-    fn shares(&self) -> [f64; CAUSES.len()] {
+    /// The seconds attributed to each of `CAUSES`. Waiting up to a deadline counts for none.
+    fn time_by_cause(&self) -> [f64; CAUSES.len()] {
         let times = &self.times;
-        let aimless_wait =
+        let wait_without_deadline =
             if self.deadline.is_none() { times.get(Phase::Wait) } else { Duration::ZERO };
         [
             times.get(Phase::Tick),
@@ -89,22 +90,22 @@ impl OpenFrame {
             times.get(Phase::Draw) + times.get(Phase::Raster),
             times.get(Phase::Present),
             times.oversleep,
-            times.outside() + times.get(Phase::Input) + aimless_wait,
+            times.outside() + times.get(Phase::Input) + wait_without_deadline,
         ]
-        .map(|share| share.as_secs_f64())
+        .map(|time| time.as_secs_f64())
     }
 }
 
-/// A running mean of seconds.
+/// The plain mean of the first `AVERAGE_WINDOW` samples, and then an exponential moving average.
 #[derive(Clone, Copy, Debug, Default)]
-struct Usual {
+struct MovingAverage {
     seconds: f64,
     samples: u32,
 }
 
-impl Usual {
-    fn learn(&mut self, seconds: f64) {
-        self.samples = (self.samples + 1).min(MEMORY);
+impl MovingAverage {
+    fn add(&mut self, seconds: f64) {
+        self.samples = (self.samples + 1).min(AVERAGE_WINDOW);
         self.seconds += (seconds - self.seconds) / f64::from(self.samples);
     }
 }
@@ -121,8 +122,8 @@ impl Profiler {
             budget: None,
             open: None,
             history: VecDeque::with_capacity(Self::HISTORY),
-            usual_length: Usual::default(),
-            usual_by_cause: Default::default(),
+            average_length: MovingAverage::default(),
+            average_by_cause: Default::default(),
             hitch_count: 0,
             last_hitch: None,
             worst: Vec::with_capacity(Self::WORST),
@@ -130,38 +131,42 @@ impl Profiler {
     }
 
     /// Sets how long frames should be, the open one included: the period of the cap or the display.
-    /// With `None`, recent frames set the standard.
+    /// With `None`, frames are compared with the recent average.
     pub fn set_budget(&mut self, budget: impl Into<Option<Duration>>) {
         self.budget = budget.into();
     }
 
-    /// The budget that was set, or else the usual length of recent frames, once that is known.
+    /// The budget that was set, or else the mean length of recent frames, once that is known.
     pub fn budget(&self) -> Option<Duration> {
-        let usual = Some(self.usual_length).filter(|usual| usual.samples >= WARM_UP);
-        self.budget.or_else(|| Duration::try_from_secs_f64(usual?.seconds).ok())
+        let average = Some(self.average_length).filter(|average| average.samples >= WARM_UP_FRAMES);
+        self.budget.or_else(|| Duration::try_from_secs_f64(average?.seconds).ok())
     }
 
     /// Begins frame `number`, in no phase. If it comes late, returns the hitch.
     pub fn begin_frame(&mut self, number: u64, now: Duration) -> Option<Hitch> {
         self.end_phase(now);
-        let now = self.open.as_ref().map_or(now, |open| open.mark);
+        let now = self.open.as_ref().map_or(now, |open| open.phase_began);
         let mut ended =
-            self.open.replace(OpenFrame { began: now, mark: now, ..Default::default() })?;
+            self.open.replace(OpenFrame { began: now, phase_began: now, ..Default::default() })?;
         ended.times.length = now - ended.began;
         if self.history.len() == Self::HISTORY {
             self.history.pop_front();
         }
         self.history.push_back(ended.times);
 
-        let hitch = Hitch { frame: number, length: ended.times.length, cause: self.judge(&ended)? };
-        self.keep(hitch);
+        let hitch = Hitch {
+            frame: number,
+            length: ended.times.length,
+            cause: self.find_hitch_cause(&ended)?,
+        };
+        self.record_hitch(hitch);
         Some(hitch)
     }
 
     /// Ends the current phase and begins another. A phase may come several times in a frame.
     pub fn begin_phase(&mut self, phase: Phase, now: Duration) {
         if let Some(open) = &mut self.open {
-            open.switch(Some(phase), now);
+            open.switch_phase(Some(phase), now);
         }
     }
 
@@ -169,15 +174,16 @@ impl Profiler {
     /// no deadline counts as outside.
     pub fn begin_wait(&mut self, now: Duration, deadline: Option<Duration>) {
         if let Some(open) = &mut self.open {
-            open.switch(Some(Phase::Wait), now);
+            open.switch_phase(Some(Phase::Wait), now);
             open.deadline = deadline;
         }
     }
 
-    /// Ends the current phase. The time until the next is outside.
+    /// Ends the current phase. The time until the next one counts as
+    /// [`outside`](PhaseTimes::outside).
     pub fn end_phase(&mut self, now: Duration) {
         if let Some(open) = &mut self.open {
-            open.switch(None, now);
+            open.switch_phase(None, now);
         }
     }
 
@@ -215,38 +221,40 @@ impl Profiler {
         &self.worst
     }
 
-    /// Learns from a frame, and returns the cause if it is a hitch.
-    fn judge(&mut self, frame: &OpenFrame) -> Option<HitchCause> {
+    /// Adds a frame to the averages, and returns the cause if it is a hitch.
+    fn find_hitch_cause(&mut self, frame: &OpenFrame) -> Option<HitchCause> {
         let length = frame.times.length.as_secs_f64();
-        let limit = self.limit(frame);
-        // A stall must not raise the standard much, but a lasting slowdown must in the end.
-        self.usual_length.learn(length.min(limit));
+        let threshold = self.hitch_threshold(frame);
+        // One stall must not raise the average much, but a lasting slowdown must in the end.
+        self.average_length.add(length.min(threshold));
 
-        let shares = frame.shares();
-        if length <= limit {
-            self.usual_by_cause
+        let time_by_cause = frame.time_by_cause();
+        if length <= threshold {
+            self.average_by_cause
                 .iter_mut()
-                .zip(shares)
-                .for_each(|(usual, share)| usual.learn(share));
+                .zip(time_by_cause)
+                .for_each(|(average, time)| average.add(time));
             return None;
         }
-        let growth = |i: usize| shares[i] - self.usual_by_cause[i].seconds;
+        let growth = |i: usize| time_by_cause[i] - self.average_by_cause[i].seconds;
         (0..CAUSES.len()).max_by(|&a, &b| growth(a).total_cmp(&growth(b))).map(|i| CAUSES[i])
     }
 
     /// The most seconds that `frame` may take without being a hitch.
-    fn limit(&self, frame: &OpenFrame) -> f64 {
+    fn hitch_threshold(&self, frame: &OpenFrame) -> f64 {
         let (expected, factor) = match self.budget {
-            Some(budget) => (budget.as_secs_f64(), OVER_BUDGET),
-            None if self.usual_length.samples >= WARM_UP => (self.usual_length.seconds, OVER_USUAL),
+            Some(budget) => (budget.as_secs_f64(), BUDGET_FACTOR),
+            None if self.average_length.samples >= WARM_UP_FRAMES => {
+                (self.average_length.seconds, AVERAGE_FACTOR)
+            }
             None => return f64::INFINITY,
         };
         let planned = frame.deadline.unwrap_or_default().saturating_sub(frame.began);
         let expected = expected.max(planned.as_secs_f64());
-        (expected * factor).max(expected + LEAST_EXCESS)
+        (expected * factor).max(expected + MIN_EXCESS_SECONDS)
     }
 
-    fn keep(&mut self, hitch: Hitch) {
+    fn record_hitch(&mut self, hitch: Hitch) {
         self.hitch_count += 1;
         self.last_hitch = Some(hitch);
         let rank = self.worst.partition_point(|other| other.length >= hitch.length);

@@ -35,7 +35,7 @@ pub struct Runner<'a, G> {
     on_render: Vec<OnRender<'a, G>>,
 }
 
-/// A [`Runner`]'s loop and measurements. Callbacks are lent it, and the run returns it.
+/// A [`Runner`]'s loop and measurements. Callbacks borrow it, and the run returns it.
 #[derive(Debug)]
 pub struct Context {
     game_loop: Loop,
@@ -50,7 +50,7 @@ impl Context {
         &self.game_loop
     }
 
-    /// The loop, to pause or retune it.
+    /// The loop, to pause or reconfigure it.
     pub fn game_loop_mut(&mut self) -> &mut Loop {
         &mut self.game_loop
     }
@@ -81,7 +81,7 @@ impl Context {
         let _span = trace_span!(target: TARGET, "wait").entered();
         while self.game_loop.state().is_active() {
             let limiter = self.game_loop.limiter();
-            // If a command raises the rate in mid-wait, the frame is still owed the slower one.
+            // If a command raises the rate during the wait, this frame keeps the longer budget.
             let period = limiter.rate().map(Rate::period);
             self.profiler.set_budget(period.max(self.profiler.budget()));
             self.profiler.begin_wait(clock.now(), limiter.deadline());
@@ -96,7 +96,7 @@ impl Context {
 impl<'a, G> Runner<'a, G> {
     /// A runner with no callbacks.
     pub fn new(mut game_loop: Loop) -> Self {
-        game_loop.pace_always();
+        game_loop.set_always_paced();
         let (stats, profiler) = (FrameStats::new(), Profiler::new());
         let context = Context { game_loop, stats, profiler, lateness: Duration::ZERO };
         Self { context, on_tick: Vec::new(), on_update: Vec::new(), on_render: Vec::new() }

@@ -46,7 +46,7 @@ impl fmt::Display for State {
     }
 }
 
-/// Why a loop is paused. It runs again when every reason has been given up.
+/// Why a loop is paused. It runs again when every reason has been cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PauseReason {
@@ -74,11 +74,11 @@ impl fmt::Display for PauseReason {
 pub enum Command {
     /// From idle to running.
     Start,
-    /// From running or paused to paused, unless this reason is already held.
+    /// From running or paused to paused, unless this reason is already set.
     Pause(PauseReason),
-    /// Gives up a reason that is held, and runs again if it was the last.
+    /// Clears a pause reason that is set, and runs again if it was the last.
     Resume(PauseReason),
-    /// While paused, has the next frame run one tick.
+    /// While paused, makes the next frame run one tick.
     Step,
     /// From running or paused to stopped.
     Stop,
@@ -109,33 +109,31 @@ impl fmt::Display for Command {
     }
 }
 
-/// A state, with the pause reasons that are held.
+/// A state, with the pause reasons that are set.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Machine {
+pub(crate) struct StateMachine {
     pub(crate) state: State,
     reasons: u8,
 }
 
-impl Machine {
-    pub(crate) fn holds(self, reason: PauseReason) -> bool {
+impl StateMachine {
+    pub(crate) fn has_reason(self, reason: PauseReason) -> bool {
         self.reasons & bit(reason) != 0
     }
 
     /// Where `command` leads, or `None` if it is not allowed here.
-    pub(crate) fn after(self, command: Command) -> Option<Self> {
-        let holding = |reasons| Self {
+    pub(crate) fn transition(self, command: Command) -> Option<Self> {
+        let with_reasons = |reasons| Self {
             state: if reasons == 0 { State::Running } else { State::Paused },
             reasons,
         };
         let Self { state, reasons } = self;
         match command {
-            Command::Start => (state == State::Idle).then(|| holding(0)),
-            Command::Pause(reason) => {
-                (state.is_active() && !self.holds(reason)).then(|| holding(reasons | bit(reason)))
-            }
-            Command::Resume(reason) => {
-                (state.is_active() && self.holds(reason)).then(|| holding(reasons & !bit(reason)))
-            }
+            Command::Start => (state == State::Idle).then(|| with_reasons(0)),
+            Command::Pause(reason) => (state.is_active() && !self.has_reason(reason))
+                .then(|| with_reasons(reasons | bit(reason))),
+            Command::Resume(reason) => (state.is_active() && self.has_reason(reason))
+                .then(|| with_reasons(reasons & !bit(reason))),
             Command::Step => (state == State::Paused).then_some(self),
             Command::Stop => state.is_active().then_some(Self { state: State::Stopped, reasons }),
             Command::Reset => (state == State::Stopped).then(Self::default),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use evenstep_time::{Moment, Rate};
 
 use crate::Error;
-use crate::ledger::{signed, unsigned};
+use crate::nanos::{to_duration, to_nanos};
 
 /// One tick of the simulation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,41 +68,41 @@ impl Step {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Stepper {
-    kind: Kind,
+    mode: StepMode,
     ticks: u64,
-    /// In nanoseconds. Below zero only after a step was taken early, within the slack.
-    pending: i128,
+    /// The pending time, in nanoseconds. It is below zero only after a step was taken early.
+    accumulator: i128,
     /// How many nanoseconds early a fixed step may be taken.
-    slack: i128,
+    early_tolerance: i128,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Kind {
+enum StepMode {
     Variable,
-    Fixed(Grid),
+    Fixed(FixedSchedule),
     Capped(Duration),
 }
 
 /// Fixed steps end at `rate.time_of(n)`, so their spans differ by a nanosecond and never drift.
 #[derive(Clone, Copy, Debug)]
-struct Grid {
+struct FixedSchedule {
     rate: Rate,
     period: Duration,
     /// How many steps have run. Discarded ones do not count, so that a tick's span follows from its
     /// number alone, and timers fire in the same tick whatever was dropped.
     index: u64,
-    /// The span of the next.
+    /// The span of the next step.
     span: Duration,
 }
 
-impl Grid {
+impl FixedSchedule {
     fn new(rate: Rate) -> Self {
         Self { rate, period: rate.period(), index: 0, span: rate.period() }
     }
 
     fn advance(&mut self) {
         // After `numerator` steps a whole number of seconds has passed and the spans repeat.
-        // Wrapping there keeps the index small. Past `time_of`'s range the grid just starts again.
+        // Wrapping there keeps the index small. Past `time_of`'s range the schedule starts again.
         self.index = (self.index + 1) % self.rate.numerator();
         self.span = self.rate.time_of(self.index + 1) - self.rate.time_of(self.index);
         if self.span < self.period {
@@ -114,21 +114,21 @@ impl Grid {
     fn whole_steps_in(&self, time: Duration) -> Duration {
         let start = self.rate.time_of(self.index);
         let end_index = self.rate.count_in(start.saturating_add(time)).max(self.index);
-        // What is left must be under the next step, which may be the shorter by a nanosecond.
-        let least = (time + Duration::from_nanos(1)).saturating_sub(self.span);
-        (self.rate.time_of(end_index) - start).max(least)
+        // What remains must be less than the next step, whose span may be a nanosecond shorter.
+        let at_least = (time + Duration::from_nanos(1)).saturating_sub(self.span);
+        (self.rate.time_of(end_index) - start).max(at_least)
     }
 }
 
 impl Stepper {
     /// One step a frame, as long as the frame. A frame of no length has no step.
     pub const fn variable() -> Self {
-        Self::of(Kind::Variable)
+        Self::with_mode(StepMode::Variable)
     }
 
     /// Equal steps at `rate`. What is left over waits for the next frame, and gives the alpha.
     pub fn fixed(rate: Rate) -> Self {
-        Self::of(Kind::Fixed(Grid::new(rate)))
+        Self::with_mode(StepMode::Fixed(FixedSchedule::new(rate)))
     }
 
     /// The whole of each frame, in as few equal steps as keeps them within `max_step`.
@@ -137,23 +137,25 @@ impl Stepper {
     /// If `max_step` is under a microsecond or over an hour.
     pub fn capped(max_step: Duration) -> Result<Self, Error> {
         crate::error::convert::<Rate>("max step", max_step)?;
-        Ok(Self::of(Kind::Capped(max_step)))
+        Ok(Self::with_mode(StepMode::Capped(max_step)))
     }
 
-    const fn of(kind: Kind) -> Self {
-        Self { kind, ticks: 0, pending: 0, slack: 0 }
+    const fn with_mode(mode: StepMode) -> Self {
+        Self { mode, ticks: 0, accumulator: 0, early_tolerance: 0 }
     }
 
     /// Adds time to be stepped through.
     pub fn advance(&mut self, dt: Duration) {
-        self.pending = self.pending.saturating_add(signed(dt));
+        self.accumulator = self.accumulator.saturating_add(to_nanos(dt));
     }
 
     /// Whether [`next_step`](Self::next_step) would give a step.
     pub fn is_due(&self) -> bool {
-        match self.kind {
-            Kind::Fixed(grid) => self.pending >= signed(grid.span) - self.slack,
-            Kind::Variable | Kind::Capped(_) => self.pending > 0,
+        match self.mode {
+            StepMode::Fixed(schedule) => {
+                self.accumulator >= to_nanos(schedule.span) - self.early_tolerance
+            }
+            StepMode::Variable | StepMode::Capped(_) => self.accumulator > 0,
         }
     }
 
@@ -162,37 +164,40 @@ impl Stepper {
         if !self.is_due() {
             return None;
         }
-        let length = match self.kind {
-            Kind::Capped(max) => self.pending / ((self.pending - 1) / signed(max) + 1),
-            Kind::Variable | Kind::Fixed(_) => self.pending,
+        let length = match self.mode {
+            // pending / ceil(pending / max): the fewest equal steps within the cap.
+            StepMode::Capped(max) => {
+                self.accumulator / ((self.accumulator - 1) / to_nanos(max) + 1)
+            }
+            StepMode::Variable | StepMode::Fixed(_) => self.accumulator,
         };
-        let step = self.force_step(unsigned(length));
-        self.pending -= signed(step.span);
+        let step = self.force_step(to_duration(length));
+        self.accumulator -= to_nanos(step.span);
         Some(step)
     }
 
     /// Throws away the steps that are due, keeps the fraction of a step, and returns the time lost.
     pub fn discard(&mut self) -> Duration {
         let pending = self.pending();
-        let lost = match self.kind {
-            Kind::Fixed(grid) => grid.whole_steps_in(pending),
-            Kind::Variable | Kind::Capped(_) => pending,
+        let lost = match self.mode {
+            StepMode::Fixed(schedule) => schedule.whole_steps_in(pending),
+            StepMode::Variable | StepMode::Capped(_) => pending,
         };
-        self.pending -= signed(lost);
-        self.slack = 0;
+        self.accumulator -= to_nanos(lost);
+        self.early_tolerance = 0;
         lost
     }
 
     /// The time that no step has covered yet.
     pub fn pending(&self) -> Duration {
-        unsigned(self.pending)
+        to_duration(self.accumulator)
     }
 
     /// How far to blend from the state before the last step to the state after it: from 0 to just
     /// under 1 for fixed steps, and always 1 for the others.
     pub fn alpha(&self) -> f32 {
-        let Kind::Fixed(grid) = self.kind else { return 1.0 };
-        (self.pending().div_duration_f64(grid.span) as f32).min(1f32.next_down())
+        let StepMode::Fixed(schedule) = self.mode else { return 1.0 };
+        (self.pending().div_duration_f64(schedule.span) as f32).min(1f32.next_down())
     }
 
     /// The last tick's number, with the alpha.
@@ -210,43 +215,45 @@ impl Stepper {
 
     /// The rate, if the steps are fixed.
     pub fn rate(&self) -> Option<Rate> {
-        match self.kind {
-            Kind::Fixed(grid) => Some(grid.rate),
-            Kind::Variable | Kind::Capped(_) => None,
+        match self.mode {
+            StepMode::Fixed(schedule) => Some(schedule.rate),
+            StepMode::Variable | StepMode::Capped(_) => None,
         }
     }
 
     /// The longest step, if there is a limit: the fixed step, or the cap.
     pub fn max_step(&self) -> Option<Duration> {
-        match self.kind {
-            Kind::Fixed(grid) => Some(grid.period),
-            Kind::Capped(max) => Some(max),
-            Kind::Variable => None,
+        match self.mode {
+            StepMode::Fixed(schedule) => Some(schedule.period),
+            StepMode::Capped(max) => Some(max),
+            StepMode::Variable => None,
         }
     }
 
-    /// Goes on in fixed steps at `rate`, keeping the count and the pending time.
+    /// Switches to fixed steps at `rate`, keeping the count and the pending time.
     pub fn set_rate(&mut self, rate: Rate) {
         if self.rate() != Some(rate) {
-            (self.kind, self.slack) = (Kind::Fixed(Grid::new(rate)), 0);
+            self.mode = StepMode::Fixed(FixedSchedule::new(rate));
+            self.early_tolerance = 0;
         }
     }
 
     /// Goes back to tick 0, with nothing pending.
     pub fn reset(&mut self) {
-        *self = self.rate().map_or(Self::of(self.kind), Self::fixed);
+        *self = self.rate().map_or(Self::with_mode(self.mode), Self::fixed);
     }
 
-    /// Takes a step without paying for it. Its length is `wanted`, as far as the kind allows.
+    /// Takes a step and leaves the accumulator as it is. The step's length is `wanted`, as far as
+    /// the mode allows.
     pub(crate) fn force_step(&mut self, wanted: Duration) -> Step {
         let number = self.ticks;
         self.ticks += 1;
-        match &mut self.kind {
-            Kind::Variable => Step::new(number, wanted),
-            Kind::Capped(max) => Step::new(number, wanted.min(*max)),
-            Kind::Fixed(grid) => {
-                let step = Step::new(number, grid.period).with_span(grid.span);
-                grid.advance();
+        match &mut self.mode {
+            StepMode::Variable => Step::new(number, wanted),
+            StepMode::Capped(max) => Step::new(number, wanted.min(*max)),
+            StepMode::Fixed(schedule) => {
+                let step = Step::new(number, schedule.period).with_span(schedule.span);
+                schedule.advance();
                 step
             }
         }
@@ -254,22 +261,22 @@ impl Stepper {
 
     /// As `advance`, for a `dt` that may be off by `noise`.
     ///
-    /// When frames are as long as steps and end near a step's edge, noise would make them run 0 or
-    /// 2 steps by turns. So a frame that is a whole number of steps long, give or take the noise,
-    /// may take its last step that much early rather than run one too few.
+    /// When frames are as long as steps and end near a step's end, noise would make them alternate
+    /// between 0 and 2 steps. So if a frame is a whole number of steps long, to within the noise,
+    /// its last step may be taken early by that much.
     pub(crate) fn advance_evenly(&mut self, dt: Duration, noise: Duration) {
         self.advance(dt);
-        self.slack = 0;
-        let Kind::Fixed(grid) = self.kind else { return };
-        let (step, noise) = (signed(grid.period), signed(noise.min(grid.period / 16)));
-        let steps = (signed(dt) + step / 2) / step;
-        let is_whole = steps > 0 && (signed(dt) - steps * step).abs() <= noise * steps;
-        if is_whole && self.pending < steps * step + step / 2 {
-            self.slack = noise;
+        self.early_tolerance = 0;
+        let StepMode::Fixed(schedule) = self.mode else { return };
+        let (step, noise) = (to_nanos(schedule.period), to_nanos(noise.min(schedule.period / 16)));
+        let steps = (to_nanos(dt) + step / 2) / step;
+        let is_whole = steps > 0 && (to_nanos(dt) - steps * step).abs() <= noise * steps;
+        if is_whole && self.accumulator < steps * step + step / 2 {
+            self.early_tolerance = noise;
         }
     }
 
     pub(crate) fn pending_ns(&self) -> i128 {
-        self.pending
+        self.accumulator
     }
 }

@@ -25,13 +25,13 @@ use crate::{Error, Step};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Timer {
-    schedule: Schedule,
+    mode: TimerMode,
     elapsed: Duration,
     fired: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Schedule {
+enum TimerMode {
     Once(Duration),
     Every(Duration),
     AtRate(Rate),
@@ -40,7 +40,7 @@ enum Schedule {
 impl Timer {
     /// Fires once, when `delay` has passed.
     pub const fn once(delay: Duration) -> Self {
-        Self { schedule: Schedule::Once(delay), elapsed: Duration::ZERO, fired: 0 }
+        Self { mode: TimerMode::Once(delay), elapsed: Duration::ZERO, fired: 0 }
     }
 
     /// Fires once every `period`, without drift.
@@ -51,7 +51,7 @@ impl Timer {
         if period.is_zero() {
             return Err(Error::invalid("timer period", period, "above zero"));
         }
-        Ok(Self { schedule: Schedule::Every(period), elapsed: Duration::ZERO, fired: 0 })
+        Ok(Self { mode: TimerMode::Every(period), elapsed: Duration::ZERO, fired: 0 })
     }
 
     /// Fires this many times a second, exactly, even if that period is no whole number of
@@ -62,8 +62,8 @@ impl Timer {
     pub fn at_rate(
         rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
     ) -> Result<Self, Error> {
-        let schedule = Schedule::AtRate(convert("timer rate", rate)?);
-        Ok(Self { schedule, elapsed: Duration::ZERO, fired: 0 })
+        let mode = TimerMode::AtRate(convert("timer rate", rate)?);
+        Ok(Self { mode, elapsed: Duration::ZERO, fired: 0 })
     }
 
     /// Lets one tick pass, and returns how many times the timer fired in it.
@@ -74,19 +74,19 @@ impl Timer {
     /// Lets `dt` pass, and returns how many times the timer fired in it.
     pub fn advance(&mut self, dt: Duration) -> u64 {
         self.elapsed = self.elapsed.saturating_add(dt);
-        let due = match self.schedule {
-            Schedule::Once(delay) => u64::from(self.elapsed >= delay),
-            Schedule::Every(period) => {
+        let due = match self.mode {
+            TimerMode::Once(delay) => u64::from(self.elapsed >= delay),
+            TimerMode::Every(period) => {
                 u64::try_from(self.elapsed.as_nanos() / period.as_nanos()).unwrap_or(u64::MAX)
             }
-            Schedule::AtRate(rate) => rate.count_in(self.elapsed),
+            TimerMode::AtRate(rate) => rate.count_in(self.elapsed),
         };
         due - std::mem::replace(&mut self.fired, due)
     }
 
     /// Whether a one-shot timer has fired. A repeating one never finishes.
     pub fn is_finished(&self) -> bool {
-        matches!(self.schedule, Schedule::Once(_)) && self.fired > 0
+        matches!(self.mode, TimerMode::Once(_)) && self.fired > 0
     }
 
     /// The time until it next fires; zero once finished.
@@ -102,17 +102,18 @@ impl Timer {
 
     /// Starts again from zero.
     pub fn reset(&mut self) {
-        (self.elapsed, self.fired) = (Duration::ZERO, 0);
+        self.elapsed = Duration::ZERO;
+        self.fired = 0;
     }
 
     fn interval(&self) -> (Duration, Duration) {
-        match self.schedule {
-            Schedule::Once(delay) => (Duration::ZERO, delay),
-            Schedule::Every(period) => {
+        match self.mode {
+            TimerMode::Once(delay) => (Duration::ZERO, delay),
+            TimerMode::Every(period) => {
                 let passed = Duration::from_nanos_u128(self.elapsed.as_nanos() % period.as_nanos());
                 (self.elapsed - passed, (self.elapsed - passed).saturating_add(period))
             }
-            Schedule::AtRate(rate) => (rate.time_of(self.fired), rate.time_of(self.fired + 1)),
+            TimerMode::AtRate(rate) => (rate.time_of(self.fired), rate.time_of(self.fired + 1)),
         }
     }
 }

@@ -4,13 +4,13 @@ use evenstep_pool::{Error, Pool, Recycle};
 
 struct Spark {
     height: f32,
-    climb: f32,
+    velocity: f32,
     trail: Vec<f32>,
 }
 
 impl Recycle for Spark {
     fn create() -> Self {
-        Self { height: 0.0, climb: 0.0, trail: Vec::with_capacity(128) }
+        Self { height: 0.0, velocity: 0.0, trail: Vec::with_capacity(128) }
     }
 
     fn reset(&mut self) {
@@ -25,13 +25,13 @@ fn show(sparks: &mut Pool<Spark>) -> Result<(), Error> {
         if tick % 20 == 0 {
             for index in 0..50 {
                 let (_, spark) = sparks.acquire()?;
-                spark.climb = 200.0 + 5.0 * index as f32;
+                spark.velocity = 200.0 + 5.0 * index as f32;
             }
         }
         sparks.retain(|spark| {
             spark.trail.push(spark.height);
-            spark.climb -= 500.0 * DT;
-            spark.height += spark.climb * DT;
+            spark.velocity -= 500.0 * DT;
+            spark.height += spark.velocity * DT;
             spark.height > 0.0
         });
     }
@@ -39,12 +39,12 @@ fn show(sparks: &mut Pool<Spark>) -> Result<(), Error> {
 }
 
 fn main() -> Result<(), Error> {
-    let mut rehearsal = Pool::new();
-    show(&mut rehearsal)?;
-    println!("from empty: {:?}", rehearsal.counts());
+    let mut first_run = Pool::new();
+    show(&mut first_run)?;
+    println!("from empty: {:?}", first_run.counts());
 
     let mut sparks = Pool::new();
-    sparks.prefill(rehearsal.counts().peak)?;
+    sparks.prefill(first_run.counts().peak)?;
     show(&mut sparks)?;
     println!("prefilled:  {:?}", sparks.counts());
     Ok(())

@@ -53,11 +53,11 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
-pub(crate) fn at_most(field: &'static str, value: usize, limit: usize) -> Result<(), Error> {
+pub(crate) fn check_at_most(field: &'static str, value: usize, limit: usize) -> Result<(), Error> {
     if value <= limit { Ok(()) } else { Err(Error::TooMany { field, value, limit }) }
 }
 
 /// Makes room for `count` elements in all, with an error where `Vec::reserve` would abort.
-pub(crate) fn make_room<T>(vec: &mut Vec<T>, count: usize) -> Result<(), Error> {
+pub(crate) fn try_reserve_total<T>(vec: &mut Vec<T>, count: usize) -> Result<(), Error> {
     vec.try_reserve_exact(count.saturating_sub(vec.len())).map_err(|_| Error::OutOfMemory { count })
 }

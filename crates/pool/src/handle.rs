@@ -21,9 +21,9 @@ use core::num::NonZeroU32;
 /// ```
 pub struct Handle<T> {
     pub(crate) slot: u32,
-    /// Always odd, as a slot's generation is while it is in use, so no handle matches a free slot.
+    /// Always odd. A free slot's generation is even, so no handle matches a free slot.
     pub(crate) generation: NonZeroU32,
-    of: PhantomData<fn() -> T>,
+    marker: PhantomData<fn() -> T>,
 }
 
 impl<T> Handle<T> {
@@ -31,7 +31,7 @@ impl<T> Handle<T> {
     #[inline]
     pub(crate) fn new(slot: u32, generation: u32) -> Self {
         debug_assert!(generation % 2 == 1);
-        Self { slot, generation: NonZeroU32::MIN | generation, of: PhantomData }
+        Self { slot, generation: NonZeroU32::MIN | generation, marker: PhantomData }
     }
 
     /// A small number that no other live object of the pool has, and that stays the same while
@@ -55,7 +55,7 @@ impl<T> Handle<T> {
     }
 }
 
-// Deriving these would ask the same of `T`.
+// Deriving these would require the same traits of `T`.
 
 impl<T> Clone for Handle<T> {
     fn clone(&self) -> Self {

@@ -31,7 +31,7 @@
 extern crate alloc;
 
 mod access;
-mod ages;
+mod age_list;
 mod counts;
 mod error;
 mod handle;

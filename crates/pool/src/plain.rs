@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::error::{at_most, make_room};
+use crate::error::{check_at_most, try_reserve_total};
 use crate::{Counts, Error, MAX_CAPACITY, Recycle};
 
 /// Lends objects by value and takes them back: scratch buffers, strings, messages.
@@ -60,13 +60,13 @@ impl<T> PlainPool<T> {
     }
 
     /// An empty pool that keeps at most `max_spare` objects and drops the rest, so that one burst
-    /// does not hold its memory for good.
+    /// does not hold its memory forever.
     ///
     /// # Errors
     ///
     /// If `max_spare` is over [`MAX_CAPACITY`].
     pub fn with_max_spare(max_spare: usize) -> Result<Self, Error> {
-        at_most("max_spare", max_spare, MAX_CAPACITY)?;
+        check_at_most("max_spare", max_spare, MAX_CAPACITY)?;
         Ok(Self { max_spare, ..Self::new() })
     }
 
@@ -89,8 +89,8 @@ impl<T> PlainPool<T> {
     ///
     /// As for `prefill`.
     pub fn prefill_with(&mut self, count: usize, create: impl FnMut() -> T) -> Result<(), Error> {
-        at_most("the prefill count", count, self.max_spare)?;
-        make_room(&mut self.spares, count)?;
+        check_at_most("the prefill count", count, self.max_spare)?;
+        try_reserve_total(&mut self.spares, count)?;
         self.spares.resize_with(count.max(self.spares.len()), create);
         Ok(())
     }

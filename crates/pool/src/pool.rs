@@ -2,13 +2,13 @@
 
 use alloc::vec::Vec;
 
-use crate::ages::Ages;
-use crate::error::{at_most, make_room};
-use crate::slots::Slots;
+use crate::age_list::AgeList;
+use crate::error::{check_at_most, try_reserve_total};
+use crate::slots::SlotMap;
 use crate::{Counts, Error, Handle, MAX_CAPACITY, Recycle};
 
 /// What an empty pool first grows to: enough to skip the smallest reallocations.
-const FIRST_CAPACITY: usize = 8;
+const INITIAL_CAPACITY: usize = 8;
 
 /// What a [`Pool`] does when it is asked for an object and as many are live as its capacity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,7 +29,7 @@ pub enum WhenFull {
 /// Acquiring, releasing and looking up take constant time. A new object goes to the end of the
 /// slice; [`release`](Self::release) fills the gap with the last one, and [`retain`](Self::retain)
 /// keeps the order. Order and handles depend only on the calls made, so a clone or a loaded save
-/// goes on exactly as the original does.
+/// behaves exactly as the original does.
 ///
 /// ```
 /// use evenstep_pool::{Pool, WhenFull};
@@ -47,9 +47,9 @@ pub struct Pool<T> {
     /// The `live` objects, then the spare ones. Never more than `capacity` in all.
     pub(crate) objects: Vec<T>,
     pub(crate) live: usize,
-    pub(crate) slots: Slots,
+    pub(crate) slots: SlotMap,
     /// Kept only under `WhenFull::ReplaceOldest`, so that other pools do not pay for it.
-    pub(crate) ages: Ages,
+    pub(crate) ages: AgeList,
     pub(crate) capacity: usize,
     pub(crate) when_full: WhenFull,
     pub(crate) peak: usize,
@@ -90,8 +90,8 @@ impl<T> Pool<T> {
         Self {
             objects: Vec::new(),
             live: 0,
-            slots: Slots::new(),
-            ages: Ages::new(),
+            slots: SlotMap::new(),
+            ages: AgeList::new(),
             capacity: 0,
             when_full: WhenFull::Grow,
             peak: 0,
@@ -106,7 +106,7 @@ impl<T> Pool<T> {
     ///
     /// If `capacity` is over [`MAX_CAPACITY`], or more than memory holds.
     pub fn with_capacity(capacity: usize, when_full: WhenFull) -> Result<Self, Error> {
-        at_most("capacity", capacity, MAX_CAPACITY)?;
+        check_at_most("capacity", capacity, MAX_CAPACITY)?;
         let mut pool = Self { when_full, ..Self::new() };
         pool.reserve(capacity)?;
         Ok(pool)
@@ -118,7 +118,7 @@ impl<T> Pool<T> {
     ///
     /// As for `prefill`.
     pub fn prefill_with(&mut self, count: usize, create: impl FnMut() -> T) -> Result<(), Error> {
-        at_most("the prefill count", count, self.limit())?;
+        check_at_most("the prefill count", count, self.max_capacity())?;
         self.reserve(count)?;
         self.objects.resize_with(count.max(self.objects.len()), create);
         Ok(())
@@ -181,7 +181,7 @@ impl<T> Pool<T> {
 
     /// [`retain`](Self::retain), with each object's handle.
     pub fn retain_entries(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool) {
-        // Nothing is released until all are visited, so the pool is whole even if `keep` panics.
+        // Nothing is released until all are visited, so the pool is valid even if `keep` panics.
         let mut kept = 0;
         for position in 0..self.live {
             let handle = self.slots.handle(self.slots.by_position[position]);
@@ -233,19 +233,19 @@ impl<T> Pool<T> {
     #[inline]
     fn next_position(&mut self) -> Result<usize, Error> {
         if self.live == self.objects.len() {
-            self.miss()?;
+            self.handle_miss()?;
         }
         Ok(self.live)
     }
 
     /// Counts a request that found no spare, and makes room for it if the pool is full.
     #[cold]
-    fn miss(&mut self) -> Result<(), Error> {
+    fn handle_miss(&mut self) -> Result<(), Error> {
         self.misses = self.misses.saturating_add(1);
         if self.live < self.capacity {
             return Ok(());
         }
-        if self.capacity < self.limit() {
+        if self.capacity < self.max_capacity() {
             return self.grow();
         }
         let oldest = self.ages.oldest_first().next().ok_or(Error::Full { capacity: self.live })?;
@@ -255,7 +255,7 @@ impl<T> Pool<T> {
 
     fn grow(&mut self) -> Result<(), Error> {
         let from = self.capacity;
-        let to = (from * 2).clamp(FIRST_CAPACITY, MAX_CAPACITY);
+        let to = (from * 2).clamp(INITIAL_CAPACITY, MAX_CAPACITY);
         self.reserve(to)?;
         #[cfg(feature = "tracing")]
         tracing::debug!(
@@ -265,15 +265,15 @@ impl<T> Pool<T> {
     }
 
     /// The largest capacity that this pool may reach.
-    fn limit(&self) -> usize {
+    fn max_capacity(&self) -> usize {
         if self.when_full == WhenFull::Grow { MAX_CAPACITY } else { self.capacity }
     }
 
     fn reserve(&mut self, capacity: usize) -> Result<(), Error> {
-        make_room(&mut self.objects, capacity)?;
-        self.slots.make_room(capacity)?;
+        try_reserve_total(&mut self.objects, capacity)?;
+        self.slots.try_reserve_total(capacity)?;
         if self.when_full == WhenFull::ReplaceOldest {
-            self.ages.make_room(capacity)?;
+            self.ages.try_reserve_total(capacity)?;
         }
         self.capacity = self.capacity.max(capacity);
         Ok(())

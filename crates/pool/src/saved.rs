@@ -1,16 +1,16 @@
-//! Saving and loading. A save holds no redundant link, and all that it does hold is checked, so a
-//! pool that loads is as sound as one that was built by calls.
+//! Saving and loading. A save holds no redundant links, and everything in it is checked. So a
+//! loaded pool has the same invariants as one that was built by calls.
 
 use alloc::{format, string::String, vec, vec::Vec};
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::ages::Ages;
-use crate::slots::{Slot, Slots};
+use crate::age_list::AgeList;
+use crate::slots::{Slot, SlotMap};
 use crate::{Handle, MAX_CAPACITY, Pool, WhenFull};
 
-/// The saved form: of borrowed parts when writing, and of owned ones when reading.
+/// The saved form. Its parts are borrowed when writing, and owned when reading.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Pool", deny_unknown_fields)]
 struct Saved<Objects, Order> {
@@ -78,7 +78,7 @@ impl<T: Serialize> Serialize for Pool<T> {
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Pool<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let pool = Saved::<Vec<T>, Vec<u32>>::deserialize(deserializer)?.into_pool();
-        pool.map_err(|fault| D::Error::custom(format_args!("damaged pool: {fault}")))
+        pool.map_err(|cause| D::Error::custom(format_args!("damaged pool: {cause}")))
     }
 }
 
@@ -90,7 +90,7 @@ impl<T> Saved<Vec<T>, Vec<u32>> {
             ages: self.checked_ages()?,
             live: self.objects.len(),
             objects: self.objects,
-            slots: Slots { by_number, by_position: self.order },
+            slots: SlotMap { by_number, by_position: self.order },
             capacity: self.capacity,
             when_full: self.when_full,
             peak: self.peak,
@@ -114,8 +114,8 @@ impl<T> Saved<Vec<T>, Vec<u32>> {
         }
     }
 
-    /// Each slot is in `order` once, with an odd generation exactly if it has an object, or else
-    /// is retired.
+    /// Each slot must be retired or be in `order` once. Its generation must be odd if it has an
+    /// object, and even if not.
     fn checked_slots(&self) -> Result<Vec<Slot>, String> {
         const UNLISTED: u32 = u32::MAX;
         let unlisted = |&generation| Slot { position: UNLISTED, generation };
@@ -139,19 +139,20 @@ impl<T> Saved<Vec<T>, Vec<u32>> {
         }
     }
 
-    fn checked_ages(&self) -> Result<Ages, String> {
-        let due = if self.when_full == WhenFull::ReplaceOldest { self.objects.len() } else { 0 };
+    fn checked_ages(&self) -> Result<AgeList, String> {
+        let expected =
+            if self.when_full == WhenFull::ReplaceOldest { self.objects.len() } else { 0 };
         let listed = self.oldest_first.len();
-        if listed != due {
-            return Err(format!("oldest_first has {listed} slots, but must have {due}"));
+        if listed != expected {
+            return Err(format!("oldest_first has {listed} slots, but must have {expected}"));
         }
-        let mut awaited = vec![false; self.generations.len()];
-        for &number in &self.order[..due] {
-            awaited[number as usize] = true;
+        let mut unseen = vec![false; self.generations.len()];
+        for &number in &self.order[..expected] {
+            unseen[number as usize] = true;
         }
-        let mut ages = Ages::new();
+        let mut ages = AgeList::new();
         for &number in &self.oldest_first {
-            if !awaited.get_mut(number as usize).is_some_and(core::mem::take) {
+            if !unseen.get_mut(number as usize).is_some_and(core::mem::take) {
                 return Err(format!("slot {number} in oldest_first is not in use, or is repeated"));
             }
             ages.push(number);

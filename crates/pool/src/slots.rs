@@ -1,8 +1,8 @@
-//! The two-way table between handles and positions in a pool's slice.
+//! A generational slot map: the two-way table between handles and positions in a pool's slice.
 
 use alloc::vec::Vec;
 
-use crate::error::make_room;
+use crate::error::try_reserve_total;
 use crate::{Error, Handle};
 
 #[derive(Clone, Copy, Debug)]
@@ -14,20 +14,20 @@ pub(crate) struct Slot {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Slots {
+pub(crate) struct SlotMap {
     pub(crate) by_number: Vec<Slot>,
-    /// The slot of each live object, then the free slots in the order in which they will be used.
+    /// The slot of each live object, then the free list: free slots, in the order of their reuse.
     pub(crate) by_position: Vec<u32>,
 }
 
-impl Slots {
+impl SlotMap {
     pub(crate) const fn new() -> Self {
         Self { by_number: Vec::new(), by_position: Vec::new() }
     }
 
-    pub(crate) fn make_room(&mut self, count: usize) -> Result<(), Error> {
-        make_room(&mut self.by_number, count)?;
-        make_room(&mut self.by_position, count)
+    pub(crate) fn try_reserve_total(&mut self, count: usize) -> Result<(), Error> {
+        try_reserve_total(&mut self.by_number, count)?;
+        try_reserve_total(&mut self.by_position, count)
     }
 
     #[inline]
@@ -45,13 +45,13 @@ impl Slots {
     /// Takes the next free slot, for the object at `position`, just past the live ones.
     #[inline]
     pub(crate) fn occupy<T>(&mut self, position: usize) -> Handle<T> {
-        let number = self.by_position.get(position).copied().unwrap_or_else(|| self.add());
+        let number = self.by_position.get(position).copied().unwrap_or_else(|| self.add_slot());
         let slot = &mut self.by_number[number as usize];
         *slot = Slot { position: position as u32, generation: slot.generation + 1 };
         Handle::new(number, slot.generation)
     }
 
-    /// Frees the slot at `position`, and moves that of the `last` live object into its place.
+    /// Frees the slot at `position`, and moves the slot at `last`, the last live one, there.
     #[inline]
     pub(crate) fn vacate(&mut self, number: u32, position: usize, last: usize) {
         let moved = core::mem::replace(&mut self.by_position[last], number);
@@ -75,14 +75,14 @@ impl Slots {
     }
 
     #[cold]
-    fn add(&mut self) -> u32 {
+    fn add_slot(&mut self) -> u32 {
         let number = self.by_number.len() as u32;
         self.by_number.push(Slot { position: 0, generation: 0 });
         self.by_position.push(number);
         number
     }
 
-    /// Takes a slot out of use for good once its generations run out: starting them again would
+    /// Takes a slot out of use forever once its generations run out: starting them again would
     /// revive old handles. This costs 8 bytes for every 2^31 releases.
     #[cold]
     fn retire(&mut self, position: usize) {

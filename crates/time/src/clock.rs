@@ -30,8 +30,8 @@ pub trait Clock {
         }
     }
 
-    /// Whether waiting moves this clock instead of taking real time. Code that blocks on something
-    /// else, such as a channel, asks so that it does not wait for time that will never pass.
+    /// Whether waiting moves this clock instead of taking real time. Check this before blocking on
+    /// something else, such as a channel: simulated time would not pass meanwhile.
     fn is_simulated(&self) -> bool {
         false
     }
@@ -103,13 +103,13 @@ impl ManualClock {
 
     /// Moves the clock forward. It saturates at 584 years.
     pub fn advance(&self, by: Duration) {
-        let by = nanos::of(by);
+        let by = nanos::from_duration(by);
         let _ = self.nanos.fetch_update(SeqCst, SeqCst, |now| Some(now.saturating_add(by)));
     }
 
     /// Sets the time, which may be earlier than it was.
     pub fn set(&self, now: Duration) {
-        self.nanos.store(nanos::of(now), SeqCst);
+        self.nanos.store(nanos::from_duration(now), SeqCst);
     }
 }
 
@@ -123,7 +123,7 @@ impl Clock for ManualClock {
     }
 
     fn spin_until(&self, deadline: Duration) -> Duration {
-        self.nanos.fetch_max(nanos::of(deadline), SeqCst);
+        self.nanos.fetch_max(nanos::from_duration(deadline), SeqCst);
         self.now()
     }
 

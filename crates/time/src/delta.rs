@@ -21,7 +21,7 @@ pub struct DeltaTimer {
 }
 
 impl DeltaTimer {
-    /// Below 10 FPS a game had better slow down than move in leaps.
+    /// Below 10 FPS it is better for a game to slow down than to move in jumps.
     pub const DEFAULT_CLAMP: Duration = Duration::from_millis(100);
 
     /// A timer that has seen no timestamp.
@@ -57,7 +57,8 @@ impl DeltaTimer {
 
     /// Makes the next timestamp a first one, as after a loading screen.
     pub fn reset(&mut self) {
-        (self.latest, self.raw) = (None, Duration::ZERO);
+        self.latest = None;
+        self.raw = Duration::ZERO;
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use crate::sleeper::{Sleeper, block_until};
 use crate::{Clock, Rate, Timestamp, Wake};
 
-/// A frame this close to its deadline takes the deadline as its timestamp. Nobody sees less.
-const ON_TIME: Duration = Duration::from_millis(1);
+/// A frame at most this late takes its deadline as its timestamp: the difference cannot be seen.
+const ON_TIME_TOLERANCE: Duration = Duration::from_millis(1);
 /// Event loops round their timeouts to a millisecond, and may then wake late as well.
 const EVENT_LOOP_MARGIN: Duration = Duration::from_millis(2);
 
@@ -37,20 +37,20 @@ const EVENT_LOOP_MARGIN: Duration = Duration::from_millis(2);
 pub struct Limiter {
     rate: Option<Rate>,
     eco: bool,
-    grid: Option<Grid>,
+    grid: Option<DeadlineGrid>,
     sleeper: Sleeper,
 }
 
 /// Frame `n` is due at `origin + rate.time_of(n)`.
 #[derive(Clone, Copy, Debug)]
-struct Grid {
+struct DeadlineGrid {
     origin: Duration,
     /// The last frame that was let through or skipped.
-    passed: u64,
+    last_frame: u64,
     last_poll: Duration,
 }
 
-impl Grid {
+impl DeadlineGrid {
     fn time_of(&self, rate: Rate, frame: u64) -> Duration {
         self.origin.saturating_add(rate.time_of(frame))
     }
@@ -87,17 +87,19 @@ impl Limiter {
             return;
         }
         if let (Some(grid), Some(old)) = (&mut self.grid, self.rate) {
-            (grid.origin, grid.passed) = (grid.time_of(old, grid.passed), 0);
+            grid.origin = grid.time_of(old, grid.last_frame);
+            grid.last_frame = 0;
         }
         self.rate = rate;
     }
 
-    /// Starts the grid afresh: the next frame is due one period after `now`.
+    /// Starts a new grid: the next frame is due one period after `now`.
     pub fn restart(&mut self, now: Duration) {
-        self.grid = Some(Grid { origin: now, passed: 0, last_poll: now });
+        self.grid = Some(DeadlineGrid { origin: now, last_frame: 0, last_poll: now });
     }
 
-    /// Forgets the grid, so that the next wait or poll is a first one. Keeps what it has learned.
+    /// Forgets the grid, so that the next wait or poll starts a new one. The learned
+    /// [`margin`](Self::margin) stays.
     pub fn reset(&mut self) {
         self.grid = None;
     }
@@ -105,7 +107,7 @@ impl Limiter {
     /// When the next frame is due. `None` means at once: there is no limit, or no frame yet.
     pub fn deadline(&self) -> Option<Duration> {
         let grid = self.grid?;
-        Some(grid.time_of(self.rate?, grid.passed.saturating_add(1)))
+        Some(grid.time_of(self.rate?, grid.last_frame.saturating_add(1)))
     }
 
     /// When a host that waits in an event loop should stop doing so and call [`wait`](Self::wait),
@@ -128,12 +130,12 @@ impl Limiter {
             clock.sleep(duration);
             false
         };
-        self.wait_or(clock, sleep).expect("a plain sleep never breaks off")
+        self.wait_or(clock, sleep).expect("a plain sleep is never interrupted")
     }
 
     /// As [`wait`](Self::wait), but the long sleep is yours: `block` waits up to the time it is
-    /// given, on a channel perhaps, and returns true to break off. The result is then `None`, and
-    /// the deadline stands.
+    /// given, on a channel perhaps, and returns true to interrupt the wait. The result is then
+    /// `None`, and the deadline stays the same.
     #[inline]
     pub fn wait_or(
         &mut self,
@@ -141,20 +143,20 @@ impl Limiter {
         block: impl FnMut(Duration) -> bool,
     ) -> Option<Wake> {
         let (Some(rate), Some(deadline)) = (self.rate, self.deadline()) else {
-            return Some(self.pass_at_once(clock.now()));
+            return Some(self.wake_at_once(clock.now()));
         };
         let period = rate.period();
         let reached = if self.eco {
             block_until(clock, deadline, block)
         } else {
-            self.sleeper.approach(clock, deadline, period, block)
+            self.sleeper.sleep_until_spin(clock, deadline, period, block)
         };
         if !reached {
             return None;
         }
-        // Whatever follows the spin makes the frame late, so the usual case is worked out first.
-        let latest_on_time = deadline.saturating_add(ON_TIME.min(period / 4));
-        self.pass_one();
+        // Any work after the spin delays the frame, so all that an on-time frame needs comes first.
+        let latest_on_time = deadline.saturating_add(ON_TIME_TOLERANCE.min(period / 4));
+        self.advance_deadline();
         let now = clock.spin_until(deadline);
         let mut timestamp = Timestamp::exact(deadline);
         if now > latest_on_time {
@@ -171,26 +173,26 @@ impl Limiter {
     pub fn poll(&mut self, now: Duration) -> Option<Wake> {
         let (Some(rate), Some(deadline), Some(grid)) = (self.rate, self.deadline(), &mut self.grid)
         else {
-            return Some(self.pass_at_once(now));
+            return Some(self.wake_at_once(now));
         };
         let poll_interval = now.saturating_sub(grid.last_poll).min(rate.period());
         grid.last_poll = now;
         if now.saturating_add(poll_interval / 2) < deadline {
             return None;
         }
-        self.pass_one();
+        self.advance_deadline();
         self.skip_missed(rate, now);
         Some(Wake { now, deadline: Some(deadline), timestamp: now.into() })
     }
 
-    fn pass_at_once(&mut self, now: Duration) -> Wake {
+    fn wake_at_once(&mut self, now: Duration) -> Wake {
         self.restart(now);
         Wake { now, deadline: None, timestamp: now.into() }
     }
 
-    fn pass_one(&mut self) {
+    fn advance_deadline(&mut self) {
         if let Some(grid) = &mut self.grid {
-            grid.passed = grid.passed.saturating_add(1);
+            grid.last_frame = grid.last_frame.saturating_add(1);
         }
     }
 
@@ -198,9 +200,9 @@ impl Limiter {
     #[inline(never)]
     fn skip_missed(&mut self, rate: Rate, now: Duration) {
         let Some(grid) = &mut self.grid else { return };
-        let count = rate.count_in(now.saturating_sub(grid.origin)).saturating_sub(grid.passed);
+        let count = rate.count_in(now.saturating_sub(grid.origin)).saturating_sub(grid.last_frame);
         if count > 0 {
-            grid.passed += count;
+            grid.last_frame += count;
             tracing::trace!(target: "evenstep::time", count, "deadlines skipped");
         }
     }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use crate::ratio::{Limits, Ratio, conversions};
+use crate::ratio::{Ratio, RatioLimits, conversions};
 use crate::{Error, nanos};
 
-const LIMITS: Limits = Limits {
+const LIMITS: RatioLimits = RatioLimits {
     field: "rate",
     rule: "from 1/3600 to 1000000 Hz",
     min: Rate::MIN.0,
@@ -50,8 +50,9 @@ impl Rate {
     /// # Errors
     /// If the period is under a microsecond or over an hour.
     pub fn from_period(period: Duration) -> Result<Self, Error> {
-        let refuse = |_| Error::invalid("period", format!("{period:?}"), "from 1 µs to 1 hour");
-        LIMITS.ratio(nanos::PER_SECOND, period.as_nanos(), "").map(Self).map_err(refuse)
+        let out_of_range =
+            |_| Error::invalid("period", format!("{period:?}"), "from 1 µs to 1 hour");
+        LIMITS.check(nanos::PER_SECOND, period.as_nanos(), "").map(Self).map_err(out_of_range)
     }
 
     /// The numerator, in lowest terms.
@@ -72,12 +73,12 @@ impl Rate {
     /// How long `n` periods take, rounded down to the nanosecond. Saturates at 584 years.
     pub fn time_of(self, n: u64) -> Duration {
         let scaled = (u128::from(n) * nanos::PER_SECOND).saturating_mul(self.0.den.into());
-        nanos::duration(scaled / u128::from(self.0.num))
+        nanos::to_duration(scaled / u128::from(self.0.num))
     }
 
     /// How many periods have ended by `time`: the largest `n` with `time_of(n) <= time`.
     pub fn count_in(self, time: Duration) -> u64 {
-        let scaled = (u128::from(nanos::of(time)) + 1) * u128::from(self.0.num) - 1;
+        let scaled = (u128::from(nanos::from_duration(time)) + 1) * u128::from(self.0.num) - 1;
         (scaled / (nanos::PER_SECOND * u128::from(self.0.den))) as u64
     }
 

@@ -54,8 +54,8 @@ impl fmt::Debug for Ratio {
     }
 }
 
-/// The values that one kind of ratio may take, and the words of its errors.
-pub(crate) struct Limits {
+/// The values that one kind of ratio may take, and the text of its errors.
+pub(crate) struct RatioLimits {
     pub(crate) field: &'static str,
     pub(crate) rule: &'static str,
     pub(crate) min: Ratio,
@@ -63,77 +63,77 @@ pub(crate) struct Limits {
     pub(crate) allows_zero: bool,
 }
 
-impl Limits {
-    pub(crate) fn refuse(&self, shown: impl fmt::Display) -> Error {
-        Error::invalid(self.field, shown, self.rule)
+impl RatioLimits {
+    pub(crate) fn out_of_range(&self, input: impl fmt::Display) -> Error {
+        Error::invalid(self.field, input, self.rule)
     }
 
-    /// Reduces and checks `num / den`. An error quotes `shown`.
-    pub(crate) fn ratio(
+    /// Reduces and checks `num / den`. An error quotes `input`.
+    pub(crate) fn check(
         &self,
         num: u128,
         den: u128,
-        shown: impl fmt::Display,
+        input: impl fmt::Display,
     ) -> Result<Ratio, Error> {
         if den == 0 {
-            return Err(self.refuse(shown));
+            return Err(self.out_of_range(input));
         }
         let divisor = gcd(num, den);
         let (num, den) = (num / divisor, den / divisor);
         if num.max(den) > MAX_TERM {
-            let rule = if self.holds(num as f64 / den as f64) { TERM_RULE } else { self.rule };
-            return Err(Error::invalid(self.field, shown, rule));
+            let rule = if self.contains(num as f64 / den as f64) { TERM_RULE } else { self.rule };
+            return Err(Error::invalid(self.field, input, rule));
         }
         let ratio = Ratio { num: num as u64, den: den as u64 };
         if (self.min..=self.max).contains(&ratio) || (self.allows_zero && num == 0) {
             Ok(ratio)
         } else {
-            Err(self.refuse(shown))
+            Err(self.out_of_range(input))
         }
     }
 
-    fn holds(&self, value: f64) -> bool {
+    fn contains(&self, value: f64) -> bool {
         (self.min.as_f64()..=self.max.as_f64()).contains(&value)
             || (self.allows_zero && value == 0.0)
     }
 
-    /// The first convergent of the continued fraction of `value` that is within `precision` of it,
-    /// relatively. So 59.94 gives 2997/50, and `60000.0 / 1001.0` gives 60000/1001.
-    pub(crate) fn float(
+    /// The first convergent of the continued fraction of `value` whose relative error is at most
+    /// `precision`. So 59.94 gives 2997/50, and `60000.0 / 1001.0` gives 60000/1001.
+    pub(crate) fn approximate(
         &self,
         value: f64,
         precision: f64,
-        shown: impl fmt::Display,
+        input: impl fmt::Display,
     ) -> Result<Ratio, Error> {
-        if !self.holds(value) {
-            return Err(self.refuse(shown));
+        if !self.contains(value) {
+            return Err(self.out_of_range(input));
         }
-        // Any float within the limits is a whole number of these.
+        // Any float within the limits is a whole multiple of 1 / SCALE.
         const SCALE: u128 = 1 << 80;
         let (mut dividend, mut divisor) = ((value * SCALE as f64) as u128, SCALE);
-        let (mut before, mut best) = ((0, 1), (1, 0));
+        let (mut previous, mut current) = ((0, 1), (1, 0));
         while divisor != 0 {
-            let whole = dividend / divisor;
+            let quotient = dividend / divisor;
             (dividend, divisor) = (divisor, dividend % divisor);
-            let next = (whole * best.0 + before.0, whole * best.1 + before.1);
+            let next = (quotient * current.0 + previous.0, quotient * current.1 + previous.1);
             if next.0.max(next.1) > MAX_TERM {
                 break;
             }
-            (before, best) = (best, next);
-            if (best.0 as f64 / best.1 as f64 - value).abs() <= value * precision {
+            (previous, current) = (current, next);
+            if (current.0 as f64 / current.1 as f64 - value).abs() <= value * precision {
                 break;
             }
         }
-        self.ratio(best.0, best.1, shown)
+        self.check(current.0, current.1, input)
     }
 
     /// Reads `60`, `59.94` or `60000/1001`, exactly.
     pub(crate) fn parse(&self, text: &str) -> Result<Ratio, Error> {
-        let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
-        match (decimal(top.trim()), decimal(bottom.trim())) {
-            (Some(top), Some(bottom)) => self.ratio(top.0 * bottom.1, top.1 * bottom.0, text),
+        let (num, den) = text.split_once('/').unwrap_or((text, "1"));
+        match (parse_decimal(num.trim()), parse_decimal(den.trim())) {
+            (Some(num), Some(den)) => self.check(num.0 * den.1, num.1 * den.0, text),
             _ => Err(match text.trim().parse::<f64>() {
-                Ok(value) if !self.holds(value) => self.refuse(text),
+                Ok(value) if !self.contains(value) => self.out_of_range(text),
                 _ if text.bytes().filter(u8::is_ascii_digit).count() > 19 => {
                     Error::invalid(self.field, text, TERM_RULE)
                 }
@@ -143,8 +143,8 @@ impl Limits {
     }
 }
 
-/// A plain decimal as its digits and a power of ten, each within 64 bits.
-fn decimal(text: &str) -> Option<(u128, u128)> {
+/// A plain decimal as a fraction: 59.94 gives (5994, 100). Each term must fit in 64 bits.
+fn parse_decimal(text: &str) -> Option<(u128, u128)> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     if whole.is_empty() && fraction.is_empty() {
         return None;
@@ -189,8 +189,8 @@ macro_rules! conversions {
             type Error = Error;
 
             fn try_from(value: $whole) -> Result<Self, Error> {
-                let num = u128::try_from(value).map_err(|_| $limits.refuse(value))?;
-                $limits.ratio(num, 1, value).map(Self)
+                let num = u128::try_from(value).map_err(|_| $limits.out_of_range(value))?;
+                $limits.check(num, 1, value).map(Self)
             }
         }
 
@@ -199,9 +199,9 @@ macro_rules! conversions {
             type Error = Error;
 
             fn try_from((num, den): ($whole, $whole)) -> Result<Self, Error> {
-                let shown = format_args!("{num}/{den}");
-                let term = |term| u128::try_from(term).map_err(|_| $limits.refuse(shown));
-                $limits.ratio(term(num)?, term(den)?, shown).map(Self)
+                let input = format_args!("{num}/{den}");
+                let term = |term| u128::try_from(term).map_err(|_| $limits.out_of_range(input));
+                $limits.check(term(num)?, term(den)?, input).map(Self)
             }
         }
     )*};
@@ -211,7 +211,7 @@ macro_rules! conversions {
             type Error = Error;
 
             fn try_from(value: $float) -> Result<Self, Error> {
-                $limits.float(value.into(), <$float>::EPSILON.into(), value).map(Self)
+                $limits.approximate(value.into(), <$float>::EPSILON.into(), value).map(Self)
             }
         }
     )*};

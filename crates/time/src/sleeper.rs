@@ -8,66 +8,67 @@ use std::time::Duration;
 use crate::Clock;
 
 /// Naps this short keep a core, or a virtual machine's host, from idling deeply.
-const LONGEST_NAP: Duration = Duration::from_micros(150);
+const MAX_NAP: Duration = Duration::from_micros(150);
 /// A sleep shorter than this costs as much CPU as spinning through it.
-const SHORTEST_NAP: Duration = Duration::from_micros(5);
+const MIN_NAP: Duration = Duration::from_micros(5);
 
-/// A running quantile of how late sleeps end. It moves by a fixed factor whatever the size of a
-/// miss, so that one huge oversleep counts no more than a small one.
+/// A running estimate of a high quantile of how late sleeps end, used as a margin. A sleep that
+/// overruns it is a miss. The estimate moves by a fixed factor whatever the size of a miss, so that
+/// one huge oversleep counts no more than a small one.
 #[derive(Clone, Debug)]
-struct Margin {
+struct OversleepQuantile {
     seconds: f64,
-    /// The share of sleeps that may overrun the margin.
-    miss_share: f64,
-    limit: f64,
+    /// The fraction of sleeps that may overrun the margin.
+    miss_rate: f64,
+    max_seconds: f64,
 }
 
-impl Margin {
+impl OversleepQuantile {
     /// The growth after a miss.
     const GAIN: f64 = 0.2;
-    const LEAST: f64 = 1e-6;
+    const MIN_SECONDS: f64 = 1e-6;
 
-    /// For the long sleep. Naps are cheap, so few misses are allowed. The limit covers systems
+    /// For the long sleep. Naps are cheap, so few misses are allowed. The maximum covers systems
     /// whose timers fire once a millisecond.
-    const SLEEP: Self = Self { seconds: 200e-6, miss_share: 0.03, limit: 2e-3 };
+    const SLEEP: Self = Self { seconds: 200e-6, miss_rate: 0.03, max_seconds: 2e-3 };
     /// For naps. This margin is spun through, and a miss costs only microseconds.
-    const NAP: Self = Self { seconds: 30e-6, miss_share: 0.04, limit: 1e-3 };
+    const NAP: Self = Self { seconds: 30e-6, miss_rate: 0.04, max_seconds: 1e-3 };
 
     fn get(&self) -> Duration {
         Duration::from_nanos((self.seconds * 1e9) as u64)
     }
 
-    fn learn(&mut self, oversleep: Duration) {
+    fn update(&mut self, oversleep: Duration) {
         let missed = f64::from(oversleep > self.get());
-        self.seconds *= 1.0 + Self::GAIN * (missed - self.miss_share);
-        self.seconds = self.seconds.clamp(Self::LEAST, self.limit);
+        self.seconds *= 1.0 + Self::GAIN * (missed - self.miss_rate);
+        self.seconds = self.seconds.clamp(Self::MIN_SECONDS, self.max_seconds);
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sleeper {
-    sleep: Margin,
-    nap: Margin,
+    sleep: OversleepQuantile,
+    nap: OversleepQuantile,
 }
 
 impl Sleeper {
     pub(crate) const fn new() -> Self {
-        Self { sleep: Margin::SLEEP, nap: Margin::NAP }
+        Self { sleep: OversleepQuantile::SLEEP, nap: OversleepQuantile::NAP }
     }
 
     /// How long before a deadline the long sleep ends.
     pub(crate) fn margin(&self, period: Duration) -> Duration {
-        self.sleep.get().min(period / 4) + self.spin(period)
+        self.sleep.get().min(period / 4) + self.spin_margin(period)
     }
 
     /// Both margins are bounded by the period, so that some sleep always remains to learn from.
-    fn spin(&self, period: Duration) -> Duration {
+    fn spin_margin(&self, period: Duration) -> Duration {
         self.nap.get().min(period / 4)
     }
 
     /// Sleeps until only the spin to `deadline` remains. False if `block`, which does the long
-    /// sleep, broke off.
-    pub(crate) fn approach(
+    /// sleep, was interrupted.
+    pub(crate) fn sleep_until_spin(
         &mut self,
         clock: &(impl Clock + ?Sized),
         deadline: Duration,
@@ -79,33 +80,34 @@ impl Sleeper {
             if !block_until(clock, sleep_end, block) {
                 return false;
             }
-            self.sleep.learn(clock.now().saturating_sub(sleep_end));
+            self.sleep.update(clock.now().saturating_sub(sleep_end));
         }
-        let spin_start = deadline.saturating_sub(self.spin(period));
+        let spin_start = deadline.saturating_sub(self.spin_margin(period));
         let mut now = clock.now();
-        while spin_start.saturating_sub(now) >= SHORTEST_NAP {
-            let nap = (spin_start - now).min(LONGEST_NAP);
+        while spin_start.saturating_sub(now) >= MIN_NAP {
+            let nap = (spin_start - now).min(MAX_NAP);
             let nap_end = now + nap;
             clock.sleep(nap);
             now = clock.now();
-            self.nap.learn(now.saturating_sub(nap_end));
+            self.nap.update(now.saturating_sub(nap_end));
         }
         true
     }
 }
 
-/// Calls `block` until it is `end`, since a sleep may end early. False if `block` broke off.
+/// Calls `block` until the clock reaches `end`, since a sleep may end early. False if `block` was
+/// interrupted.
 pub(crate) fn block_until(
     clock: &(impl Clock + ?Sized),
     end: Duration,
     mut block: impl FnMut(Duration) -> bool,
 ) -> bool {
     loop {
-        let left = end.saturating_sub(clock.now());
-        if left.is_zero() {
+        let remaining = end.saturating_sub(clock.now());
+        if remaining.is_zero() {
             return true;
         }
-        if block(left) {
+        if block(remaining) {
             return false;
         }
     }

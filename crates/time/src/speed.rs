@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use crate::ratio::{Limits, Ratio, conversions};
+use crate::ratio::{Ratio, RatioLimits, conversions};
 use crate::{Error, nanos};
 
-const LIMITS: Limits = Limits {
+const LIMITS: RatioLimits = RatioLimits {
     field: "speed",
     rule: "0, or from 1/65536 to 65536",
     min: Speed::MIN.0,
@@ -29,8 +29,8 @@ impl Speed {
     pub const ZERO: Self = Self(Ratio { num: 0, den: 1 });
     /// Game time is real time.
     pub const NORMAL: Self = Self(Ratio { num: 1, den: 1 });
-    /// The lowest speed above zero. The limits are powers of two, so that halving or doubling up
-    /// to one and back again meets [`NORMAL`](Self::NORMAL).
+    /// The lowest speed above zero. Both limits are powers of two, so that doubling or halving from
+    /// either leads back to exactly [`NORMAL`](Self::NORMAL).
     pub const MIN: Self = Self(Ratio { num: 1, den: 65_536 });
     /// The highest speed: 18 hours a second.
     pub const MAX: Self = Self(Ratio { num: 65_536, den: 1 });
@@ -62,24 +62,24 @@ impl Speed {
     /// Twice this speed, up to [`MAX`](Self::MAX).
     #[must_use]
     pub fn doubled(self) -> Self {
-        self.or_nearest(self.0.num * 2, self.0.den)
+        self.with_nearest_valid(self.0.num * 2, self.0.den)
     }
 
     /// Half this speed, down to [`MIN`](Self::MIN). Zero stays zero.
     #[must_use]
     pub fn halved(self) -> Self {
-        self.or_nearest(self.0.num, self.0.den * 2)
+        self.with_nearest_valid(self.0.num, self.0.den * 2)
     }
 
-    fn or_nearest(self, num: u64, den: u64) -> Self {
+    fn with_nearest_valid(self, num: u64, den: u64) -> Self {
         let within_limits = (num as f64 / den as f64).clamp(Self::MIN.as_f64(), Self::MAX.as_f64());
         Self::new(num, den).or_else(|_| within_limits.try_into()).unwrap_or(self)
     }
 
     /// The game time that passes in `real` time, rounded down to the nanosecond.
     pub fn scale(self, real: Duration) -> Duration {
-        let scaled = u128::from(nanos::of(real)) * u128::from(self.0.num);
-        nanos::duration(scaled / u128::from(self.0.den))
+        let scaled = u128::from(nanos::from_duration(real)) * u128::from(self.0.num);
+        nanos::to_duration(scaled / u128::from(self.0.den))
     }
 }
 

@@ -28,14 +28,14 @@ const WINDOW: Duration = Duration::from_secs(1);
 pub struct FrameStats {
     history: VecDeque<Duration>,
     histogram: Histogram,
-    run: Tally,
+    all_frames: FrameSum,
     min: Duration,
     max: Duration,
-    this_second: Tally,
-    last_second: Tally,
+    this_second: FrameSum,
+    last_second: FrameSum,
 }
 
-/// The spread of a set of frame lengths.
+/// Summary statistics of a set of frame lengths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -60,22 +60,22 @@ pub struct Summary {
 impl Summary {
     /// Frames over time, unless no time passed.
     pub fn fps(&self) -> Option<f64> {
-        Tally { count: self.count, total: self.total }.fps()
+        FrameSum { count: self.count, total: self.total }.fps()
     }
 
     /// The "1% low": the frame rate during the longest 1% of the frames.
     pub fn low_fps(&self) -> Option<f64> {
-        Tally { count: 1, total: self.worst_percent }.fps()
+        FrameSum { count: 1, total: self.worst_percent }.fps()
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Tally {
+struct FrameSum {
     count: u64,
     total: Duration,
 }
 
-impl Tally {
+impl FrameSum {
     fn add(&mut self, length: Duration) {
         self.count += 1;
         self.total = self.total.saturating_add(length);
@@ -86,15 +86,15 @@ impl Tally {
     }
 
     fn mean(self) -> Duration {
-        nanos::duration(self.total.as_nanos() / u128::from(self.count.max(1)))
+        nanos::to_duration(self.total.as_nanos() / u128::from(self.count.max(1)))
     }
 }
 
-impl FromIterator<Duration> for Tally {
+impl FromIterator<Duration> for FrameSum {
     fn from_iter<I: IntoIterator<Item = Duration>>(lengths: I) -> Self {
-        let mut tally = Self::default();
-        lengths.into_iter().for_each(|length| tally.add(length));
-        tally
+        let mut sum = Self::default();
+        lengths.into_iter().for_each(|length| sum.add(length));
+        sum
     }
 }
 
@@ -107,11 +107,11 @@ impl FrameStats {
         Self {
             history: VecDeque::with_capacity(Self::HISTORY),
             histogram: Histogram::new(),
-            run: Tally::default(),
+            all_frames: FrameSum::default(),
             min: Duration::MAX,
             max: Duration::ZERO,
-            this_second: Tally::default(),
-            last_second: Tally::default(),
+            this_second: FrameSum::default(),
+            last_second: FrameSum::default(),
         }
     }
 
@@ -121,9 +121,10 @@ impl FrameStats {
             self.history.pop_front();
         }
         self.history.push_back(length);
-        self.histogram.record(nanos::of(length));
-        self.run.add(length);
-        (self.min, self.max) = (self.min.min(length), self.max.max(length));
+        self.histogram.record(nanos::from_duration(length));
+        self.all_frames.add(length);
+        self.min = self.min.min(length);
+        self.max = self.max.max(length);
         self.this_second.add(length);
         if self.this_second.total >= WINDOW {
             self.last_second = std::mem::take(&mut self.this_second);
@@ -137,7 +138,7 @@ impl FrameStats {
 
     /// How many frames were recorded.
     pub fn count(&self) -> u64 {
-        self.run.count
+        self.all_frames.count
     }
 
     /// The length of the last frame.
@@ -152,7 +153,7 @@ impl FrameStats {
 
     /// The frame rate averaged over the last second, or over the history if that is shorter.
     pub fn fps(&self) -> Option<f64> {
-        let mut window = Tally::default();
+        let mut window = FrameSum::default();
         for length in self.history().rev() {
             window.add(length);
             if window.total >= WINDOW {
@@ -167,17 +168,20 @@ impl FrameStats {
         self.last_second.fps()
     }
 
-    /// The exact spread of the frames in the history. It sorts them, so ask once a frame at most.
+    /// An exact summary of the frames in the history. It sorts them, so ask once a frame at most.
     pub fn recent(&self) -> Option<Summary> {
         let mut buffer = [0; Self::HISTORY];
         let sorted = &mut buffer[..self.history.len()];
-        sorted.iter_mut().zip(self.history()).for_each(|(slot, length)| *slot = nanos::of(length));
+        sorted
+            .iter_mut()
+            .zip(self.history())
+            .for_each(|(slot, length)| *slot = nanos::from_duration(length));
         sorted.sort_unstable();
 
         let count = sorted.len();
         let at_rank = |rank: usize| Duration::from_nanos(sorted[rank - 1]);
-        let all: Tally = self.history().collect();
-        let worst: Tally = (0..count.div_ceil(100)).map(|i| at_rank(count - i)).collect();
+        let all: FrameSum = self.history().collect();
+        let worst: FrameSum = (0..count.div_ceil(100)).map(|i| at_rank(count - i)).collect();
         (count > 0).then(|| Summary {
             count: all.count,
             total: all.total,
@@ -190,13 +194,13 @@ impl FrameStats {
         })
     }
 
-    /// The spread of all frames. Percentiles and the worst percent are within 1%, the rest exact.
+    /// A summary of all frames. Percentiles and the worst percent are within 1%, the rest exact.
     pub fn overall(&self) -> Option<Summary> {
         Some(Summary {
-            count: self.run.count,
-            total: self.run.total,
+            count: self.all_frames.count,
+            total: self.all_frames.total,
             min: self.min,
-            mean: self.run.mean(),
+            mean: self.all_frames.mean(),
             p50: self.percentile(50.0)?,
             p99: self.percentile(99.0)?,
             worst_percent: self.worst_percent(),
@@ -210,7 +214,7 @@ impl FrameStats {
         if !(0.0..=100.0).contains(&percent) {
             return None;
         }
-        let rank = (percent / 100.0 * self.run.count as f64).ceil() as u64;
+        let rank = (percent / 100.0 * self.all_frames.count as f64).ceil() as u64;
         self.histogram.value_at_rank(rank.max(1)).map(|midpoint| self.clamp_to_range(midpoint))
     }
 
@@ -220,10 +224,11 @@ impl FrameStats {
     }
 
     fn worst_percent(&self) -> Duration {
-        let count = self.run.count.div_ceil(100);
+        let count = self.all_frames.count.div_ceil(100);
         let mut remaining = count;
         let mut total = 0;
-        for (midpoint, in_bucket) in self.histogram.descending_from(nanos::of(self.max)) {
+        for (midpoint, in_bucket) in self.histogram.descending_from(nanos::from_duration(self.max))
+        {
             let taken = remaining.min(in_bucket);
             total += self.clamp_to_range(midpoint).as_nanos() * u128::from(taken);
             remaining -= taken;
@@ -231,7 +236,7 @@ impl FrameStats {
                 break;
             }
         }
-        nanos::duration(total / u128::from(count))
+        nanos::to_duration(total / u128::from(count))
     }
 }
 

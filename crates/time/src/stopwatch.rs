@@ -19,23 +19,23 @@ use crate::{Clock, RealClock};
 #[derive(Clone, Debug)]
 pub struct Stopwatch<C = RealClock> {
     clock: C,
-    banked: Duration,
+    accumulated: Duration,
     running_since: Option<Duration>,
 }
 
 impl<C: Clock> Stopwatch<C> {
     /// A stopwatch that runs from now.
     pub fn started(clock: C) -> Self {
-        Self { running_since: Some(clock.now()), clock, banked: Duration::ZERO }
+        Self { running_since: Some(clock.now()), clock, accumulated: Duration::ZERO }
     }
 
     /// Stops counting, if it was.
     pub fn pause(&mut self) {
-        self.banked = self.elapsed();
+        self.accumulated = self.elapsed();
         self.running_since = None;
     }
 
-    /// Counts on from where it paused, if it did.
+    /// Continues counting, if it was paused.
     pub fn resume(&mut self) {
         self.running_since.get_or_insert_with(|| self.clock.now());
     }
@@ -54,13 +54,13 @@ impl<C: Clock> Stopwatch<C> {
     pub fn lap(&mut self) -> Duration {
         let now = self.clock.now();
         let elapsed = self.elapsed_at(now);
-        self.banked = Duration::ZERO;
+        self.accumulated = Duration::ZERO;
         self.running_since = self.running_since.map(|since| since.max(now));
         elapsed
     }
 
     fn elapsed_at(&self, now: Duration) -> Duration {
         let running = self.running_since.map(|since| now.saturating_sub(since));
-        self.banked.saturating_add(running.unwrap_or_default())
+        self.accumulated.saturating_add(running.unwrap_or_default())
     }
 }

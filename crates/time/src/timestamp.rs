@@ -40,7 +40,7 @@ impl From<Wake> for Timestamp {
     }
 }
 
-/// A [`Limiter`](crate::Limiter)'s word that a frame may begin.
+/// What a [`Limiter`](crate::Limiter) returns when a frame may begin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wake {
     pub(crate) now: Duration,

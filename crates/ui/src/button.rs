@@ -6,8 +6,8 @@ use evenstep_input::{Input, Key};
 use evenstep_render::{Canvas, Rect};
 
 use crate::Theme;
+use crate::hit_area::{HitArea, Interaction};
 use crate::label::draw_label;
-use crate::trigger::{Look, Trigger};
 
 /// Faint enough to read as unavailable, and strong enough still to be read.
 const DISABLED_OPACITY: f32 = 0.3;
@@ -28,12 +28,12 @@ const DISABLED_OPACITY: f32 = 0.3;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Button {
-    trigger: Trigger,
+    hit_area: HitArea,
     label: Cow<'static, str>,
-    shown_key: Option<Key>,
+    key_hint: Option<Key>,
     theme: Theme,
     enabled: bool,
-    look: Look,
+    interaction: Interaction,
     presses: u32,
 }
 
@@ -41,12 +41,12 @@ impl Button {
     /// An enabled button that fills `rect`.
     pub fn new(rect: Rect, label: impl Into<Cow<'static, str>>) -> Self {
         Self {
-            trigger: Trigger { rect, key: None },
+            hit_area: HitArea { rect, key: None },
             label: label.into(),
-            shown_key: None,
+            key_hint: None,
             theme: Theme::new(),
             enabled: true,
-            look: Look::Idle,
+            interaction: Interaction::Idle,
             presses: 0,
         }
     }
@@ -54,14 +54,14 @@ impl Button {
     /// Lets this key fire the button, and shows it.
     #[must_use]
     pub fn with_key(mut self, key: Key) -> Self {
-        self.trigger.key = Some(key);
+        self.hit_area.key = Some(key);
         self.with_key_hint(key)
     }
 
     /// Shows a key that something else handles, such as the engine's P for pause.
     #[must_use]
     pub fn with_key_hint(self, key: Key) -> Self {
-        Self { shown_key: Some(key), ..self }
+        Self { key_hint: Some(key), ..self }
     }
 
     /// Sets how it looks.
@@ -72,10 +72,13 @@ impl Button {
 
     /// Reads this frame's input, and returns whether the button fired.
     pub fn update(&mut self, input: &Input) -> bool {
-        (self.presses, self.look) = match self.enabled {
-            true => (self.trigger.presses(input), self.trigger.look(input)),
-            false => (0, Look::Idle),
-        };
+        if self.enabled {
+            self.presses = self.hit_area.presses(input);
+            self.interaction = self.hit_area.interaction(input);
+        } else {
+            self.presses = 0;
+            self.interaction = Interaction::Idle;
+        }
         self.presses > 0
     }
 
@@ -101,16 +104,16 @@ impl Button {
 
     /// Where it is.
     pub fn rect(&self) -> Rect {
-        self.trigger.rect
+        self.hit_area.rect
     }
 
-    /// Draws it. The pointer knows nothing of the canvas's transform, so draw under none.
+    /// Draws it. Hit testing ignores the canvas's transform, so draw with no transform set.
     pub fn draw(&self, canvas: &mut Canvas) {
         let (rect, theme) = (self.rect(), &self.theme);
         canvas.scoped(|canvas| {
             canvas.fade(if self.enabled { 1.0 } else { DISABLED_OPACITY });
-            canvas.rounded_rect(rect, theme.corner_radius, self.look.shade(theme.accent));
-            draw_label(canvas, rect, &self.label, self.shown_key, theme, theme.on_accent);
+            canvas.rounded_rect(rect, theme.corner_radius, self.interaction.shade(theme.accent));
+            draw_label(canvas, rect, &self.label, self.key_hint, theme, theme.on_accent);
         });
     }
 }

@@ -6,8 +6,8 @@ use evenstep_input::{Input, Key};
 use evenstep_render::{Canvas, Rect, Stroke};
 
 use crate::Theme;
+use crate::hit_area::{HitArea, Interaction};
 use crate::label::draw_label;
-use crate::trigger::{Look, Trigger};
 
 // In multiples of the theme's text size: 4 pixels and 1 by default.
 const SPACING: f32 = 2.0 / 7.0;
@@ -34,17 +34,17 @@ const HOVER_OPACITY: f32 = 0.2;
 #[derive(Clone, Debug)]
 pub struct Choice<T> {
     rect: Rect,
-    options: Vec<Entry<T>>,
+    options: Vec<ChoiceOption<T>>,
     selected: Option<usize>,
     theme: Theme,
 }
 
 #[derive(Clone, Debug)]
-struct Entry<T> {
+struct ChoiceOption<T> {
     label: Cow<'static, str>,
     value: T,
     key: Option<Key>,
-    look: Look,
+    interaction: Interaction,
 }
 
 impl<T> Choice<T> {
@@ -53,13 +53,13 @@ impl<T> Choice<T> {
     where
         L: Into<Cow<'static, str>>,
     {
-        let entry = |(label, value): (L, T)| Entry {
+        let to_option = |(label, value): (L, T)| ChoiceOption {
             label: label.into(),
             value,
             key: None,
-            look: Look::Idle,
+            interaction: Interaction::Idle,
         };
-        let options = options.into_iter().map(entry).collect();
+        let options = options.into_iter().map(to_option).collect();
         Self { rect, options, selected: Some(0), theme: Theme::new() }
     }
 
@@ -93,14 +93,15 @@ impl<T> Choice<T> {
     pub fn update(&mut self, input: &Input) -> Option<&T> {
         let indices = 0..self.options.len();
         for index in indices.clone() {
-            self.options[index].look = self.trigger(index).look(input);
+            self.options[index].interaction = self.hit_area(index).interaction(input);
         }
         let clicked =
             input.pointer().clicks().iter().rev().find_map(|click| {
-                indices.clone().find(|&index| self.trigger(index).is_hit_by(click))
+                indices.clone().find(|&index| self.hit_area(index).is_hit_by(click))
             });
-        let keyed = || indices.clone().find(|&index| self.trigger(index).presses(input) > 0);
-        self.selected = Some(clicked.or_else(keyed)?);
+        let picked_by_key =
+            || indices.clone().find(|&index| self.hit_area(index).presses(input) > 0);
+        self.selected = Some(clicked.or_else(picked_by_key)?);
         self.value()
     }
 
@@ -123,17 +124,17 @@ impl<T> Choice<T> {
         self.rect
     }
 
-    /// Draws it. The pointer knows nothing of the canvas's transform, so draw under none.
+    /// Draws it. Hit testing ignores the canvas's transform, so draw with no transform set.
     pub fn draw(&self, canvas: &mut Canvas) {
         let Theme { accent, corner_radius, .. } = self.theme;
         let outline = OUTLINE * self.theme.text_size;
         for (index, option) in self.options.iter().enumerate() {
-            let rect = self.trigger(index).rect;
+            let rect = self.hit_area(index).rect;
             let text_color = if self.selected == Some(index) {
-                canvas.rounded_rect(rect, corner_radius, option.look.shade(accent));
+                canvas.rounded_rect(rect, corner_radius, option.interaction.shade(accent));
                 self.theme.on_accent
             } else {
-                if option.look != Look::Idle {
+                if option.interaction != Interaction::Idle {
                     canvas.rounded_rect(rect, corner_radius, accent.with_alpha(HOVER_OPACITY));
                 }
                 let stroke = Stroke::new(outline, accent);
@@ -144,12 +145,12 @@ impl<T> Choice<T> {
         }
     }
 
-    fn trigger(&self, index: usize) -> Trigger {
+    fn hit_area(&self, index: usize) -> HitArea {
         let spacing = (SPACING * self.theme.text_size).round();
         let pitch = (self.rect.width() + spacing) / self.options.len() as f32;
         let edge = |index: usize| (pitch * index as f32).round();
         let (left, width) = (edge(index), edge(index + 1) - edge(index) - spacing);
         let rect = Rect::new(self.rect.left() + left, self.rect.top(), width, self.rect.height());
-        Trigger { rect, key: self.options[index].key }
+        HitArea { rect, key: self.options[index].key }
     }
 }

@@ -7,10 +7,10 @@ use evenstep_render::{Align, Canvas, Color, Rect, Stroke, VerticalAlign, vec2};
 use crate::Theme;
 
 /// The frame times of 60 and 30 FPS, in milliseconds, and the colours of their lines.
-const MARKS: [(f32, Color); 2] =
+const REFERENCE_LINES: [(f32, Color); 2] =
     [(1000.0 / 60.0, Color::hex(0x16c79a)), (1000.0 / 30.0, Color::hex(0xe94560))];
 
-/// Labels are this share of the theme's text size.
+/// Labels are this fraction of the theme's text size.
 const LABEL_SIZE: f32 = 0.75;
 const BACKGROUND_OPACITY: f32 = 0.12;
 
@@ -55,23 +55,23 @@ impl FrameGraph {
         let filled = buffer.iter_mut().zip(lengths.rev()).map(|(ms, length)| *ms = millis(length));
         let count = filled.count();
         let newest_first = &buffer[..count];
-        let ceiling = ceiling(MARKS[0].0, newest_first.iter().copied());
+        let max_ms = y_axis_max(REFERENCE_LINES[0].0, newest_first.iter().copied());
 
         let size = LABEL_SIZE * self.theme.text_size;
         let style = self.theme.style(self.theme.text).with_size(size);
         let style = style.with_align(Align::Right).with_vertical_align(VerticalAlign::Middle);
         let labels = canvas.measure_text(" 00.0 ms", style).x.round();
         let plot = Rect::from_corners(self.rect.min(), self.rect.max() - vec2(labels, 0.0));
-        let y_of = |ms: f32| plot.bottom() - plot.height() * (ms / ceiling).min(1.0);
+        let y_of = |ms: f32| plot.bottom() - plot.height() * (ms / max_ms).min(1.0);
         canvas.rect(plot, self.theme.accent.with_alpha(BACKGROUND_OPACITY));
 
-        let mut free_above = plot.bottom();
-        for (ms, color) in MARKS {
+        let mut next_label_y = plot.bottom();
+        for (ms, color) in REFERENCE_LINES {
             let y = dashed_line(canvas, plot, y_of(ms), color);
-            if y <= free_above {
+            if y <= next_label_y {
                 let label = format_args!("{ms:.1} ms");
                 canvas.text(label, vec2(self.rect.right(), y), style.with_color(color));
-                free_above = y - size;
+                next_label_y = y - size;
             }
         }
 
@@ -89,16 +89,16 @@ pub(crate) fn millis(duration: Duration) -> f32 {
 
 /// The time at the top of a graph: room for the lines at one and two budgets, doubled until the
 /// mean of `times` fits with as much room to spare.
-pub(crate) fn ceiling(budget: f32, times: impl ExactSizeIterator<Item = f32>) -> f32 {
+pub(crate) fn y_axis_max(budget: f32, times: impl ExactSizeIterator<Item = f32>) -> f32 {
     const HEADROOM: f32 = 1.2;
     let count = times.len().max(1) as f32;
     let mean = times.sum::<f32>() / count;
-    // The slack keeps a mean of exactly two or four budgets from flickering between two ranges.
+    // With 2 in place of 2.1, a mean of exactly two or four budgets would flicker between ranges.
     let doublings = (mean / (2.1 * budget)).log2().ceil().max(0.0);
     2.0 * budget * HEADROOM * doublings.exp2()
 }
 
-/// Draws a level, dashed line through the middle of the pixel row at `y`, and returns its height.
+/// Draws a horizontal dashed line through the middle of the pixel row at `y`, and returns its y.
 pub(crate) fn dashed_line(canvas: &mut Canvas, plot: Rect, y: f32, color: Color) -> f32 {
     const DASH: f32 = 3.0;
     let y = y.floor() + 0.5;

@@ -1,4 +1,4 @@
-//! A control's text, and the cap that shows its key.
+//! A control's text, and the keycap that shows its shortcut.
 
 use evenstep_input::Key;
 use evenstep_render::{Canvas, Color, Rect, TextStyle, Vec2, vec2};
@@ -6,15 +6,15 @@ use evenstep_render::{Canvas, Color, Rect, TextStyle, Vec2, vec2};
 use crate::Theme;
 
 // In multiples of the theme's text size.
-const CAP_TEXT: f32 = 0.8;
-const CAP_HEIGHT: f32 = 1.15;
-const CAP_PADDING: f32 = 0.3;
+const KEYCAP_TEXT_SIZE: f32 = 0.8;
+const KEYCAP_HEIGHT: f32 = 1.15;
+const KEYCAP_PADDING: f32 = 0.3;
 pub(crate) const GAP: f32 = 0.5;
 
-/// A cap is a faint tint of its text's colour, so that it suits any background.
-const CAP_OPACITY: f32 = 0.2;
+/// A keycap is a faint tint of its text's colour, so that it suits any background.
+const KEYCAP_OPACITY: f32 = 0.2;
 
-/// Draws `text` and then the key's cap, together centred in `rect`.
+/// Draws `text` and then the keycap, together centred in `rect`.
 pub(crate) fn draw_label(
     canvas: &mut Canvas,
     rect: Rect,
@@ -25,34 +25,40 @@ pub(crate) fn draw_label(
 ) {
     let style = theme.style(color).centered();
     let Some(key) = key else { return canvas.text(text, rect.center(), style) };
-    let (cap, gap) = (cap_width(canvas, key, theme), GAP * theme.text_size);
+    let (keycap, gap) = (keycap_width(canvas, key, theme), GAP * theme.text_size);
     let text_width = canvas.measure_text(text, style).x;
-    canvas.text(text, rect.center() - Vec2::X * (cap + gap) / 2.0, style);
-    draw_cap(canvas, rect.center() + Vec2::X * (text_width + gap + cap) / 2.0, key, theme, color);
+    canvas.text(text, rect.center() - Vec2::X * (keycap + gap) / 2.0, style);
+    draw_keycap(
+        canvas,
+        rect.center() + Vec2::X * (text_width + gap + keycap) / 2.0,
+        key,
+        theme,
+        color,
+    );
 }
 
-/// Draws a key's cap, with the middle of its right edge at `right`, and returns its width.
-pub(crate) fn draw_cap(
+/// Draws a keycap, with the middle of its right edge at `right`, and returns its width.
+pub(crate) fn draw_keycap(
     canvas: &mut Canvas,
     right: Vec2,
     key: Key,
     theme: &Theme,
     color: Color,
 ) -> f32 {
-    let size = vec2(cap_width(canvas, key, theme), (CAP_HEIGHT * theme.text_size).round());
-    let cap = Rect::from_center(right.round() - Vec2::X * size.x / 2.0, size);
-    canvas.rounded_rect(cap, theme.corner_radius / 2.0, color.with_alpha(CAP_OPACITY));
-    canvas.text(legend(key), cap.center(), cap_style(theme, color));
+    let size = vec2(keycap_width(canvas, key, theme), (KEYCAP_HEIGHT * theme.text_size).round());
+    let keycap = Rect::from_center(right.round() - Vec2::X * size.x / 2.0, size);
+    canvas.rounded_rect(keycap, theme.corner_radius / 2.0, color.with_alpha(KEYCAP_OPACITY));
+    canvas.text(legend(key), keycap.center(), keycap_style(theme, color));
     size.x
 }
 
-fn cap_width(canvas: &mut Canvas, key: Key, theme: &Theme) -> f32 {
-    let text = canvas.measure_text(legend(key), cap_style(theme, theme.text)).x;
-    (text + 2.0 * CAP_PADDING * theme.text_size).max(CAP_HEIGHT * theme.text_size).round()
+fn keycap_width(canvas: &mut Canvas, key: Key, theme: &Theme) -> f32 {
+    let text = canvas.measure_text(legend(key), keycap_style(theme, theme.text)).x;
+    (text + 2.0 * KEYCAP_PADDING * theme.text_size).max(KEYCAP_HEIGHT * theme.text_size).round()
 }
 
-fn cap_style(theme: &Theme, color: Color) -> TextStyle<'static> {
-    TextStyle::new(CAP_TEXT * theme.text_size, color).centered()
+fn keycap_style(theme: &Theme, color: Color) -> TextStyle<'static> {
+    TextStyle::new(KEYCAP_TEXT_SIZE * theme.text_size, color).centered()
 }
 
 /// What is printed on the key, on a US keyboard.

@@ -28,6 +28,7 @@ mod button;
 mod choice;
 mod error;
 mod graph;
+mod hit_area;
 mod label;
 mod panel;
 mod pause;
@@ -35,7 +36,6 @@ mod scale;
 mod screen;
 mod slider;
 mod theme;
-mod trigger;
 
 pub use button::Button;
 pub use choice::Choice;

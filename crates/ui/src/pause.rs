@@ -5,12 +5,13 @@ use evenstep_render::{Canvas, Color, Rect, TextStyle, Vec2};
 use crate::screen::in_physical_pixels;
 
 /// Dark enough for white text on any scene, and light enough to study the frozen frame through.
-const VEIL: Color = Color::BLACK.with_alpha(0.5);
+const BACKDROP: Color = Color::BLACK.with_alpha(0.5);
 const HINT_COLOR: Color = Color::hex(0xc8cce0);
 
-/// The title's size as a share of the area's shorter side, and the hint's as a share of that.
-const TITLE_SHARE: f32 = 0.09;
-const HINT_SHARE: f32 = 1.0 / 3.0;
+/// The title's size, as a fraction of the area's shorter side.
+const TITLE_FRACTION: f32 = 0.09;
+/// The hint's size, as a fraction of the title's.
+const HINT_FRACTION: f32 = 1.0 / 3.0;
 
 /// The smallest sizes, in physical pixels, at which the title stands out and the hint can be read.
 const MIN_TITLE: f32 = 18.0;
@@ -54,9 +55,9 @@ impl<'a> PauseOverlay<'a> {
         let area = self.area.unwrap_or(canvas.bounds());
         in_physical_pixels(canvas, |canvas, scale| {
             let area = Rect::from_corners(area.min() * scale, area.max() * scale);
-            let title = (area.size().min_element() * TITLE_SHARE).max(MIN_TITLE).round();
-            let hint = TextStyle::new((title * HINT_SHARE).max(MIN_HINT).round(), HINT_COLOR);
-            canvas.rect(area, VEIL);
+            let title = (area.size().min_element() * TITLE_FRACTION).max(MIN_TITLE).round();
+            let hint = TextStyle::new((title * HINT_FRACTION).max(MIN_HINT).round(), HINT_COLOR);
+            canvas.rect(area, BACKDROP);
             canvas.text("Paused", area.center(), TextStyle::new(title, Color::WHITE).centered());
             canvas.text(self.hint, area.center() + Vec2::Y * title, hint.centered());
         });

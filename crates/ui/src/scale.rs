@@ -2,12 +2,12 @@
 
 use crate::Error;
 
-/// The largest magnitude of a value. Any real setting is far smaller, and sums of these stay finite.
+/// The largest magnitude of a value. Real settings are far smaller, and sums of these stay finite.
 const MAX_VALUE: f32 = 1e15;
 
 /// How a [`Slider`](crate::Slider)'s travel maps to values, and which values it stops at.
 ///
-/// A logarithmic stretch stops at numbers of two significant digits, such as 4,700.
+/// A logarithmic part stops at numbers of two significant digits, such as 4,700.
 ///
 /// ```
 /// use evenstep_ui::Scale;
@@ -33,7 +33,7 @@ impl Scale {
     ///
     /// Unless `min < max`, and both are within ±10<sup>15</sup>.
     pub fn linear(min: f32, max: f32) -> Result<Self, Error> {
-        in_range("min", min)?;
+        check_magnitude("min", min)?;
         check("max", max, max > min, "more than min")?;
         Ok(Self { min: min.into(), knee: max.into(), max: max.into(), step: None })
     }
@@ -69,31 +69,34 @@ impl Scale {
         Ok(Self { step: Some(step.into()), ..self })
     }
 
-    /// The value at a share of the travel, which is clamped to `0..=1`. NaN counts as 0.
+    /// The value at a fraction of the travel, which is clamped to `0..=1`. NaN counts as 0.
     pub fn value_at(&self, position: f32) -> f32 {
-        let (position, bend) = (f64::from(position), self.bend());
+        let (position, knee_position) = (f64::from(position), self.knee_position());
         let value = if position >= 1.0 {
             self.max
-        } else if position > bend {
-            let share = (position - bend) / (1.0 - bend);
-            let exact = self.knee * libm::pow(self.max / self.knee, share);
+        } else if position > knee_position {
+            let fraction = (position - knee_position) / (1.0 - knee_position);
+            let exact = self.knee * libm::pow(self.max / self.knee, fraction);
             let second_digit = libm::pow(10.0, libm::log10(exact).floor() - 1.0);
             self.snap(round_to(exact, second_digit).max(self.knee))
         } else if position > 0.0 {
-            self.snap(self.min + (self.knee - self.min) * position / bend)
+            self.snap(self.min + (self.knee - self.min) * position / knee_position)
         } else {
             self.min
         };
         value as f32
     }
 
-    /// The share of the travel at which a value lies, from 0 to 1. NaN lies at 0.
+    /// The fraction of the travel at which a value lies, from 0 to 1. NaN lies at 0.
     pub fn position_of(&self, value: f32) -> f32 {
-        let (value, bend) = (f64::from(value).max(self.min).min(self.max), self.bend());
+        let (value, knee_position) =
+            (f64::from(value).max(self.min).min(self.max), self.knee_position());
         let position = if value > self.knee {
-            bend + (1.0 - bend) * libm::log(value / self.knee) / libm::log(self.max / self.knee)
+            knee_position
+                + (1.0 - knee_position) * libm::log(value / self.knee)
+                    / libm::log(self.max / self.knee)
         } else if value > self.min {
-            bend * (value - self.min) / (self.knee - self.min)
+            knee_position * (value - self.min) / (self.knee - self.min)
         } else {
             0.0
         };
@@ -103,23 +106,23 @@ impl Scale {
     /// How many decimals tell the stops near `value` apart.
     pub(crate) fn decimals(&self, value: f32) -> usize {
         /// An `f32` holds no more.
-        const MOST: i32 = 7;
+        const MAX_DECIMALS: i32 = 7;
         let Some(step) = self.step else {
             let value = f64::from(value);
             let is_linear = value <= self.knee && self.min < self.knee;
             let finest =
                 if is_linear { (self.knee - self.min) / 100.0 } else { value.abs() / 10.0 };
-            return (-libm::log10(finest).floor()).clamp(0.0, MOST.into()) as usize;
+            return (-libm::log10(finest).floor()).clamp(0.0, MAX_DECIMALS.into()) as usize;
         };
         let shows_step = |&decimals: &i32| {
             let shown = round_to(step, libm::pow(10.0, (-decimals).into()));
             shown as f32 == step as f32
         };
-        (0..MOST).find(shows_step).unwrap_or(MOST) as usize
+        (0..MAX_DECIMALS).find(shows_step).unwrap_or(MAX_DECIMALS) as usize
     }
 
-    /// The share of the travel that is linear.
-    fn bend(&self) -> f64 {
+    /// The fraction of the travel that is linear.
+    fn knee_position(&self) -> f64 {
         match self.knee {
             knee if knee == self.min => 0.0,
             knee if knee == self.max => 1.0,
@@ -137,12 +140,12 @@ fn round_to(value: f64, step: f64) -> f64 {
     (value / step).round() * step
 }
 
-fn in_range(field: &'static str, value: f32) -> Result<(), Error> {
+fn check_magnitude(field: &'static str, value: f32) -> Result<(), Error> {
     let error = Error::Invalid { field, value, rule: "a number from -1e15 to 1e15" };
     (value.abs() <= MAX_VALUE).then_some(()).ok_or(error)
 }
 
-fn check(field: &'static str, value: f32, holds: bool, rule: &'static str) -> Result<(), Error> {
-    in_range(field, value)?;
-    holds.then_some(()).ok_or(Error::Invalid { field, value, rule })
+fn check(field: &'static str, value: f32, is_valid: bool, rule: &'static str) -> Result<(), Error> {
+    check_magnitude(field, value)?;
+    is_valid.then_some(()).ok_or(Error::Invalid { field, value, rule })
 }

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use evenstep_input::{Input, Key};
 use evenstep_render::{Canvas, Rect, VerticalAlign, vec2};
 
-use crate::label::{GAP, draw_cap};
-use crate::trigger::{Look, Trigger};
+use crate::hit_area::{HitArea, Interaction};
+use crate::label::{GAP, draw_keycap};
 use crate::{Scale, Theme};
 
 /// How many key presses cross the track: fine enough to aim, and few enough to tap through.
-const NOTCHES: u16 = 40;
+const KEY_STEPS: u16 = 40;
 
 // In multiples of the theme's text size.
 const KNOB_RADIUS: f32 = 0.5;
@@ -21,7 +21,7 @@ const CAPTION_MIDDLE: f32 = 0.6;
 const TRACK_OPACITY: f32 = 0.25;
 
 /// A slider, with its label and value above its track. Give it a height of about 2.5 times the
-/// text size. A press anywhere on it takes the knob, and a drag may then leave it.
+/// text size. A press anywhere on it grabs the knob, and a drag may then leave it.
 ///
 /// ```
 /// use evenstep_input::{Event, Input, Key};
@@ -46,14 +46,22 @@ pub struct Slider {
     value: f32,
     keys: Option<[Key; 2]>,
     theme: Theme,
-    look: Look,
+    interaction: Interaction,
 }
 
 impl Slider {
     /// A slider that fills `rect`, at the low end of its scale.
     pub fn new(rect: Rect, label: impl Into<Cow<'static, str>>, scale: Scale) -> Self {
         let (label, value) = (label.into(), scale.value_at(0.0));
-        Self { rect, label, scale, value, keys: None, theme: Theme::new(), look: Look::Idle }
+        Self {
+            rect,
+            label,
+            scale,
+            value,
+            keys: None,
+            theme: Theme::new(),
+            interaction: Interaction::Idle,
+        }
     }
 
     /// Starts at this value, as [`set_value`](Self::set_value).
@@ -79,13 +87,13 @@ impl Slider {
     /// Reads this frame's input, and returns the value if that changed it.
     pub fn update(&mut self, input: &Input) -> Option<f32> {
         let (before, pointer) = (self.value, input.pointer());
-        let trigger = Trigger { rect: self.rect, key: None };
-        let grabbed = trigger.is_grabbed(input);
-        self.look = if grabbed { Look::Held } else { trigger.look(input) };
+        let hit_area = HitArea { rect: self.rect, key: None };
+        let grabbed = hit_area.is_grabbed(input);
+        self.interaction = if grabbed { Interaction::Held } else { hit_area.interaction(input) };
 
-        let let_go = pointer.clicks().iter().rfind(|click| self.rect.contains(click.pressed_at));
+        let released = pointer.clicks().iter().rfind(|click| self.rect.contains(click.pressed_at));
         let dragged_to = pointer.position().filter(|_| grabbed);
-        if let Some(point) = dragged_to.or(let_go.map(|click| click.released_at)) {
+        if let Some(point) = dragged_to.or(released.map(|click| click.released_at)) {
             let track = self.track();
             self.value = self.scale.value_at((point.x - track.left()) / track.width());
         }
@@ -115,7 +123,7 @@ impl Slider {
         self.rect
     }
 
-    /// Draws it. The pointer knows nothing of the canvas's transform, so draw under none.
+    /// Draws it. Hit testing ignores the canvas's transform, so draw with no transform set.
     pub fn draw(&self, canvas: &mut Canvas) {
         let Self { label, value, theme, rect, .. } = self;
         let middle = rect.top() + CAPTION_MIDDLE * theme.text_size;
@@ -124,7 +132,7 @@ impl Slider {
         canvas.text(format_args!("{label}: {value:.decimals$}"), vec2(rect.left(), middle), style);
         let mut right = rect.right();
         for key in self.keys.into_iter().flatten().rev() {
-            right -= draw_cap(canvas, vec2(right, middle), key, theme, theme.text);
+            right -= draw_keycap(canvas, vec2(right, middle), key, theme, theme.text);
             right -= GAP * theme.text_size / 2.0;
         }
 
@@ -134,7 +142,7 @@ impl Slider {
         canvas.rounded_rect(track, track.height(), theme.text.with_alpha(TRACK_OPACITY));
         canvas.rounded_rect(filled, track.height(), theme.accent);
         let knob = vec2(filled.right(), track.center().y);
-        canvas.circle(knob, KNOB_RADIUS * theme.text_size, self.look.shade(theme.accent));
+        canvas.circle(knob, KNOB_RADIUS * theme.text_size, self.interaction.shade(theme.accent));
     }
 
     /// Where the knob's centre travels.
@@ -144,11 +152,11 @@ impl Slider {
         Rect::from_center(vec2(self.rect.center().x, self.rect.bottom() - radius), size)
     }
 
-    /// Goes notch by notch until the value moves that way, since a notch may fall short of a stop.
+    /// Moves by as many key steps as it takes to change the value: one may not reach the next stop.
     fn nudge(&mut self, direction: f32) {
         let start = self.scale.position_of(self.value);
-        let moved = (1..=NOTCHES)
-            .map(|notch| start + direction * f32::from(notch) / f32::from(NOTCHES))
+        let moved = (1..=KEY_STEPS)
+            .map(|step| start + direction * f32::from(step) / f32::from(KEY_STEPS))
             .map(|position| self.scale.value_at(position))
             .find(|value| (value - self.value) * direction > 0.0);
         self.value = moved.unwrap_or(self.value);

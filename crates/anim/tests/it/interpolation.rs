@@ -44,7 +44,8 @@ fn before_any_tick_the_first_value_is_drawn() {
 fn a_state_follows_one_path_at_any_step_length() {
     for steps in [1, 15, 240] {
         let mut state = AnimationState::default();
-        (state.velocity, state.acceleration) = (vec2(30.0, -100.0), vec2(0.0, 500.0));
+        state.velocity = vec2(30.0, -100.0);
+        state.acceleration = vec2(0.0, 500.0);
         state.angular_velocity = 2.0;
         state.advance(f32::NAN);
         (0..steps).for_each(|_| state.advance(1.0 / steps as f32));
@@ -56,7 +57,9 @@ fn a_state_follows_one_path_at_any_step_length() {
 #[test]
 fn a_state_scales_then_turns_clockwise_then_moves() {
     let mut to = AnimationState::new(vec2(20.0, 0.0));
-    (to.rotation, to.scale, to.opacity) = (2.0 * FRAC_PI_2, vec2(5.0, 1.0), 0.0);
+    to.rotation = 2.0 * FRAC_PI_2;
+    to.scale = vec2(5.0, 1.0);
+    to.opacity = 0.0;
     let halfway = AnimationState::default().blend(&to, 0.5);
     assert!(halfway.transform().transform_point2(Vec2::X).abs_diff_eq(vec2(10.0, 3.0), 1e-5));
     assert_eq!((halfway.opacity, halfway.blend(&to, 1.3).opacity), (0.5, 0.0));

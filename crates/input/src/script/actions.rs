@@ -2,26 +2,26 @@
 
 use glam::Vec2;
 
-use super::{Action, words::Words};
+use super::{Action, tokens::Tokens};
 use crate::{Event, Input, Key, MouseButton, suggest::quoted};
 
-type Parsed = Result<Vec<Action>, String>;
+type ParseResult = Result<Vec<Action>, String>;
 
 /// Reads what follows a word.
-type Parser = fn(&mut Words) -> Parsed;
+type Parser = fn(&mut Tokens) -> ParseResult;
 
 const EVENTS: [(&str, Parser); 16] = [
-    ("down", |words| key(words, &[Event::KeyDown])),
-    ("up", |words| key(words, &[Event::KeyUp])),
-    ("tap", |words| key(words, &[Event::KeyDown, Event::KeyUp])),
-    ("move", |words| input([Event::PointerMove(words.position()?)])),
+    ("down", |tokens| key(tokens, &[Event::KeyDown])),
+    ("up", |tokens| key(tokens, &[Event::KeyUp])),
+    ("tap", |tokens| key(tokens, &[Event::KeyDown, Event::KeyUp])),
+    ("move", |tokens| input([Event::PointerMove(tokens.position()?)])),
     ("leave", |_| input([Event::PointerLeave])),
-    ("press", |words| button(words, &[Event::ButtonDown])),
-    ("release", |words| button(words, &[Event::ButtonUp])),
-    ("click", |words| button(words, &[Event::ButtonDown, Event::ButtonUp])),
+    ("press", |tokens| button(tokens, &[Event::ButtonDown])),
+    ("release", |tokens| button(tokens, &[Event::ButtonUp])),
+    ("click", |tokens| button(tokens, &[Event::ButtonDown, Event::ButtonUp])),
     ("wheel", wheel),
     ("text", text),
-    ("touch", |words| words.one_of("touch phase", &TOUCH_PHASES)?(words)),
+    ("touch", |tokens| tokens.one_of("touch phase", &TOUCH_PHASES)?(tokens)),
     ("hide", |_| Ok(vec![Action::Hide])),
     ("show", |_| Ok(vec![Action::Show])),
     ("blur", |_| Ok(vec![Action::Blur])),
@@ -36,7 +36,7 @@ const TOUCH_PHASES: [(&str, Parser); 4] = [
     ("cancel", |w| input([Event::TouchCancel { id: finger(w)? }])),
 ];
 
-const BUTTONS: [(&str, MouseButton); MouseButton::SLOTS] = [
+const BUTTONS: [(&str, MouseButton); MouseButton::TABLE_LEN] = [
     ("left", MouseButton::Left),
     ("right", MouseButton::Right),
     ("middle", MouseButton::Middle),
@@ -44,44 +44,44 @@ const BUTTONS: [(&str, MouseButton); MouseButton::SLOTS] = [
     ("forward", MouseButton::Forward),
 ];
 
-pub(super) fn parse(words: &mut Words) -> Parsed {
-    words.one_of("event", &EVENTS)?(words)
+pub(super) fn parse(tokens: &mut Tokens) -> ParseResult {
+    tokens.one_of("event", &EVENTS)?(tokens)
 }
 
-fn input(events: impl IntoIterator<Item = Event>) -> Parsed {
+fn input(events: impl IntoIterator<Item = Event>) -> ParseResult {
     Ok(events.into_iter().map(Action::Input).collect())
 }
 
-fn key(words: &mut Words, edges: &[fn(Key) -> Event]) -> Parsed {
-    let key = words.word("the key")?.parse::<Key>().map_err(|error| error.to_string())?;
+fn key(tokens: &mut Tokens, edges: &[fn(Key) -> Event]) -> ParseResult {
+    let key = tokens.word("the key")?.parse::<Key>().map_err(|error| error.to_string())?;
     input(edges.iter().map(|edge| edge(key)))
 }
 
 /// `[X Y] [BUTTON]`
-fn button(words: &mut Words, edges: &[fn(MouseButton) -> Event]) -> Parsed {
-    if let Some(Ok(key)) = words.peek().filter(|_| !words.at_number()).map(str::parse::<Key>) {
+fn button(tokens: &mut Tokens, edges: &[fn(MouseButton) -> Event]) -> ParseResult {
+    if let Some(Ok(key)) = tokens.peek().filter(|_| !tokens.at_number()).map(str::parse::<Key>) {
         return Err(format!("`{key}` is a key, not a mouse button: use `down`, `up` or `tap`"));
     }
-    let position = words.at_number().then(|| words.position()).transpose()?;
-    let button = match words.peek() {
-        Some(_) => words.one_of("mouse button", &BUTTONS)?,
+    let position = tokens.at_number().then(|| tokens.position()).transpose()?;
+    let button = match tokens.peek() {
+        Some(_) => tokens.one_of("mouse button", &BUTTONS)?,
         None => MouseButton::Left,
     };
     input(position.map(Event::PointerMove).into_iter().chain(edges.iter().map(|edge| edge(button))))
 }
 
 /// `[DX] DY`
-fn wheel(words: &mut Words) -> Parsed {
-    let first = words.number("the wheel's turn")?;
-    let turn = match words.peek() {
-        Some(_) => Vec2::new(first, words.number("DY")?),
+fn wheel(tokens: &mut Tokens) -> ParseResult {
+    let first = tokens.number("the wheel's turn")?;
+    let turn = match tokens.peek() {
+        Some(_) => Vec2::new(first, tokens.number("DY")?),
         None => Vec2::new(0.0, first),
     };
     input([Event::Wheel(turn)])
 }
 
-fn text(words: &mut Words) -> Parsed {
-    let text = words.text()?;
+fn text(tokens: &mut Tokens) -> ParseResult {
+    let text = tokens.text()?;
     let (length, limit) = (text.len(), Input::MAX_TEXT_BYTES);
     if text.contains(char::REPLACEMENT_CHARACTER) {
         Err("the text is in an unknown encoding: save the file as UTF-8".into())
@@ -94,8 +94,8 @@ fn text(words: &mut Words) -> Parsed {
     }
 }
 
-fn finger(words: &mut Words) -> Result<u64, String> {
-    let word = words.word("the touch's ID")?;
+fn finger(tokens: &mut Tokens) -> Result<u64, String> {
+    let word = tokens.word("the touch's ID")?;
     word.parse()
         .map_err(|_| format!("the touch's ID is {}, and must be a whole number", quoted(word)))
 }

@@ -1,12 +1,12 @@
 //! Input from a text file.
 
 mod actions;
-mod when;
-mod words;
+mod due_at;
+mod tokens;
 
 use std::{collections::VecDeque, time::Duration};
 
-use self::{when::When, words::Words};
+use self::{due_at::DueAt, tokens::Tokens};
 use crate::{Error, Event, decode_text};
 
 /// What a line of a [`Script`] asks for.
@@ -67,7 +67,7 @@ impl Script {
         }
         let mut script = Script::default();
         for (line, text) in (1..).zip(decode_text(bytes)?.lines()) {
-            script.add_line(Words::new(text)).map_err(|cause| Error::Script { line, cause })?;
+            script.add_line(Tokens::new(text)).map_err(|cause| Error::Script { line, cause })?;
         }
         script.by_tick.sort_by_key(|&(tick, _)| tick);
         script.by_time.sort_by_key(|&(time, _)| time);
@@ -79,16 +79,16 @@ impl Script {
         ScriptPlayer { by_tick: self.by_tick.into(), by_time: self.by_time.into() }
     }
 
-    fn add_line(&mut self, mut words: Words) -> Result<(), String> {
-        if words.peek().is_none() {
+    fn add_line(&mut self, mut tokens: Tokens) -> Result<(), String> {
+        if tokens.peek().is_none() {
             return Ok(());
         }
-        let when = When::parse(&mut words)?;
-        let actions = actions::parse(&mut words)?.into_iter();
-        words.finish()?;
-        match when {
-            When::Tick(tick) => self.by_tick.extend(actions.map(|action| (tick, action))),
-            When::Time(time) => self.by_time.extend(actions.map(|action| (time, action))),
+        let due_at = DueAt::parse(&mut tokens)?;
+        let actions = actions::parse(&mut tokens)?.into_iter();
+        tokens.finish()?;
+        match due_at {
+            DueAt::Tick(tick) => self.by_tick.extend(actions.map(|action| (tick, action))),
+            DueAt::Time(time) => self.by_time.extend(actions.map(|action| (time, action))),
         }
         Ok(())
     }

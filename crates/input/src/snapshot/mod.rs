@@ -18,7 +18,7 @@ mod tag {
 }
 
 /// The bit of a varint's byte that says another follows.
-const MORE: u8 = 0x80;
+const CONTINUATION_BIT: u8 = 0x80;
 
 impl Input {
     /// Appends a snapshot of the whole view to `out`: nothing for an idle view, and 6 bytes for

@@ -1,17 +1,17 @@
 use arrayvec::ArrayString;
 use glam::Vec2;
 
-use super::{MORE, tag};
-use crate::{Click, Input, Key, Pointer, Touch, switch::Switch};
+use super::{CONTINUATION_BIT, tag};
+use crate::{Click, Input, Key, Pointer, Touch, button_state::ButtonState};
 
 /// The error is the rule that the bytes break.
-type Read<T> = Result<T, &'static str>;
+type ReadResult<T> = Result<T, &'static str>;
 
-const CUT_SHORT: &str = "a section is cut short";
+const TRUNCATED: &str = "a section is cut short";
 
-pub(super) fn input(bytes: &[u8]) -> Read<Input> {
+pub(super) fn input(bytes: &[u8]) -> ReadResult<Input> {
     let mut input = Input::default();
-    let mut rest = Reader(bytes);
+    let mut rest = SnapshotReader(bytes);
     let mut last_tag = 0;
     while !rest.is_empty() {
         let [tag] = rest.array()?;
@@ -20,7 +20,7 @@ pub(super) fn input(bytes: &[u8]) -> Read<Input> {
         }
         last_tag = tag;
         let length = rest.varint()?;
-        let mut body = Reader(rest.take(length)?);
+        let mut body = SnapshotReader(rest.take(length)?);
         section(&mut input, tag, &mut body)?;
         if !body.is_empty() {
             return Err("a section is longer than its contents");
@@ -29,10 +29,10 @@ pub(super) fn input(bytes: &[u8]) -> Read<Input> {
     Ok(input)
 }
 
-fn section(input: &mut Input, tag: u8, body: &mut Reader) -> Read<()> {
+fn section(input: &mut Input, tag: u8, body: &mut SnapshotReader) -> ReadResult<()> {
     match tag {
-        tag::KEYS => body.switches(&mut input.keys, |code| Key::from_code(code).is_some())?,
-        tag::BUTTONS => body.switches(&mut input.buttons, |_| true)?,
+        tag::KEYS => body.button_states(&mut input.keys, |code| Key::from_code(code).is_some())?,
+        tag::BUTTONS => body.button_states(&mut input.buttons, |_| true)?,
         tag::MOUSE => {
             input.mouse = Some(body.point()?);
             input.pointer.position = input.mouse;
@@ -53,9 +53,9 @@ fn section(input: &mut Input, tag: u8, body: &mut Reader) -> Read<()> {
     Ok(())
 }
 
-struct Reader<'a>(&'a [u8]);
+struct SnapshotReader<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> SnapshotReader<'a> {
     fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -64,74 +64,78 @@ impl<'a> Reader<'a> {
         std::mem::take(&mut self.0)
     }
 
-    fn take(&mut self, length: u64) -> Read<&'a [u8]> {
-        usize::try_from(length).ok().and_then(|n| self.0.split_off(..n)).ok_or(CUT_SHORT)
+    fn take(&mut self, length: u64) -> ReadResult<&'a [u8]> {
+        usize::try_from(length).ok().and_then(|n| self.0.split_off(..n)).ok_or(TRUNCATED)
     }
 
-    fn array<const N: usize>(&mut self) -> Read<[u8; N]> {
-        self.take(N as u64)?.try_into().map_err(|_| CUT_SHORT)
+    fn array<const N: usize>(&mut self) -> ReadResult<[u8; N]> {
+        self.take(N as u64)?.try_into().map_err(|_| TRUNCATED)
     }
 
-    fn varint(&mut self) -> Read<u64> {
+    fn varint(&mut self) -> ReadResult<u64> {
         let mut value = 0_u128;
         for shift in (0..u64::BITS).step_by(7) {
             let [byte] = self.array()?;
-            value |= u128::from(byte & !MORE) << shift;
-            if byte & MORE == 0 {
+            value |= u128::from(byte & !CONTINUATION_BIT) << shift;
+            if byte & CONTINUATION_BIT == 0 {
                 return value.try_into().map_err(|_| "a number is too large");
             }
         }
         Err("a number does not end")
     }
 
-    fn flags(&mut self) -> Read<[bool; 3]> {
+    fn flags(&mut self) -> ReadResult<[bool; 3]> {
         match self.array()? {
             [bits @ 0..8] => Ok([bits & 1 != 0, bits & 2 != 0, bits & 4 != 0]),
             _ => Err("an unknown flag is set"),
         }
     }
 
-    fn point(&mut self) -> Read<Vec2> {
+    fn point(&mut self) -> ReadResult<Vec2> {
         let point = Vec2::new(f32::from_le_bytes(self.array()?), f32::from_le_bytes(self.array()?));
         point.is_finite().then_some(point).ok_or("a position is not finite")
     }
 
-    fn switch(&mut self) -> Read<Switch> {
+    fn button_state(&mut self) -> ReadResult<ButtonState> {
         match self.array()? {
             [held @ (0 | 1), presses, releases] => {
-                Ok(Switch { held: held == 1, presses, releases })
+                Ok(ButtonState { held: held == 1, presses, releases })
             }
             _ => Err("a key or button is neither up nor down"),
         }
     }
 
-    fn switches(&mut self, slots: &mut [Switch], known: impl Fn(u16) -> bool) -> Read<()> {
+    fn button_states(
+        &mut self,
+        slots: &mut [ButtonState],
+        known: impl Fn(u16) -> bool,
+    ) -> ReadResult<()> {
         let mut last_code = None;
         while !self.is_empty() {
             let code = u16::try_from(self.varint()?).map_err(|_| "a code is too large")?;
             if last_code.replace(code) >= Some(code) {
                 return Err("its keys or buttons are out of order");
             }
-            let switch = self.switch()?;
+            let state = self.button_state()?;
             if let Some(slot) = slots.get_mut(usize::from(code)).filter(|_| known(code)) {
-                *slot = switch;
+                *slot = state;
             }
         }
         Ok(())
     }
 
-    fn touch(&mut self) -> Read<Touch> {
+    fn touch(&mut self) -> ReadResult<Touch> {
         let id = self.varint()?;
         let [pressed, released, cancelled] = self.flags()?;
         let (position, pressed_at) = (self.point()?, self.point()?);
         Ok(Touch { id, position, pressed_at, pressed, released, cancelled })
     }
 
-    fn pointer(&mut self) -> Read<Pointer> {
-        let switch = self.switch()?;
+    fn pointer(&mut self) -> ReadResult<Pointer> {
+        let state = self.button_state()?;
         let [has_finger, has_position, has_pressed_at] = self.flags()?;
         let mut pointer = Pointer {
-            switch,
+            state,
             finger: has_finger.then(|| self.varint()).transpose()?,
             position: has_position.then(|| self.point()).transpose()?,
             pressed_at: has_pressed_at.then(|| self.point()).transpose()?,

@@ -1,11 +1,11 @@
 use glam::Vec2;
 
-use super::{MORE, tag};
-use crate::{Input, Pointer, switch::Switch};
+use super::{CONTINUATION_BIT, tag};
+use crate::{Input, Pointer, button_state::ButtonState};
 
 pub(super) fn input(input: &Input, out: &mut Vec<u8>) {
-    section(out, tag::KEYS, |out| switches(out, &input.keys));
-    section(out, tag::BUTTONS, |out| switches(out, &input.buttons));
+    section(out, tag::KEYS, |out| button_states(out, &input.keys));
+    section(out, tag::BUTTONS, |out| button_states(out, &input.buttons));
     section(out, tag::MOUSE, |out| points(out, input.mouse));
     section(out, tag::WHEEL, |out| points(out, Some(input.wheel).filter(|&w| w != Vec2::ZERO)));
     section(out, tag::TEXT, |out| out.extend(input.text.as_bytes()));
@@ -16,7 +16,7 @@ pub(super) fn input(input: &Input, out: &mut Vec<u8>) {
             points(out, [touch.position, touch.pressed_at]);
         }
     });
-    // A pointer that only hovers with the mouse goes without saying.
+    // A pointer that only hovers with the mouse is implied by the mouse's section.
     if input.pointer != (Pointer { position: input.mouse, ..Pointer::default() }) {
         section(out, tag::POINTER, |out| pointer(out, &input.pointer));
     }
@@ -28,7 +28,7 @@ fn section(out: &mut Vec<u8>, tag: u8, body: impl FnOnce(&mut Vec<u8>)) {
     body(out);
     let length = out.len() - start;
     if length > 0 {
-        // The length is known only now, so the header goes last and is turned to the front.
+        // The length is known only now, so the header is appended and then rotated to the front.
         out.push(tag);
         varint(out, length as u64);
         out[start..].rotate_left(length);
@@ -37,7 +37,7 @@ fn section(out: &mut Vec<u8>, tag: u8, body: impl FnOnce(&mut Vec<u8>)) {
 
 fn pointer(out: &mut Vec<u8>, pointer: &Pointer) {
     let Pointer { finger, position, pressed_at, .. } = *pointer;
-    switch(out, pointer.switch);
+    button_state(out, pointer.state);
     flags(out, [finger.is_some(), position.is_some(), pressed_at.is_some()]);
     if let Some(id) = finger {
         varint(out, id);
@@ -46,15 +46,15 @@ fn pointer(out: &mut Vec<u8>, pointer: &Pointer) {
     points(out, pointer.clicks.iter().flat_map(|click| [click.pressed_at, click.released_at]));
 }
 
-fn switches(out: &mut Vec<u8>, switches: &[Switch]) {
-    for (code, &state) in switches.iter().enumerate().filter(|(_, state)| !state.is_idle()) {
+fn button_states(out: &mut Vec<u8>, states: &[ButtonState]) {
+    for (code, &state) in states.iter().enumerate().filter(|(_, state)| !state.is_idle()) {
         varint(out, code as u64);
-        switch(out, state);
+        button_state(out, state);
     }
 }
 
-fn switch(out: &mut Vec<u8>, switch: Switch) {
-    out.extend([switch.held.into(), switch.presses, switch.releases]);
+fn button_state(out: &mut Vec<u8>, state: ButtonState) {
+    out.extend([state.held.into(), state.presses, state.releases]);
 }
 
 fn flags(out: &mut Vec<u8>, [first, second, third]: [bool; 3]) {
@@ -69,8 +69,8 @@ fn points(out: &mut Vec<u8>, points: impl IntoIterator<Item = Vec2>) {
 }
 
 fn varint(out: &mut Vec<u8>, mut value: u64) {
-    while value >= u64::from(MORE) {
-        out.push(value as u8 | MORE);
+    while value >= u64::from(CONTINUATION_BIT) {
+        out.push(value as u8 | CONTINUATION_BIT);
         value >>= 7;
     }
     out.push(value as u8);

@@ -1,6 +1,6 @@
 use evenstep_input::{Event, Input, Key, MouseButton, Vec2};
 
-use crate::{after, events, play, settled};
+use crate::{after, after_tick, events, play};
 
 #[test]
 fn a_press_before_frames_of_no_and_two_ticks_is_seen_by_one_tick() {
@@ -35,8 +35,8 @@ fn key_repeat_is_no_edge() {
 }
 
 #[test]
-fn a_pause_saves_up_nothing_and_leaves_nothing_stuck() {
-    let mut input = settled("down ArrowLeft");
+fn a_pause_buffers_nothing_and_leaves_nothing_stuck() {
+    let mut input = after_tick("down ArrowLeft");
     let paused = "tap Space; up ArrowLeft; down D; wheel 3; text hi; touch start 1 5 5; \
                   touch end 1 5 5; click 9 9";
     events(paused).iter().for_each(|event| input.apply_quietly(event));
@@ -50,7 +50,7 @@ fn a_pause_saves_up_nothing_and_leaves_nothing_stuck() {
 
 #[test]
 fn losing_focus_releases_everything_without_a_click() {
-    let mut input = settled("down A; down ShiftLeft; press 5 5; touch start 1 2 3");
+    let mut input = after_tick("down A; down ShiftLeft; press 5 5; touch start 1 2 3");
     input.apply(&Event::FocusLost);
     assert!(input.released(Key::KeyA) && input.released(Key::ShiftLeft));
     assert!(input.button_released(MouseButton::Left) && input.touches()[0].cancelled());

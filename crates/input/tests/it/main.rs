@@ -12,7 +12,7 @@ fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(60), failure_persistence: None, ..Config::default() }
 }
 
-/// The events of script lines without their times, parted by `;`.
+/// The events of script lines without their times, separated by `;`.
 fn events(lines: &str) -> Vec<Event> {
     let script: String = lines.split(';').map(|line| format!("0t {line}\n")).collect();
     let mut player = Script::parse(script.as_bytes()).unwrap().into_player();
@@ -35,7 +35,7 @@ fn after(lines: &str) -> Input {
 }
 
 /// As [`after`], once a tick has seen it.
-fn settled(lines: &str) -> Input {
+fn after_tick(lines: &str) -> Input {
     let mut input = after(lines);
     input.clear_edges();
     input

@@ -1,6 +1,6 @@
 use evenstep_input::{Input, Vec2};
 
-use crate::{after, play, settled};
+use crate::{after, after_tick, play};
 
 /// The x of both ends of each click.
 fn clicks(input: &Input) -> Vec<(f32, f32)> {
@@ -16,7 +16,7 @@ fn mouse_and_finger_click_alike_even_within_one_frame() {
 
 #[test]
 fn a_release_keeps_its_own_press_when_another_follows_at_once() {
-    let mut input = settled("press 1 0");
+    let mut input = after_tick("press 1 0");
     play(&mut input, "release 2 0; press 3 0");
     assert_eq!(clicks(&input), [(1.0, 2.0)]);
     assert_eq!(input.pointer().pressed_at(), Some(Vec2::new(3.0, 0.0)));

@@ -45,7 +45,7 @@ fn the_way_a_file_was_typed_or_saved_makes_no_difference() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
         text.encode_utf16().flat_map(bytes).collect()
     };
-    let marked = format!("\u{feff}{SAMPLE}");
+    let with_bom = format!("\u{feff}{SAMPLE}");
     let variants = [
         SAMPLE.to_uppercase().into_bytes(),
         SAMPLE.replace(' ', "\t").into_bytes(),
@@ -55,11 +55,11 @@ fn the_way_a_file_was_typed_or_saved_makes_no_difference() {
         SAMPLE.replace("1.5s", "1500.0 ms").into_bytes(),
         SAMPLE.lines().rev().collect::<Vec<_>>().join("\n").into_bytes(),
         SAMPLE.chars().map(|latin1| latin1 as u8).collect(),
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
+        utf16(&with_bom, u16::to_le_bytes),
+        utf16(&with_bom, u16::to_be_bytes),
         utf16(SAMPLE, u16::to_le_bytes),
         utf16(SAMPLE, u16::to_be_bytes),
-        marked.into_bytes(),
+        with_bom.into_bytes(),
     ];
     for (number, bytes) in variants.iter().enumerate() {
         assert_eq!(Script::parse(bytes), Ok(parse(SAMPLE)), "variant {number}");
@@ -114,7 +114,7 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn any_line_is_read_or_blamed(
+    fn any_line_is_read_or_named_in_the_error(
         line in "[0-9.]{0,3}(t|s|ms|é)? (tap|click|text|wheel|touch end) [ 0-9a\"#é.-]{0,9}",
     ) {
         let result = Script::parse(line.as_bytes());

@@ -60,7 +60,7 @@ proptest! {
     }
 
     #[test]
-    fn damage_gives_an_error_or_a_sound_view(
+    fn damage_gives_an_error_or_a_valid_view(
         input in any_input(),
         changes in vec(any::<(sample::Index, u8)>(), 0..4),
         cut in any::<Option<sample::Index>>(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crossbeam_channel::Receiver;
 use evenstep_time::{Rate, Speed};
 
-use super::{Loop, Run, Stage};
+use super::{FrameStage, Loop, RunState};
 use crate::error::convert;
 use crate::{Command, Error, Event, Handle, Hitch, PauseReason, State};
 
@@ -21,17 +21,17 @@ impl Loop {
         self.pause_for(PauseReason::User)
     }
 
-    /// Pauses for a reason that is not yet held. In mid-frame, no further tick runs.
+    /// Pauses for a reason that is not yet set. In mid-frame, no further tick runs.
     pub fn pause_for(&mut self, reason: PauseReason) -> Result<(), Error> {
         self.apply(Command::Pause(reason))
     }
 
-    /// Gives up the user's pause.
+    /// Ends the user's pause.
     pub fn resume(&mut self) -> Result<(), Error> {
         self.resume_from(PauseReason::User)
     }
 
-    /// Gives up a reason that is held, and runs again if it was the last.
+    /// Clears a pause reason that is set, and runs again if it was the last.
     ///
     /// Commands carry no time. So after a resume between frames, all the time up to the next frame
     /// counts as paused, and the game cannot jump. See also [`skip_to`](Self::skip_to).
@@ -64,7 +64,7 @@ impl Loop {
         self.apply(Command::SetSpeed(convert("speed", speed)?))
     }
 
-    /// Goes on in fixed steps at this rate. It fails only if the rate is invalid.
+    /// Switches to fixed steps at this rate. It fails only if the rate is invalid.
     pub fn set_tick_rate(
         &mut self,
         rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
@@ -82,66 +82,67 @@ impl Loop {
 
     /// Lets frames begin as soon as they can.
     pub fn lift_frame_cap(&mut self) {
-        self.carry_out(Command::SetFrameCap(None));
+        self.apply_effects(Command::SetFrameCap(None));
     }
 
-    /// Carries out any command.
+    /// Applies any command.
     pub fn apply(&mut self, command: Command) -> Result<(), Error> {
         let state = self.state();
-        self.machine = self.machine.after(command).ok_or(Error::Refused { state, command })?;
+        self.state_machine =
+            self.state_machine.transition(command).ok_or(Error::Refused { state, command })?;
         if self.state() != state {
             self.enter_state();
-            self.link.publish(Event::StateChanged { from: state, to: self.state() });
+            self.endpoint.publish(Event::StateChanged { from: state, to: self.state() });
         }
-        self.carry_out(command);
+        self.apply_effects(command);
         Ok(())
     }
 
     /// Does what a command does besides changing the state.
-    fn carry_out(&mut self, command: Command) {
+    fn apply_effects(&mut self, command: Command) {
         match command {
             Command::Step => self.run.single_steps = self.run.single_steps.saturating_add(1),
             Command::SetSpeed(speed) if speed != self.speed() => {
                 self.settings.speed = speed;
-                self.run.off_grid = true;
-                self.link.publish(Event::SpeedChanged(speed));
+                self.run.rounding_differs = true;
+                self.endpoint.publish(Event::SpeedChanged(speed));
             }
             Command::SetTickRate(rate) if Some(rate) != self.tick_rate() => {
                 self.stepper.set_rate(rate);
-                self.run.off_grid = true;
-                self.link.publish(Event::TickRateChanged(rate));
+                self.run.rounding_differs = true;
+                self.endpoint.publish(Event::TickRateChanged(rate));
             }
             Command::SetFrameCap(cap) if cap != self.frame_cap() => {
                 self.settings.frame_cap = cap;
-                self.run.off_grid |= self.frames() > 0;
-                self.link.publish(Event::FrameCapChanged(cap));
+                self.run.rounding_differs |= self.frames() > 0;
+                self.endpoint.publish(Event::FrameCapChanged(cap));
             }
             _ => {}
         }
-        self.retune();
+        self.update_clamp_and_limiter();
     }
 
     fn enter_state(&mut self) {
         self.run.single_steps = 0;
         match self.state() {
             State::Idle => {
-                self.run = Run::default();
+                self.run = RunState::default();
                 self.stepper.reset();
                 self.limiter.reset();
             }
             State::Running if self.run.pause_is_counted => self.run.gap_is_paused = false,
             State::Running => {}
             State::Paused => {
-                let cut_off = self.discard_steps();
-                self.run.ledger.paused += cut_off;
-                self.run.gap_is_paused |= self.run.stage == Stage::BetweenFrames;
+                let discarded = self.discard_steps();
+                self.run.ledger.paused += discarded;
+                self.run.gap_is_paused |= self.run.stage == FrameStage::BetweenFrames;
                 self.run.pause_is_counted = false;
-                self.run.off_grid = true;
+                self.run.rounding_differs = true;
             }
             State::Stopped => {
-                let cut_off = self.discard_steps();
-                self.run.ledger.dropped += cut_off;
-                self.run.frame.dropped += cut_off;
+                let discarded = self.discard_steps();
+                self.run.ledger.dropped += discarded;
+                self.run.frame.dropped += discarded;
             }
         }
     }
@@ -151,44 +152,44 @@ impl Loop {
 impl Loop {
     /// A handle that controls this loop from any thread.
     pub fn handle(&self) -> Handle {
-        self.link.handle.clone()
+        self.endpoint.handle.clone()
     }
 
     /// A channel of this loop's events, as [`Handle::subscribe`].
     pub fn subscribe(&self) -> Receiver<Event> {
-        self.link.handle.subscribe()
+        self.endpoint.handle.subscribe()
     }
 
-    /// Has `wake` called, on the sender's thread, after each command from a handle. A host that
-    /// sleeps in an event loop wakes that loop here, and then calls
+    /// Sets a callback that runs on the sender's thread after each command from a handle. A host
+    /// that sleeps in an event loop uses it to wake that loop, and then calls
     /// [`apply_commands`](Self::apply_commands).
     pub fn set_waker(&mut self, wake: impl Fn() + Send + Sync + 'static) {
-        self.link.set_waker(Arc::new(wake));
+        self.endpoint.set_waker(Arc::new(wake));
     }
 
     /// Applies the commands that handles have sent, and returns whether there were any. Frames,
     /// ticks and waits do this themselves. An idle loop leaves them until it has started.
     pub fn apply_commands(&mut self) -> bool {
-        if self.link.inbox.is_empty() || self.state() == State::Idle {
+        if self.endpoint.inbox.is_empty() || self.state() == State::Idle {
             return false;
         }
         // Only those that are here now, so that a flood of them cannot hold up the frame.
-        for _ in 0..self.link.inbox.len() {
-            if let Ok(command) = self.link.inbox.try_recv() {
-                self.apply_sent(command);
+        for _ in 0..self.endpoint.inbox.len() {
+            if let Ok(command) = self.endpoint.inbox.try_recv() {
+                self.apply_from_handle(command);
             }
         }
         true
     }
 
-    pub(super) fn apply_sent(&mut self, command: Command) {
+    pub(super) fn apply_from_handle(&mut self, command: Command) {
         if self.apply(command).is_err() {
-            self.link.publish(Event::Refused { state: self.state(), command });
+            self.endpoint.publish(Event::Refused { state: self.state(), command });
         }
     }
 
     /// Tells the log and the subscribers of a hitch that a [`Profiler`](crate::Profiler) found.
     pub fn report_hitch(&self, hitch: Hitch) {
-        self.link.publish(Event::Hitch(hitch));
+        self.endpoint.publish(Event::Hitch(hitch));
     }
 }

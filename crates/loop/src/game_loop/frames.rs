@@ -1,11 +1,11 @@
-//! The way through one frame.
+//! Running one frame.
 
 use std::time::Duration;
 
 use evenstep_time::{Rate, Timestamp};
 
-use super::{Loop, Stage};
-use crate::ledger::signed;
+use super::{FrameStage, Loop};
+use crate::nanos::to_nanos;
 use crate::{DropCause, Event, Frame, State, Step};
 
 /// Frames and steps are each rounded to the nanosecond, and not always the same way.
@@ -29,7 +29,7 @@ impl Loop {
             return false;
         }
         let smooth = self.settings.smoothing && !now.is_exact();
-        let Some(interval) = self.run.intake.measure(now.time(), smooth) else {
+        let Some(interval) = self.run.time_filter.measure(now.time(), smooth) else {
             self.run.gap_is_paused = self.state() == State::Paused;
             if self.limiter.deadline().is_none() {
                 self.limiter.restart(now.time());
@@ -41,31 +41,35 @@ impl Loop {
         run.frames += 1;
         run.frame.length = interval.length;
         run.ledger.elapsed += interval.length;
-        (run.stage, run.ticks_began, run.fell_behind) = (Stage::Ticking, None, false);
+        run.stage = FrameStage::Ticking;
+        run.ticks_began = None;
+        run.fell_behind = false;
         if std::mem::take(&mut run.gap_is_paused) {
             run.ledger.paused += interval.length;
             run.frame.real_duration = interval.smoothed.min(self.clamp);
         } else {
-            self.play(interval.length, smooth);
+            self.advance_game_time(interval.length, smooth);
         }
         true
     }
 
     /// Turns a frame's real time into game time for the stepper.
-    fn play(&mut self, length: Duration, smoothed: bool) {
+    fn advance_game_time(&mut self, length: Duration, smoothed: bool) {
         let excess = length.saturating_sub(self.clamp);
         self.drop_time(excess, DropCause::Clamp);
 
         let run = &mut self.run;
-        let real_dt = run.intake.admit(length, self.clamp);
-        let dt = run.intake.scale(real_dt, self.settings.speed);
-        run.ledger.gained_ns += signed(dt) - signed(real_dt);
-        (run.frame.real_duration, run.frame.duration) = (real_dt, dt);
+        let real_dt = run.time_filter.clamp_and_smooth(length, self.clamp);
+        let dt = run.time_filter.scale(real_dt, self.settings.speed);
+        run.ledger.gained_ns += to_nanos(dt) - to_nanos(real_dt);
+        run.frame.real_duration = real_dt;
+        run.frame.duration = dt;
         if !real_dt.is_zero() {
-            run.pace = (dt, real_dt + excess);
+            run.last_game_time = dt;
+            run.last_real_time = real_dt + excess;
         }
-        let noise = match (smoothed, run.off_grid) {
-            (true, _) => run.intake.noise(),
+        let noise = match (smoothed, run.rounding_differs) {
+            (true, _) => run.time_filter.noise(),
             (false, true) => ROUNDING_NOISE,
             (false, false) => Duration::ZERO,
         };
@@ -77,7 +81,7 @@ impl Loop {
     /// `now` is the clock's reading. It serves only to measure how long this frame's ticks have
     /// taken since the first of them, so it need not agree with the frame's timestamp.
     pub fn next_tick(&mut self, now: Duration) -> Option<Step> {
-        if self.run.stage != Stage::Ticking {
+        if self.run.stage != FrameStage::Ticking {
             return None;
         }
         self.apply_commands();
@@ -87,7 +91,7 @@ impl Loop {
                 self.run.frame.steps += 1;
                 self.run.ledger.simulated += step.span();
             }
-            None => self.run.stage = Stage::TicksDone,
+            None => self.run.stage = FrameStage::TicksDone,
         }
         step
     }
@@ -97,12 +101,12 @@ impl Loop {
             return None;
         }
         let spent = now.saturating_sub(*self.run.ticks_began.get_or_insert(now));
-        let obstacle = if self.is_at_max_steps() {
+        let drop_cause = if self.is_at_max_steps() {
             Some(DropCause::MaxSteps)
         } else {
             (spent >= self.clamp).then_some(DropCause::SlowTicks)
         };
-        match (self.state(), obstacle) {
+        match (self.state(), drop_cause) {
             (State::Running, None) => self.stepper.next_step(),
             (State::Running, Some(cause)) => {
                 let lost = self.discard_steps();
@@ -113,7 +117,7 @@ impl Loop {
                 self.run.single_steps -= 1;
                 let step =
                     self.stepper.force_step(self.frame_cap().unwrap_or(Rate::HZ_60).period());
-                self.run.ledger.gained_ns += signed(step.span());
+                self.run.ledger.gained_ns += to_nanos(step.span());
                 Some(step)
             }
             // Single steps are not lost: they wait for the next frame.
@@ -124,7 +128,7 @@ impl Loop {
     /// Whether the open frame has another tick to hand out. [`next_tick`](Self::next_tick) may
     /// still withhold it, if a command arrives or the frame's ticks have taken too long.
     pub fn is_tick_due(&self) -> bool {
-        self.run.stage == Stage::Ticking && self.has_step() && !self.is_at_max_steps()
+        self.run.stage == FrameStage::Ticking && self.has_step() && !self.is_at_max_steps()
     }
 
     fn has_step(&self) -> bool {
@@ -142,22 +146,22 @@ impl Loop {
         Frame { duration, moment: self.moment(), state, speed: self.speed(), ..frame }
     }
 
-    /// Ends the frame, and returns what it came to. Ticks that were due and not taken are dropped.
+    /// Ends the frame, and returns its result. Ticks that were due and not taken are dropped.
     /// With no frame open, this changes nothing.
     pub fn end_frame(&mut self) -> Frame {
-        if self.run.stage == Stage::Ticking && self.state() == State::Running {
+        if self.run.stage == FrameStage::Ticking && self.state() == State::Running {
             let cause =
                 if self.is_at_max_steps() { DropCause::MaxSteps } else { DropCause::FrameEnded };
             let lost = self.discard_steps();
             self.drop_time(lost, cause);
         }
-        if self.run.stage != Stage::BetweenFrames {
+        if self.run.stage != FrameStage::BetweenFrames {
             let run = &mut self.run;
-            run.stage = Stage::BetweenFrames;
-            run.gap_is_paused = self.machine.state == State::Paused;
+            run.stage = FrameStage::BetweenFrames;
+            run.gap_is_paused = self.state_machine.state == State::Paused;
             run.pause_is_counted = false;
             if let Some(overloaded) = run.overload.observe(run.frame.length, run.fell_behind) {
-                self.link.publish(Event::OverloadChanged(overloaded));
+                self.endpoint.publish(Event::OverloadChanged(overloaded));
             }
         }
         self.frame()
@@ -165,30 +169,32 @@ impl Loop {
 
     /// While paused, counts the time up to `now` as paused, with no frame. Otherwise does nothing.
     ///
-    /// Call it just before a resume or a stop that ends a spell without frames, as when a hidden
+    /// Call it just before a resume or a stop that ends a gap without frames, as when a hidden
     /// window shows again. The next frame is then an ordinary one that starts at `now`, and the
-    /// spell does not look like one very long frame.
+    /// gap does not look like one very long frame.
     pub fn skip_to(&mut self, now: Duration) {
         if self.state() != State::Paused {
             return;
         }
         self.end_frame();
-        let length = self.run.intake.measure(now, false).map_or(Duration::ZERO, |gap| gap.length);
+        let length =
+            self.run.time_filter.measure(now, false).map_or(Duration::ZERO, |gap| gap.length);
         self.run.ledger.elapsed += length;
         self.run.ledger.paused += length;
         self.run.pause_is_counted = true;
         self.limiter.restart(now);
     }
 
-    /// Takes the due steps out of the stepper and out of the open frame. The caller books them.
+    /// Removes the due steps from the stepper and the open frame. The caller adds the returned time
+    /// to the ledger.
     pub(super) fn discard_steps(&mut self) -> Duration {
         if !self.stepper.is_due() {
             return Duration::ZERO;
         }
         let lost = self.stepper.discard();
-        if self.run.stage != Stage::BetweenFrames {
+        if self.run.stage != FrameStage::BetweenFrames {
             self.run.frame.duration = self.run.frame.duration.saturating_sub(lost);
-            self.run.pace.0 = self.run.frame.duration;
+            self.run.last_game_time = self.run.frame.duration;
         }
         lost
     }
@@ -199,7 +205,8 @@ impl Loop {
         }
         self.run.ledger.dropped += amount;
         self.run.frame.dropped += amount;
-        (self.run.fell_behind, self.run.off_grid) = (true, true);
-        self.link.publish(Event::TimeDropped { amount, cause });
+        self.run.fell_behind = true;
+        self.run.rounding_differs = true;
+        self.endpoint.publish(Event::TimeDropped { amount, cause });
     }
 }

@@ -1,5 +1,5 @@
 //! The loop itself: its parts, and what can be read from it. `control` has the commands, `frames`
-//! the way through a frame, and `pacing` the waits between frames.
+//! the steps of a frame, and `pacing` the waits between frames.
 
 mod control;
 mod frames;
@@ -9,16 +9,16 @@ use std::time::Duration;
 
 use evenstep_time::{Limiter, Moment, Rate, Speed};
 
-use crate::builder::Settings;
-use crate::handle::Link;
-use crate::intake::Intake;
-use crate::overload::Overload;
-use crate::state::Machine;
-use crate::{Frame, Ledger, LoopBuilder, PauseReason, State, Stepper};
+use crate::handle::Endpoint;
+use crate::overload::OverloadDetector;
+use crate::settings::LoopSettings;
+use crate::state::StateMachine;
+use crate::time_filter::TimeFilter;
+use crate::{Frame, Ledger, PauseReason, State, Stepper};
 
-/// Steps are caught up after a stall this long. More would be a visible race.
+/// After a stall, at most this much time is caught up in steps. More would look like fast-forward.
 const STEPPED_CLAMP: Duration = Duration::from_millis(250);
-/// A variable step takes a stall in one leap, so it is clamped sooner.
+/// A variable step covers a stall in one jump, so it is clamped sooner.
 const VARIABLE_CLAMP: Duration = evenstep_time::DeltaTimer::DEFAULT_CLAMP;
 
 /// A game loop that you drive: pass the time in, and pull the ticks out.
@@ -45,44 +45,46 @@ const VARIABLE_CLAMP: Duration = evenstep_time::DeltaTimer::DEFAULT_CLAMP;
 /// ```
 #[derive(Debug)]
 pub struct Loop {
-    settings: Settings,
-    machine: Machine,
+    settings: LoopSettings,
+    state_machine: StateMachine,
     stepper: Stepper,
     limiter: Limiter,
-    link: Link,
+    endpoint: Endpoint,
     /// The clamp in force, which follows the tick rate and the cap.
     clamp: Duration,
-    run: Run,
+    run: RunState,
 }
 
-/// All that a reset clears, but for the stepper's count.
+/// Everything that a reset clears, except the stepper's count.
 #[derive(Debug, Default)]
-struct Run {
-    intake: Intake,
-    /// Its `pending_ns` is not kept here: the stepper and the intake hold that time.
+struct RunState {
+    time_filter: TimeFilter,
+    /// Its `pending_ns` is not kept here: the stepper and the time filter hold that time.
     ledger: Ledger,
-    overload: Overload,
+    overload: OverloadDetector,
     frames: u64,
     /// The open frame, or else the last.
     frame: Frame,
-    stage: Stage,
+    stage: FrameStage,
     /// When the open frame's first tick was handed out.
     ticks_began: Option<Duration>,
-    /// Whether the open frame dropped time for want of speed.
+    /// Whether the open frame dropped time because the loop was too slow.
     fell_behind: bool,
     /// Whether the time since the last timestamp counts as paused.
     gap_is_paused: bool,
     /// Whether `skip_to` has counted the pause up to the present.
     pause_is_counted: bool,
-    /// Whether game time has ever parted from real time, so that their roundings differ.
-    off_grid: bool,
+    /// Whether game time has ever diverged from real time. Frames and steps then round differently.
+    rounding_differs: bool,
     single_steps: u32,
-    /// The last frame's game time, and the real time that it stood for.
-    pace: (Duration, Duration),
+    /// The last frame's game time, and the real time that it covered. Their ratio is the effective
+    /// speed.
+    last_game_time: Duration,
+    last_real_time: Duration,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Stage {
+enum FrameStage {
     #[default]
     BetweenFrames,
     Ticking,
@@ -90,49 +92,44 @@ enum Stage {
 }
 
 impl Loop {
-    /// The default settings: fixed steps at 60 Hz, smoothed, with no frame cap.
-    pub fn builder() -> LoopBuilder {
-        LoopBuilder::default()
-    }
-
-    pub(crate) fn new(settings: Settings, stepper: Stepper, link: Link) -> Self {
+    pub(crate) fn new(settings: LoopSettings, stepper: Stepper, endpoint: Endpoint) -> Self {
         let mut game_loop = Self {
             settings,
-            machine: Machine::default(),
+            state_machine: StateMachine::default(),
             stepper,
             limiter: Limiter::new(None),
-            link,
+            endpoint,
             clamp: Duration::ZERO,
-            run: Run::default(),
+            run: RunState::default(),
         };
-        game_loop.retune();
+        game_loop.update_clamp_and_limiter();
         game_loop
     }
 
-    /// Brings the clamp and the limiter into line with the settings and the state.
-    fn retune(&mut self) {
-        let Settings { frame_cap, clamp, eco, always_paced, .. } = self.settings;
+    /// Call this after any change to the settings or the state.
+    fn update_clamp_and_limiter(&mut self) {
+        let LoopSettings { frame_cap, clamp, eco, always_paced, .. } = self.settings;
         let max_step = self.stepper.max_step();
-        let usual = if max_step.is_some() { STEPPED_CLAMP } else { VARIABLE_CLAMP };
+        let default_clamp = if max_step.is_some() { STEPPED_CLAMP } else { VARIABLE_CLAMP };
         let longest_period = max_step.max(frame_cap.map(Rate::period)).unwrap_or_default();
-        self.clamp = clamp.unwrap_or(usual.max(longest_period * 2));
+        self.clamp = clamp.unwrap_or(default_clamp.max(longest_period * 2));
 
-        // A paused loop has nothing to be punctual for, and must not race if it has no cap.
+        // A paused loop need not be punctual, and must not busy-loop if it has no cap.
         let paused = self.state() == State::Paused;
-        let tick_pace = self.stepper.rate().filter(|_| always_paced);
+        let tick_rate = self.stepper.rate().filter(|_| always_paced);
         let fallback = (paused || always_paced).then_some(Rate::HZ_60);
-        self.limiter.set_rate(frame_cap.or(tick_pace).or(fallback));
+        self.limiter.set_rate(frame_cap.or(tick_rate).or(fallback));
         self.limiter.set_eco(eco || paused);
     }
 
     /// The state.
     pub fn state(&self) -> State {
-        self.machine.state
+        self.state_machine.state
     }
 
-    /// Whether this reason for a pause is held.
+    /// Whether this reason for a pause is set.
     pub fn is_paused_for(&self, reason: PauseReason) -> bool {
-        self.machine.holds(reason)
+        self.state_machine.has_reason(reason)
     }
 
     /// How many ticks have been handed out.
@@ -152,7 +149,7 @@ impl Loop {
 
     /// Where the time has gone so far. It balances at every point, also in mid-frame.
     pub fn ledger(&self) -> Ledger {
-        let pending_ns = self.stepper.pending_ns() - self.run.intake.lead_ns();
+        let pending_ns = self.stepper.pending_ns() - self.run.time_filter.lead_ns();
         Ledger { pending_ns, ..self.run.ledger }
     }
 
@@ -183,16 +180,16 @@ impl Loop {
 
     /// The speed that the last frame achieved: lower than asked if it dropped time, 0 if paused.
     pub fn effective_speed(&self) -> f64 {
-        match self.run.pace {
+        match self.run.last_real_time {
             _ if self.state() != State::Running => 0.0,
-            (_, Duration::ZERO) => self.speed().as_f64(),
-            (game, real) => game.div_duration_f64(real),
+            Duration::ZERO => self.speed().as_f64(),
+            real_time => self.run.last_game_time.div_duration_f64(real_time),
         }
     }
 
     /// Whether the loop cannot keep up. That begins when two frames drop time within a second of
     /// each other, and ends after a second in which none does.
     pub fn is_overloaded(&self) -> bool {
-        self.run.overload.is_on()
+        self.run.overload.is_overloaded()
     }
 }

@@ -20,18 +20,18 @@ impl Loop {
         if self.apply_commands() {
             return None;
         }
-        let listens = CAN_BLOCK && !clock.is_simulated() && self.state() != State::Idle;
+        let blocks_on_channel = CAN_BLOCK && !clock.is_simulated() && self.state() != State::Idle;
         let mut command = None;
         let wake = self.limiter.wait_or(clock, |timeout| {
-            if listens {
-                command = self.link.receive(timeout);
+            if blocks_on_channel {
+                command = self.endpoint.receive(timeout);
             } else {
                 clock.sleep(timeout);
             }
             command.is_some()
         });
         if let Some(command) = command {
-            self.apply_sent(command);
+            self.apply_from_handle(command);
         }
         wake
     }
@@ -49,8 +49,8 @@ impl Loop {
         &self.limiter
     }
 
-    pub(crate) fn pace_always(&mut self) {
+    pub(crate) fn set_always_paced(&mut self) {
         self.settings.always_paced = true;
-        self.retune();
+        self.update_clamp_and_limiter();
     }
 }

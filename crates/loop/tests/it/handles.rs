@@ -5,27 +5,27 @@ use evenstep_loop::{
     Clock, Command, Error, Event, Handle, ManualClock, PauseReason, Rate, RealClock, Speed, State,
 };
 
-use crate::{Rig, hz, ms, plain};
+use crate::{TestLoop, hz, ms, unsmoothed};
 
 #[test]
 fn a_handle_made_before_the_loop_keeps_its_commands_until_the_start() {
     let handle = Handle::new();
     let events = handle.subscribe();
     handle.pause().unwrap();
-    let mut game_loop = plain().build_with(&handle).unwrap();
+    let mut game_loop = unsmoothed().build_with(&handle).unwrap();
     assert!(!game_loop.apply_commands());
     game_loop.start().unwrap();
     assert!(game_loop.apply_commands());
     assert_eq!((handle.state(), events.len()), (State::Paused, 2));
-    assert_eq!(plain().build_with(&handle).unwrap_err(), Error::HandleTaken);
+    assert_eq!(unsmoothed().build_with(&handle).unwrap_err(), Error::HandleTaken);
 }
 
 #[test]
 fn commands_apply_in_order_between_ticks() {
-    let mut rig = Rig::new(plain());
-    let (handle, events) = (rig.game_loop.handle(), rig.game_loop.subscribe());
-    rig.game_loop.begin_frame(ms(100));
-    rig.game_loop.next_tick(ms(100)).unwrap();
+    let mut test_loop = TestLoop::new(unsmoothed());
+    let (handle, events) = (test_loop.game_loop.handle(), test_loop.game_loop.subscribe());
+    test_loop.game_loop.begin_frame(ms(100));
+    test_loop.game_loop.next_tick(ms(100)).unwrap();
     handle.resume().unwrap();
     handle.set_speed(2).unwrap();
     handle.set_frame_cap(hz(30)).unwrap();
@@ -33,7 +33,7 @@ fn commands_apply_in_order_between_ticks() {
     handle.set_tick_rate(120).unwrap();
     handle.step().unwrap();
     assert!(handle.set_speed(-1).is_err());
-    assert_eq!(rig.finish().steps, 2);
+    assert_eq!(test_loop.finish().steps, 2);
     let expected = [
         Event::Refused { state: State::Running, command: Command::Resume(PauseReason::User) },
         Event::SpeedChanged(Speed::NORMAL.doubled()),
@@ -46,26 +46,27 @@ fn commands_apply_in_order_between_ticks() {
 
 #[test]
 fn a_handle_outlives_its_loop_harmlessly() {
-    let handle = Rig::new(plain()).game_loop.handle();
+    let handle = TestLoop::new(unsmoothed()).game_loop.handle();
     assert_eq!((handle.stop(), handle.state()), (Err(Error::Gone), State::Stopped));
     assert!(handle.subscribe().recv().is_err());
 }
 
 #[test]
 fn the_waker_is_called_once_the_command_can_be_seen() {
-    let mut game_loop = Rig::new(plain()).game_loop;
-    let (handle, (ring, bell)) = (game_loop.handle(), mpsc::channel());
+    let mut game_loop = TestLoop::new(unsmoothed()).game_loop;
+    let handle = game_loop.handle();
+    let (notify, notified) = mpsc::channel();
     let own_handle = handle.clone();
-    game_loop.set_waker(move || ring.send(own_handle.state()).unwrap());
+    game_loop.set_waker(move || notify.send(own_handle.state()).unwrap());
     let sender = thread::spawn(move || handle.stop());
-    assert!(bell.recv().is_ok() && game_loop.apply_commands());
+    assert!(notified.recv().is_ok() && game_loop.apply_commands());
     assert_eq!((game_loop.state(), sender.join().unwrap()), (State::Stopped, Ok(())));
 }
 
 #[test]
 fn a_command_ends_a_real_wait() {
     // The frame is an hour away, so nothing else could end it.
-    let mut game_loop = Rig::new(plain().frame_cap(Rate::MIN)).game_loop;
+    let mut game_loop = TestLoop::new(unsmoothed().frame_cap(Rate::MIN)).game_loop;
     let handle = game_loop.handle();
     let sender = thread::spawn(move || {
         thread::sleep(ms(20));
@@ -77,7 +78,7 @@ fn a_command_ends_a_real_wait() {
 
 #[test]
 fn a_paused_loop_sleeps_even_with_no_cap() {
-    let (clock, mut game_loop) = (ManualClock::new(), Rig::new(plain()).game_loop);
+    let (clock, mut game_loop) = (ManualClock::new(), TestLoop::new(unsmoothed()).game_loop);
     game_loop.pause().unwrap();
     (0..60).for_each(|_| _ = game_loop.wait(&clock));
     assert_eq!((clock.now(), game_loop.limiter().margin()), (ms(1000), ms(0)));
@@ -87,21 +88,24 @@ fn a_paused_loop_sleeps_even_with_no_cap() {
 
 #[test]
 fn a_polled_loop_loses_no_time_to_its_cap() {
-    let mut rig = Rig::new(plain().frame_cap(15));
+    let mut test_loop = TestLoop::new(unsmoothed().frame_cap(15));
     let mut total = ms(0);
     for now in (1..=600).map(|n| hz(60).time_of(n)) {
-        if let Some(wake) = rig.game_loop.poll(now) {
-            rig.game_loop.begin_frame(wake);
-            total += rig.finish().duration;
+        if let Some(wake) = test_loop.game_loop.poll(now) {
+            test_loop.game_loop.begin_frame(wake);
+            total += test_loop.finish().duration;
         }
     }
-    assert_eq!((rig.game_loop.frames(), rig.game_loop.ticks(), total), (150, 600, ms(10_000)));
+    assert_eq!(
+        (test_loop.game_loop.frames(), test_loop.game_loop.ticks(), total),
+        (150, 600, ms(10_000))
+    );
 }
 
 #[test]
-fn a_deaf_or_dropped_listener_neither_blocks_nor_grows_the_loop() {
-    let mut game_loop = Rig::new(plain()).game_loop;
-    let deaf = game_loop.subscribe();
+fn an_unread_or_dropped_subscription_neither_blocks_nor_grows_the_loop() {
+    let mut game_loop = TestLoop::new(unsmoothed()).game_loop;
+    let unread = game_loop.subscribe();
     let mut churn = || {
         drop(game_loop.subscribe());
         game_loop.pause().unwrap();
@@ -109,5 +113,5 @@ fn a_deaf_or_dropped_listener_neither_blocks_nor_grows_the_loop() {
     };
     churn();
     let memory = allocation_counter::measure(|| (0..1000).for_each(|_| churn()));
-    assert_eq!((deaf.len(), memory.bytes_current), (Handle::EVENT_CAPACITY, 0));
+    assert_eq!((unread.len(), memory.bytes_current), (Handle::EVENT_CAPACITY, 0));
 }

@@ -5,20 +5,20 @@ use evenstep_loop::{Hitch, HitchCause, Phase, Profiler};
 use crate::ms;
 
 /// Frames with a 16 ms budget, in which drawing is by far the longest phase.
-struct Host {
+struct ProfiledFrames {
     profiler: Profiler,
     now: Duration,
     frames: u64,
 }
 
-impl Host {
+impl ProfiledFrames {
     fn new(budget: Option<Duration>) -> Self {
         let mut profiler = Profiler::new();
         profiler.set_budget(budget);
         profiler.begin_frame(0, ms(0));
-        let mut host = Self { profiler, now: ms(0), frames: 0 };
-        assert!((0..20).all(|_| host.frame(None, 0).is_none()));
-        host
+        let mut profiled = Self { profiler, now: ms(0), frames: 0 };
+        assert!((0..20).all(|_| profiled.frame(None, 0).is_none()));
+        profiled
     }
 
     /// A frame with `extra` milliseconds in one phase, or in none.
@@ -43,7 +43,7 @@ impl Host {
 
 #[test]
 fn the_blame_goes_to_what_grew_not_to_what_is_longest() {
-    let mut host = Host::new(Some(ms(16)));
+    let mut profiled = ProfiledFrames::new(Some(ms(16)));
     for (slow, cause) in [
         (Some(Phase::Input), HitchCause::Outside),
         (Some(Phase::Tick), HitchCause::Tick),
@@ -54,27 +54,27 @@ fn the_blame_goes_to_what_grew_not_to_what_is_longest() {
         (Some(Phase::Wait), HitchCause::Oversleep),
         (None, HitchCause::Outside),
     ] {
-        assert_eq!(host.frame(slow, 5), None);
-        let hitch = host.frame(slow, 12).unwrap();
-        assert_eq!((hitch.cause, hitch.frame), (cause, host.frames));
+        assert_eq!(profiled.frame(slow, 5), None);
+        let hitch = profiled.frame(slow, 12).unwrap();
+        assert_eq!((hitch.cause, hitch.frame), (cause, profiled.frames));
     }
-    let last = host.profiler.history().next_back().unwrap();
+    let last = profiled.profiler.history().next_back().unwrap();
     assert_eq!((last.get(Phase::Draw), last.get(Phase::Wait)), (ms(14), ms(2)));
     assert_eq!((last.outside(), last.length()), (ms(12), ms(28)));
 }
 
 #[test]
-fn with_no_budget_recent_frames_set_the_standard() {
-    let mut host = Host::new(None);
-    assert_eq!(host.profiler.budget(), Some(ms(16)));
-    assert_eq!(host.frame(None, 60_000).unwrap().cause, HitchCause::Outside);
-    assert_eq!(host.frame(Some(Phase::Tick), 40).unwrap().cause, HitchCause::Tick);
-    (0..30).for_each(|_| _ = host.frame(Some(Phase::Tick), 40));
-    assert_eq!(host.frame(Some(Phase::Tick), 40), None);
+fn with_no_budget_frames_are_compared_with_the_recent_average() {
+    let mut profiled = ProfiledFrames::new(None);
+    assert_eq!(profiled.profiler.budget(), Some(ms(16)));
+    assert_eq!(profiled.frame(None, 60_000).unwrap().cause, HitchCause::Outside);
+    assert_eq!(profiled.frame(Some(Phase::Tick), 40).unwrap().cause, HitchCause::Tick);
+    (0..30).for_each(|_| _ = profiled.frame(Some(Phase::Tick), 40));
+    assert_eq!(profiled.frame(Some(Phase::Tick), 40), None);
 }
 
 #[test]
-fn a_planned_or_abandoned_wait_is_no_hitch_but_an_aimless_one_is() {
+fn a_planned_or_abandoned_wait_is_no_hitch_but_one_without_a_deadline_is() {
     let mut profiler = Profiler::new();
     profiler.set_budget(ms(16));
     profiler.begin_frame(0, ms(0));
@@ -88,11 +88,11 @@ fn a_planned_or_abandoned_wait_is_no_hitch_but_an_aimless_one_is() {
 
 #[test]
 fn it_keeps_the_worst_hundred_without_allocating() {
-    let mut host = Host::new(Some(ms(16)));
+    let mut profiled = ProfiledFrames::new(Some(ms(16)));
     let memory = allocation_counter::measure(|| {
-        (0..1000).for_each(|n| _ = host.frame(None, 100 + n * 7 % 1000));
+        (0..1000).for_each(|n| _ = profiled.frame(None, 100 + n * 7 % 1000));
     });
-    let Host { profiler, .. } = host;
+    let ProfiledFrames { profiler, .. } = profiled;
     assert!(
         profiler.worst_hitches().iter().map(|hitch| hitch.length).eq((1016..1116).rev().map(ms))
     );

@@ -23,18 +23,18 @@ fn hz(hertz: u64) -> Rate {
 }
 
 /// 60 Hz, with no smoothing.
-fn plain() -> LoopBuilder {
+fn unsmoothed() -> LoopBuilder {
     Loop::builder().smoothing(false)
 }
 
 /// A started loop and its clock. Every frame checks the ledger and the alpha.
-struct Rig {
+struct TestLoop {
     game_loop: Loop,
     now: Duration,
     steps: Vec<Step>,
 }
 
-impl Rig {
+impl TestLoop {
     fn new(builder: LoopBuilder) -> Self {
         let mut game_loop = builder.build().unwrap();
         game_loop.start().unwrap();

@@ -10,10 +10,10 @@ use proptest::test_runner::RngSeed;
 use crate::{hz, ms};
 
 #[derive(Clone, Debug)]
-enum Action {
+enum Operation {
     /// Begins a frame this many nanoseconds on, with an exact timestamp or not.
     Begin(i64, bool),
-    /// So many whole frames, nearly on a beat, for the smoother to lock on to.
+    /// This many whole frames, nearly on a beat, for the smoother to lock on to.
     Steady(u8),
     Tick(u8),
     End,
@@ -41,7 +41,7 @@ fn command() -> impl Strategy<Value = Command> {
     ]
 }
 
-fn action() -> impl Strategy<Value = Action> {
+fn operation() -> impl Strategy<Value = Operation> {
     let gap = || {
         prop_oneof![
             20 => -5_000_000..50_000_000i64,
@@ -50,12 +50,12 @@ fn action() -> impl Strategy<Value = Action> {
         ]
     };
     prop_oneof![
-        4 => (gap(), any::<bool>()).prop_map(|(gap, exact)| Action::Begin(gap, exact)),
-        1 => (0..50u8).prop_map(Action::Steady),
-        4 => (1..20u8).prop_map(Action::Tick),
-        2 => Just(Action::End),
-        1 => gap().prop_map(Action::Skip),
-        4 => command().prop_map(Action::Apply),
+        4 => (gap(), any::<bool>()).prop_map(|(gap, exact)| Operation::Begin(gap, exact)),
+        1 => (0..50u8).prop_map(Operation::Steady),
+        4 => (1..20u8).prop_map(Operation::Tick),
+        2 => Just(Operation::End),
+        1 => gap().prop_map(Operation::Skip),
+        4 => command().prop_map(Operation::Apply),
     ]
 }
 
@@ -69,8 +69,8 @@ fn builder() -> impl Strategy<Value = LoopBuilder> {
         .prop_map(|(builder, smoothing, max)| builder.smoothing(smoothing).max_steps(max))
 }
 
-/// A loop, and a tally of its time that is kept apart from its own.
-struct Model {
+/// A loop, and an independent count of its time.
+struct LoopModel {
     game_loop: Loop,
     now: u64,
     /// The latest timestamp since the clock started.
@@ -80,8 +80,8 @@ struct Model {
     ticks: u64,
 }
 
-impl Model {
-    fn pass(&mut self, gap: i64, counts: bool) -> Duration {
+impl LoopModel {
+    fn advance_clock(&mut self, gap: i64, counts: bool) -> Duration {
         self.now = self.now.saturating_add_signed(gap);
         let now = Duration::from_nanos(self.now);
         if counts {
@@ -91,31 +91,34 @@ impl Model {
         now
     }
 
-    fn act(&mut self, action: &Action) {
+    fn apply(&mut self, operation: &Operation) {
         let state = self.game_loop.state();
-        match *action {
-            Action::Begin(gap, exact) => {
-                let now = self.pass(gap, state.is_active());
+        match *operation {
+            Operation::Begin(gap, exact) => {
+                let now = self.advance_clock(gap, state.is_active());
                 self.game_loop.begin_frame(if exact { Timestamp::exact(now) } else { now.into() });
             }
-            Action::Steady(frames) => (0..frames).for_each(|n| {
+            Operation::Steady(frames) => (0..frames).for_each(|n| {
                 let gap = 16_466_667 + i64::from(n % 2) * 400_000;
-                [Action::Begin(gap, false), Action::Tick(5), Action::End]
+                [Operation::Begin(gap, false), Operation::Tick(5), Operation::End]
                     .iter()
-                    .for_each(|a| self.act(a));
+                    .for_each(|a| self.apply(a));
             }),
-            Action::Tick(count) => (0..count).for_each(|_| self.tick()),
-            Action::End => {
+            Operation::Tick(count) => (0..count).for_each(|_| self.tick()),
+            Operation::End => {
                 let frame = self.game_loop.end_frame();
                 assert!(frame.state != State::Paused || frame.duration.is_zero());
             }
-            Action::Skip(gap) => {
-                let now = self.pass(gap, state == State::Paused);
+            Operation::Skip(gap) => {
+                let now = self.advance_clock(gap, state == State::Paused);
                 self.game_loop.skip_to(now);
             }
-            Action::Apply(command) => {
+            Operation::Apply(command) => {
                 if self.game_loop.apply(command).is_ok() && command == Command::Reset {
-                    (self.latest, self.elapsed, self.simulated, self.ticks) = Default::default();
+                    self.latest = None;
+                    self.elapsed = Duration::ZERO;
+                    self.simulated = Duration::ZERO;
+                    self.ticks = 0;
                 }
             }
         }
@@ -152,12 +155,12 @@ proptest! {
     #[test]
     fn the_ledger_balances_and_alpha_stays_in_range(
         builder in builder(),
-        actions in prop::collection::vec(action(), 0..150),
+        operations in prop::collection::vec(operation(), 0..150),
     ) {
         let mut game_loop = builder.build().unwrap();
         game_loop.start().unwrap();
         let (elapsed, simulated) = Default::default();
-        let mut model = Model { game_loop, now: 0, latest: None, elapsed, simulated, ticks: 0 };
-        actions.iter().for_each(|action| model.act(action));
+        let mut model = LoopModel { game_loop, now: 0, latest: None, elapsed, simulated, ticks: 0 };
+        operations.iter().for_each(|operation| model.apply(operation));
     }
 }

@@ -2,13 +2,13 @@ use std::cell::Cell;
 
 use evenstep_loop::{Clock, Event, HitchCause, Loop, ManualClock, Runner, State};
 
-use crate::{ms, plain};
+use crate::{ms, unsmoothed};
 
 #[test]
 fn callbacks_come_in_order_and_a_stop_is_exact() {
     let mut log = String::new();
     let renders = Cell::new(0);
-    let context = Runner::new(plain().tick_rate(100).frame_cap(40).build().unwrap())
+    let context = Runner::new(unsmoothed().tick_rate(100).frame_cap(40).build().unwrap())
         .on_tick(|log: &mut String, step, context| {
             log.push('a');
             if step.number() == 3 {
@@ -44,7 +44,7 @@ fn with_no_cap_frames_follow_the_tick_rate() {
 
 #[test]
 fn update_runs_while_paused_and_can_resume() {
-    let context = Runner::new(plain().tick_rate(100).build().unwrap())
+    let context = Runner::new(unsmoothed().tick_rate(100).build().unwrap())
         .on_update(|(), frame, context| match frame.number {
             9 => context.game_loop_mut().pause().unwrap(),
             59 => context.game_loop_mut().resume().unwrap(),
@@ -58,7 +58,7 @@ fn update_runs_while_paused_and_can_resume() {
 
 #[test]
 fn slow_ticks_give_overload_not_a_spiral() {
-    let (clock, game_loop) = (ManualClock::new(), plain().build().unwrap());
+    let (clock, game_loop) = (ManualClock::new(), unsmoothed().build().unwrap());
     let (handle, events) = (game_loop.handle(), game_loop.subscribe());
     let context = Runner::new(game_loop)
         .on_tick(|(), step, _| {
@@ -77,7 +77,7 @@ fn slow_ticks_give_overload_not_a_spiral() {
 
 #[test]
 fn hitches_are_blamed_and_published() {
-    let (clock, game_loop) = (ManualClock::new(), plain().build().unwrap());
+    let (clock, game_loop) = (ManualClock::new(), unsmoothed().build().unwrap());
     let events = game_loop.subscribe();
     let stall = |now: bool| clock.advance(ms(if now { 50 } else { 0 }));
     Runner::new(game_loop)
@@ -101,7 +101,7 @@ fn hitches_are_blamed_and_published() {
 
 #[test]
 fn a_stopped_loop_cannot_be_run() {
-    let mut game_loop = plain().build().unwrap();
+    let mut game_loop = unsmoothed().build().unwrap();
     game_loop.start().unwrap();
     game_loop.stop().unwrap();
     let error = Runner::new(game_loop).run(&mut ()).unwrap_err();
@@ -126,7 +126,7 @@ fn frames_allocate_nothing_even_with_stalls_and_a_subscriber() {
 #[test]
 fn waiting_on_the_real_clock_allocates_nothing_after_the_first_time() {
     let clock = evenstep_loop::RealClock::new();
-    let mut game_loop = plain().frame_cap(500).build().unwrap();
+    let mut game_loop = unsmoothed().frame_cap(500).build().unwrap();
     game_loop.start().unwrap();
     let mut wait = |frames| (0..frames).for_each(|_| _ = game_loop.wait(&clock));
     wait(20);

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use evenstep_loop::{Loop, Timestamp};
 
-use crate::{Rig, hz, ms};
+use crate::{TestLoop, hz, ms};
 
 /// The time of frame `n` at 60 Hz, read up to a millisecond late.
 fn jittery(n: u64, seed: u64) -> Duration {
@@ -14,9 +14,9 @@ fn jittery(n: u64, seed: u64) -> Duration {
 #[test]
 fn jittery_frames_run_one_tick_each_wherever_the_edge_of_a_step_lies() {
     for seed in 0..40 {
-        let mut rig = Rig::new(Loop::builder());
+        let mut test_loop = TestLoop::new(Loop::builder());
         let shift = hz(60).time_of(1) - Duration::from_micros(25 * seed);
-        let mut uneven = |n| rig.frame_at(shift + jittery(n, seed)).steps != 1;
+        let mut uneven = |n| test_loop.frame_at(shift + jittery(n, seed)).steps != 1;
         (0..200).for_each(|n| _ = uneven(n));
         let count = (200..2000).filter(|&n| uneven(n)).count();
         assert!(count <= 1, "seed {seed}: {count} uneven frames");
@@ -25,32 +25,32 @@ fn jittery_frames_run_one_tick_each_wherever_the_edge_of_a_step_lies() {
 
 #[test]
 fn spikes_never_put_the_game_far_from_the_clock() {
-    let mut rig = Rig::new(Loop::builder().variable_step());
+    let mut test_loop = TestLoop::new(Loop::builder().variable_step());
     for n in 1..2000 {
         let spike = if n > 100 && n % 4 == 0 { ms(n % 40) } else { ms(0) };
-        let frame = rig.frame_at(jittery(n, 0) + spike);
+        let frame = test_loop.frame_at(jittery(n, 0) + spike);
         assert!(frame.duration <= frame.length + hz(60).period());
-        assert!(rig.game_loop.ledger().pending_ns.abs() < 17_000_000);
+        assert!(test_loop.game_loop.ledger().pending_ns.abs() < 17_000_000);
     }
 }
 
 #[test]
 fn the_raw_length_stays_beside_the_smoothed_dt() {
-    let mut rig = Rig::new(Loop::builder());
+    let mut test_loop = TestLoop::new(Loop::builder());
     for n in 1..400 {
-        let before = rig.now;
-        let frame = rig.frame_at(jittery(n, 0));
-        assert_eq!(frame.length, rig.now - before);
+        let before = test_loop.now;
+        let frame = test_loop.frame_at(jittery(n, 0));
+        assert_eq!(frame.length, test_loop.now - before);
         assert!(n < 300 || frame.duration.abs_diff(hz(60).period()) < Duration::from_micros(20));
     }
 }
 
 #[test]
 fn exact_timestamps_are_not_smoothed() {
-    let mut rig = Rig::new(Loop::builder());
+    let mut test_loop = TestLoop::new(Loop::builder());
     for n in 1..400 {
-        rig.game_loop.begin_frame(Timestamp::exact(jittery(n, 0)));
-        let frame = rig.finish();
+        test_loop.game_loop.begin_frame(Timestamp::exact(jittery(n, 0)));
+        let frame = test_loop.finish();
         assert_eq!(frame.duration, frame.length);
     }
 }

@@ -2,10 +2,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use evenstep_pool::{Error, Handle, MAX_CAPACITY, PlainPool, Pool, Recycle, WhenFull};
 
-/// Tells whether it was reset, since `create` leaves it unready.
-struct Flag(bool);
+/// False after `create`, and true after `reset`.
+struct ResetFlag(bool);
 
-impl Recycle for Flag {
+impl Recycle for ResetFlag {
     fn create() -> Self {
         Self(false)
     }
@@ -54,7 +54,7 @@ fn a_thousand_recyclings_allocate_once() {
 
 #[test]
 fn prefilled_new_recycled_and_replaced_objects_are_all_reset() {
-    let mut pool = Pool::<Flag>::with_capacity(2, WhenFull::ReplaceOldest).unwrap();
+    let mut pool = Pool::<ResetFlag>::with_capacity(2, WhenFull::ReplaceOldest).unwrap();
     pool.prefill(1).unwrap();
     for source in ["prefilled", "new", "replaced", "recycled"] {
         if source == "recycled" {
@@ -63,10 +63,10 @@ fn prefilled_new_recycled_and_replaced_objects_are_all_reset() {
         assert!(std::mem::take(&mut pool.acquire().unwrap().1.0), "{source}");
     }
 
-    let mut plain = PlainPool::<Flag>::new();
+    let mut plain = PlainPool::<ResetFlag>::new();
     plain.prefill(1).unwrap();
     assert!(plain.get().0 && plain.get().0);
-    plain.release(Flag(false));
+    plain.release(ResetFlag(false));
     assert!(plain.get().0);
 }
 
@@ -115,7 +115,7 @@ fn errors_keep_their_texts_and_have_no_source() {
 }
 
 #[test]
-fn a_panic_in_retain_leaves_every_handle_right() {
+fn a_panic_in_retain_leaves_every_handle_valid() {
     let (mut pool, handles) = full_of_three(WhenFull::ReplaceOldest);
     let keep = |letter: &mut char| if *letter == 'c' { panic!("in keep") } else { *letter == 'b' };
     assert!(catch_unwind(AssertUnwindSafe(|| pool.retain(keep))).is_err());

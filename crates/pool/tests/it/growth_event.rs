@@ -5,9 +5,9 @@ use evenstep_pool::Pool;
 use tracing::{Event, Metadata, Subscriber, field::Field, span};
 
 /// Sends each event on as a line of text.
-struct Lines(Sender<String>);
+struct LineSubscriber(Sender<String>);
 
-impl Subscriber for Lines {
+impl Subscriber for LineSubscriber {
     fn event(&self, event: &Event<'_>) {
         let mut line = event.metadata().target().to_owned();
         event.record(&mut |field: &Field, value: &dyn Debug| {
@@ -35,7 +35,7 @@ fn each_doubling_is_one_event() {
     // A subscriber for one thread alone would race with other tests over whether the event is
     // enabled. This one hears every test, so the object's type picks out ours.
     let (sender, lines) = channel();
-    tracing::subscriber::set_global_default(Lines(sender)).unwrap();
+    tracing::subscriber::set_global_default(LineSubscriber(sender)).unwrap();
     let mut pool = Pool::new();
     for value in 0..16_i128 {
         pool.insert(value).unwrap();

@@ -30,18 +30,20 @@ pub(crate) fn calls() -> impl Strategy<Value = Vec<Call>> {
     prop::collection::vec(call, 0..60)
 }
 
-pub(crate) fn models() -> impl Strategy<Value = Model> {
+pub(crate) fn models() -> impl Strategy<Value = PoolModel> {
     let policies = [WhenFull::Grow, WhenFull::Refuse, WhenFull::ReplaceOldest];
-    (0..8_usize, prop::sample::select(policies.to_vec())).prop_map(|(capacity, when_full)| Model {
-        pool: Pool::with_capacity(capacity, when_full).unwrap(),
-        limit: if when_full == WhenFull::Grow { usize::MAX } else { capacity },
-        ..Model::default()
+    (0..8_usize, prop::sample::select(policies.to_vec())).prop_map(|(capacity, when_full)| {
+        PoolModel {
+            pool: Pool::with_capacity(capacity, when_full).unwrap(),
+            limit: if when_full == WhenFull::Grow { usize::MAX } else { capacity },
+            ..PoolModel::default()
+        }
     })
 }
 
 /// A pool, and what it should hold. Each object is its own index in `issued`, so lower is older.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Model {
+pub(crate) struct PoolModel {
     pub(crate) pool: Pool<u32>,
     limit: usize,
     issued: Vec<Handle<u32>>,
@@ -51,7 +53,7 @@ pub(crate) struct Model {
     misses: u64,
 }
 
-impl Model {
+impl PoolModel {
     pub(crate) fn run(&mut self, calls: &[Call]) {
         for call in calls {
             self.apply(call);
@@ -153,10 +155,10 @@ impl Model {
 
     /// Checks that a copy of the pool answers `calls` with the same order and the same handles.
     pub(crate) fn check_copy(mut self, copy: Pool<u32>, calls: &[Call]) {
-        let mut twin = Self { spare: copy.counts().spare, pool: copy, ..self.clone() };
+        let mut copy_model = Self { spare: copy.counts().spare, pool: copy, ..self.clone() };
         self.run(calls);
-        twin.run(calls);
-        assert_eq!(twin.issued, self.issued);
+        copy_model.run(calls);
+        assert_eq!(copy_model.issued, self.issued);
     }
 }
 

@@ -51,14 +51,14 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn a_loaded_pool_goes_on_as_the_original(mut model in models(), before in calls(), after in calls()) {
+    fn a_loaded_pool_behaves_as_the_original(mut model in models(), before in calls(), after in calls()) {
         model.run(&before);
         let loaded = postcard::from_bytes(&postcard::to_allocvec(&model.pool).unwrap()).unwrap();
         model.check_copy(loaded, &after);
     }
 
     #[test]
-    fn an_altered_save_is_refused_or_sound(mut model in models(), before in calls(), byte in 0..12_u8) {
+    fn an_altered_save_is_refused_or_valid(mut model in models(), before in calls(), byte in 0..12_u8) {
         model.run(&before);
         let bytes = postcard::to_allocvec(&model.pool).unwrap();
         for index in 0..bytes.len() {

@@ -9,14 +9,14 @@ use crate::{hz, ms};
 
 /// A clock whose sleeps end late, and which adds up the time spent spinning.
 #[derive(Default)]
-struct Drowsy {
+struct OversleepingClock {
     clock: ManualClock,
     oversleep: Duration,
-    once: Cell<Duration>,
-    spun: Cell<Duration>,
+    extra_once: Cell<Duration>,
+    spin_time: Cell<Duration>,
 }
 
-impl Drowsy {
+impl OversleepingClock {
     fn by_micros(micros: u64) -> Self {
         Self { oversleep: Duration::from_micros(micros), ..Self::default() }
     }
@@ -27,17 +27,17 @@ impl Drowsy {
     }
 }
 
-impl Clock for Drowsy {
+impl Clock for OversleepingClock {
     fn now(&self) -> Duration {
         self.clock.now()
     }
 
     fn sleep(&self, duration: Duration) {
-        self.clock.advance(duration + self.oversleep + self.once.take());
+        self.clock.advance(duration + self.oversleep + self.extra_once.take());
     }
 
     fn spin_until(&self, deadline: Duration) -> Duration {
-        self.spun.set(self.spun.get() + deadline.saturating_sub(self.now()));
+        self.spin_time.set(self.spin_time.get() + deadline.saturating_sub(self.now()));
         self.clock.spin_until(deadline)
     }
 }
@@ -140,21 +140,21 @@ fn an_interrupted_wait_keeps_its_deadline() {
 #[test]
 fn it_learns_how_late_the_machine_wakes_and_spins_little() {
     for oversleep in [10, 100, 600] {
-        let (clock, mut limiter) = (Drowsy::by_micros(oversleep), Limiter::new(hz(60)));
+        let (clock, mut limiter) = (OversleepingClock::by_micros(oversleep), Limiter::new(hz(60)));
         clock.run(&mut limiter, 600);
-        clock.spun.take();
+        clock.spin_time.take();
         let late = (0..600).filter(|_| !clock.run(&mut limiter, 1).is_zero()).count();
         assert!(late < 90, "{late} of 600 frames were late");
-        assert!(clock.spun.get() / 600 < clock.oversleep * 2);
+        assert!(clock.spin_time.get() / 600 < clock.oversleep * 2);
     }
 }
 
 #[test]
 fn one_huge_oversleep_is_soon_forgotten() {
-    let (clock, mut limiter) = (Drowsy::by_micros(100), Limiter::new(hz(60)));
+    let (clock, mut limiter) = (OversleepingClock::by_micros(100), Limiter::new(hz(60)));
     clock.run(&mut limiter, 600);
     let normal = limiter.margin();
-    clock.once.set(ms(50));
+    clock.extra_once.set(ms(50));
     assert!(clock.run(&mut limiter, 1) > ms(49));
     assert!(limiter.margin() < normal * 3 / 2);
     clock.run(&mut limiter, 120);
@@ -163,7 +163,8 @@ fn one_huge_oversleep_is_soon_forgotten() {
 
 #[test]
 fn eco_mode_never_spins_and_keeps_the_rate() {
-    let (clock, mut limiter) = (Drowsy::by_micros(100), Limiter::new(hz(60)).with_eco(true));
+    let (clock, mut limiter) =
+        (OversleepingClock::by_micros(100), Limiter::new(hz(60)).with_eco(true));
     assert_eq!(clock.run(&mut limiter, 61), clock.oversleep);
-    assert_eq!((clock.now(), clock.spun.get()), (ms(1000) + clock.oversleep, ms(0)));
+    assert_eq!((clock.now(), clock.spin_time.get()), (ms(1000) + clock.oversleep, ms(0)));
 }

@@ -93,7 +93,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_refused_or_read_rightly(text in "[0-9]{0,22}[./]?[0-9]{0,22}[./e-]?[0-9]{0,3}") {
+    fn any_text_is_refused_or_read_correctly(text in "[0-9]{0,22}[./]?[0-9]{0,22}[./e-]?[0-9]{0,3}") {
         if let (Ok(rate), Ok(float)) = (text.parse::<Rate>(), text.parse::<f64>()) {
             prop_assert!((rate.as_f64() / float - 1.0).abs() < 1e-12);
         }

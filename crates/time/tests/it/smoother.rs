@@ -41,7 +41,7 @@ fn noise_is_removed_at_any_refresh_rate() {
 }
 
 #[test]
-fn missed_refreshes_are_followed_and_late_readings_ridden_out() {
+fn missed_refreshes_are_followed_and_late_readings_ignored() {
     let (error, drift) = errors(|rng, _| {
         let refreshes = if rng.random_bool(0.02) { 2.0 } else { 1.0 };
         let late = if rng.random_bool(0.02) { rng.random_range(0.0..12.0) } else { 0.0 };
@@ -72,8 +72,8 @@ fn frames_that_really_vary_are_left_alone() {
     let (error, _) = errors(|rng, _| (rng.random_range(8.0..25.0), jitter(rng) / 10.0));
     assert!(error < 0.1, "{error}");
     for frames_per_radian in [5.0, 20.0, 100.0, 500.0, 3000.0, 20_000.0] {
-        let glide = |n| 14.0 + 3.0 * (f64::from(n) / frames_per_radian).sin();
-        let (error, _) = errors(|rng, n| (glide(n), jitter(rng) / 10.0));
+        let sweep = |n| 14.0 + 3.0 * (f64::from(n) / frames_per_radian).sin();
+        let (error, _) = errors(|rng, n| (sweep(n), jitter(rng) / 10.0));
         assert!(error < 0.1, "{frames_per_radian}: {error}");
     }
 }
@@ -83,7 +83,7 @@ proptest! {
 
     #[test]
     fn it_never_runs_backwards_or_strays_a_frame(
-        spells in prop::collection::vec(
+        segments in prop::collection::vec(
             (prop_oneof![-3000..0i64, 0..40_000i64, 0..400_000i64], 1..80u32, 0..2000i64),
             1..12,
         ),
@@ -91,7 +91,7 @@ proptest! {
         let (mut smoother, mut rng) = (Smoother::new(), Pcg32::seed_from_u64(3));
         let (mut beat, mut latest, mut before) = (10_000_000, Duration::ZERO, Duration::ZERO);
         let mut longest_frame = Duration::ZERO;
-        for (period, frames, noise) in spells {
+        for (period, frames, noise) in segments {
             let frame = Duration::from_micros((period.max(0) + noise) as u64);
             longest_frame = longest_frame.max(frame);
             for _ in 0..frames {

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use crate::{hz, ms, seeded};
 
-fn of(runs: &[(usize, Duration)]) -> FrameStats {
+fn stats_of(runs: &[(usize, Duration)]) -> FrameStats {
     let mut stats = FrameStats::new();
     for &(count, length) in runs {
         (0..count).for_each(|_| stats.record(length));
@@ -20,14 +20,14 @@ fn is_near(value: Duration, exact: Duration) -> bool {
 
 #[test]
 fn slow_frames_give_a_fractional_rate() {
-    let stats = of(&[(10, ms(400))]);
+    let stats = stats_of(&[(10, ms(400))]);
     assert_eq!((stats.fps(), stats.fps_last_second()), (Some(2.5), Some(2.5)));
     assert_eq!(stats.overall(), stats.recent());
 }
 
 #[test]
 fn no_frames_give_no_values() {
-    let mut stats = of(&[(3, ms(400))]);
+    let mut stats = stats_of(&[(3, ms(400))]);
     stats.reset();
     assert_eq!((stats.fps(), stats.fps_last_second(), stats.last()), (None, None, None));
     assert_eq!((stats.recent(), stats.overall(), stats.percentile(50.0)), (None, None, None));
@@ -35,11 +35,11 @@ fn no_frames_give_no_values() {
 
 #[test]
 fn extreme_lengths_give_nothing_infinite() {
-    let stats = of(&[(1, ms(0))]);
+    let stats = stats_of(&[(1, ms(0))]);
     let overall = stats.overall().unwrap();
     assert_eq!((stats.fps(), overall.fps(), overall.low_fps()), (None, None, None));
     assert_eq!(stats.percentile(f64::NAN), None);
-    let stats = of(&[(1, ms(1)), (2, Duration::MAX)]);
+    let stats = stats_of(&[(1, ms(1)), (2, Duration::MAX)]);
     assert_eq!(stats.overall().unwrap().max, Duration::MAX);
     assert!(stats.recent().unwrap().low_fps().unwrap().is_finite());
 }
@@ -47,7 +47,7 @@ fn extreme_lengths_give_nothing_infinite() {
 #[test]
 fn the_rate_recovers_from_a_stall_within_two_seconds() {
     let frame = hz(60).period();
-    let stats = of(&[(30, frame), (1, ms(10_000)), (120, frame)]);
+    let stats = stats_of(&[(30, frame), (1, ms(10_000)), (120, frame)]);
     for fps in [stats.fps(), stats.fps_last_second()] {
         assert!((fps.unwrap() - 60.0).abs() < 1e-3, "{fps:?}");
     }
@@ -55,7 +55,7 @@ fn the_rate_recovers_from_a_stall_within_two_seconds() {
 
 #[test]
 fn the_worst_percent_is_not_p99() {
-    let overall = of(&[(990, ms(10)), (9, ms(20)), (1, ms(100))]).overall().unwrap();
+    let overall = stats_of(&[(990, ms(10)), (9, ms(20)), (1, ms(100))]).overall().unwrap();
     assert!(is_near(overall.worst_percent, ms(28)) && is_near(overall.p99, ms(10)), "{overall:?}");
     assert_eq!((overall.min, overall.max), (ms(10), ms(100)));
     assert_eq!(overall.mean, Duration::from_micros(10_180));
@@ -63,7 +63,8 @@ fn the_worst_percent_is_not_p99() {
 
 #[test]
 fn recent_figures_forget_old_frames() {
-    let stats = of(&[(1, ms(900)), (FrameStats::HISTORY - 3, ms(10)), (2, ms(20)), (1, ms(50))]);
+    let stats =
+        stats_of(&[(1, ms(900)), (FrameStats::HISTORY - 3, ms(10)), (2, ms(20)), (1, ms(50))]);
     let recent = stats.recent().unwrap();
     assert_eq!((recent.p99, recent.worst_percent, recent.max), (ms(10), ms(30), ms(50)));
     assert_eq!(stats.history().len(), FrameStats::HISTORY);
@@ -79,7 +80,7 @@ proptest! {
     ) {
         let runs: Vec<_> =
             lengths.iter().map(|(n, shift)| (1, Duration::from_nanos(n << shift))).collect();
-        let stats = of(&runs);
+        let stats = stats_of(&runs);
         let (binned, exact) = (stats.overall().unwrap(), stats.recent().unwrap());
         prop_assert!(is_near(binned.p50, exact.p50), "{binned:?} {exact:?}");
         prop_assert!(is_near(binned.p99, exact.p99), "{binned:?} {exact:?}");

@@ -1,7 +1,7 @@
 //! The performance panel: its layout and its figures.
 
 mod bars;
-mod figure;
+mod format;
 
 use std::fmt::Arguments;
 use std::time::Duration;
@@ -12,8 +12,8 @@ use evenstep_time::FrameStats;
 
 use crate::graph::millis;
 use crate::screen::in_physical_pixels;
-use bars::PARTS;
-use figure::{Figure, Span};
+use bars::SEGMENTS;
+use format::{ShortDuration, ShortNumber};
 
 const BACKGROUND: Color = Color::hex(0x05050f).with_alpha(0.96);
 const BORDER: Color = Color::hex(0x3a3f63);
@@ -29,8 +29,8 @@ const TEXT_ROWS: f32 = 9.0;
 
 /// The text size in physical pixels, unless the window is too small for it.
 const TEXT_SIZE: f32 = 13.0;
-/// In a large window, the panel grows to this share of its width or height, whichever is less.
-const WINDOW_SHARE: Vec2 = vec2(0.25, 0.35);
+/// In a large window, the panel grows to this fraction of its width or height, whichever is less.
+const WINDOW_FRACTION: Vec2 = vec2(0.25, 0.35);
 
 /// Where the frames' time goes, in the top right corner.
 ///
@@ -68,7 +68,7 @@ impl<'a> PerformancePanel<'a> {
     /// Draws it, after resetting the canvas's transform, clip and opacity.
     pub fn draw(&self, canvas: &mut Canvas) {
         let window = canvas.viewport().content().size();
-        let wanted = (window * WINDOW_SHARE / SIZE).min_element().max(TEXT_SIZE);
+        let wanted = (window * WINDOW_FRACTION / SIZE).min_element().max(TEXT_SIZE);
         let em = wanted.min((window / SIZE).min_element()).floor().max(1.0);
         let size = (SIZE * em).round();
         let margin = ((window - size).min_element() / 2.0).min(em / 2.0).floor();
@@ -78,87 +78,92 @@ impl<'a> PerformancePanel<'a> {
             canvas.rounded_rect(panel, PADDING * em, BACKGROUND);
             canvas.stroke_rounded_rect(panel.inset(0.5), PADDING * em, Stroke::new(1.0, BORDER));
             let area = panel.inset((PADDING * em).round());
-            let mut page = Page { canvas, area, y: area.top(), em };
-            self.rates(&mut page);
-            let plot = page.take(area.height() - TEXT_ROWS * page.row_height());
+            let mut layout = RowLayout { canvas, area, y: area.top(), em };
+            self.draw_rates(&mut layout);
+            let plot = layout.allocate(area.height() - TEXT_ROWS * layout.row_height());
             let gap = vec2(0.0, (PADDING * em).round());
             let plot = Rect::from_corners(plot.min() + gap, plot.max() - gap);
-            bars::draw(page.canvas, plot, self.profiler, em);
-            self.legend(&mut page);
-            self.steps(&mut page);
-            self.losses(&mut page);
+            bars::draw(layout.canvas, plot, self.profiler, em);
+            self.draw_legend(&mut layout);
+            self.draw_steps(&mut layout);
+            self.draw_drops_and_hitch(&mut layout);
         });
     }
 
-    fn rates(&self, page: &mut Page<'_>) {
+    fn draw_rates(&self, layout: &mut RowLayout<'_>) {
         let recent = self.stats.recent();
-        let fps = Figure(self.stats.fps());
-        let low = Figure(recent.and_then(|recent| recent.low_fps()));
-        page.row(format_args!("{fps} FPS"), format_args!("1% low {low}"), BRIGHT);
-        let (mean, p99) = (Span(recent.map(|all| all.mean)), Span(recent.map(|all| all.p99)));
-        page.row(format_args!("mean {mean}"), format_args!("p99 {p99}"), BRIGHT);
+        let fps = ShortNumber(self.stats.fps());
+        let low = ShortNumber(recent.and_then(|recent| recent.low_fps()));
+        layout.row(format_args!("{fps} FPS"), format_args!("1% low {low}"), BRIGHT);
+        let (mean, p99) =
+            (ShortDuration(recent.map(|all| all.mean)), ShortDuration(recent.map(|all| all.p99)));
+        layout.row(format_args!("mean {mean}"), format_args!("p99 {p99}"), BRIGHT);
     }
 
-    /// Each part's colour, name and mean, in two columns.
-    fn legend(&self, page: &mut Page<'_>) {
-        let (em, frames) = (page.em, self.profiler.history());
+    /// Each segment's colour, name and mean, in two columns.
+    fn draw_legend(&self, layout: &mut RowLayout<'_>) {
+        let (em, frames) = (layout.em, self.profiler.history());
         let style = TextStyle::new(em, DIM);
-        for pair in PARTS.chunks(2) {
-            let row = page.take(page.row_height());
+        for pair in SEGMENTS.chunks(2) {
+            let row = layout.allocate(layout.row_height());
             // The right column has the longer names.
             let split = (row.left() + 0.47 * row.width()).round();
             let columns = [(row.left(), split - PADDING * em), (split, row.right())];
-            for (part, (left, right)) in pair.iter().zip(columns) {
-                let total: f32 = frames.clone().map(|frame| millis((part.time)(frame))).sum();
+            for (segment, (left, right)) in pair.iter().zip(columns) {
+                let total: f32 = frames.clone().map(|frame| millis((segment.time)(frame))).sum();
                 let mean = (frames.len() > 0).then(|| f64::from(total) / frames.len() as f64);
                 let swatch = (vec2(0.35, 0.8) * em).round();
                 let corner = vec2(left, row.top() + (0.2 * em).round());
-                page.canvas.rect(Rect::from_corners(corner, corner + swatch), part.color);
-                page.canvas.text(part.name, vec2(left + 0.6 * em, row.top()), style);
-                let figure = style.with_color(BRIGHT).with_align(Align::Right);
-                page.canvas.text(Figure(mean), vec2(right, row.top()), figure);
+                layout.canvas.rect(Rect::from_corners(corner, corner + swatch), segment.color);
+                layout.canvas.text(segment.name, vec2(left + 0.6 * em, row.top()), style);
+                let value_style = style.with_color(BRIGHT).with_align(Align::Right);
+                layout.canvas.text(ShortNumber(mean), vec2(right, row.top()), value_style);
             }
         }
     }
 
-    fn steps(&self, page: &mut Page<'_>) {
+    fn draw_steps(&self, layout: &mut RowLayout<'_>) {
         let mut steps = self.profiler.history().map(|frame| frame.steps());
-        let (least, most) = (steps.clone().min().unwrap_or(0), steps.clone().max().unwrap_or(0));
+        let (min, max) = (steps.clone().min().unwrap_or(0), steps.clone().max().unwrap_or(0));
         let last = steps.next_back().unwrap_or(0);
-        page.row(format_args!("steps/frame"), format_args!("{last} ({least} to {most})"), DIM);
+        layout.row(format_args!("steps/frame"), format_args!("{last} ({min} to {max})"), DIM);
     }
 
-    fn losses(&self, page: &mut Page<'_>) {
+    fn draw_drops_and_hitch(&self, layout: &mut RowLayout<'_>) {
         let color = if self.dropped.is_zero() { DIM } else { ALARM };
-        page.row(format_args!("dropped"), format_args!("{}", Span(Some(self.dropped))), color);
+        layout.row(
+            format_args!("dropped"),
+            format_args!("{}", ShortDuration(Some(self.dropped))),
+            color,
+        );
         let Some(hitch) = self.profiler.last_hitch() else {
-            return page.row(format_args!("last hitch"), format_args!("none"), DIM);
+            return layout.row(format_args!("last hitch"), format_args!("none"), DIM);
         };
-        let (count, length) = (self.profiler.hitch_count(), Span(Some(hitch.length)));
-        page.row(format_args!("hitch #{count}"), format_args!("{length} {}", hitch.cause), ALARM);
+        let (count, length) = (self.profiler.hitch_count(), ShortDuration(Some(hitch.length)));
+        layout.row(format_args!("hitch #{count}"), format_args!("{length} {}", hitch.cause), ALARM);
     }
 }
 
 /// The panel's inside, filled from the top down.
-struct Page<'a> {
+struct RowLayout<'a> {
     canvas: &'a mut Canvas,
     area: Rect,
     y: f32,
     em: f32,
 }
 
-impl Page<'_> {
+impl RowLayout<'_> {
     fn row_height(&self) -> f32 {
         (ROW * self.em).round()
     }
 
-    fn take(&mut self, height: f32) -> Rect {
+    fn allocate(&mut self, height: f32) -> Rect {
         self.y += height;
         Rect::new(self.area.left(), self.y - height, self.area.width(), height)
     }
 
     fn row(&mut self, left: Arguments<'_>, right: Arguments<'_>, color: Color) {
-        let (row, style) = (self.take(self.row_height()), TextStyle::new(self.em, color));
+        let (row, style) = (self.allocate(self.row_height()), TextStyle::new(self.em, color));
         self.canvas.text(left, row.min(), style);
         self.canvas.text(right, vec2(row.right(), row.top()), style.with_align(Align::Right));
     }

@@ -19,9 +19,13 @@ fn canvas(logical: (u32, u32), physical: (u32, u32)) -> Canvas {
 }
 
 /// Frames of 16 ms with 4 ms of ticks. In one of the last, this phase takes 200 ms more.
-struct Run(FrameStats, Profiler, Ledger);
+struct ProfiledRun {
+    stats: FrameStats,
+    profiler: Profiler,
+    ledger: Ledger,
+}
 
-impl Run {
+impl ProfiledRun {
     fn with_slow(slow: Phase) -> Self {
         let (mut stats, mut profiler, mut now) = (FrameStats::new(), Profiler::new(), ms(0));
         profiler.set_budget(ms(16));
@@ -39,11 +43,11 @@ impl Run {
         }
         let mut ledger = Ledger::default();
         ledger.dropped = ms(116);
-        Self(stats, profiler, ledger)
+        Self { stats, profiler, ledger }
     }
 
     fn panel(&self) -> PerformancePanel<'_> {
-        PerformancePanel::new(&self.0, &self.1, &self.2)
+        PerformancePanel::new(&self.stats, &self.profiler, &self.ledger)
     }
 
     fn picture(&self, mut canvas: Canvas) -> Image {
@@ -64,8 +68,8 @@ fn tallest(image: &Image, color: Color) -> usize {
 #[test]
 fn the_slow_phase_fills_the_bar_of_a_hitch_even_at_160_by_144() {
     for size in [(160, 144), (800, 500)] {
-        let slow_tick = Run::with_slow(Phase::Tick).picture(canvas(size, size));
-        let slow_present = Run::with_slow(Phase::Present).picture(canvas(size, size));
+        let slow_tick = ProfiledRun::with_slow(Phase::Tick).picture(canvas(size, size));
+        let slow_present = ProfiledRun::with_slow(Phase::Present).picture(canvas(size, size));
         assert!(tallest(&slow_tick, TICK_COLOR) > 2 * tallest(&slow_present, TICK_COLOR));
         assert!(tallest(&slow_present, PRESENT_COLOR) > 2 * tallest(&slow_tick, PRESENT_COLOR));
     }
@@ -73,7 +77,7 @@ fn the_slow_phase_fills_the_bar_of_a_hitch_even_at_160_by_144() {
 
 #[test]
 fn the_panel_looks_the_same_whatever_the_games_size_and_transform() {
-    let run = Run::with_slow(Phase::Tick);
+    let run = ProfiledRun::with_slow(Phase::Tick);
     let mut small = canvas((160, 144), (640, 576));
     small.translate(vec2(500.0, 500.0));
     small.fade(0.0);
@@ -82,11 +86,15 @@ fn the_panel_looks_the_same_whatever_the_games_size_and_transform() {
 
 #[test]
 fn no_frames_and_no_room_are_harmless() {
-    let empty = Run(FrameStats::new(), Profiler::new(), Ledger::default());
+    let empty = ProfiledRun {
+        stats: FrameStats::new(),
+        profiler: Profiler::new(),
+        ledger: Ledger::default(),
+    };
     for size in [(0, 0), (1, 1), (30, 900), (160, 144)] {
         let mut canvas = canvas((160, 144), size);
         PauseOverlay::new().draw(&mut canvas);
-        FrameGraph::new(Rect::new(0.0, 0.0, 0.0, 0.0)).draw(&mut canvas, empty.0.history());
+        FrameGraph::new(Rect::new(0.0, 0.0, 0.0, 0.0)).draw(&mut canvas, empty.stats.history());
         FrameGraph::new(canvas.bounds()).draw(&mut canvas, [ms(0), Duration::MAX].into_iter());
         empty.picture(canvas);
     }
@@ -94,11 +102,11 @@ fn no_frames_and_no_room_are_harmless() {
 
 #[test]
 fn the_panel_and_the_graph_allocate_nothing_once_warm() {
-    let (run, mut canvas) = (Run::with_slow(Phase::Tick), canvas((800, 500), (800, 500)));
+    let (run, mut canvas) = (ProfiledRun::with_slow(Phase::Tick), canvas((800, 500), (800, 500)));
     let mut frame = || {
         canvas.begin(canvas.viewport());
         run.panel().draw(&mut canvas);
-        FrameGraph::new(Rect::new(0.0, 0.0, 240.0, 60.0)).draw(&mut canvas, run.0.history());
+        FrameGraph::new(Rect::new(0.0, 0.0, 240.0, 60.0)).draw(&mut canvas, run.stats.history());
     };
     frame();
     assert_eq!(allocation_counter::measure(frame).count_total, 0);

@@ -2,12 +2,12 @@ use glam::Vec2;
 
 use crate::suggest::{nearest, quoted};
 
-/// What is left of one line. An error is the cause, in words for the script's author.
-pub(super) struct Words<'a>(&'a str);
+/// The unread part of one line. An error is the cause, in words for the script's author.
+pub(super) struct Tokens<'a>(&'a str);
 
-impl<'a> Words<'a> {
-    pub(super) fn new(line: &'a str) -> Words<'a> {
-        Words(line.trim())
+impl<'a> Tokens<'a> {
+    pub(super) fn new(line: &'a str) -> Tokens<'a> {
+        Tokens(line.trim())
     }
 
     /// The next word, unless the line or a comment comes first.
@@ -35,7 +35,7 @@ impl<'a> Words<'a> {
         })
     }
 
-    /// Whether the next word is meant as a number, rightly written or not.
+    /// Whether the next word is meant as a number, valid or not.
     pub(super) fn at_number(&self) -> bool {
         self.peek().is_some_and(|word| !word.starts_with(char::is_alphabetic))
     }

@@ -1,24 +1,24 @@
-/// Whether a change leaves a trace for the next reader.
+/// Whether a change is recorded as an edge: a press or a release that the next reader sees.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Edges {
-    Keep,
-    Skip,
+pub(crate) enum EdgeMode {
+    Record,
+    Ignore,
 }
 
-/// Anything that is up or down, with the edges that no reader has seen yet.
+/// Whether a key, a button or the pointer is down, with the edges that no reader has seen yet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Switch {
+pub(crate) struct ButtonState {
     pub(crate) held: bool,
     pub(crate) presses: u8,
     pub(crate) releases: u8,
 }
 
-impl Switch {
+impl ButtonState {
     /// Returns whether it changed.
-    pub(crate) fn set(&mut self, held: bool, edges: Edges) -> bool {
+    pub(crate) fn set(&mut self, held: bool, edges: EdgeMode) -> bool {
         let changed = self.held != held;
         self.held = held;
-        if changed && edges == Edges::Keep {
+        if changed && edges == EdgeMode::Record {
             let count = if held { &mut self.presses } else { &mut self.releases };
             *count = count.saturating_add(1);
         }
@@ -26,10 +26,11 @@ impl Switch {
     }
 
     pub(crate) fn clear_edges(&mut self) {
-        (self.presses, self.releases) = (0, 0);
+        self.presses = 0;
+        self.releases = 0;
     }
 
     pub(crate) fn is_idle(self) -> bool {
-        self == Switch::default()
+        self == ButtonState::default()
     }
 }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use evenstep_time::{DeltaTimer, Smoother, Speed};
 
-use crate::ledger::{signed, unsigned};
+use crate::nanos::{to_duration, to_nanos};
 
 /// Later timestamps read as this one, 584 years, so that no sum of them overflows.
-const LATEST: Duration = Duration::from_nanos(u64::MAX);
+const MAX_TIMESTAMP: Duration = Duration::from_nanos(u64::MAX);
 
 /// Several times the noise that is left in smoothed timestamps, and too little to see.
 const SMOOTHED_NOISE: Duration = Duration::from_micros(250);
@@ -15,47 +15,51 @@ const SMOOTHED_NOISE: Duration = Duration::from_micros(250);
 const SETTLING_FRAMES: u32 = 120;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Intake {
+pub(crate) struct TimeFilter {
     delta: DeltaTimer,
     smoother: Smoother,
-    /// How many timestamps the smoother has seen, and the most that two intervals differed.
+    /// How many timestamps the smoother has seen.
     smoothed_frames: u32,
+    /// The largest difference between two consecutive intervals among them.
     raw_noise: Duration,
-    /// The smoothed clock less the real one, in nanoseconds.
+    /// The smoothed time minus the real time, in nanoseconds.
     offset: i128,
-    /// How much more real time than has passed went into game time, in nanoseconds.
+    /// How much of `offset` has been passed on to game time so far, in nanoseconds.
     lead: i128,
-    /// What scaling rounded off, in parts of a nanosecond, and the speed that sets their size.
-    remainder: (u128, Speed),
+    /// What scaling rounded off, in units of `1 / remainder_speed.denominator()` nanoseconds.
+    remainder: u128,
+    remainder_speed: Speed,
 }
 
 /// The time between two timestamps.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Interval {
+pub(crate) struct FrameInterval {
     pub(crate) length: Duration,
     pub(crate) smoothed: Duration,
 }
 
-impl Intake {
+impl TimeFilter {
     /// The time since the latest timestamp, or `None` if this is the first.
-    pub(crate) fn measure(&mut self, now: Duration, smooth: bool) -> Option<Interval> {
+    pub(crate) fn measure(&mut self, now: Duration, smooth: bool) -> Option<FrameInterval> {
         let is_first = self.delta.latest().is_none();
         let length_before = self.delta.raw();
-        self.delta.advance_to(now.min(LATEST));
+        self.delta.advance_to(now.min(MAX_TIMESTAMP));
         let (now, length) = (self.delta.latest()?, self.delta.raw());
         let offset_before = self.offset;
         if !smooth {
             self.smoother.reset();
-            (self.offset, self.smoothed_frames, self.raw_noise) = (0, 0, Duration::ZERO);
+            self.offset = 0;
+            self.smoothed_frames = 0;
+            self.raw_noise = Duration::ZERO;
         } else if is_first || !length.is_zero() {
-            self.offset = signed(self.smoother.smooth(now)) - signed(now);
+            self.offset = to_nanos(self.smoother.smooth(now)) - to_nanos(now);
             self.smoothed_frames = self.smoothed_frames.saturating_add(1);
             if !length_before.is_zero() {
                 self.raw_noise = self.raw_noise.max(length.abs_diff(length_before));
             }
         }
-        let smoothed = unsigned(signed(length) + self.offset - offset_before);
-        (!is_first).then_some(Interval { length, smoothed })
+        let smoothed = to_duration(to_nanos(length) + self.offset - offset_before);
+        (!is_first).then_some(FrameInterval { length, smoothed })
     }
 
     /// How far off the last smoothed interval may be.
@@ -64,16 +68,16 @@ impl Intake {
         SMOOTHED_NOISE.max(if is_settling { self.raw_noise } else { Duration::ZERO })
     }
 
-    /// The real time to play for a frame of this length: within the clamp, and with as much of the
-    /// smoothing as fits. What does not fit is made up by later frames.
-    pub(crate) fn admit(&mut self, length: Duration, clamp: Duration) -> Duration {
+    /// The real time to simulate for a frame: its length plus the smoothing, kept from zero to the
+    /// clamp. Smoothing that does not fit is carried over to later frames.
+    pub(crate) fn clamp_and_smooth(&mut self, length: Duration, clamp: Duration) -> Duration {
         if length.is_zero() {
             return length;
         }
-        let counted = signed(length.min(clamp));
-        let admitted = unsigned(counted + self.offset - self.lead).min(clamp);
-        self.lead += signed(admitted) - counted;
-        admitted
+        let clamped = to_nanos(length.min(clamp));
+        let filtered = to_duration(clamped + self.offset - self.lead).min(clamp);
+        self.lead += to_nanos(filtered) - clamped;
+        filtered
     }
 
     /// `real` at `speed`. The rounding is carried from frame to frame, so it never adds up.
@@ -81,11 +85,12 @@ impl Intake {
         if speed == Speed::NORMAL {
             return real;
         }
-        let carried = if self.remainder.1 == speed { self.remainder.0 } else { 0 };
-        let parts = real.as_nanos() * u128::from(speed.numerator()) + carried;
-        let per_nanosecond = u128::from(speed.denominator());
-        self.remainder = (parts % per_nanosecond, speed);
-        unsigned((parts / per_nanosecond) as i128)
+        let carried = if self.remainder_speed == speed { self.remainder } else { 0 };
+        let scaled = real.as_nanos() * u128::from(speed.numerator()) + carried;
+        let denominator = u128::from(speed.denominator());
+        self.remainder = scaled % denominator;
+        self.remainder_speed = speed;
+        to_duration((scaled / denominator) as i128)
     }
 
     pub(crate) fn lead_ns(&self) -> i128 {
