@@ -5,7 +5,8 @@ use glam::{DAffine2, DVec2, dvec2};
 use crate::Rect;
 use crate::pixel_rect::PixelRect;
 
-/// A box in double precision, which holds any product of the user's single-precision numbers.
+/// An axis-aligned box. It is in double precision, so that no product of the caller's `f32` values
+/// overflows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {
     pub(crate) min: DVec2,
@@ -25,7 +26,7 @@ impl Bounds {
         [self.min, dvec2(self.max.x, self.min.y), self.max, dvec2(self.min.x, self.max.y)]
     }
 
-    /// The box around this one once it is transformed.
+    /// The bounding box of this one after a transform.
     pub(crate) fn transformed(self, transform: DAffine2) -> Self {
         Self::from_points(self.corners().map(|corner| transform.transform_point2(corner)))
     }

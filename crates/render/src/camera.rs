@@ -5,7 +5,7 @@ use glam::{Affine2, Vec2};
 use crate::Rect;
 use crate::bounds::Bounds;
 
-/// Puts a point of the world at the middle of the screen, zoomed and turned.
+/// Puts a point of the world at the middle of the screen, zoomed and rotated.
 ///
 /// ```
 /// use evenstep_render::{Camera, Canvas, Color, vec2};
@@ -41,7 +41,7 @@ impl Camera {
         self
     }
 
-    /// Turns the camera clockwise, and so the world the other way.
+    /// Rotates the camera clockwise, so the world appears to rotate the other way.
     #[must_use]
     pub const fn with_rotation(mut self, radians: f32) -> Self {
         self.rotation = radians;
@@ -60,7 +60,7 @@ impl Camera {
         Vec2::from_angle(self.rotation).rotate(offset) + self.center
     }
 
-    /// The box around all of the world that shows, for choosing which tiles to draw.
+    /// The bounding box of the visible part of the world, for choosing which tiles to draw.
     pub fn visible(self) -> Rect {
         let screen = Bounds::from(Rect::from_corners(Vec2::ZERO, self.screen_size));
         let corners = screen.corners().map(|corner| self.to_world(corner.as_vec2()).as_dvec2());

@@ -73,9 +73,9 @@ impl Color {
         self
     }
 
-    /// The colour that lies `share` (0 to 1) of the way from this one to `other`. Each channel
-    /// mixes on its own, so the way to [`TRANSPARENT`](Self::TRANSPARENT) also darkens: to fade,
-    /// use [`with_alpha`](Self::with_alpha).
+    /// Interpolates linearly from this colour (`share` = 0) to `other` (1). Each channel is
+    /// interpolated on its own, so going towards [`TRANSPARENT`](Self::TRANSPARENT) also darkens.
+    /// To fade, use [`with_alpha`](Self::with_alpha).
     #[must_use]
     pub fn lerp(self, other: Self, share: f32) -> Self {
         let channel = |index: usize| {

@@ -8,22 +8,22 @@ use crate::image::Texture;
 use crate::pixel_rect::PixelRect;
 use crate::{Blend, Color, FillRule, Filter, Gradient, Path, Rect};
 
-/// The height of a band. One stays in a core's cache while all its commands are drawn, and is the
-/// unit of work for a thread. tiny-skia's pixels depend on where a path is cut, so this must never
-/// depend on the thread count.
+/// The height of a band, which is the unit of work for a thread. A band stays in a core's cache
+/// while all its commands are drawn. tiny-skia's pixels depend on where a path is cut, so this must
+/// never depend on the thread count.
 pub(crate) const BAND_ROWS: usize = 40;
 
 /// Spare bytes after each glyph mask, so that its last row can be read in whole blocks.
 pub(crate) const GLYPH_PADDING: usize = 8;
 
-/// The largest half size, in physical pixels, of a [`Rounded`] shape. Up to here single precision
-/// finds its edge to a hundredth of a pixel; a larger one is drawn as a path.
+/// The largest half size of a [`RoundedBox`], in physical pixels. Up to here, single precision
+/// places its edge to a hundredth of a pixel. A larger one is drawn as a path.
 pub(crate) const MAX_BOX_HALF_SIZE: f32 = 32_768.0;
 
 /// The tint that changes nothing.
 pub(crate) const UNTINTED: u32 = u32::MAX;
 
-/// One thing to draw. Each band holds its own copy, so that it reads its commands in one sweep.
+/// One thing to draw. Each band holds its own copy, so that it reads its commands sequentially.
 #[derive(Clone, Copy)]
 pub(crate) struct DrawCommand {
     /// The pixels that it may change: its bounds, clipped.
@@ -31,7 +31,8 @@ pub(crate) struct DrawCommand {
     pub(crate) primitive: Primitive,
 }
 
-/// What a command draws. An `index` points into the [`DrawList`] table for that kind of shape.
+/// What a command draws. An `index` points into the [`DrawList`] table for that kind of primitive,
+/// and an image's `paint` into [`DrawList::image_paints`].
 #[derive(Clone, Copy)]
 pub(crate) enum Primitive {
     /// Replaces the area with a premultiplied pixel.
@@ -50,7 +51,7 @@ pub(crate) enum Primitive {
         index: u32,
         paint: ResolvedPaint,
     },
-    /// A run of [`Rounded`] shapes, drawn as one.
+    /// The union of consecutive [`RoundedBox`]es.
     Polyline {
         first: u32,
         count: u32,
@@ -69,7 +70,8 @@ pub(crate) enum Primitive {
         paint: u32,
         index: u32,
     },
-    /// A cached mask, whose byte for the area's first pixel is at `start`.
+    /// A mask in the glyph cache. `start` is the index of the coverage of the area's top left
+    /// pixel.
     #[cfg_attr(not(feature = "text"), expect(dead_code))]
     Glyph {
         start: u32,
@@ -93,7 +95,8 @@ pub(crate) enum ResolvedPaint {
 
 /// A gradient in physical pixels.
 pub(crate) struct ResolvedGradient {
-    /// Takes a position to one whose x, or if `radial` whose length, is the offset.
+    /// Maps a physical position to a point `p`. The gradient's offset there is `p.x`, or `|p|` if
+    /// it is `radial`.
     pub(crate) to_offset: Affine2,
     pub(crate) radial: bool,
     /// The premultiplied colour at the start.
@@ -107,18 +110,18 @@ pub(crate) struct ResolvedGradient {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct GradientInterval {
     pub(crate) start: f32,
-    /// One over its length.
+    /// `1 / (end - start)`.
     pub(crate) inverse_length: f32,
     /// The premultiplied colour at its end.
     pub(crate) color: u32,
 }
 
-/// A box with round corners at any angle, which may have another cut out of it. Lines, rings,
-/// turned rectangles and the outlines of rectangles are all of this kind.
+/// A rounded rectangle at any angle, which may have another cut out of it. Lines, rings, rotated
+/// rectangles and the outlines of rectangles are all drawn as one of these.
 #[derive(Clone, Copy)]
 pub(crate) struct RoundedBox {
     pub(crate) center: Vec2,
-    /// The direction of its own x axis.
+    /// The unit vector along its local x axis.
     pub(crate) axis: Vec2,
     pub(crate) outer: BoxExtent,
     pub(crate) hole: Option<BoxExtent>,
@@ -129,15 +132,16 @@ impl RoundedBox {
         Self { center, axis: Vec2::X, outer, hole: None }
     }
 
-    /// How far from its centre it may cover a pixel, across and down.
+    /// Half the size of its axis-aligned bounding box.
     #[inline]
     pub(crate) fn half_bounds(&self) -> Vec2 {
         let Vec2 { x: half_width, y: half_height } = self.outer.half_size;
-        // The soft edge of a turned shape reaches a little past its corners.
+        // The anti-aliased edge of a rotated shape extends a little past its corners.
         (self.axis * half_width).abs() + (self.axis.perp() * half_height).abs() + 0.5
     }
 }
 
+/// The size and corner radius of a rounded rectangle that is centred on the origin.
 #[derive(Clone, Copy)]
 pub(crate) struct BoxExtent {
     pub(crate) half_size: Vec2,
@@ -151,7 +155,7 @@ impl BoxExtent {
     }
 }
 
-/// A region of an image, and how it is laid on.
+/// A region of an image, and how it is tinted and blended.
 #[derive(PartialEq)]
 pub(crate) struct ImagePaint {
     pub(crate) texture: u32,
@@ -169,17 +173,17 @@ impl ImagePaint {
     }
 }
 
-/// An image drawn with one texel to a pixel.
+/// An image that is only translated or flipped, so that a texel is as large as a pixel.
 #[derive(Clone, Copy)]
 pub(crate) struct Blit {
     /// The pixel in which the top left corner lies.
     pub(crate) corner: IVec2,
-    /// How far into that pixel, in 256ths.
+    /// The corner's offset within that pixel, in 256ths.
     pub(crate) fraction: [u8; 2],
     pub(crate) flip: BVec2,
 }
 
-/// An image under any other transform.
+/// The mapping of an image that is scaled, rotated or skewed.
 #[derive(Clone, Copy)]
 pub(crate) struct ImageTransform {
     /// From a physical position to texels, counted from the region's corner.
@@ -227,7 +231,7 @@ impl DrawList {
         }
     }
 
-    /// Keeps a placement for this frame. A run of like sprites shares an entry.
+    /// Returns the paint's index. Consecutive sprites with the same paint share an entry.
     #[inline]
     pub(crate) fn add_image_paint(&mut self, paint: ImagePaint) -> u32 {
         if self.image_paints.last() != Some(&paint) {
@@ -236,7 +240,8 @@ impl DrawList {
         self.image_paints.len() as u32 - 1
     }
 
-    /// Keeps a texture for this frame. A run of sprites from one atlas shares an entry.
+    /// Keeps a texture alive for this frame, and returns its index. Consecutive sprites from one
+    /// atlas share an entry.
     #[inline]
     pub(crate) fn add_texture(&mut self, texture: &Arc<Texture>) -> u32 {
         if !self.textures.last().is_some_and(|last| Arc::ptr_eq(last, texture)) {

@@ -4,10 +4,11 @@ use glam::{Vec2, vec2};
 
 use crate::{Color, Rect};
 
-/// Colours that change along a line or away from a point. Beyond its ends the end colours go on.
+/// Colours that change along a line or away from a point. The first and last colours extend beyond
+/// its ends.
 ///
-/// Its points are in the same coordinates as the shape that it fills. Colours mix premultiplied, as
-/// in CSS, so a fade to [`Color::TRANSPARENT`] does not darken on the way.
+/// Its points are in the same coordinates as the shape that it fills. Colours are interpolated
+/// premultiplied, as in CSS, so a fade to [`Color::TRANSPARENT`] does not darken on the way.
 ///
 /// ```
 /// use evenstep_render::{Canvas, Color, Gradient, Rect};
@@ -34,8 +35,8 @@ pub(crate) enum GradientKind {
 }
 
 impl Gradient {
-    /// The most colours in a gradient, with its two ends. A fixed number keeps it `Copy` and free
-    /// of allocation. What is drawn with more is [skipped](crate::Canvas::skipped).
+    /// The most colours in a gradient, counting its two ends. A fixed number keeps it `Copy` and
+    /// free of allocation. What is drawn with more is [skipped](crate::Canvas::skipped).
     pub const MAX_STOPS: usize = 16;
 
     /// Runs from `from` at the point `start` to `to` at the point `end`.
@@ -65,7 +66,7 @@ impl Gradient {
     pub const fn with_stop(mut self, offset: f32, color: Color) -> Self {
         if self.count < Self::MAX_STOPS {
             let offset = if offset.is_finite() { offset.clamp(0.0, 1.0) } else { f32::NAN };
-            // The unused places all hold the last stop, so it needs no moving.
+            // Every unused slot already holds the last stop, so that one need not be moved.
             let mut index = self.count - 1;
             while self.stops[index - 1].0 > offset {
                 self.stops[index] = self.stops[index - 1];

@@ -21,18 +21,18 @@
 //! | Fill a shape | A [`Color`], a [`Gradient`], or a [`Paint`] for opacity and blending |
 //! | Outline or dash it | [`Stroke`] |
 //! | Draw pictures, atlases and pixel buffers | [`Image`], [`Sprite`] |
-//! | Write | `Canvas::text`, `TextStyle`, `Font` |
+//! | Draw text | `Canvas::text`, `TextStyle`, `Font` |
 //! | Scroll, zoom and clip | [`Canvas::save`], [`Camera`], [`Canvas::clip`] |
 //! | Fit any window | [`Viewport`] |
 //! | Get the pixels | [`Target`], [`Canvas::to_image`], `Presenter` |
-//! | Go down to tiny-skia | [`Canvas::path`], [`Image::pixmap_mut`] |
+//! | Use tiny-skia directly | [`Canvas::path`], [`Image::pixmap_mut`] |
 //!
-//! Circles, rectangles, rounded rectangles, lines, images and upright text have SIMD routines of
+//! Circles, rectangles, rounded rectangles, lines, images and unrotated text have SIMD routines of
 //! their own, and allocate nothing once the buffers have grown. tiny-skia rasterizes the rest. The
 //! canvas chooses, and the pixels are the same for every thread count and SIMD level.
 //!
 //! Drawing never fails or panics. A shape with a NaN or an infinity in it is left out and counted
-//! in [`Canvas::skipped`]; of a shape of any finite size, the visible part is drawn.
+//! in [`Canvas::skipped`]; a finite shape may have any size, and its visible part is drawn.
 //!
 //! # Features
 //!

@@ -6,10 +6,10 @@ use crate::{Color, Gradient};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Blend {
-    /// Covers it, as far as alpha says.
+    /// Source-over: covers it in proportion to alpha.
     #[default]
     Normal,
-    /// Adds light to it: for sparks, fire and glows.
+    /// Additive: brightens it, for sparks, fire and glows.
     Add,
 }
 
@@ -67,7 +67,7 @@ impl Paint {
         self
     }
 
-    /// This paint, fainter by a factor from 0 to 1.
+    /// This paint with its opacity multiplied by a factor from 0 to 1.
     pub(crate) fn faded(self, factor: f32) -> Self {
         self.with_opacity(self.opacity.clamp(0.0, 1.0) * factor)
     }

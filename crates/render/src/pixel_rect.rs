@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2, Vec2, vec2};
 
 /// How far hard edges are moved right and down, in pixels. An edge at half a pixel runs through
-/// pixel centres, and rounding would otherwise decide for each which side it is on.
+/// pixel centres. Without this bias, rounding errors would decide which side each centre is on.
 pub(crate) const TIE_BREAK: f32 = 1.0 / 1024.0;
 
 /// A rectangle of physical pixels, or of an image's texels. Right and bottom are exclusive.
@@ -46,7 +46,7 @@ impl PixelRect {
         vec2(self.right.into(), self.bottom.into())
     }
 
-    /// The pixels of this area that a box reaches into.
+    /// The pixels of this rectangle that a box overlaps.
     #[inline]
     pub(crate) fn touched_by(self, min: Vec2, max: Vec2) -> Option<Self> {
         // This leaves out a sliver too thin to change a pixel.
@@ -54,11 +54,11 @@ impl PixelRect {
         self.with_centers_in(min - ALMOST_HALF, max + ALMOST_HALF)
     }
 
-    /// The pixels of this area whose centres lie in a box.
+    /// The pixels of this rectangle whose centres lie in a box.
     #[inline]
     pub(crate) fn with_centers_in(self, min: Vec2, max: Vec2) -> Option<Self> {
-        // Adding this rounds a number and leaves it in the low bits. Every shape comes through
-        // here, and a cast, which must allow for any value, takes several times as long.
+        // Adding 2^23 rounds a float to an integer and leaves that in its low bits. Every shape
+        // comes through here, and a saturating cast takes several times as long.
         const ROUNDING_BIAS: f32 = (1 << 23) as f32;
         let edges = [min.x, min.y, max.x, max.y];
         let limits = [self.left, self.top, self.right, self.bottom].map(f32::from);
@@ -72,7 +72,7 @@ impl PixelRect {
         ((left < right) & (top < bottom)).then_some(Self { left, top, right, bottom })
     }
 
-    /// The pixels of this area in a box of whole pixels.
+    /// The intersection with a box of whole pixels, unless it is empty.
     #[inline]
     pub(crate) fn intersect(self, min: IVec2, max: IVec2) -> Option<Self> {
         let (left, top) = (min.x.max(self.left.into()), min.y.max(self.top.into()));

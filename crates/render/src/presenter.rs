@@ -41,8 +41,8 @@ impl<W: HasDisplayHandle + HasWindowHandle + Clone> Presenter<W> {
         Ok(Self { surface, size: UVec2::ZERO })
     }
 
-    /// Rasterizes the canvas's frame and presents it. Its physical size should be the window's; an
-    /// empty one, as of a minimised window, is skipped.
+    /// Rasterizes the canvas's frame and presents it. The frame's physical size should be the
+    /// window's. An empty frame, such as a minimised window has, is skipped.
     ///
     /// # Errors
     /// If the window system refuses.
@@ -55,7 +55,8 @@ impl<W: HasDisplayHandle + HasWindowHandle + Clone> Presenter<W> {
     }
 
     /// Borrows the window's next buffer, for doing the steps of [`show`](Self::show) one by one.
-    /// There is none for an empty size. It may wait until the window system has read the last one.
+    /// Returns `None` for an empty size. It may block until the window system has read the previous
+    /// buffer.
     ///
     /// # Errors
     /// If a side is over [`MAX_SIDE`](crate::MAX_SIDE), or the window system refuses.

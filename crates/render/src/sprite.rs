@@ -63,8 +63,8 @@ impl<'a> Sprite<'a> {
         }
     }
 
-    /// Draws only this part of the image, rounded to whole pixels and cut to the image. No colour
-    /// from outside it ever shows, so an atlas needs no gutters.
+    /// Draws only this part of the image, rounded to whole pixels and clipped to the image. No
+    /// colour from outside it ever shows, so an atlas needs no gutters.
     #[inline]
     #[must_use]
     pub const fn with_region(mut self, region: Rect) -> Self {
@@ -98,7 +98,7 @@ impl<'a> Sprite<'a> {
         self
     }
 
-    /// Sets the point that is put at the position, and that it turns and scales about: (0, 0) is
+    /// Sets the point that is put at the position, and that it rotates and scales about: (0, 0) is
     /// the top left corner and (1, 1) the bottom right.
     #[inline]
     #[must_use]
@@ -107,7 +107,7 @@ impl<'a> Sprite<'a> {
         self
     }
 
-    /// Turns it clockwise about the anchor.
+    /// Rotates it clockwise about the anchor.
     #[inline]
     #[must_use]
     pub const fn with_rotation(mut self, radians: f32) -> Self {
@@ -164,7 +164,7 @@ impl<'a> Sprite<'a> {
         self
     }
 
-    /// Whether it is neither turned nor given another size.
+    /// Whether it is neither rotated nor scaled.
     #[inline]
     pub(crate) fn is_translation_only(&self) -> bool {
         self.size.is_none() && self.scale == Vec2::ONE && self.rotation == 0.0

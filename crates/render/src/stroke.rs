@@ -2,7 +2,7 @@
 
 use crate::{LineCap, LineJoin, Paint};
 
-/// The width, paint, ends and dashes of a line. It is centred on what it follows.
+/// The width, paint, ends and dashes of a line. It is centred on its path.
 ///
 /// ```
 /// use evenstep_render::{Canvas, Color, Stroke, vec2};
@@ -14,7 +14,7 @@ use crate::{LineCap, LineJoin, Paint};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stroke {
     pub(crate) width: f32,
-    /// Whether it was given a width of 0, which the canvas replaces with that of a pixel.
+    /// Whether it was given a width of 0, which the canvas replaces with one physical pixel.
     pub(crate) hairline: bool,
     pub(crate) paint: Paint,
     pub(crate) cap: LineCap,
@@ -50,8 +50,8 @@ impl Stroke {
     }
 
     /// Sets the shape of corners. The default is [`LineJoin::Miter`], which bevels a corner whose
-    /// point would be longer than four widths. A solid polyline or polygon outline of up to two
-    /// physical pixels, where the shape hardly shows, may get round corners instead.
+    /// mitre would be longer than four widths. A solid polyline or polygon outline that is at most
+    /// two physical pixels wide may get round corners instead, as the difference hardly shows.
     #[must_use]
     pub const fn with_join(mut self, join: LineJoin) -> Self {
         self.join = join;

@@ -26,14 +26,14 @@ pub(crate) enum TargetBuffer<'a> {
 }
 
 impl<'a> Target<'a> {
-    /// Pixels of the form `0xFFRRGGBB`, as softbuffer and minifb take them. The frame is opaque:
-    /// it lies on black.
+    /// Pixels of the form `0xFFRRGGBB`, as softbuffer and minifb take them. The frame is opaque: it
+    /// is composited over black.
     pub fn argb(pixels: &'a mut [u32]) -> Self {
         Self(TargetBuffer::Argb(pixels))
     }
 
     /// Red, green, blue and alpha bytes, as a browser's `ImageData`, a texture or a video encoder
-    /// takes them. The frame is opaque: it lies on black.
+    /// takes them. The frame is opaque: it is composited over black.
     pub fn rgba(bytes: &'a mut [u8]) -> Self {
         Self(TargetBuffer::Rgba(bytes))
     }

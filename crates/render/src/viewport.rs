@@ -14,7 +14,8 @@ pub enum Fit {
     #[default]
     Sharp,
     /// By the largest whole multiple that fits, and images default to
-    /// [`Filter::Nearest`](crate::Filter::Nearest). If not even one fits, it shrinks.
+    /// [`Filter::Nearest`](crate::Filter::Nearest). If the target is smaller than the logical size,
+    /// it scales down to fit.
     PixelArt,
 }
 
@@ -124,8 +125,8 @@ impl Viewport {
     }
 
     pub(crate) fn area(&self) -> PixelRect {
-        // Rounding down leaves no half-covered pixel beside a bar; the slack forgives the scale's
-        // own rounding.
+        // Rounding down leaves no half-covered pixel beside a bar; the epsilon allows for the
+        // rounding error in the scale.
         const EPSILON: f32 = 0.01;
         let size = (self.logical.as_vec2() * self.scale() + EPSILON).as_uvec2().min(self.physical);
         let min = (self.physical - size) / 2;

@@ -11,10 +11,12 @@ use crate::{Blend, Canvas, Color, FillRule, Paint, Rect};
 
 /// Filled shapes.
 impl Canvas {
-    /// Fills a circle. One smaller than a pixel is as bright as its area says.
+    /// Fills a circle. The brightness of one that is smaller than a pixel is in proportion to its
+    /// area.
     #[inline]
     pub fn circle(&mut self, center: Vec2, radius: f32, paint: impl Into<Paint>) {
-        // Taken apart here, where most of a paint is usually constant.
+        // This is inlined into the caller, where most of a paint is usually constant and these
+        // checks fold away.
         let paint = paint.into();
         let is_recorded = match paint.source {
             PaintSource::Solid(color) if paint.opacity.is_finite() => {
@@ -40,8 +42,8 @@ impl Canvas {
         self.fill_rounded_rect(rect, radius, &paint.into());
     }
 
-    /// Records a circle that has a routine of its own, or returns false. Every particle comes this
-    /// way, and recording is not shared among threads, so it is kept as short as can be.
+    /// Records a circle for the fast circle routine, or returns false if that cannot draw it. Every
+    /// particle comes through here, and recording runs on one thread, so this is kept short.
     #[inline]
     fn push_solid_circle(&mut self, center: Vec2, radius: f32, color: Color, blend: Blend) -> bool {
         let state = &self.state;
@@ -85,7 +87,7 @@ impl Canvas {
         }
     }
 
-    /// Records a rectangle under an upright transform.
+    /// Records a rectangle under an axis-aligned transform.
     pub(super) fn push_axis_aligned_rect(&mut self, rect: Rect, paint: &Paint) {
         let Self { state, .. } = self;
         let [a, b] = [rect.min(), rect.max()].map(|at| state.transform.transform_point2(at));

@@ -7,11 +7,11 @@ use crate::draw_list::{Blit, ImagePaint, ImageTransform, Primitive, push_indexed
 use crate::pixel_rect::{PixelRect, TIE_BREAK};
 use crate::{Canvas, Filter, Fit, Sprite};
 
-/// How far, in pixels, an image's far corner may be from where a plain copy would put it for the
-/// copy to be used. It is less than the filter's finest step.
+/// An image is blitted if that puts its far corner within this many pixels of the right place. It
+/// is less than the filter's finest step.
 const BLIT_TOLERANCE: f64 = 1.0 / 512.0;
 
-/// An image thinner than this, in pixels, cannot change one.
+/// An image thinner than this, in pixels, cannot change a pixel.
 const MIN_THICKNESS: f64 = 1.0 / 512.0;
 
 /// The most pixels that a texel may span and still be placed in single precision.
@@ -23,7 +23,8 @@ impl Canvas {
     /// there.
     #[inline]
     pub fn image<'a>(&mut self, sprite: impl Into<Sprite<'a>>, position: Vec2) {
-        // Checked here, where most of a sprite's fields are usually constants.
+        // This is inlined into the caller, where most of a sprite's fields are usually constant and
+        // these checks fold away.
         let sprite = sprite.into();
         if self.accepts("image", position.is_finite() && sprite.is_valid()) {
             let filter = sprite.filter.unwrap_or(match self.viewport.fit() {
@@ -38,8 +39,8 @@ impl Canvas {
         }
     }
 
-    /// Records a sprite that is only moved. They come by the thousand, and recording is not shared
-    /// among threads, so this is kept short.
+    /// Records a sprite that is only translated. They come by the thousand, and recording runs on
+    /// one thread, so this is kept short.
     #[inline]
     fn blit_sprite(&mut self, sprite: &Sprite<'_>, position: Vec2, filter: Filter) {
         let Some(region) = region_of(sprite) else { return };
@@ -77,6 +78,7 @@ impl Canvas {
         flip: BVec2,
         filter: Filter,
     ) {
+        // The corner in 24.8 fixed point.
         let fixed = match filter {
             Filter::Nearest => round_to_int(corner + f64::from(TIE_BREAK)) * 256,
             Filter::Bilinear => round_to_int(corner * 256.0),
@@ -115,12 +117,13 @@ fn region_of(sprite: &Sprite<'_>) -> Option<PixelRect> {
     }
 }
 
-/// The nearest whole numbers, or for huge ones some that are still far off any canvas.
+/// Rounds to the nearest integers. Huge values are clamped, and stay far off any canvas.
 #[inline(always)]
 fn round_to_int(values: DVec2) -> IVec2 {
-    /// Well over the longest side in 256ths of a pixel, and in range when multiplied by 256.
+    /// Well over the longest side in 256ths of a pixel, and still an `i32` when multiplied by 256.
     const LIMIT: f64 = 8_000_000.0;
-    /// Adding this rounds a number and leaves it in the low bits, far faster than a cast.
+    /// Adding 1.5 * 2^52 rounds a float to an integer and leaves that in its low bits. It is far
+    /// faster than a cast.
     const ROUNDING_BIAS: f64 = (3u64 << 51) as f64;
     let sums = values.clamp(DVec2::splat(-LIMIT), DVec2::splat(LIMIT)) + ROUNDING_BIAS;
     IVec2::new(sums.x.to_bits() as i32, sums.y.to_bits() as i32)
@@ -139,6 +142,8 @@ fn texel_to_local(sprite: &Sprite<'_>, position: Vec2, texels: DVec2) -> DAffine
     DAffine2::from_cols(rotation * step.x, rotation.perp() * step.y, origin)
 }
 
+/// The pixels that a transformed image may cover, and the mapping from them to its texels. It is
+/// `None` if the image is clipped away, too thin to see, or too large for single precision.
 fn image_transform(
     mut to_pixel: DAffine2,
     texels: DVec2,
@@ -151,7 +156,7 @@ fn image_transform(
         Filter::Bilinear => clip.touched_by(min.as_vec2(), max.as_vec2()),
     }?;
     if filter == Filter::Nearest {
-        // The borders between texels must fall the same way as those of the area.
+        // Edges between texels need the same bias as the edges of the area.
         to_pixel.translation += f64::from(TIE_BREAK);
     }
     let DMat2 { x_axis, y_axis } = to_pixel.matrix2;

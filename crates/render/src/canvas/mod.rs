@@ -1,4 +1,5 @@
-//! The canvas: its frames here, and each family of drawing calls in a file of its own.
+//! The canvas. This file begins and renders frames, and each family of drawing calls has a file of
+//! its own.
 
 mod fills;
 mod images;
@@ -49,10 +50,10 @@ pub struct Canvas {
     viewport: Viewport,
     state: DrawState,
     saved: Vec<DrawState>,
-    /// How many of `saved` lie outside the innermost [`scoped`](Self::scoped) call's reach.
+    /// How many entries of `saved` the innermost [`scoped`](Self::scoped) call may not restore.
     scope_depth: usize,
     list: DrawList,
-    /// Where a shape with no routine of its own is built, on its way to tiny-skia.
+    /// The buffer in which a shape with no fast path is built for tiny-skia.
     outline: Outline,
     #[cfg(feature = "text")]
     text_context: crate::text::TextContext,
@@ -117,7 +118,7 @@ impl Canvas {
                 if let Ok(pixels) = bytemuck::try_cast_slice_mut(bytes) {
                     self.rasterize(pixels, PixelFormat::OpaqueRgba);
                 } else {
-                    // Bytes at an odd address cannot be drawn into as pixels.
+                    // Bytes that are not aligned to 4 cannot be cast to pixels.
                     let mut aligned = vec![0; bytes.len() / 4];
                     self.rasterize(&mut aligned, PixelFormat::OpaqueRgba);
                     bytes.copy_from_slice(bytemuck::cast_slice(&aligned));
@@ -181,7 +182,8 @@ impl Canvas {
         self.skipped
     }
 
-    /// Whether a call can be drawn, given whether its own arguments are valid. Counts it if not.
+    /// Whether a call can be drawn: both its arguments (`valid`) and the draw state must be valid.
+    /// If not, it is counted as skipped.
     #[inline]
     fn accepts(&mut self, call: &'static str, valid: bool) -> bool {
         let accepted = valid && self.state.valid;

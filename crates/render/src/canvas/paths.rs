@@ -1,4 +1,4 @@
-//! Polygons, polylines and paths, and the way to tiny-skia for any shape with no routine of its own.
+//! Polygons, polylines and paths, and the fallback to tiny-skia for any shape with no fast path.
 
 use std::borrow::Borrow;
 
@@ -9,7 +9,7 @@ use crate::draw_list::{Primitive, push_indexed};
 use crate::outline::DashPattern;
 use crate::{Canvas, FillRule, Paint, Path, Stroke};
 
-/// The longest point of a mitred corner, in line widths. It is SVG's default.
+/// The longest mitre, in line widths. It is SVG's default.
 const MITER_LIMIT: f32 = 4.0;
 
 /// The widest stroke of a path, in physical pixels: many times the largest canvas, and small enough
@@ -75,18 +75,18 @@ impl Canvas {
         }
     }
 
-    /// Records the inside of `self.outline`, which is in the caller's coordinates.
+    /// Records a fill of `self.outline`, which is in the caller's coordinates.
     pub(super) fn fill_outline(&mut self, rule: FillRule, paint: &Paint) {
         self.outline.transform(self.state.transform_f64());
         self.push_outline(rule, paint);
     }
 
-    /// Records a line along `self.outline`, which is in the caller's coordinates.
+    /// Records a stroke of `self.outline`, which is in the caller's coordinates.
     pub(super) fn stroke_outline(&mut self, stroke: &Stroke) {
         let Some(view) = self.state.local_clip_bounds() else { return };
         let stroke = self.widen_to_one_pixel(stroke);
-        // The stroker works in single precision, so it is given coordinates that are about
-        // physical pixels, with their origin in the middle of what shows.
+        // The stroker works in single precision, so its coordinates are scaled to about physical
+        // pixels, and centred on the visible area.
         let scale = f64::from(self.state.scale);
         let to_stroker =
             DAffine2::from_scale(DVec2::splat(scale)) * DAffine2::from_translation(-view.center());
@@ -102,7 +102,7 @@ impl Canvas {
         if self.is_distorted_hairline(&stroke)
             && let Some(path) = &centerline
         {
-            // It gets its width after the transform, which would otherwise squash it.
+            // A hairline is stroked after the transform, which would otherwise squash its width.
             self.outline.set_path(path);
             self.outline.transform(std::mem::take(&mut to_pixel));
             centerline =
@@ -125,7 +125,7 @@ impl Canvas {
         }
     }
 
-    /// Records the inside of `self.outline`, which is in physical pixels.
+    /// Records a fill of `self.outline`, which is in physical pixels.
     fn push_outline(&mut self, rule: FillRule, paint: &Paint) {
         self.outline.close_contours();
         let Some(path) = self.outline.to_path(Bounds::from(self.state.clip).outset(1.0)) else {
@@ -141,8 +141,8 @@ impl Canvas {
     }
 }
 
-/// How finely to stroke a path. Asked for more than single precision can give, the stroker goes on
-/// splitting curves for seconds.
+/// The resolution scale for tiny-skia's stroker. If that is finer than single precision can meet,
+/// the stroker goes on splitting curves for seconds.
 fn resolution(centerline: &Path, width: f32) -> f32 {
     let bounds = centerline.bounds();
     let distance = (-bounds.left()).max(-bounds.top()).max(bounds.right()).max(bounds.bottom());

@@ -1,4 +1,4 @@
-//! Polylines with round corners, which are drawn as a chain of rounded boxes and not as a path.
+//! Polylines with round joins, which are drawn as a union of rounded boxes and not as a path.
 
 use glam::{Vec2, vec2};
 
@@ -7,7 +7,7 @@ use crate::draw_list::{BoxExtent, MAX_BOX_HALF_SIZE, Primitive, RoundedBox};
 use crate::pixel_rect::PixelRect;
 use crate::{Canvas, LineCap, LineJoin, MAX_SIDE, Stroke};
 
-/// Up to this width in physical pixels the shape of a corner hardly shows, and it is drawn round.
+/// Up to this width in physical pixels the shape of a join hardly shows, and it is drawn round.
 /// Such lines are graphs and trails, which are many times slower as paths.
 const MAX_THIN_WIDTH: f32 = 2.0;
 
@@ -18,7 +18,7 @@ impl Canvas {
         let stroke = self.widen_to_one_pixel(stroke);
         let transform = self.state.transform_f64();
         let radius = stroke.width * self.state.scale / 2.0;
-        // A square cap reaches this far from its point, with a pixel for the soft edge.
+        // A square cap extends this far from its point, with a pixel for anti-aliasing.
         let margin = f64::from(radius) * std::f64::consts::SQRT_2 + 1.0;
         let bounds = self.outline.bounds().transformed(transform).outset(margin);
         let safe_bounds = Bounds::from(PixelRect::from_size([MAX_SIDE; 2].into()))
@@ -63,7 +63,15 @@ impl Canvas {
     }
 }
 
-/// Adds a segment. Each end is round, or if `capped` is cut square, `overshoot` past its point.
+/// Adds the boxes of one segment. An end is round unless it is `capped`. A capped end is flat, and
+/// lies `cap_length` past its point.
+///
+/// ```text
+///  .-----------.        +-----------.
+/// ( o         o )       | o        o )
+///  '-----------'        +-----------'
+///  one round box        a sharp box and a circle
+/// ```
 fn add_segment(
     boxes: &mut Vec<RoundedBox>,
     ends: [Vec2; 2],

@@ -1,4 +1,4 @@
-//! Turning a paint into what the rasterizer needs.
+//! Resolving a paint: applying the canvas's opacity and transform to it.
 
 use glam::{Affine2, DAffine2, DVec2, Vec2};
 
@@ -9,10 +9,12 @@ use crate::gradient::GradientKind;
 use crate::paint::PaintSource;
 use crate::{Blend, Canvas, Gradient, Paint};
 
-/// The shortest leg of a gradient, as a share of it. Stops at one offset are this far apart.
+/// The shortest interval between two stops, as a fraction of the gradient. Stops at the same offset
+/// are treated as this far apart.
 const MIN_INTERVAL: f32 = 1e-6;
 
-/// The largest number in a gradient's mapping whose square, at any pixel, is still finite.
+/// The limit on the coefficients of a gradient's matrix. Below it, the square of the offset is
+/// finite at every pixel.
 const MAX_COEFFICIENT: f32 = 1e12;
 
 impl Canvas {

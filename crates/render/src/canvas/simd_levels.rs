@@ -4,7 +4,7 @@ use crate::{
     Blend, Canvas, Color, Filter, Gradient, Image, Paint, Rect, Sprite, Stroke, Target, vec2,
 };
 
-/// The hash of [`frame`]. A change to any routine's rounding changes it.
+/// The result of [`hash_frame`]. A change to any routine's rounding changes it.
 const PINNED: u64 = 0xe2d7_d5e6_d4bf_16b0;
 
 /// Uses every routine, in both blends, at many sizes and offsets. Returns the pixels' FNV-1a hash.

@@ -6,8 +6,9 @@ use crate::bounds::Bounds;
 use crate::pixel_rect::PixelRect;
 use crate::{Canvas, Rect, Viewport};
 
-/// How far from perpendicular and equal a transform's axes may be, as a share of their length, for
-/// circles still to count as circles. It forgives the rounding of a chain of rotations.
+/// How far from perpendicular and equally long a transform's axes may be, as a fraction of their
+/// length, for it to count as a similarity. It allows for the rounding errors of repeated
+/// rotations.
 const SKEW_TOLERANCE: f32 = 1e-5;
 
 #[derive(Clone, Copy)]
@@ -18,7 +19,7 @@ pub(super) struct DrawState {
     pub(super) scale: f32,
     /// Whether horizontal stays horizontal and vertical stays vertical.
     pub(super) axis_aligned: bool,
-    /// Whether circles stay circles.
+    /// Whether the transform has no skew and one scale for both axes, so that circles stay circles.
     pub(super) is_similarity: bool,
     pub(super) clip: PixelRect,
     pub(super) opacity: f32,
@@ -44,7 +45,8 @@ impl DrawState {
         self.transform.as_daffine2()
     }
 
-    /// The box around the clip in the caller's coordinates, unless the transform flattens it.
+    /// The clip's bounding box in the caller's coordinates, with a pixel to spare. It is `None` if
+    /// the transform is singular.
     pub(super) fn local_clip_bounds(&self) -> Option<Bounds> {
         let transform = self.transform_f64();
         (transform.matrix2.determinant() != 0.0)
@@ -59,8 +61,8 @@ impl Canvas {
         self.saved.push(self.state);
     }
 
-    /// Goes back to the last [`save`](Self::save). With none, or none within the current
-    /// [scope](Self::scoped), it does nothing.
+    /// Goes back to the last [`save`](Self::save). It does nothing if there is none within the
+    /// current [scope](Self::scoped).
     pub fn restore(&mut self) {
         if self.saved.len() > self.scope_depth
             && let Some(state) = self.saved.pop()
@@ -95,7 +97,7 @@ impl Canvas {
         self.transform(Affine2::from_translation(offset));
     }
 
-    /// Turns clockwise about the origin.
+    /// Rotates clockwise about the origin.
     pub fn rotate(&mut self, radians: f32) {
         self.transform(Affine2::from_angle(radians));
     }
@@ -118,8 +120,8 @@ impl Canvas {
             state.scale > 0.0 && (is_near(x_axis.perp()) || is_near(-x_axis.perp()));
     }
 
-    /// Confines drawing to a rectangle, rounded to whole physical pixels. Under a rotation it
-    /// confines it to the upright box around that rectangle.
+    /// Clips drawing to a rectangle, rounded to whole physical pixels. Under a rotation it clips to
+    /// that rectangle's axis-aligned bounding box.
     pub fn clip(&mut self, rect: Rect) {
         let state = &mut self.state;
         state.valid &= rect.is_finite();

@@ -10,8 +10,8 @@ use crate::{Canvas, LineCap, LineJoin, Rect, Stroke};
 /// fainter solid line. That also bounds how many there can be.
 const MIN_DASH_PERIOD: f32 = 1.0;
 
-/// So are dashes this much finer than their line is wide. Every dash within a width of the clip may
-/// show, so without this a vast width would make them countless.
+/// Dashes are also drawn as a solid line if more than this many fit in the line's width. Every dash
+/// within a width of the clip may show, so a huge width would otherwise mean countless dashes.
 const MAX_DASHES_PER_WIDTH: f32 = 2048.0;
 
 /// Lines and outlines.
@@ -60,7 +60,8 @@ impl Canvas {
         }
     }
 
-    /// Checks a call, and settles what depends on the scale: hairlines and very fine dashes.
+    /// Validates a call, and resolves what depends on the scale: hairlines and very fine dashes.
+    /// Returns `None` if there is nothing to draw.
     pub(super) fn resolve_stroke(
         &mut self,
         call: &'static str,
@@ -119,7 +120,8 @@ impl Canvas {
         Stroke { width, paint: stroke.paint.faded(coverage), ..*stroke }
     }
 
-    /// Records a shape's outline as a larger shape with a smaller one cut out, if it can be.
+    /// Records a shape's outline as a larger shape with a smaller one cut out. Returns false if it
+    /// must be drawn as a path.
     fn push_border(&mut self, center: Vec2, extent: BoxExtent, stroke: &Stroke) -> bool {
         let half_width = stroke.width / 2.0;
         let outer_radius = match stroke.join {

@@ -12,7 +12,7 @@ use crate::{Align, Canvas, FillRule, Font, MAX_SIDE, Paint, TextStyle, VerticalA
 /// The largest text, in physical pixels, whose glyphs are cached. Larger text is drawn as paths.
 const MAX_CACHED_SIZE: f32 = 256.0;
 
-/// How far from its pen a glyph is taken to reach, in ems, when deciding that it cannot be seen.
+/// How far a glyph is assumed to extend from its pen position, in ems, for culling.
 const MAX_GLYPH_EXTENT: f32 = 4.0;
 
 /// Text.
@@ -20,10 +20,10 @@ impl Canvas {
     /// Draws a `&str`, a number, or anything else that can be displayed; `format_args!` formats
     /// with no allocation. A newline starts a new line, and a tab is as wide as four spaces.
     ///
-    /// Each character gets one glyph, from left to right: there is no kerning or shaping. One that
-    /// the style's font lacks comes from the [fallback fonts](Self::add_fallback_font), the
-    /// built-in font or the system's fonts, and failing those is a box. Upright text puts its
-    /// baseline on a whole physical pixel, to stay crisp.
+    /// Each character gets one glyph, from left to right: there is no kerning or shaping. A
+    /// character that the style's font lacks comes from the [fallback
+    /// fonts](Self::add_fallback_font), the built-in font or the system's fonts. If none has it, a
+    /// box is drawn. Unrotated text puts its baseline on a whole physical pixel, to stay crisp.
     pub fn text(&mut self, text: impl Display, position: Vec2, style: TextStyle<'_>) {
         let text = self.format(&text);
         if self.accepts("text", position.is_finite() && style.is_valid()) && style.size > 0.0 {
@@ -58,11 +58,11 @@ impl Canvas {
         self.text_context.glyphs.set_system_fonts(enabled);
     }
 
-    /// Formats into the typesetter's buffer, which the caller puts back.
+    /// Formats into the text context's buffer, which the caller puts back.
     fn format(&mut self, text: &dyn Display) -> String {
         let mut buffer = std::mem::take(&mut self.text_context.text);
         buffer.clear();
-        // If a `Display` gives up, what it wrote until then is still drawn.
+        // If a `Display` fails, what it wrote until then is still drawn.
         _ = write!(buffer, "{text}");
         buffer
     }
@@ -114,7 +114,8 @@ impl Canvas {
     /// Records a glyph from the cache. Returns false if the cache has no room for it.
     #[inline]
     fn push_glyph(&mut self, glyph: Glyph, pen: Vec2, pixel_size: f32, solid: SolidPaint) -> bool {
-        // Made positive, so that a cast rounds the same way on both sides of 0.
+        // A cast truncates towards 0. The bias makes positions positive, so that they all round the
+        // same way.
         const BIAS: i32 = MAX_SIDE as i32;
         let pen = self.state.transform.transform_point2(pen) + BIAS as f32;
         let Vec2 { x: subpixels, y } =

@@ -29,7 +29,7 @@ pub(crate) use texture::Texture;
 /// ```
 pub struct Image {
     texture: Arc<Texture>,
-    /// The pixels before the last change. By the next one the canvas has let go of them, so an
+    /// The pixels before the last change. The canvas has released them by the next change, so an
     /// image that changes every frame swaps between two buffers and allocates nothing.
     spare: Option<Arc<Texture>>,
 }
@@ -182,7 +182,8 @@ impl Image {
         &self.texture
     }
 
-    /// The pixels at a size that is known to be allowed, to be overwritten.
+    /// Resizes the image and returns its pixels, for the caller to overwrite. The size must already
+    /// have been checked.
     pub(crate) fn resized(&mut self, size: UVec2) -> &mut [u32] {
         if size != self.size() {
             *self = Self::blank(size);

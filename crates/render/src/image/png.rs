@@ -58,7 +58,8 @@ impl Image {
 }
 
 fn decode(mut source: impl BufRead + Seek) -> Result<Image, Error> {
-    // A dry run, a row at a time, so that a damaged file gets no memory for the size it claims.
+    // A dry run, a row at a time, so that nothing is allocated for the size that a damaged file
+    // claims.
     let mut reader = open(&mut source)?;
     while reader.next_row().map_err(decoding_error)?.is_some() {}
     reader.finish().map_err(decoding_error)?;
@@ -78,7 +79,7 @@ fn decode(mut source: impl BufRead + Seek) -> Result<Image, Error> {
     })
 }
 
-/// Reads as far as the pixels, which will come with 8 bits a channel and no palette.
+/// Reads up to the pixel data. The reader will give pixels with 8 bits a channel and no palette.
 fn open<R: BufRead + Seek>(source: R) -> Result<Reader<R>, Error> {
     let mut decoder = Decoder::new(source);
     decoder.set_transformations(Transformations::normalize_to_color8());

@@ -11,7 +11,8 @@ pub(crate) struct Texture {
 }
 
 impl Texture {
-    /// Spare texels before the first row, and after one spare row below the last: two blocks.
+    /// The length of each margin, in texels: two blocks. The layout is a margin, the rows, one
+    /// spare row, and a margin.
     const MARGIN: usize = 16;
 
     pub(super) fn new(size: UVec2) -> Self {

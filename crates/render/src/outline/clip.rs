@@ -1,4 +1,4 @@
-//! Making a path that looks the same within a view, and has no coordinates far outside it.
+//! Clipping an outline to a view, so that tiny-skia gets no coordinates far outside it.
 
 use glam::DVec2;
 use tiny_skia::{Path, PathBuilder};
@@ -7,12 +7,12 @@ use super::flatten::FlatElement;
 use super::{Outline, PathElement, Verb};
 use crate::bounds::Bounds;
 
-/// How far outside the view, in pixels, an outline may reach and still go to tiny-skia as it is.
+/// How far outside the view, in pixels, an outline may extend and still go to tiny-skia unclipped.
 const SAFE_MARGIN: f64 = 2048.0;
 
 impl Outline {
-    /// A path whose inside and whose line are this outline's within `view`. There is none if
-    /// nothing would show.
+    /// A path that fills and strokes like this outline within `view`, or `None` if nothing would
+    /// show.
     pub(crate) fn to_path(&self, view: Bounds) -> Option<Path> {
         let bounds = self.bounds();
         if !view.overlaps(bounds) {
@@ -27,7 +27,17 @@ impl Outline {
         path.finish()
     }
 
-    /// Moves what lies outside the view onto its border, which changes no winding number inside.
+    /// Clamps what lies outside the view onto its border, which changes no winding number inside. A
+    /// line is first split where it crosses the border, so that its visible part keeps its slope.
+    ///
+    /// ```text
+    ///       b
+    ///      / \
+    /// +---p---q---+      +---p---q---+
+    /// |  /     \  |  ->  |  /     \  |
+    /// | a       c |      | a       c |
+    /// +-----------+      +-----------+
+    /// ```
     fn clamp_to_view(&self, view: Bounds, path: &mut PathBuilder) {
         let clamp = |point: DVec2| point.max(view.min).min(view.max);
         let line = |from: DVec2, to: DVec2, path: &mut PathBuilder| {
@@ -42,7 +52,7 @@ impl Outline {
         });
     }
 
-    /// Closes every contour, as filling does. Pressing needs to see those lines too.
+    /// Closes every contour, as filling does. The closing lines must be clipped too.
     pub(crate) fn close_contours(&mut self) {
         let is_open = |contour: &[Verb]| !matches!(contour.last(), Some(Verb::Close));
         let contours = self.verbs.chunk_by(|_, next| !matches!(next, Verb::Move));

@@ -9,8 +9,8 @@ use super::{Outline, PathElement};
 use crate::Stroke;
 use crate::bounds::Bounds;
 
-/// The most dashes cut from one straight piece. Dashes are at least a pixel apart, so only a stroke
-/// far wider than any canvas, or a transform that is all but flat, comes near it.
+/// The most dashes cut from one segment. Dashes are at least a pixel apart, so only a stroke far
+/// wider than any canvas, or a nearly singular transform, comes near it.
 const MAX_DASHES: f64 = 32_768.0;
 
 /// A stroke's dash pattern.
@@ -28,8 +28,8 @@ impl DashPattern {
         Self { dash, gap, offset }
     }
 
-    /// Gives the ends of each dash within `view`, of a segment that starts `traveled` along its
-    /// line. A solid line is one dash.
+    /// Emits the ends of each dash of a segment that lies within `view`. `traveled` is the length
+    /// of the contour before the segment. A solid line is one dash.
     pub(crate) fn split(
         self,
         from: DVec2,
@@ -85,7 +85,8 @@ impl Outline {
 #[derive(Default)]
 struct DashedPath {
     builder: PathBuilder,
-    /// The points of the contour's first dash, held back because its last may run into it.
+    /// The points of the contour's first dash, which are held back because the last dash of a
+    /// closed contour may join it.
     first: Vec<DVec2>,
     past_first: bool,
     current_point: Option<DVec2>,

@@ -1,35 +1,36 @@
-//! Turning curves into straight pieces, finely only where they can be seen.
+//! Flattening curves into line segments, finely only where they can be seen.
 
 use glam::DVec2;
 
 use super::{Outline, PathElement};
 use crate::bounds::Bounds;
 
-/// How far a piece may stray from its curve, in pixels.
+/// How far a segment may deviate from its curve, in pixels.
 const TOLERANCE: f64 = 0.05;
 
-/// The same as a share of the view, which bounds the work when a vast stroke makes the view vast.
+/// The tolerance as a fraction of the view's size, used if it is larger. It bounds the work when a
+/// very wide stroke makes the view huge.
 const RELATIVE_TOLERANCE: f64 = 1e-6;
 
-/// How much longer than its chord an unseen curve's control polygon may be. Their mean is then its
-/// length to a few parts in a million, so dashes stay put as the view moves.
+/// How many times as long as its chord a hidden curve's control polygon may be. The mean of the two
+/// is then the curve's length to a few parts in a million, so dashes stay put as the view moves.
 const LENGTH_TOLERANCE: f64 = 1.002;
 
-/// Halvings after which a piece is as fine as double precision allows.
+/// After this many subdivisions, a segment is as short as double precision allows.
 const MAX_DEPTH: u32 = 52;
 
-/// Halvings after which an unseen piece's length is known well enough, even at a cusp.
+/// After this many subdivisions, a hidden curve's length is known well enough, even at a cusp.
 const MAX_HIDDEN_DEPTH: u32 = 8;
 
 pub(super) enum FlatElement {
     Start(DVec2),
-    /// `length` is that of the curve which the piece stands for.
+    /// `length` is the arc length of the curve that the line replaces.
     Line {
         from: DVec2,
         to: DVec2,
         length: f64,
     },
-    /// The contour was closed, and its last line has been given.
+    /// The contour was closed, and its last line has been emitted.
     Close,
 }
 
@@ -83,7 +84,7 @@ impl Flattener<'_> {
         let is_flat = if visible {
             let deviation =
                 a.distance(from.lerp(to, 1.0 / 3.0)).max(b.distance(to.lerp(from, 1.0 / 3.0)));
-            // Far from the origin, rounding alone strays by this much.
+            // Far from the origin, rounding errors alone are this large.
             deviation <= self.tolerance.max(from.abs().max_element() * 16.0 * f64::EPSILON)
         } else {
             polygon <= chord * LENGTH_TOLERANCE || hidden_depth == MAX_HIDDEN_DEPTH
@@ -91,6 +92,7 @@ impl Flattener<'_> {
         if is_flat || depth == MAX_DEPTH {
             return self.line(from, to, chord.midpoint(polygon));
         }
+        // De Casteljau's subdivision at t = 1/2.
         let (p01, p12, p23) = (from.midpoint(a), a.midpoint(b), b.midpoint(to));
         let (p012, p123) = (p01.midpoint(p12), p12.midpoint(p23));
         let middle = p012.midpoint(p123);

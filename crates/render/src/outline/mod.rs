@@ -1,4 +1,4 @@
-//! Outlines on their way to tiny-skia.
+//! Outlines, and how they are prepared for tiny-skia.
 //!
 //! tiny-skia panics, stalls or draws nothing when coordinates are large. So an outline is built and
 //! transformed here in double precision, and only what lies near the clip is handed on.
@@ -52,7 +52,7 @@ impl Outline {
         self.points.extend(points);
     }
 
-    /// Goes on to a point, or starts there.
+    /// Adds a line to a point, or a move if the outline is empty.
     fn move_or_line_to(&mut self, point: DVec2) {
         self.add(if self.verbs.is_empty() { Verb::Move } else { Verb::Line }, [point]);
     }
@@ -111,17 +111,17 @@ impl Outline {
         self.add(Verb::Close, []);
     }
 
-    /// Adds a clockwise quarter circle from `center + spoke`, in enough cubics to look round.
+    /// Adds a clockwise quarter circle from `center + radial`, in enough cubics to look round.
     fn add_quarter_arc(&mut self, center: DVec2, mut radial: DVec2, scale: f32) {
-        // One cubic strays by a fiftieth of a pixel at this radius, and halving its angle divides
+        // One cubic is off by a fiftieth of a pixel at this radius, and halving its angle divides
         // the error by 64.
         const ONE_CUBIC_RADIUS: f64 = 72.0;
         const MAX_CUBICS: u32 = 64;
         let mut cubics = 1;
         let mut max_radius = ONE_CUBIC_RADIUS;
         while cubics < MAX_CUBICS && max_radius < radial.length() * f64::from(scale) {
-            cubics = cubics * 2;
-            max_radius = max_radius * 64.0;
+            cubics *= 2;
+            max_radius *= 64.0;
         }
         let angle = FRAC_PI_2 / f64::from(cubics);
         let rotation = DVec2::from_angle(angle);

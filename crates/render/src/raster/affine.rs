@@ -1,7 +1,8 @@
-//! Images under any transform, sampled pixel by pixel.
+//! Images under any affine transform, sampled pixel by pixel.
 //!
-//! Blocks are first addressed in a batch, and then fetched and blended. Each of the two loops then
-//! fits the processor's registers, and the second has no ragged row ends to mispredict.
+//! One loop computes the texel indices and weights for a batch of blocks, and a second fetches and
+//! blends them. Each loop then fits the processor's registers, and the second has no ragged row
+//! ends to mispredict.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -14,7 +15,8 @@ use super::texel_blender::TexelBlender;
 use crate::Filter;
 use crate::draw_list::{ImagePaint, ImageTransform};
 
-/// Blocks in a batch, at the least. With a row more, it still fits the fastest cache.
+/// A batch is drawn at the end of the row in which it reaches this many blocks. Even with that
+/// extra row, it fits the L1 cache.
 const MIN_BATCH: usize = 48;
 
 #[simd]
@@ -72,6 +74,8 @@ pub(super) fn draw<S: Simd>(
     }
 }
 
+/// For the nearest filter, `source = texel`, masked to the image. For the bilinear filter it is the
+/// formula in [`sampler`](super::sampler).
 #[simd]
 fn fetch_and_blend<S: Simd>(
     simd: S,

@@ -14,7 +14,7 @@ use crate::pixel_rect::PixelRect;
 /// A thread's working memory.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// A copy of a row that ends too near the end of its band.
+    /// The buffer for [`draw_padded_row`].
     padded_row: Vec<u32>,
     buffers: PrimitiveBuffers,
 }
@@ -26,7 +26,7 @@ struct PrimitiveBuffers {
     blocks: Vec<PixelBlock>,
 }
 
-/// Draws band number `index`, whose pixels these are.
+/// Draws band number `index` into `pixels`, which holds only that band.
 pub(super) fn draw(
     level: Level,
     input: &RasterInput<'_>,
@@ -114,7 +114,8 @@ fn draw_commands<S: Simd>(
     }
 }
 
-/// Draws one row on a copy that has room for its last block, which spares every routine a tail.
+/// Draws a row whose last block would overrun the band, by way of a padded copy. Because of this,
+/// no routine needs a scalar loop for the end of a row.
 #[cold]
 #[inline(never)]
 fn draw_padded_row<S: Simd>(

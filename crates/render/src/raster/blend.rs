@@ -1,4 +1,5 @@
-//! Blending.
+//! Blending onto premultiplied pixels. In the formulas, a channel runs from 0 to 255 and a weight
+//! from 0 to 1.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x16, u8x32};
@@ -8,7 +9,13 @@ use super::block::{
 };
 use crate::Blend;
 
-/// Lays an opaque colour on a block, as strongly as the weights say.
+/// Blends one opaque colour onto a block. Each weight is a pixel's coverage times the paint's
+/// alpha. For every channel:
+///
+/// ```text
+/// source-over:  dest = dest + (color - dest) * weight
+/// ADD:          dest = min(dest + color * weight, 255)
+/// ```
 #[inline(always)]
 pub(super) fn blend_solid<S: Simd, const ADD: bool>(
     block: &mut PixelBlock,
@@ -19,17 +26,24 @@ pub(super) fn blend_solid<S: Simd, const ADD: bool>(
     let result = if ADD {
         saturating_add(dest, color.scale(weights).pack())
     } else {
-        // A negative step borrows from the byte above it, and adding it gives that back.
+        // Packing a negative delta borrows from the byte above it. The 16-bit addition carries into
+        // that byte, which cancels the borrow.
         let delta = Unpacked::new(dest).delta(color, weights).pack();
         (dest.bitcast::<i16x16<S>>() + delta.bitcast::<i16x16<S>>()).bitcast()
     };
     result.store_array(block);
 }
 
-/// Lays premultiplied pixels on a block.
+/// Blends premultiplied pixels onto a block. Additive blending is source-over with the source's
+/// alpha taken as 0, so both modes run the same code. For every channel:
+///
+/// ```text
+/// source-over:  dest = source + dest * (255 - source.alpha) / 255
+/// additive:     dest = min(source + dest, 255)
+/// ```
 #[derive(Clone, Copy)]
 pub(super) struct Blender<S: Simd> {
-    /// Which bits of a pixel's alpha hide what is below: all, or for added light none.
+    /// The mask for the source's alpha: all ones for source-over, and zero for additive blending.
     alpha_mask: Pixels<S>,
 }
 
@@ -39,7 +53,7 @@ impl<S: Simd> Blender<S> {
         Self { alpha_mask: Pixels::splat(simd, if blend == Blend::Add { 0 } else { u32::MAX }) }
     }
 
-    /// How much of what is below shows through these pixels.
+    /// The destination's weight: `(255 - alpha) / 255`, or 1 for additive blending.
     #[inline(always)]
     pub(super) fn inverse_alpha(self, source: Pixels<S>) -> Weights<S> {
         let alpha = shuffle(source, pixel_shuffle(source.simd, [3; 4]));
@@ -52,6 +66,7 @@ impl<S: Simd> Blender<S> {
     }
 }
 
+/// `dest = min(source + dest * inverse_alpha, 255)`.
 #[inline(always)]
 pub(super) fn source_over<S: Simd>(
     block: &mut PixelBlock,

@@ -1,4 +1,4 @@
-//! Images at their own size and upright, so that texels are read a block at a time.
+//! Blits: images that are neither scaled nor rotated, so that texels are read a block at a time.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -25,7 +25,7 @@ pub(super) fn draw<S: Simd>(
         paint,
         format: input.format,
     };
-    // The common case gets loops of its own, with no choices left in them.
+    // The common case gets loops of its own, with no branches on tint, blend or mirroring.
     let is_plain = paint.is_plain() && !blit.flip.x;
     match (is_plain, blit.fraction, dest.columns()) {
         (true, [0, 0], 1) => copy_narrow::<S, { LANES }>(simd, dest, params),
@@ -46,7 +46,8 @@ struct BlitParams<'a> {
 }
 
 impl<'a> BlitParams<'a> {
-    /// What a loop works with. In the plain case its choices are constants.
+    /// The source and the blender for a loop. With `PLAIN` their options are constants, so the
+    /// branches on them fold away.
     #[inline(always)]
     fn specialize<S: Simd, const PLAIN: bool>(&self, simd: S) -> (BlitSource<'a>, TexelBlender<S>) {
         if PLAIN {
@@ -57,15 +58,15 @@ impl<'a> BlitParams<'a> {
     }
 }
 
-/// A region's texels, addressed by the patch's own rows and pixels.
+/// A region's texels, addressed by the destination's rows and pixels.
 #[derive(Clone, Copy)]
 struct BlitSource<'a> {
     texels: &'a [u32],
-    /// The index of the texel under the patch's first pixel.
+    /// The index of the texel under the destination's first pixel.
     origin: isize,
     row_step: isize,
     mirrored: bool,
-    /// How many of the region's columns and rows come before the patch's first pixel.
+    /// How many of the region's columns and rows come before the destination's first pixel.
     clipped: [i32; 2],
     size: [i32; 2],
 }
@@ -129,8 +130,8 @@ fn copy<S: Simd, const PLAIN: bool>(simd: S, mut dest: Destination<'_>, params: 
     }
 }
 
-/// [`copy`] for a plain sprite of a few blocks across, where the loop along a row would cost as much as
-/// its work.
+/// [`copy`] for a plain sprite of a few blocks across, where the loop along a row would cost as
+/// much as its work.
 #[simd]
 fn copy_narrow<S: Simd, const WIDTH: usize>(
     simd: S,
@@ -150,9 +151,20 @@ fn copy_narrow<S: Simd, const WIDTH: usize>(
     }
 }
 
-/// Each pixel mixes the texel under it with those to the left and above. Going down a column, each
-/// row's horizontal mix serves twice. Texels outside the region count as transparent, which both
-/// keeps an atlas's neighbours out and softens the edges.
+/// A blit at a fractional position. Each pixel interpolates between the texel under it and those to
+/// its left and above, with `(fx, fy) = fraction / 256`:
+///
+/// ```text
+/// +---+---+
+/// | a | b |     above   = lerp(b, a, fx)
+/// +---+---+     current = lerp(d, c, fx)
+/// | c | d |     source  = lerp(current, above, fy)
+/// +---+---+     d is the texel under the pixel
+/// ```
+///
+/// The loop goes down a column, so each row's `current` is the next row's `above`. Texels outside
+/// the region count as transparent, which keeps an atlas's neighbours out and anti-aliases the
+/// edges.
 #[simd]
 fn bilinear<S: Simd, const PLAIN: bool>(
     simd: S,
@@ -190,10 +202,10 @@ fn bilinear<S: Simd, const PLAIN: bool>(
     }
 }
 
-/// How the pixels of a column mix the texel under them with the one to its left.
+/// The horizontal half of [`bilinear`], for one column of blocks.
 #[derive(Clone, Copy)]
 struct HorizontalFilter<S: Simd> {
-    /// All bits set where that texel is in the region.
+    /// All bits set where the pixel's own texel, or the one to its left, is in the region.
     own_mask: Pixels<S>,
     left_mask: Pixels<S>,
     left_weight: Weights<S>,

@@ -1,5 +1,18 @@
 //! Circles in one colour. There are three ways to find coverage, and each size gets the cheapest
-//! that stays within 16/255 of the truth.
+//! that stays within 16/255 of the exact area.
+//!
+//! In the formulas, `r` is the radius, and `(dx, dy)` and `d` are the offset and the distance from
+//! the circle's centre to a pixel's centre. Coverage is a ramp about one pixel wide:
+//!
+//! ```text
+//! coverage
+//!     1 ---------.
+//!                 \
+//!   1/2            +
+//!                  |\
+//!     0            | '--------- d
+//!                  r
+//! ```
 
 use std::ops::Range;
 
@@ -18,26 +31,39 @@ use super::format::PixelFormat;
 use crate::Blend;
 use crate::draw_list::{BAND_ROWS, SolidPaint};
 
-/// The largest radius for which [`large`] has 8 bits of coverage to spare in its 16-bit lanes.
+/// The largest radius at which the 16-bit terms of [`large`] still give coverage with 8 bits of
+/// precision.
 pub(crate) const MAX_CIRCLE_RADIUS: f32 = 480.0;
 
-/// The radii from which [`small`] and [`large`] are true enough.
+/// The smallest radii at which [`small`] and [`large`] are accurate enough.
 const SMALL_RADIUS: f32 = 2.2;
 const LARGE_RADIUS: f32 = 4.0;
 
 /// Above this radius, skipping the corners of the bounding box saves more than it costs.
 const TRIM_RADIUS: f32 = 12.0;
 
-/// [`large`] rounds full coverage down to whole units, which above this radius could leave an
-/// opaque circle a level short. So larger ones share a unit that all but divides the full weight.
+/// [`large`] rounds full coverage down to whole units. Above this radius, that could make an opaque
+/// circle 1/255 transparent. So larger circles use a unit that divides the full weight almost
+/// exactly: 126 * 260 = 32760.
 const COARSE_RADIUS: f32 = 240.0;
 const COARSE_UNIT: u16 = 126;
 
 /// An edge that fades over slightly less than a pixel has the least error over all directions.
 const EDGE_SLOPE: f32 = 1.025;
 
-/// A unit circle as nested boxes: the half height that each reaches, and the half width that gives
-/// its slice the circle's own area there.
+/// A unit circle as a stack of boxes, each as its half height and half width. A slice is the part
+/// of a box that lies above and below the previous one. Its width gives it the same area as the
+/// circle has between those heights.
+///
+/// ```text
+///       +---+         slice 2
+///    +--+---+--+      slice 1
+///  +-+---------+-+
+///  |      +      |    slice 0
+///  +-+---------+-+
+///    +--+---+--+      slice 1
+///       +---+         slice 2
+/// ```
 const SLICES: [(f32, f32); 6] = [
     (0.3584, 0.9782),
     (0.5736, 0.8820),
@@ -71,12 +97,12 @@ pub(super) fn draw<S: Simd>(
 
 #[derive(Clone, Copy)]
 struct Circle {
-    /// The patch's top left corner, from the centre.
+    /// The destination's top left corner, relative to the centre.
     corner: Vec2,
     radius: f32,
-    /// Opaque, in the target's order.
+    /// Opaque, in the target's channel order.
     color: u32,
-    /// The weight of a pixel that is wholly covered.
+    /// The weight of a fully covered pixel: the paint's alpha in Q15.
     full_weight: f32,
 }
 
@@ -91,13 +117,24 @@ fn by_size<S: Simd, const ADD: bool>(simd: S, dest: Destination<'_>, circle: Cir
     }
 }
 
-/// Near the edge, coverage is `1/2 + (r² - dx² - dy²) / 2r`. That keeps the area exact, needs no
-/// square root, and splits into a term for the column less a term for the row, so that a block's
-/// coverage takes one saturating subtraction and one minimum.
+/// Near the edge, `r - d` is about `(r² - d²) / (2r)`. That keeps the area exact and needs no square
+/// root:
+///
+/// ```text
+/// coverage = clamp(1/2 + EDGE_SLOPE * (r² - dx² - dy²) / (2r), 0, 1)
+///          = clamp(column_term - row_term, 0, 1)
+///
+/// column_term = 1/2 + EDGE_SLOPE * (r² - dx²) / (2r)
+/// row_term    =       EDGE_SLOPE * dy² / (2r)
+/// ```
+///
+/// The terms are computed once for each column and row. A block's coverage then takes one
+/// saturating subtraction and one minimum.
 #[inline(always)]
 fn large<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: Circle) {
     let Circle { corner, radius, color, full_weight } = circle;
-    // The terms reach about r/2 times full coverage, so they count in units that make that fit.
+    // The terms reach about r/2 times full coverage, which would overflow 16 bits. So they are
+    // divided by `unit`, and the result is multiplied by it.
     let unit = if radius <= TRIM_RADIUS {
         4
     } else if radius <= COARSE_RADIUS {
@@ -113,7 +150,7 @@ fn large<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: C
 
     let mut row_terms = [[0; LANES]; BAND_ROWS.div_ceil(LANES)];
     for (group, terms) in row_terms.iter_mut().enumerate() {
-        // Doing two groups for every circle is cheaper than guessing wrongly at one.
+        // Always computing two groups is cheaper than a mispredicted branch after the first.
         if group >= 2 && group * LANES >= dest.rows() {
             break;
         }
@@ -141,7 +178,8 @@ fn large<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: C
 }
 
 impl Circle {
-    /// The rows in which it touches the column whose left edge is this far from its centre.
+    /// The rows in which the circle touches a column of blocks. `left` is the column's left edge,
+    /// relative to the centre.
     #[inline(always)]
     fn rows_touched(self, left: f32) -> Range<usize> {
         let nearest = left.max(-left - LANES as f32).max(0.0);
@@ -151,8 +189,12 @@ impl Circle {
     }
 }
 
-/// Coverage falls over one pixel with the distance from the centre. Such a ramp adds π/12 to the
-/// area, so the radius shrinks to match.
+/// Coverage from the true distance. A ramp one pixel wide adds π/12 to the area, so the radius
+/// shrinks by `1 / (24r)` to make up for it:
+///
+/// ```text
+/// coverage = clamp(1/2 + EDGE_SLOPE * (r - 1 / (24r) - d), 0, 1)
+/// ```
 #[inline(always)]
 fn small<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: Circle) {
     let Circle { corner, radius, color, full_weight } = circle;
@@ -168,18 +210,20 @@ fn small<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: C
         let mut dy = Floats::splat(simd, (corner.y + 0.5) * slope);
         for row in 0..dest.rows() {
             let coverage = (outer_radius - (dx * dx + dy * dy).sqrt()).max(0.0).min(max_weight);
-            blend_solid::<S, ADD>(
-                dest.block(column, row),
-                color,
-                duplicate_low_half(coverage.to_int()),
-            );
+            let weights = duplicate_low_half(coverage.to_int());
+            blend_solid::<S, ADD>(dest.block(column, row), color, weights);
             dy += slope;
         }
     }
 }
 
-/// The sum of [`SLICES`], whose own coverage is exact, so that brightness follows area down to
-/// nothing. The circle fits one block each way.
+/// Sums the exact coverage of the [`SLICES`], so that brightness follows area however small the
+/// circle is. It fits in 8x8 pixels. With `c` for [`centered_coverage`], `(h, w)` for a slice, and
+/// `h'` for the previous slice's `h` (0 for the first):
+///
+/// ```text
+/// coverage = sum of c(dx, w * r) * (c(dy, h * r) - c(dy, h' * r))
+/// ```
 #[inline(always)]
 fn tiny<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: Circle) {
     let Circle { corner, radius, color, full_weight } = circle;
@@ -200,10 +244,7 @@ fn tiny<S: Simd, const ADD: bool>(simd: S, mut dest: Destination<'_>, circle: Ci
         for (&x_coverage, y_coverage) in x_coverage.iter().zip(&y_coverage) {
             coverage += x_coverage * y_coverage[row];
         }
-        blend_solid::<S, ADD>(
-            dest.block(0, row),
-            color,
-            duplicate_low_half(coverage.to_int()) & inside,
-        );
+        let weights = duplicate_low_half(coverage.to_int()) & inside;
+        blend_solid::<S, ADD>(dest.block(0, row), color, weights);
     }
 }

@@ -8,8 +8,16 @@ use crate::pixel_rect::PixelRect;
 
 /// A command's area within one band, in whole blocks.
 ///
-/// The last block of a row may hang over the area's right edge, even into the next row. A routine
-/// must leave those pixels as they are, by giving them no weight.
+/// The last block of a row may extend past the area's right edge, even into the next row. A routine
+/// must leave those pixels as they are, by giving them zero coverage.
+///
+/// ```text
+///         area.left            area.right
+///         v                    v
+/// row 0   |########|########|###.....|     # in the area
+/// row 1   |########|########|###.....|     . read, and written back unchanged
+///          column 0 column 1 column 2
+/// ```
 pub(super) struct Destination<'a> {
     /// Starts at the area's top left pixel.
     pub(super) pixels: &'a mut [u32],
@@ -62,8 +70,8 @@ impl Destination<'_> {
         }
     }
 
-    /// The same, to be drawn in blocks from each start on. A start is moved left if those would
-    /// overhang more than a patch allows.
+    /// As [`spans`](Self::spans), for drawing in whole blocks from each span's start. A start is
+    /// moved left if its blocks would run past the last column.
     #[inline(always)]
     pub(super) fn block_spans<S: Simd>(&self, (from, to): (Floats<S>, Floats<S>)) -> Spans {
         let (starts, ends) = (self.pixels_before(from), self.pixels_before(to));
@@ -72,6 +80,7 @@ impl Destination<'_> {
         Spans { starts: starts.min(last_start).to_array(), ends: ends.to_array() }
     }
 
+    /// How many of a row's pixels have their centres left of `x`.
     #[inline(always)]
     fn pixels_before<S: Simd>(&self, x: Floats<S>) -> i32x8<S> {
         (x - (self.pixel_x(0) - 0.5)).max(0.0).min(self.area.width() as f32).to_int()
@@ -94,7 +103,7 @@ impl Destination<'_> {
         self.array_at(start)
     }
 
-    /// As [`run_at`](super::lanes::run_at).
+    /// The mutable form of [`array_at`](super::block::array_at).
     #[inline(always)]
     pub(super) fn array_at<const N: usize>(&mut self, start: usize) -> &mut [u32; N] {
         assert!(self.pixels.len() >= N && start <= self.pixels.len() - N);
@@ -102,7 +111,7 @@ impl Destination<'_> {
     }
 }
 
-/// A range of pixels in each of eight rows, counted from a patch's left edge.
+/// A range of pixels in each of eight rows, counted from the destination's left edge.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Spans {
     starts: [i32; LANES],

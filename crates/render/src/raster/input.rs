@@ -3,7 +3,7 @@
 use super::format::PixelFormat;
 use crate::draw_list::DrawList;
 
-/// All that the routines read.
+/// Everything that the routines read.
 #[derive(Clone, Copy)]
 pub(crate) struct RasterInput<'a> {
     pub(crate) list: &'a DrawList,

@@ -17,19 +17,19 @@ use crate::pixel_rect::PixelRect;
 
 const _: () = assert!(GLYPH_PADDING >= LANES);
 
-/// Has tiny-skia work out a path's coverage of an area, in rows of whole blocks.
+/// Has tiny-skia rasterize a path into a coverage mask of an area. Rows are padded to whole blocks.
 pub(super) fn rasterize_path(bytes: &mut Vec<u8>, path: &Path, rule: FillRule, area: PixelRect) {
     let stride = area.width().next_multiple_of(LANES);
     bytes.clear();
     bytes.resize(stride * area.height(), 0);
     let size = IntSize::from_wh(stride as u32, area.height() as u32);
     let mask = size.and_then(|size| Mask::from_vec(std::mem::take(bytes), size));
-    let mut mask = mask.expect("a patch is not empty, and the bytes were sized to it");
+    let mut mask = mask.expect("the area is not empty, and the bytes were sized to it");
     mask.fill_path(path, rule, true, Transform::from_translate(-area.min().x, -area.min().y));
     *bytes = mask.take();
 }
 
-/// Paints through a mask that [`cover`] made.
+/// Paints through a mask from [`rasterize_path`], with `coverage = mask / 255`.
 #[simd]
 pub(super) fn draw_path<S: Simd>(
     simd: S,
@@ -73,6 +73,7 @@ pub(super) fn draw_glyph<S: Simd>(
     }
 }
 
+/// Blends a solid colour with `weight = mask / 255 * alpha / 255`.
 #[simd]
 fn glyph<S: Simd, const ADD: bool>(
     simd: S,

@@ -2,6 +2,9 @@
 //!
 //! The routines work on blocks of eight pixels. They use only integer arithmetic and the floating
 //! point operations that every processor rounds alike, so each SIMD level gives the same pixels.
+//!
+//! A shape's routine finds each pixel's coverage, takes its colour from a [`shader`], and
+//! [`blend`]s the two onto the [`destination`]. An image's routine samples texels instead.
 
 mod affine;
 mod band;
@@ -59,7 +62,7 @@ impl Rasterizer {
         self.workers.set_count(threads)
     }
 
-    /// Draws the scene into pixels of its size.
+    /// Draws the frame. `pixels` must have the draw list's size.
     pub(crate) fn run(&mut self, input: RasterInput<'_>, pixels: &mut [u32]) {
         let RasterInput { list, .. } = input;
         let _span = tracing::trace_span!(

@@ -1,10 +1,11 @@
-//! The rounding multiplication that blending rests on. Most processors have an instruction for it,
-//! but fearless_simd has no name for that.
+//! Rounding multiplication in Q15 fixed point, which all blending uses. Most processors have an
+//! instruction for it, but fearless_simd does not expose one.
 
 use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 
-/// `(a * b + 2^14) >> 15` in each lane. The two are never both `i16::MIN`, where processors differ.
+/// `(a * b + 2^14) >> 15` in each lane, which is `a * b / 32768` rounded to the nearest. Processors
+/// differ if both are `i16::MIN`, but no caller passes that.
 #[inline(always)]
 pub(super) fn mul_q15<S: Simd>(a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
     match native(a.simd.level(), a.to_array(), b.to_array()) {

@@ -1,4 +1,12 @@
-//! Upright rectangles, with the exact coverage of every pixel.
+//! Axis-aligned rectangles. A pixel's coverage is the exact area of the overlap:
+//!
+//! ```text
+//! +-------+  the pixel
+//! |   +---|------        coverage = x_coverage * y_coverage
+//! |   |###|
+//! +-------+  # is x_coverage wide and y_coverage high
+//!     |
+//! ```
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -23,7 +31,7 @@ pub(super) fn clear(dest: Destination<'_>, pixel: u32) {
     }
 }
 
-/// `min` and `max` are already clipped, so pixels outside the patch get no coverage.
+/// `min` and `max` are already clipped, so pixels outside the destination's area get no coverage.
 #[inline(always)]
 pub(super) fn draw<S: Simd>(
     simd: S,
@@ -78,7 +86,7 @@ fn by_rows<S: Simd>(
         let first = shader.source_block(colors, weights(first_coverage * y_coverage));
         let last = shader.source_block(colors, weights(last_coverage * y_coverage));
         let inner = shader.source_block(colors, weights(Floats::splat(simd, y_coverage)));
-        // In one colour, all the rows that are wholly covered are alike.
+        // In one colour, all the rows that are fully covered are identical.
         let identical_rows =
             if shader.is_solid() && y_coverage >= 1.0 { (max.y - (y - 0.5)) as usize } else { 1 };
         let end = dest.rows().min(row + identical_rows.max(1));
@@ -97,8 +105,8 @@ fn by_rows<S: Simd>(
     }
 }
 
-/// A rectangle of one colour and a few blocks across, where preparing washes would cost more than
-/// they save.
+/// A rectangle of one colour and a few blocks across, where preparing source blocks would cost more
+/// than they save.
 #[simd]
 fn narrow<S: Simd, const ADD: bool>(
     simd: S,
@@ -131,7 +139,7 @@ fn narrow<S: Simd, const ADD: bool>(
     }
 }
 
-/// How much of the height of the row around `y` is covered.
+/// The vertical coverage of the row whose centre is at `y`.
 #[inline(always)]
 fn row_coverage(y: f32, min: Vec2, max: Vec2) -> f32 {
     ((y + 0.5).min(max.y) - (y - 0.5).max(min.y)).max(0.0)

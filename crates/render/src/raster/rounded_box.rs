@@ -1,4 +1,16 @@
-//! Round-cornered boxes at any angle, with coverage from the distance to the edge.
+//! Rounded rectangles at any angle, with coverage from the distance to the edge.
+//!
+//! Each row is drawn over its span. Whole blocks in the interior need no coverage: they are filled,
+//! or skipped if the shape has a hole.
+//!
+//! ```text
+//!      .--------------------.
+//!     /                      \
+//!    |                        |
+//!   [..][====================][..]    one row: . coverage is computed
+//!   <------------ span ---------->             = filled
+//!       <------ interior ---->
+//! ```
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -60,7 +72,7 @@ pub(super) fn draw<S: Simd>(
     }
 }
 
-/// Paints whole blocks of a row that are wholly covered.
+/// Fills a fully covered span, which must be a whole number of blocks.
 #[inline(always)]
 fn fill_span<S: Simd>(
     simd: S,
@@ -83,7 +95,8 @@ fn fill_span<S: Simd>(
     }
 }
 
-/// Draws several shapes as one, so that a pixel which they share is painted once: a polyline.
+/// Draws the union of a polyline's boxes. It collects the greatest coverage of each pixel in a
+/// mask, so that a pixel which several boxes share is blended once.
 #[simd]
 pub(super) fn draw_polyline<S: Simd>(
     simd: S,
@@ -130,7 +143,17 @@ pub(super) fn draw_polyline<S: Simd>(
 }
 
 impl BoxExtent {
-    /// The share of each pixel that is covered, from its centre in the shape's own axes.
+    /// Each pixel's coverage, from its centre in the shape's local axes. It is that of the box with
+    /// sharp corners, limited by the distance from the centre of the nearest corner's arc:
+    ///
+    /// ```text
+    /// -------+--.         corner   = max(|local| - (half_size - radius), 0)
+    ///        |   \        sharp    = centered_coverage(local.x, half_size.x)
+    ///        o----+                * centered_coverage(local.y, half_size.y)
+    ///             |       coverage = min(sharp, max(radius + 1/2 - |corner|, 0))
+    ///
+    /// o is at half_size - radius, where corner starts to grow from (0, 0)
+    /// ```
     #[inline(always)]
     fn coverage<S: Simd>(self, local_x: Floats<S>, local_y: Floats<S>) -> Floats<S> {
         let Self { half_size, radius } = self;
@@ -145,7 +168,13 @@ impl BoxExtent {
         sharp.min((-distance + (radius + 0.5)).max(0.0))
     }
 
-    /// Half the width of the upright shape, grown by `margin`, at each `dy` from its centre.
+    /// Half the width of the axis-aligned shape, grown by `margin`, at each `dy` from its centre.
+    /// It is 0 above and below the shape, and otherwise:
+    ///
+    /// ```text
+    /// corner_y   = max(|dy| - (half_size.y - radius), 0)
+    /// half_width = half_size.x - radius + sqrt(radius² - corner_y²)
+    /// ```
     #[inline(always)]
     fn half_width<S: Simd>(self, dy: Floats<S>, margin: f32) -> Floats<S> {
         let half_size = self.half_size + margin;
@@ -158,6 +187,7 @@ impl BoxExtent {
 }
 
 impl RoundedBox {
+    /// The outer shape's coverage minus the hole's, for eight pixels of a row.
     #[inline(always)]
     fn coverage<S: Simd>(&self, x: Floats<S>, y: f32) -> Weights<S> {
         let dx = x - self.center.x;
@@ -171,7 +201,7 @@ impl RoundedBox {
         weights(coverage)
     }
 
-    /// Whether it looks the same with its axes upright, as a circle always does.
+    /// Whether its rotation can be ignored, as a circle's always can.
     #[inline(always)]
     fn is_axis_aligned(&self) -> bool {
         self.axis.y == 0.0 || self.outer.half_size == Vec2::splat(self.outer.radius)
@@ -191,8 +221,8 @@ impl RoundedBox {
         (x_slab.0.max(y_slab.0) + self.center.x, x_slab.1.min(y_slab.1) + self.center.x)
     }
 
-    /// The same for pixels that lie wholly in the hole or, with none, wholly in the shape. A turned
-    /// shape's are not worked out.
+    /// For each of eight rows, the range of x in which pixels are fully inside the hole, or inside
+    /// the shape if it has no hole. The range is left empty for a rotated shape.
     #[inline(always)]
     fn interior<S: Simd>(&self, y: Floats<S>) -> (Floats<S>, Floats<S>) {
         let half_width = if self.is_axis_aligned() {
@@ -204,10 +234,15 @@ impl RoundedBox {
     }
 }
 
-/// For each offset, the range of x in which `rate * x + offset` is within `reach` of 0.
+/// For each offset, the range of x in which `|slope * x + offset| <= half_size`. A rotated box is
+/// the intersection of two such slabs.
+///
+/// ```text
+/// x = -offset / slope ± half_size / |slope|
+/// ```
 #[inline(always)]
 fn slab<S: Simd>(slope: f32, offset: Floats<S>, half_size: f32) -> (Floats<S>, Floats<S>) {
-    // A smaller rate changes nothing along any row, and dividing by it could overflow.
+    // A smaller slope changes nothing along any row, and dividing by it could overflow.
     const MIN_SLOPE: f32 = 1e-9;
     let inverse_slope = slope.abs().max(MIN_SLOPE).copysign(slope).recip();
     let middle = offset * -inverse_slope;

@@ -1,4 +1,15 @@
-//! Finding and fetching the texels under pixels, for images that are scaled or turned.
+//! Finding and fetching the texels under pixels, for images that are scaled or rotated.
+//!
+//! The bilinear filter interpolates between the four texel centres around a pixel's centre `p`:
+//!
+//! ```text
+//! a ------------ b
+//! |       |      |     upper  = lerp(a, b, weight_x)
+//! |    weight_y  |     lower  = lerp(c, d, weight_x)
+//! |------ p      |     source = lerp(upper, lower, weight_y) * coverage
+//! | weight_x     |
+//! c ------------ d
+//! ```
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u64x4};
@@ -10,22 +21,22 @@ use super::block::{
 use super::input::RasterInput;
 use crate::draw_list::{ImagePaint, ImageTransform};
 
-/// What one block of pixels takes from an image.
+/// Where and how one block of pixels samples an image.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(super) struct BlockSamples {
-    /// Each pixel's texel; with a filter, the top left of its four.
+    /// The index of each pixel's texel. For the bilinear filter it is the top left of the four.
     pub(super) indices: PixelBlock,
     /// The weights of the texels to the right and below.
     pub(super) weight_x: [i16; 2 * LANES],
     pub(super) weight_y: [i16; 2 * LANES],
-    /// With a filter a weight, and without one a bit mask.
+    /// Weights for the bilinear filter, and a bit mask for the nearest.
     pub(super) coverage: PixelBlock,
-    /// The block's first pixel in its patch.
+    /// The index of the block's first pixel in the destination.
     pub(super) dest_start: usize,
 }
 
-/// A texture, from the corner of a region on.
+/// Reads a texture. Indices count from the top left corner of a region.
 #[derive(Clone, Copy)]
 pub(super) struct Sampler<'a> {
     texels: &'a [u32],
@@ -59,7 +70,7 @@ impl<'a> Sampler<'a> {
         Pixels::load_array(simd, gathered)
     }
 
-    /// Mixes the texel at each index with the next.
+    /// `lerp(texels[index], texels[index + 1], weight_x)` for each index.
     #[inline(always)]
     pub(super) fn sample_row<S: Simd>(
         self,
@@ -73,14 +84,14 @@ impl<'a> Sampler<'a> {
         lerp_pairs(pairs, weight_x)
     }
 
-    /// The same for those texels and for the ones below them.
+    /// [`sample_row`](Self::sample_row) for these texels and for the ones below them.
     #[inline(always)]
     pub(super) fn sample_two_rows<S: Simd>(
         self,
         indices: &PixelBlock,
         weight_x: Weights<S>,
     ) -> [Unpacked<S>; 2] {
-        // Being of one length, the two slices share their bounds checks.
+        // The two slices have the same length, so they share their bounds checks.
         let lower = self.skip_rows(1).texels;
         let upper = &self.texels[..lower.len()];
         let (mut upper_pairs, mut lower_pairs) = ([0; LANES], [0; LANES]);
@@ -106,22 +117,27 @@ fn lerp_pairs<S: Simd>(pairs: [u64; LANES], weight_x: Weights<S>) -> Unpacked<S>
     Unpacked::new(left).lerp(Unpacked::new(right), weight_x)
 }
 
-/// Positions along an [`Axis`] count in this many parts of a texel, so that the low bits of one are
-/// a weight. The longest side still fits 31 bits.
+/// One texel, in the fixed-point positions of a [`TextureAxis`]. With 15 fractional bits, a
+/// position's low bits are a weight, and the longest side still fits in 31 bits.
 const FIXED_ONE: f32 = 32_768.0;
 
-/// One direction of a region. Positions along it start at the centre of its first texel.
+/// The u or the v axis of a region. Positions along it start at the centre of its first texel.
 ///
-/// Samples are clamped to the region, so an atlas's neighbours never show, and the edge is softened
-/// over one pixel however large the texels are.
+/// ```text
+/// |  texel 0  |  texel 1  |  texel 2  |
+///       0       FIXED_ONE      last
+/// ```
+///
+/// Samples are clamped to the region, so an atlas's neighbours never show, and the edge is
+/// anti-aliased over one pixel however large the texels are.
 #[derive(Clone, Copy)]
 pub(super) struct TextureAxis {
-    /// How the position changes from one pixel to the next, across and down.
+    /// How the position changes from one pixel to the next, in x and in y.
     pub(super) step: Vec2,
     origin: f32,
     /// The position of the last texel's centre.
     last: f32,
-    /// The pixels that one part spans.
+    /// The size in pixels of one fixed-point unit.
     pixels_per_unit: f32,
     /// Half the region's length in pixels.
     half_size: f32,
@@ -184,7 +200,12 @@ impl TextureAxis {
         (fixed >> 15, duplicate_low_half(fixed) & FULL_WEIGHT)
     }
 
-    /// The share of a pixel, centred on the position, that is in the region.
+    /// How much of a pixel that is centred on the position lies in the region. With lengths in
+    /// pixels, and `distance` measured inwards from the region's nearer edge:
+    ///
+    /// ```text
+    /// coverage = clamp(distance + 1/2, 0, min(region's length, 1))
+    /// ```
     #[inline(always)]
     pub(super) fn coverage<S: Simd>(self, position: Floats<S>) -> Floats<S> {
         let inset = position.min(-position + self.last) * self.pixels_per_unit;

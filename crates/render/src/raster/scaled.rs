@@ -1,5 +1,5 @@
-//! Scaled images that stay upright. A row of texels is stretched once, and then serves every row of
-//! pixels that it falls on.
+//! Images that are scaled but stay axis-aligned. A row of texels is scaled horizontally once, and
+//! then reused for every row of pixels that samples it.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -67,7 +67,7 @@ struct RowScaler<'a, S: Simd> {
 }
 
 impl<S: Simd> RowScaler<'_, S> {
-    /// Where a row of pixels lies down the region.
+    /// The position of a row of pixels on the v axis.
     #[inline(always)]
     fn position(&self, dest: &Destination<'_>, row: usize) -> Floats<S> {
         Floats::splat(self.simd, self.v_axis.row_start(dest.center_y(row)))
@@ -94,7 +94,7 @@ impl<S: Simd> RowScaler<'_, S> {
         }
     }
 
-    /// Stretches a row of texels with no filter. Returns whether it is all opaque.
+    /// Scales a row of texels with the nearest filter. Returns whether it is all opaque.
     #[inline(always)]
     fn scale_row_nearest(&self, row: usize, scaled_row: &mut [PixelBlock]) -> bool {
         let sampler = self.sampler.skip_rows(row);
@@ -107,6 +107,8 @@ impl<S: Simd> RowScaler<'_, S> {
         (common_bits >> 24).simd_eq(0xff).all_true()
     }
 
+    /// `source = lerp(upper, lower, weight_y) * y_coverage`, where `upper` and `lower` are the two
+    /// scaled rows of texels around the row of pixels.
     #[inline(always)]
     fn draw_bilinear<'l>(
         &self,
@@ -136,7 +138,7 @@ impl<S: Simd> RowScaler<'_, S> {
         }
     }
 
-    /// Stretches a row of texels smoothly.
+    /// Scales a row of texels: `lerp(left, right, weight_x) * x_coverage`.
     #[inline(always)]
     fn scale_row_bilinear(&self, row: usize, scaled_row: &mut [PixelBlock]) {
         let sampler = self.sampler.skip_rows(row);

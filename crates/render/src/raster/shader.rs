@@ -1,4 +1,4 @@
-//! The colours of a solid or gradient ink, at any pixel.
+//! The colour of a solid or gradient paint at any pixel.
 
 use fearless_simd::prelude::*;
 
@@ -43,7 +43,16 @@ impl<'a, S: Simd> Shader<'a, S> {
             .is_some_and(|gradient| gradient.radial || gradient.to_offset.matrix2.x_axis.x != 0.0)
     }
 
-    /// The premultiplied colours at some points of a row.
+    /// The premultiplied colours at eight points of a row. For a gradient:
+    ///
+    /// ```text
+    /// p      = to_offset * (x, y)
+    /// offset = p.x if linear, |p| if radial
+    /// color  = first_color
+    /// for each interval:
+    ///     t     = clamp((offset - start) / (end - start), 0, 1)
+    ///     color = lerp(color, interval.color, t)
+    /// ```
     #[inline(always)]
     pub(super) fn shade(&self, x: Floats<S>, y: f32) -> Pixels<S> {
         let Some(gradient) = self.gradient else { return self.color };
@@ -54,7 +63,8 @@ impl<'a, S: Simd> Shader<'a, S> {
             let offset_y = x * x_step.y + row_start.y;
             offset = (offset * offset + offset_y * offset_y).sqrt();
         }
-        // A leg that is behind a pixel replaces its colour, and one that is ahead leaves it.
+        // An interval that ends before the offset has t = 1 and replaces the colour. One that
+        // starts after it has t = 0 and changes nothing. So no lane has to search for its interval.
         let mut colors = Unpacked::new(self.color);
         for interval in &gradient.intervals[..gradient.interval_count] {
             let end = Unpacked::splat(x.simd, self.format.swizzle(interval.color));
@@ -69,6 +79,7 @@ impl<'a, S: Simd> Shader<'a, S> {
         SourceBlock { source, inverse_alpha: self.blender.inverse_alpha(source) }
     }
 
+    /// Blends `shade(x, y) * coverage` onto a block.
     #[inline(always)]
     pub(super) fn draw_block(
         &self,
@@ -81,7 +92,7 @@ impl<'a, S: Simd> Shader<'a, S> {
     }
 }
 
-/// A block of colour that is ready to be laid on many others.
+/// `color * coverage` and its inverse alpha, computed once to be blended onto many blocks.
 #[derive(Clone, Copy)]
 pub(super) struct SourceBlock<S: Simd> {
     source: Pixels<S>,
@@ -94,7 +105,8 @@ impl<S: Simd> SourceBlock<S> {
         source_over(block, self.source, self.inverse_alpha);
     }
 
-    /// For a wash whose pixels are all alike.
+    /// Blends onto a span, or just fills it if the source is opaque. All eight source pixels must
+    /// be the same.
     #[inline(always)]
     pub(super) fn blend_span(self, blocks: &mut [PixelBlock]) {
         if self.inverse_alpha[0] == 0 {

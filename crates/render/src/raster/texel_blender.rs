@@ -1,4 +1,4 @@
-//! What the image routines share: laying sampled texels on the target.
+//! What the image routines share: blending sampled texels onto the target.
 
 use fearless_simd::prelude::*;
 
@@ -9,12 +9,12 @@ use super::q15::mul_q15;
 use crate::Blend;
 use crate::draw_list::{ImagePaint, UNTINTED};
 
-/// Tints texels, puts them in the target's order and blends them.
+/// Tints texels, swizzles them into the target's channel order and blends them.
 #[derive(Clone, Copy)]
 pub(super) struct TexelBlender<S: Simd> {
     /// A weight for each channel.
     tint: Option<Unpacked<S>>,
-    /// The shuffle into the target's order.
+    /// The shuffle pattern for the target's channel order.
     swizzle: Pixels<S>,
     blender: Blender<S>,
 }
@@ -34,8 +34,8 @@ impl<S: Simd> TexelBlender<S> {
         }
     }
 
-    /// For a placement that [is plain](Placement::is_plain). A loop that is given this one is
-    /// compiled without the other cases.
+    /// For a paint that [is plain](ImagePaint::is_plain). A loop that is given this one is compiled
+    /// without the other cases.
     #[inline(always)]
     pub(super) fn plain(simd: S, format: PixelFormat) -> Self {
         let swizzle =
@@ -43,7 +43,7 @@ impl<S: Simd> TexelBlender<S> {
         Self { tint: None, swizzle, blender: Blender::new(simd, Blend::Normal) }
     }
 
-    /// Texels as they will be laid.
+    /// Tints and swizzles texels. For every channel, `source = texel * tint / 255`.
     #[inline(always)]
     pub(super) fn prepare(self, mut texels: Pixels<S>) -> Pixels<S> {
         if let Some(tint) = self.tint {

@@ -7,8 +7,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{Error, TRACING};
 
-/// How long the caller spins for the others' last bands before it sleeps. Being woken can take as
-/// long as this, which is a tenth of a light frame.
+/// How long the caller spins, waiting for the other threads' last bands, before it sleeps. Being
+/// woken can take as long as this, which is a tenth of a light frame.
 const MAX_SPIN: Duration = Duration::from_micros(100);
 
 /// Threads that each keep a `T` between jobs.

@@ -36,8 +36,8 @@ struct Face {
 }
 
 impl Font {
-    /// Reads a font from a `Vec<u8>` or from `include_bytes!(..).as_slice()`. Of a collection it
-    /// takes the first, and of a variable font the default instance.
+    /// Reads a font from a `Vec<u8>` or from `include_bytes!(..).as_slice()`. It takes the first
+    /// font of a collection, and the default instance of a variable font.
     ///
     /// # Errors
     /// If the bytes are not a font, or it has no outlines.
@@ -98,7 +98,7 @@ impl Font {
             / self.0.units_per_em
     }
 
-    /// Sets `outline` to a glyph's, in ems with y down. That of a damaged glyph is empty.
+    /// Sets `outline` to a glyph's, in ems with y down. A damaged glyph gets an empty outline.
     pub(super) fn load_outline(&self, glyph: GlyphId, outline: &mut Outline) {
         outline.clear();
         let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());

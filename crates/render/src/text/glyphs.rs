@@ -6,8 +6,8 @@ use skrifa::GlyphId;
 use super::Font;
 use crate::outline::Outline;
 
-/// Fonts and characters remembered before all are forgotten. Only a game that loads a font every
-/// frame, or walks through all of Unicode, comes near.
+/// How many fonts and characters are cached before the cache is emptied. Only a game that loads a
+/// font every frame, or walks through all of Unicode, comes near.
 const MAX_FONTS: usize = 64;
 const MAX_CHARACTERS: usize = 65_536;
 
@@ -16,7 +16,7 @@ const TAB_SPACES: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Glyph {
-    /// Its font's number in [`Glyphs`].
+    /// Its font's index in [`GlyphLookup`].
     pub(super) font: u32,
     pub(super) id: GlyphId,
     /// How far it moves the pen, in ems.
@@ -25,9 +25,10 @@ pub(crate) struct Glyph {
 
 #[derive(Default)]
 pub(crate) struct GlyphLookup {
-    /// The fonts in use, by number.
+    /// The fonts in use, by index.
     fonts: Vec<Font>,
-    /// By the number of the font that was asked for.
+    /// Keyed by the index of the font that was asked for, which may not be the one that has the
+    /// glyph.
     cache: FxHashMap<(u32, char), Glyph>,
     built_in: Option<Font>,
     fallbacks: Vec<Font>,
@@ -61,7 +62,7 @@ impl GlyphLookup {
         }
     }
 
-    /// The number of a font, or of the built-in one.
+    /// The index of a font, which is added if it is new. `None` means the built-in font.
     pub(crate) fn font_index(&mut self, font: Option<&Font>) -> u32 {
         let font = font.unwrap_or_else(|| self.built_in.get_or_insert_with(Font::built_in));
         let index = self.fonts.iter().position(|known| known.ptr_eq(font)).unwrap_or_else(|| {
@@ -123,7 +124,7 @@ impl GlyphLookup {
     }
 }
 
-/// Characters that steer layout and have no shape of their own.
+/// Control and formatting characters, which have no shape of their own.
 fn is_invisible(character: char) -> bool {
     character.is_control()
         || matches!(

@@ -8,7 +8,7 @@ use super::glyphs::{Glyph, GlyphLookup};
 use crate::draw_list::GLYPH_PADDING;
 use crate::outline::Outline;
 
-/// A glyph is cached at this many offsets within a pixel, which keeps its spacing even.
+/// A glyph is cached at this many horizontal offsets within a pixel, which keeps its spacing even.
 pub(crate) const SUBPIXEL_POSITIONS: i32 = 4;
 
 /// Sizes are rounded to this many steps a pixel, so that text which grows reuses its masks.
@@ -17,7 +17,7 @@ const SIZE_STEPS: f32 = 8.0;
 /// The longest side of a mask. A larger glyph is drawn as a path.
 const MAX_MASK_SIDE: f64 = 512.0;
 
-/// When the cache is full: room for several screens of distinct Chinese characters.
+/// The cache's limits. They leave room for several screens of distinct Chinese characters.
 const MAX_BYTES: usize = 8 << 20;
 const MAX_MASKS: usize = 50_000;
 
@@ -36,7 +36,7 @@ pub(crate) struct GlyphMask {
 
 #[derive(Default)]
 pub(crate) struct MaskCache {
-    /// By font, glyph, and size and phase.
+    /// Keyed by font, by glyph, and by size and subpixel position packed into one number.
     entries: FxHashMap<(u32, u32, u32), GlyphMask>,
     /// The masks, each followed by a block of zeros so that its last row can be read in blocks.
     bytes: Vec<u8>,

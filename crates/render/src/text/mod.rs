@@ -26,7 +26,8 @@ pub(crate) struct TextContext {
 }
 
 impl TextContext {
-    /// Empties the caches if they are full. Commands point into them, so there must be none.
+    /// Empties the caches if they are full. Commands point into them, so the draw list must be
+    /// empty.
     pub(crate) fn clear_if_full(&mut self) {
         if self.masks.is_full() || self.glyphs.is_full() {
             tracing::debug!(target: TRACING, bytes = self.masks.bytes().len(), "glyph cache emptied");

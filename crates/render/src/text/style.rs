@@ -53,7 +53,7 @@ pub struct TextStyle<'a> {
 }
 
 impl<'a> TextStyle<'a> {
-    /// Leaves a little air between one line's descenders and the next one's accents.
+    /// Leaves a little space between one line's descenders and the next one's accents.
     const LINE_HEIGHT: f32 = 1.25;
 
     /// The built-in font, placed by the top left corner. The size is the em, as CSS's `font-size`.
@@ -83,7 +83,7 @@ impl<'a> TextStyle<'a> {
         self
     }
 
-    /// Sets the font. The built-in one is Hack, a monospace font in which numbers keep their place.
+    /// Sets the font. The built-in one is Hack, a monospace font, so changing numbers do not shift.
     #[must_use]
     pub const fn with_font(mut self, font: &'a Font) -> Self {
         self.font = Some(font);

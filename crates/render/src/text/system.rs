@@ -15,8 +15,8 @@ pub(super) struct SystemFonts {
 }
 
 impl SystemFonts {
-    /// The plainest installed font that has a character. One that is already loaded comes first, so
-    /// that a script keeps to one font.
+    /// The best installed font that has a character, by [`fallback_rank`]. One that is already
+    /// loaded comes first, so that all of a script is drawn in one font.
     pub(super) fn font_with(&mut self, character: char) -> Option<&Font> {
         let known = self.loaded.iter().position(|font| font.glyph_for(character).is_some());
         if let Some(index) = known {

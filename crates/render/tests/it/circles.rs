@@ -1,4 +1,4 @@
-//! Circles against a supersampled truth.
+//! Circles against a supersampled reference.
 
 use evenstep_render::tiny_skia::{self, FillRule, PathBuilder, Transform};
 use evenstep_render::{Color, Image, Paint, Vec2, vec2};

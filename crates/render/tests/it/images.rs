@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use crate::support::*;
 
-/// Rounding in two filter passes, the edge, the tint and the blend, out of 255.
+/// The error from rounding in two filter passes, the edge, the tint and the blend, out of 255.
 const ROUNDING_TOLERANCE: f32 = 4.0;
 
 fn noise() -> Image {
@@ -17,7 +17,8 @@ fn noise() -> Image {
     Image::from_fn(30, 50, pixel).unwrap()
 }
 
-/// What a region of an image gives at a position in its texels, when a texel spans `scale` pixels.
+/// The exact sample of a region at a position in texels, where a texel spans `scale` pixels. It is
+/// `None` where the nearest filter could pick either of two texels.
 fn sample(
     image: &Image,
     region: Rect,

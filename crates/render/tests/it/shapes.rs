@@ -5,10 +5,10 @@ use proptest::prelude::*;
 
 use crate::support::*;
 
-/// Rounding the colour, the coverage and the blend, out of 255.
+/// The error from rounding the colour, the coverage and the blend, out of 255.
 const ROUNDING_TOLERANCE: f32 = 2.5;
 
-/// Coverage from a distance is least exact at a turned corner, or between two edges that share a
+/// Coverage from a distance is least exact at a rotated corner, or between two edges that share a
 /// pixel. It is still nearer than tiny-skia's four samples a pixel.
 const EDGE_TOLERANCE: f32 = 32.0;
 
@@ -17,7 +17,7 @@ fn box_distance(point: Vec2, half_size: Vec2, radius: f32) -> f32 {
     outside.max(Vec2::ZERO).length() + outside.max_element().min(0.0) - radius
 }
 
-/// The error of a picture against a shape that `distance` describes before it is posed.
+/// The error of a picture against a shape that `distance` describes before the transform.
 fn error(
     backdrop: Backdrop,
     color: Color,

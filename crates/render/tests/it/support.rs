@@ -8,7 +8,7 @@ pub(crate) const RED: Color = Color::hex(0xff0000);
 pub(crate) const GREEN: Color = Color::hex(0x00ff00);
 pub(crate) const BLUE: Color = Color::hex(0x0000ff);
 
-/// The size of a [`Stage`]: not a whole number of blocks across, and more than one band down.
+/// The size of a [`Backdrop`]: not a whole number of blocks wide, and more than one band high.
 pub(crate) const WIDTH: u32 = 45;
 pub(crate) const HEIGHT: u32 = 70;
 
@@ -47,7 +47,7 @@ pub(crate) fn max_difference(a: &Image, b: &Image) -> u8 {
     a.data().iter().zip(b.data()).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
 }
 
-/// The share of 16x16 points in the pixel around `center` that lie in a shape, given its signed
+/// The coverage of the pixel around `center`, from 16x16 samples. `distance` is the shape's signed
 /// distance, which is negative inside.
 pub(crate) fn supersampled(center: Vec2, distance: impl Fn(Vec2) -> f32) -> f32 {
     if distance(center).abs() > 0.75 {
@@ -69,7 +69,7 @@ pub(crate) fn lerp(a: ExactPixel, b: ExactPixel, t: f32) -> ExactPixel {
     std::array::from_fn(|index| a[index] + (b[index] - a[index]) * t)
 }
 
-/// What one shape is drawn on and through.
+/// The background colour, the clip and the blend mode that one shape is drawn with.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Backdrop {
     pub(crate) color: Color,
@@ -86,8 +86,9 @@ impl Backdrop {
         })
     }
 
-    /// The largest error in a picture, against blending what `source` gives for each pixel centre.
-    /// It may give nothing where either of two answers is right. Outside the clip nothing may change.
+    /// The largest difference between a picture and the exact result of blending `source` onto this
+    /// backdrop. `source` is called with each pixel's centre, and returns `None` where either of
+    /// two answers is right. Panics if a pixel outside the clip has changed.
     pub(crate) fn error(self, image: &Image, source: impl Fn(Vec2) -> Option<ExactPixel>) -> f32 {
         let dest = exact_pixel(self.color, 1.0).map(f32::round);
         let pixmap = image.pixmap().unwrap();
@@ -123,12 +124,12 @@ pub(crate) fn color() -> impl Strategy<Value = Color> {
         .prop_map(|([red, green, blue], alpha)| Color::rgba(red, green, blue, alpha))
 }
 
-/// A point on a stage, or a little off any of its edges.
+/// A point on a backdrop, or a little off any of its edges.
 pub(crate) fn point() -> impl Strategy<Value = Vec2> {
     (-8.0..WIDTH as f32 + 8.0, -8.0..HEIGHT as f32 + 8.0).prop_map(|(x, y)| vec2(x, y))
 }
 
-/// A move to a [`point`], with or without a turn.
+/// A translation to a [`point`], with or without a rotation.
 pub(crate) fn transform() -> impl Strategy<Value = Affine2> {
     (prop_oneof![Just(0.0), -3.2f32..3.2], point())
         .prop_map(|(angle, offset)| Affine2::from_angle_translation(angle, offset))

@@ -12,7 +12,7 @@ const STYLE: TextStyle = TextStyle::new(20.0, RED);
 /// A character that no font has.
 const UNASSIGNED: char = '\u{10ffff}';
 
-/// The box around what is lit.
+/// The bounding box of what was drawn.
 fn drawn_bounds(image: &Image) -> Rect {
     let drawn = || red_pixels(image).filter(|&(_, red)| red > 0.2).map(|(pixel, _)| pixel);
     Rect::from_corners(
