@@ -1,5 +1,6 @@
 //! The `render` suite: milliseconds from the first draw call to finished pixels.
 
+mod check;
 #[cfg(feature = "render-peers")]
 mod font;
 mod ours;
@@ -12,6 +13,7 @@ mod vello;
 use std::thread;
 
 use crate::harness::{Bench, Contender, quantile, time_ms};
+use check::Reference;
 use ours::Ours;
 use scenes::{HEIGHT, Scene, WIDTH};
 
@@ -20,10 +22,6 @@ const ROUNDS: usize = 9;
 /// A turn is the median of as many frames as fit in this time, so that a fast contender is timed
 /// in its stride, as in a game, and not with the caches that a slow one left.
 const TURN_MS: f64 = 25.0;
-
-/// The largest mean difference of a channel, out of 255, between two contenders' pictures.
-/// Anti-aliasing and glyph placement stay under it, and a missing or misplaced layer does not.
-const SAME_PICTURE: f64 = 4.0;
 
 /// Draws a scene into RGBA bytes.
 trait Painter {
@@ -52,14 +50,13 @@ fn compare(bench: &mut Bench, name: &str, scene: &Scene) {
         #[cfg(feature = "render-peers")]
         ("vello_cpu", Box::new(vello::Vello::new(scene))),
     ];
-    let mut first_picture = None;
+    let reference = Reference::new(name, scene, "evenstep", &mut Ours::new(1))
+        .unwrap_or_else(|error| panic!("{error}"));
     let mut contenders: Vec<Contender<'_>> = Vec::new();
     for (contender, mut painter) in painters {
         let mut pixels = blank();
         painter.paint(scene, &mut pixels);
-        let difference =
-            mean_difference(first_picture.get_or_insert_with(|| pixels.clone()), &pixels);
-        assert!(difference < SAME_PICTURE, "{contender} draws another {name}: off by {difference}");
+        reference.check(contender, &pixels).unwrap_or_else(|error| panic!("{error}"));
         contenders.push((contender, Box::new(move || turn(&mut *painter, scene, &mut pixels))));
     }
     contenders.insert(2, ("evenstep-pair", pair(scene)));
@@ -104,8 +101,4 @@ fn turn(painter: &mut dyn Painter, scene: &Scene, pixels: &mut [u8]) -> f64 {
 
 fn blank() -> Vec<u8> {
     vec![0; usize::from(WIDTH) * usize::from(HEIGHT) * 4]
-}
-
-fn mean_difference(a: &[u8], b: &[u8]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
 }

@@ -5,7 +5,7 @@ use evenstep_render::{
 };
 
 use super::Painter;
-use super::scenes::{BACKGROUND, GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, Scene, TEXT_SIZE, WIDTH};
+use super::scenes::{GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, Scene, TEXT_SIZE, WIDTH};
 
 pub(super) struct Ours(Canvas);
 
@@ -20,10 +20,10 @@ impl Ours {
 impl Painter for Ours {
     fn paint(&mut self, scene: &Scene, pixels: &mut [u8]) {
         let (canvas, sprite) = (&mut self.0, Sprite::new(&scene.sprite));
-        canvas.clear(BACKGROUND);
+        canvas.clear(scene.background);
         for item in &scene.items {
             match *item {
-                Item::Circle { center, radius, color } => canvas.circle(center, radius, color),
+                Item::Circle { center, radius, color, .. } => canvas.circle(center, radius, color),
                 Item::GridLine { from, to, color } => {
                     canvas.line(from, to, Stroke::new(GRID_WIDTH, color))
                 }

@@ -1,5 +1,6 @@
 //! The scenes, as plain data that every contender draws in its own way.
 
+use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
 use evenstep_render::{Color, Image, Path, PathBuilder, Rect, Vec2, vec2};
@@ -8,7 +9,7 @@ use rand_pcg::Pcg32;
 
 pub(super) const WIDTH: u16 = 1280;
 pub(super) const HEIGHT: u16 = 720;
-pub(super) const BACKGROUND: Color = Color::hex(0x0a0a1a);
+const BACKGROUND: Color = Color::hex(0x0a0a1a);
 pub(super) const SPRITE_SIZE: Vec2 = vec2(26.0, 37.0);
 pub(super) const GRID_WIDTH: f32 = 0.5;
 pub(super) const OUTLINE_WIDTH: f32 = 3.0;
@@ -34,15 +35,35 @@ pub(super) const SCALED: [(&str, BuildWithCount, usize); 2] =
     [("circles-10x", circles, 10_000), ("sprites-10x", |count| sprites(count, false), 10_000)];
 
 pub(super) struct Scene {
+    pub(super) background: Color,
     pub(super) items: Vec<Item>,
     pub(super) sprite: Image,
 }
 
+/// One kind of thing that a scene draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Layer {
+    Background,
+    Circles,
+    Trails,
+    Balls,
+    Highlights,
+    Sprites,
+    Grid,
+    Gradients,
+    Overlay,
+    Text,
+    Fills,
+    Strokes,
+}
+
+#[derive(Clone)]
 pub(super) enum Item {
     Circle {
         center: Vec2,
         radius: f32,
         color: Color,
+        layer: Layer,
     },
     /// Horizontal or vertical, and [`GRID_WIDTH`] wide.
     GridLine {
@@ -80,6 +101,48 @@ pub(super) enum Item {
     },
 }
 
+impl Scene {
+    /// Every layer that it has.
+    pub(super) fn layers(&self) -> BTreeSet<Layer> {
+        self.items.iter().flat_map(Item::layers).copied().chain([Layer::Background]).collect()
+    }
+
+    /// This scene with one layer left out.
+    pub(super) fn without(&self, layer: Layer) -> Self {
+        Self {
+            background: if layer == Layer::Background { Color::BLACK } else { self.background },
+            items: self.items.iter().filter_map(|item| item.without(layer)).collect(),
+            sprite: self.sprite.clone(),
+        }
+    }
+}
+
+impl Item {
+    fn layers(&self) -> &[Layer] {
+        match self {
+            Self::Circle { layer, .. } => std::slice::from_ref(layer),
+            Self::GridLine { .. } => &[Layer::Grid],
+            Self::Rect { .. } => &[Layer::Overlay],
+            Self::Shaded { .. } => &[Layer::Gradients],
+            Self::Sprite { .. } | Self::TurnedSprite { .. } => &[Layer::Sprites],
+            Self::Text { .. } => &[Layer::Text],
+            Self::Blob { .. } => &[Layer::Fills, Layer::Strokes],
+        }
+    }
+
+    /// What remains of it when a layer is left out.
+    fn without(&self, layer: Layer) -> Option<Self> {
+        let mut item = self.clone();
+        match (&mut item, layer) {
+            (Self::Blob { fill, .. }, Layer::Fills) => *fill = Color::TRANSPARENT,
+            (Self::Blob { outline, .. }, Layer::Strokes) => *outline = Color::TRANSPARENT,
+            _ if self.layers().contains(&layer) => return None,
+            _ => {}
+        }
+        Some(item)
+    }
+}
+
 struct Dice(Pcg32);
 
 impl Dice {
@@ -100,7 +163,7 @@ impl Dice {
 fn scene(count: usize, mut add: impl FnMut(&mut Dice, &mut Vec<Item>)) -> Scene {
     let (mut dice, mut items) = (Dice(Pcg32::seed_from_u64(4)), Vec::new());
     (0..count).for_each(|_| add(&mut dice, &mut items));
-    Scene { items, sprite: sprite() }
+    Scene { background: BACKGROUND, items, sprite: sprite() }
 }
 
 /// A patterned egg with a soft rim and transparent corners.
@@ -120,6 +183,7 @@ fn circles(count: usize) -> Scene {
             center: dice.point(SCREEN),
             radius: dice.between(2.0, 6.0),
             color,
+            layer: Layer::Circles,
         });
     })
 }
@@ -132,11 +196,21 @@ fn balls() -> Scene {
         items.extend((1..=TRAIL).map(|step| {
             let share = step as f32 / TRAIL as f32;
             let color = color.with_alpha(0.3 * share);
-            Item::Circle { center: center + tail * (1.0 - share), radius: radius * share, color }
+            Item::Circle {
+                center: center + tail * (1.0 - share),
+                radius: radius * share,
+                color,
+                layer: Layer::Trails,
+            }
         }));
-        items.push(Item::Circle { center, radius, color });
+        items.push(Item::Circle { center, radius, color, layer: Layer::Balls });
         let (radius, color) = (0.3 * radius, Color::WHITE.with_alpha(0.3));
-        items.push(Item::Circle { center: center - radius, radius, color });
+        items.push(Item::Circle {
+            center: center - radius,
+            radius,
+            color,
+            layer: Layer::Highlights,
+        });
     })
 }
 

@@ -7,9 +7,7 @@ use evenstep_render::tiny_skia::{
 
 use super::Painter;
 use super::font::Alphabet;
-use super::scenes::{
-    BACKGROUND, GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, SPRITE_SIZE, Scene, WIDTH,
-};
+use super::scenes::{GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, SPRITE_SIZE, Scene, WIDTH};
 
 /// Under a pure translation tiny-skia drops the bilinear filter. This scale keeps it.
 const KEEPS_FILTER: f32 = 1.0001;
@@ -29,10 +27,10 @@ impl Painter for Skia {
         let sprite = scene.sprite.pixmap().expect("the sprite is not empty");
         let bilinear = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
         let unmoved = Transform::identity();
-        pixmap.fill(to_color(BACKGROUND));
+        pixmap.fill(to_color(scene.background));
         for item in &scene.items {
             match *item {
-                Item::Circle { center, radius, color } => {
+                Item::Circle { center, radius, color, .. } => {
                     let path =
                         PathBuilder::from_circle(center.x, center.y, radius).expect("a circle");
                     pixmap.fill_path(&path, &solid(color), FillRule::Winding, unmoved, None);

@@ -14,7 +14,7 @@ use vello_cpu::{
 use super::Painter;
 use super::font::{self, Alphabet};
 use super::scenes::{
-    BACKGROUND, GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, SPRITE_SIZE, Scene, TEXT_SIZE, WIDTH,
+    GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, SPRITE_SIZE, Scene, TEXT_SIZE, WIDTH,
 };
 
 /// How closely curves follow a circle, as in vello's own examples.
@@ -52,7 +52,7 @@ impl Vello {
             sampler: ImageSampler { quality, ..ImageSampler::default() },
         };
         match *item {
-            Item::Circle { center, radius, color } => {
+            Item::Circle { center, radius, color, .. } => {
                 path.truncate(0);
                 path.extend(
                     Circle::new(to_point(center), radius.into()).path_elements(CIRCLE_TOLERANCE),
@@ -127,7 +127,7 @@ impl Painter for Vello {
         self.context.flush();
         let settings = RasterizerSettings {
             render_mode: RenderMode::OptimizeSpeed,
-            target_init: TargetInit::Clear(to_color(BACKGROUND)),
+            target_init: TargetInit::Clear(to_color(scene.background)),
             ..RasterizerSettings::default()
         };
         let target = PixmapMut::new(WIDTH, HEIGHT, pixels).expect("they fit");
