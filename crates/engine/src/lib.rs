@@ -24,20 +24,26 @@
 //! | `system-fonts` | yes | Installed fonts, for characters that the chosen font lacks |
 //! | `serde` | no | Saving and loading worlds, pools, animations and [`Rng`] |
 
-#![cfg_attr(
-    not(all(feature = "cli", feature = "window", not(target_family = "wasm"))),
-    allow(dead_code, unused_imports, reason = "each host uses its own part of the session")
-)]
+// Each module imports only from those above it. `docs/architecture.md` says what each is for.
+mod game;
 
-mod api;
-#[cfg(all(feature = "cli", not(target_family = "wasm")))]
-mod cli;
-mod error;
-mod files;
-mod host;
-pub mod prelude;
-mod run;
+mod timeline;
+
+mod sim;
+
+mod format;
+
+mod source;
+
+mod sink;
+
 mod session;
+
+mod host;
+
+mod launch;
+
+pub mod prelude;
 
 pub use {
     evenstep_anim as anim, evenstep_input as input, evenstep_loop as game_loop,
@@ -45,21 +51,12 @@ pub use {
     evenstep_time as time, evenstep_ui as ui, glam, tracing,
 };
 
-pub use api::app::App;
-pub use api::checksum::{Checksum, Checksummed};
-pub use api::control::Control;
-pub use api::fields::{FieldValue, Fields};
-pub use api::flag::{Flag, FlagValue};
-pub use api::frame::Frame;
-pub use api::game::{Game, IntoGame};
-pub use api::options::Options;
-pub use api::report::Report;
-pub use api::rng::Rng;
-pub use api::setup::Setup;
-pub use api::tick::Tick;
-pub use api::update::Update;
-pub use error::{Error, ErrorKind};
-pub use host::test_run::TestRun;
+pub use game::{
+    Checksum, Checksummed, Control, Error, ErrorKind, FieldValue, Fields, Flag, FlagValue, Frame,
+    Game, IntoGame, Rng, Setup, Tick, Update,
+};
+pub use launch::{App, Options, TestRun};
+pub use session::Report;
 
 /// Compiles the README's program as a test.
 #[cfg(all(doctest, feature = "cli"))]

@@ -1,12 +1,19 @@
 //! No window, on the real clock: a server.
 
-use crate::session::Session;
+use std::thread;
 
-pub(crate) fn run(session: &mut Session) {
-    while !session.is_over() {
-        session.begin_wait();
-        if let Some(timestamp) = session.wait() {
-            session.frame(timestamp);
+use super::Driver;
+use super::pacer::Pacer;
+
+pub(crate) fn run(driver: &mut Driver) {
+    let this_thread = thread::current();
+    driver.session.transport.set_waker(move || this_thread.unpark());
+    let mut pacer = Pacer::new();
+    while !driver.session.is_over() {
+        let deadline = pacer.schedule(driver);
+        driver.begin_wait(deadline, None);
+        if let Some(timestamp) = pacer.wait(driver, thread::park_timeout) {
+            driver.frame(timestamp);
         }
     }
 }

@@ -1,34 +1,37 @@
 //! Measuring frames: phases, spans, statistics and the line in the log.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::mem;
 use std::time::Duration;
 
-use evenstep_loop::{Hitch, Phase, Profiler};
-use evenstep_time::{Clock, FrameStats};
+use evenstep_loop::{Hitch, Ledger, Phase, PhaseTimes, Profiler};
+use evenstep_time::FrameStats;
 use tracing::span::EnteredSpan;
 use tracing::{Level, Span, trace_span};
 
-use super::Status;
 use crate::TARGET;
+use crate::timeline::FrameStart;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Keeps the profiler and the open spans in step, and counts finished frames.
-pub(super) struct Meter {
-    pub(super) clock: Rc<dyn Clock>,
-    pub(super) profiler: Profiler,
-    pub(super) stats: FrameStats,
-    pub(super) steps_per_frame: BTreeMap<u64, u64>,
-    pub(super) frames: u64,
-    // A phase closes before its frame, so it is declared first.
+/// Times the host's frames by phase, in the profiler and as spans, and counts the timeline's frames.
+/// So a replay reports the recorded frames, and its own hitches.
+pub(crate) struct Meter {
+    pub(crate) profiler: Profiler,
+    host_frames: u64,
+    host_frame_ticks: u64,
+    // A phase's span must close before its frame's, so it is declared first.
     phase_span: Option<EnteredSpan>,
     frame_span: Option<EnteredSpan>,
+
+    pub(super) frames: u64,
+    pub(super) stats: FrameStats,
+    pub(super) steps_per_frame: BTreeMap<u64, u64>,
+    /// The totals at the last line in the log, and the longest frame since.
     logged: Totals,
     longest: Duration,
 }
 
-/// The running totals at the last line in the log.
 #[derive(Default, Clone, Copy)]
 struct Totals {
     elapsed: Duration,
@@ -39,54 +42,58 @@ struct Totals {
 }
 
 impl Meter {
-    pub(super) fn new(clock: Rc<dyn Clock>) -> Self {
+    pub(super) fn new() -> Self {
         Self {
-            clock,
             profiler: Profiler::new(),
-            stats: FrameStats::new(),
-            steps_per_frame: BTreeMap::new(),
-            frames: 0,
+            host_frames: 0,
+            host_frame_ticks: 0,
             phase_span: None,
             frame_span: None,
+            frames: 0,
+            stats: FrameStats::new(),
+            steps_per_frame: BTreeMap::new(),
             logged: Totals::default(),
             longest: Duration::ZERO,
         }
     }
 
-    /// Starts the interval before the first frame, so that it too can be found late.
-    pub(super) fn start(&mut self) {
-        self.profiler.begin_frame(0, self.clock.now());
+    /// Starts timing before the first frame, so that it too can be a hitch.
+    pub(super) fn start(&mut self, now: Duration) {
+        self.profiler.begin_frame(0, now);
     }
 
-    /// Begins a frame in its input phase, and returns the hitch if it came late.
-    pub(super) fn begin_frame(&mut self, unseen: bool) -> Option<Hitch> {
+    /// Begins the host's frame in its input phase, and returns the hitch if it came late. A frame
+    /// that follows hidden time is never late.
+    pub(super) fn begin_frame(&mut self, now: Duration, hidden: bool) -> Option<Hitch> {
         self.close_spans();
-        if unseen {
+        if hidden {
             self.profiler.abandon_frame();
         }
-        let now = self.clock.now();
-        self.frame_span =
-            Some(trace_span!(target: TARGET, "frame", number = self.frames).entered());
-        let hitch = self.profiler.begin_frame(self.frames, now);
-        self.begin_at(Phase::Input, now);
+        let number = self.host_frames;
+        self.host_frames += 1;
+        self.host_frame_ticks = 0;
+        self.frame_span = Some(trace_span!(target: TARGET, "frame", number).entered());
+        let hitch = self.profiler.begin_frame(number, now);
+        self.begin_phase(Phase::Input, now);
         hitch
     }
 
-    /// Ends the current phase, begins another, and returns the time.
-    pub(super) fn begin(&mut self, phase: Phase) -> Duration {
-        let now = self.clock.now();
-        self.begin_at(phase, now);
-        now
+    pub(super) fn begin_tick(&mut self, now: Duration) {
+        self.host_frame_ticks += 1;
+        self.profiler.set_steps(self.host_frame_ticks);
+        self.begin_phase(Phase::Tick, now);
     }
 
-    fn begin_at(&mut self, phase: Phase, now: Duration) {
+    /// Ends the current phase, and begins another.
+    pub(crate) fn begin_phase(&mut self, phase: Phase, now: Duration) {
         self.profiler.begin_phase(phase, now);
         self.open_span(phase);
     }
 
-    /// Begins the wait for a frame that is due at `deadline`.
-    pub(super) fn begin_wait(&mut self, deadline: Option<Duration>) {
-        self.profiler.begin_wait(self.clock.now(), deadline);
+    /// Begins the wait for the next frame. Time past `deadline` is oversleep; with no deadline, a
+    /// late frame is blamed on `outside`.
+    pub(crate) fn begin_wait(&mut self, now: Duration, deadline: Option<Duration>) {
+        self.profiler.begin_wait(now, deadline);
         self.open_span(Phase::Wait);
     }
 
@@ -110,50 +117,54 @@ impl Meter {
         self.frame_span = None;
     }
 
-    /// Counts a frame whose ticks and update have run.
-    pub(super) fn count(&mut self, length: Duration, unseen: bool, steps: u64, status: &Status) {
+    /// Counts a frame of the timeline that ran `steps` ticks, which makes `ticks` in all.
+    pub(super) fn count_frame(
+        &mut self,
+        start: FrameStart,
+        steps: u64,
+        ticks: u64,
+        ledger: &Ledger,
+    ) {
         self.frames += 1;
         *self.steps_per_frame.entry(steps).or_default() += 1;
-        self.profiler.set_steps(steps);
-        if !unseen {
-            self.stats.record(length);
-            self.longest = self.longest.max(length);
+        if !start.hidden {
+            self.stats.record(start.length);
+            self.longest = self.longest.max(start.length);
         }
-        if status.ledger.elapsed.saturating_sub(self.logged.elapsed) >= LOG_INTERVAL {
-            self.log(status);
+        if ledger.elapsed.saturating_sub(self.logged.elapsed) >= LOG_INTERVAL {
+            self.log(ticks, ledger);
         }
     }
 
-    fn log(&mut self, status: &Status) {
+    fn log(&mut self, ticks: u64, ledger: &Ledger) {
         let now = Totals {
-            elapsed: status.ledger.elapsed,
-            dropped: status.ledger.dropped,
+            elapsed: ledger.elapsed,
+            dropped: ledger.dropped,
             frames: self.frames,
-            ticks: status.ticks,
+            ticks,
             hitches: self.profiler.hitch_count(),
         };
-        let (last, longest) = (self.logged, self.longest);
-        (self.logged, self.longest) = (now, Duration::ZERO);
+        let last = mem::replace(&mut self.logged, now);
+        let longest = mem::take(&mut self.longest);
         if !tracing::enabled!(target: TARGET, Level::INFO) {
             return;
         }
-        let (span, frames) = (now.elapsed - last.elapsed, now.frames - last.frames);
+        let (interval, frames) = (now.elapsed - last.elapsed, now.frames - last.frames);
         let tenths = |value: f64| (value * 10.0).round() / 10.0;
         let ms = |time: Duration| tenths(time.as_secs_f64() * 1e3);
+        let work = |times: &PhaseTimes| {
+            times.length().saturating_sub(times.get(Phase::Wait) + times.outside())
+        };
         let recent = self.profiler.history().rev().take(frames as usize);
-        let (work, samples) = recent.fold((Duration::ZERO, 0), |(work, samples), times| {
-            (
-                work + times.length().saturating_sub(times.get(Phase::Wait) + times.outside()),
-                samples + 1,
-            )
-        });
+        let samples = recent.len() as u32;
+        let mean_work = recent.map(work).sum::<Duration>().checked_div(samples);
         let hitch = self.profiler.last_hitch().filter(|_| now.hitches > last.hitches);
         tracing::info!(
             target: TARGET,
             parent: None,
-            fps = tenths(frames as f64 / span.as_secs_f64()),
+            fps = tenths(frames as f64 / interval.as_secs_f64()),
             ticks = now.ticks - last.ticks,
-            work_ms = ms(work.checked_div(samples).unwrap_or_default()),
+            work_ms = ms(mean_work.unwrap_or_default()),
             longest_ms = ms(longest),
             dropped_ms = ms(now.dropped.saturating_sub(last.dropped)),
             hitches = now.hitches - last.hitches,

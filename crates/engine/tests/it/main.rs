@@ -5,5 +5,6 @@ mod control;
 mod export;
 mod files;
 mod input;
+mod playback;
 mod probe;
 mod replay;

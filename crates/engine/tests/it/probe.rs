@@ -16,7 +16,7 @@ pub(crate) struct Probe {
     pub(crate) clicks: u32,
     pub(crate) presses_in_update: u32,
     /// The tick at which this copy of the game misbehaves.
-    pub(crate) strays_at: Option<u64>,
+    pub(crate) diverges_at: Option<u64>,
     pub(crate) panics_at: Option<u64>,
 }
 
@@ -30,7 +30,7 @@ impl Probe {
             jumps: 0,
             clicks: 0,
             presses_in_update: 0,
-            strays_at: None,
+            diverges_at: None,
             panics_at: None,
         }
     }
@@ -42,7 +42,7 @@ impl Game for Probe {
         let step = tick.input().axis(Key::ArrowLeft, Key::ArrowRight) * self.pace * tick.dt();
         self.x.set(tick.number(), self.x.get() + step);
         self.jumps += tick.input().press_count(Key::Space);
-        self.noise ^= self.rng.bits() ^ u32::from(self.strays_at == Some(tick.number()));
+        self.noise ^= self.rng.bits() ^ u32::from(self.diverges_at == Some(tick.number()));
     }
 
     fn update(&mut self, update: &mut Update) {

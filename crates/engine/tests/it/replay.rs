@@ -70,7 +70,7 @@ fn limits_stop_a_replay_early() {
 #[test]
 fn a_divergence_names_its_first_tick() {
     let (_folder, path, _) = record(headless().with_fps(15));
-    let error = replay_error(&path, |probe| probe.strays_at = Some(137));
+    let error = replay_error(&path, |probe| probe.diverges_at = Some(137));
     assert!(error.to_string().ends_with("the replay diverged at tick 137"), "{error}");
     assert_eq!((error.kind(), error.exit_status()), (ErrorKind::Diverged, 1));
 }
@@ -78,11 +78,11 @@ fn a_divergence_names_its_first_tick() {
 #[test]
 fn thinned_checksums_name_the_range() {
     let (_folder, path, _) = record(headless().with_checksum_every(100));
-    let error = replay_error(&path, |probe| probe.strays_at = Some(137)).to_string();
+    let error = replay_error(&path, |probe| probe.diverges_at = Some(137)).to_string();
     assert!(error.contains("at tick 199") && error.contains("from tick 100 on"), "{error}");
 
     let (_folder, path, _) = record(headless().with_checksum_every(1000));
-    let error = replay_error(&path, |probe| probe.strays_at = Some(137)).to_string();
+    let error = replay_error(&path, |probe| probe.diverges_at = Some(137)).to_string();
     assert!(error.contains("at its end, after 300 ticks"), "{error}");
 }
 
@@ -97,7 +97,7 @@ fn a_panic_leaves_a_whole_recording_that_holds_the_fatal_tick() {
     assert!(crashes(headless().with_fps(15).with_record(&path).with_report(&report)));
     assert!(fs::read_to_string(report).unwrap().contains("\"ticks\": 43"));
     assert!(crashes(headless().with_replay(&path)));
-    assert_eq!(run(headless().with_replay(&path)).ticks, 43, "the mended game plays it through");
+    assert_eq!(run(headless().with_replay(&path)).ticks, 43, "the fixed game plays it through");
 }
 
 #[test]
@@ -140,4 +140,18 @@ fn a_version_1_recording_always_opens() {
     assert_eq!((report.frames, report.ticks, report.seed), (143, 200, 9));
     assert_eq!(report.checksum, Some(0x8bdb_d3e3_439a_97eb));
     assert_eq!((report.ledger.elapsed, report.ledger.paused), (ms(2860), ms(700)));
+}
+
+#[test]
+fn a_recording_of_other_versions_that_diverges_says_so() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/probe-v1.rec");
+    let changed = |setup: &Setup| Probe { diverges_at: Some(5), ..Probe::new(setup) };
+    let error = app().with_version("2").run_with(headless().with_replay(path), changed);
+    let expected = format!(
+        "the replay diverged at tick 5; it was recorded with version \"\" of the game, and this is \
+         \"2\"; it was recorded with version \"0.1.0\" of evenstep, and this is {:?}",
+        env!("CARGO_PKG_VERSION")
+    );
+    let error = error.unwrap_err().to_string();
+    assert!(error.ends_with(&expected), "{error}");
 }

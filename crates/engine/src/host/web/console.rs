@@ -18,9 +18,9 @@ pub(crate) fn print(label: &str, text: Arguments<'_>) {
     write_line(level, &format!("{label}: {text}"));
 }
 
-/// Logs events up to `level`. A program with a subscriber of its own keeps it.
-pub(super) fn install(level: LevelFilter) {
-    tracing::subscriber::set_global_default(Console(level)).ok();
+/// Logs events up to `level`, or else warnings. A program with a subscriber of its own keeps it.
+pub(crate) fn install(level: Option<LevelFilter>) {
+    tracing::subscriber::set_global_default(Console(level.unwrap_or(LevelFilter::WARN))).ok();
 }
 
 fn write_line(level: Level, line: &str) {

@@ -1,4 +1,4 @@
-//! The browser's calls into a running game: animation frames, a timer, and input.
+//! The browser's calls into a callbacks game: animation frames, a timer, and input.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -10,39 +10,48 @@ use web_sys::{
     AddEventListenerOptions, Element, Event, EventTarget, KeyboardEvent, PointerEvent, WheelEvent,
 };
 
-use super::driver::Driver;
-use super::page::{self, Page, refused};
+use super::page::{self, Page, browser_error};
+use super::scheduler::PageScheduler;
 use super::translate;
-use crate::Error;
+use crate::game::Error;
+use crate::host::display::{self, IDLE_INTERVAL};
 
-/// The time between the frames of a hidden page. Browsers stretch it to a second or more.
-const HIDDEN_INTERVAL_MS: i32 = 100;
+/// The timer that runs a hidden page's frames. Browsers stretch it to a second or more.
+const HIDDEN_INTERVAL_MS: i32 = IDLE_INTERVAL.as_millis() as i32;
 
-type Listener = fn(&mut Driver, &Event);
+type Listener = fn(&mut PageScheduler, &Event);
 
-/// Has the browser drive the game from now on.
-pub(super) fn run(mut driver: Driver, page: &Page) -> Result<(), Error> {
-    driver.survey();
-    driver.set_focused(page.document.has_focus().unwrap_or(true));
-    let running = Running { page: page.clone(), driver: Rc::new(RefCell::new(Some(driver))) };
-    running.listen().and_then(|()| running.idle()).and_then(|()| running.animate()).map_err(refused)
+/// Has the browser run the game from now on.
+pub(crate) fn run(mut scheduler: PageScheduler, page: &Page) -> Result<(), Error> {
+    scheduler.query_page();
+    scheduler.set_focused(page.document.has_focus().unwrap_or(true));
+    let callbacks =
+        Callbacks { page: page.clone(), scheduler: Rc::new(RefCell::new(Some(scheduler))) };
+    callbacks
+        .listen()
+        .and_then(|()| callbacks.idle())
+        .and_then(|()| callbacks.animate())
+        .map_err(browser_error)
 }
 
-/// A game that the browser's callbacks share, until it ends.
+/// What the browser's callbacks share. The scheduler is gone once the run has ended.
 #[derive(Clone)]
-struct Running {
+struct Callbacks {
     page: Page,
-    driver: Rc<RefCell<Option<Driver>>>,
+    scheduler: Rc<RefCell<Option<PageScheduler>>>,
 }
 
-impl Running {
+impl Callbacks {
     /// Calls `act`, and returns whether the run goes on.
-    fn with(&self, act: impl FnOnce(&mut Driver)) -> bool {
-        // A panic does not unwind here, so the driver stays borrowed, and is never called again.
-        let Ok(mut slot) = self.driver.try_borrow_mut() else { return false };
+    fn with(&self, act: impl FnOnce(&mut PageScheduler)) -> bool {
+        // A panic does not unwind here, so the scheduler stays borrowed, and is never called again.
+        let Ok(mut slot) = self.scheduler.try_borrow_mut() else { return false };
         slot.as_mut().map(act);
-        match slot.take_if(|driver| driver.session.is_over()).map(Driver::finish) {
-            Some(Ok(report)) => self.page.hand_over(&report),
+        match slot
+            .take_if(|scheduler| scheduler.driver.session.is_over())
+            .map(PageScheduler::finish)
+        {
+            Some(Ok(report)) => self.page.send_report(&report),
             Some(Err(error)) => page::show_error(&error.to_string()),
             None => {}
         }
@@ -50,21 +59,22 @@ impl Running {
     }
 
     fn animate(&self) -> Result<(), JsValue> {
-        let running = self.clone();
+        let callbacks = self.clone();
         let callback = Closure::once_into_js(move |page_ms: f64| {
-            if running.with(|driver| driver.animate(page_ms)) { running.animate() } else { Ok(()) }
+            if callbacks.with(|scheduler| scheduler.animate(page_ms)) {
+                callbacks.animate()
+            } else {
+                Ok(())
+            }
         });
         self.page.window.request_animation_frame(callback.unchecked_ref()).map(drop)
     }
 
     fn idle(&self) -> Result<(), JsValue> {
-        let (running, window) = (self.clone(), &self.page.window);
-        let callback =
-            Closure::once_into_js(
-                move || {
-                    if running.with(Driver::idle) { running.idle() } else { Ok(()) }
-                },
-            );
+        let (callbacks, window) = (self.clone(), &self.page.window);
+        let callback = Closure::once_into_js(move || {
+            if callbacks.with(PageScheduler::idle) { callbacks.idle() } else { Ok(()) }
+        });
         let callback = callback.unchecked_ref();
         window
             .set_timeout_with_callback_and_timeout_and_arguments_0(callback, HIDDEN_INTERVAL_MS)?;
@@ -75,14 +85,12 @@ impl Running {
         let Page { window, document, canvas, .. } = &self.page;
         self.on(window, &["keydown"], key_down)?;
         self.on(window, &["keyup"], key_up)?;
-        self.on(window, &["focus"], |driver, _| driver.set_focused(true))?;
-        self.on(window, &["blur"], |driver, _| driver.set_focused(false))?;
-        self.on(document, &["visibilitychange"], |driver, _| _ = driver.survey())?;
-        self.on(canvas, &["fullscreenchange"], |driver, _| {
-            driver.screen.follow_fullscreen(driver.session.window_mut());
-        })?;
+        self.on(window, &["focus"], |scheduler, _| scheduler.set_focused(true))?;
+        self.on(window, &["blur"], |scheduler, _| scheduler.set_focused(false))?;
+        self.on(document, &["visibilitychange"], |scheduler, _| _ = scheduler.query_page())?;
+        self.on(canvas, &["fullscreenchange"], |scheduler, _| scheduler.fullscreen_changed())?;
         self.on(canvas, &["pointerdown"], pointer_down)?;
-        self.on(canvas, &["pointerup"], |driver, _| driver.screen.ask_for_fullscreen())?;
+        self.on(canvas, &["pointerup"], |scheduler, _| scheduler.surface.ask_for_fullscreen())?;
         self.on(canvas, &["pointermove", "pointerup", "pointercancel", "pointerleave"], pointer)?;
         self.on(canvas, &["wheel"], wheel)?;
         // These would select text, scroll, go back a page, or open a menu.
@@ -91,8 +99,8 @@ impl Running {
 
     /// A listener lasts as long as the page, and does nothing once the run has ended.
     fn on(&self, target: &EventTarget, names: &[&str], listener: Listener) -> Result<(), JsValue> {
-        let running = self.clone();
-        let call = move |event| _ = running.with(|driver| listener(driver, &event));
+        let callbacks = self.clone();
+        let call = move |event| _ = callbacks.with(|scheduler| listener(scheduler, &event));
         // `Fn`, since moving the focus calls listeners from within a listener.
         let call: Function = Closure::<dyn Fn(Event)>::new(call).into_js_value().unchecked_into();
         let options = AddEventListenerOptions::new();
@@ -106,46 +114,47 @@ impl Running {
 }
 
 /// A key is the game's, unless something else on the page has the focus.
-fn key_down(driver: &mut Driver, event: &Event) {
-    let Page { document, canvas, .. } = &driver.screen.page;
+fn key_down(scheduler: &mut PageScheduler, event: &Event) {
+    let Page { document, canvas, .. } = &scheduler.surface.page;
     let is_other = |it: Element| it != ***canvas && document.body().is_none_or(|body| it != *body);
     let is_ours = !document.active_element().is_some_and(is_other);
     let Some(event) = event.dyn_ref::<KeyboardEvent>().filter(|_| is_ours) else { return };
-    translate::key_down(event).for_each(|input| driver.session.input(&input));
+    translate::key_down(event).for_each(|input| scheduler.input(input));
     if !translate::is_for_browser(event) {
         event.prevent_default();
-        driver.screen.ask_for_fullscreen();
+        scheduler.surface.ask_for_fullscreen();
     }
 }
 
 /// A release counts wherever the focus has gone since the press.
-fn key_up(driver: &mut Driver, event: &Event) {
+fn key_up(scheduler: &mut PageScheduler, event: &Event) {
     if let Some(input) = event.dyn_ref().and_then(translate::key_up) {
-        driver.session.input(&input);
+        scheduler.input(input);
     }
 }
 
-fn pointer_down(driver: &mut Driver, event: &Event) {
+fn pointer_down(scheduler: &mut PageScheduler, event: &Event) {
     if let Some(event) = event.dyn_ref::<PointerEvent>() {
         // So that a drag goes on outside the canvas. It fails if the pointer is already gone.
-        driver.screen.page.canvas.set_pointer_capture(event.pointer_id()).ok();
+        scheduler.surface.page.canvas.set_pointer_capture(event.pointer_id()).ok();
     }
-    // The focus event that this causes finds the driver busy.
-    driver.screen.focus();
-    driver.set_focused(true);
-    pointer(driver, event);
+    // The focus event that this causes finds the scheduler busy.
+    scheduler.surface.focus();
+    scheduler.set_focused(true);
+    pointer(scheduler, event);
 }
 
-fn pointer(driver: &mut Driver, event: &Event) {
+fn pointer(scheduler: &mut PageScheduler, event: &Event) {
     let Some(event) = event.dyn_ref() else { return };
-    let position = driver.screen.to_logical(&driver.session, translate::client_position(event));
-    translate::pointer(event, position).for_each(|input| driver.session.input(&input));
+    let viewport = display::viewport(&scheduler.driver, &scheduler.surface);
+    let position = scheduler.surface.to_logical(viewport, translate::client_position(event));
+    translate::pointer(event, position).for_each(|input| scheduler.input(input));
 }
 
 /// With Control, the wheel is the browser's zoom.
-fn wheel(driver: &mut Driver, event: &Event) {
+fn wheel(scheduler: &mut PageScheduler, event: &Event) {
     if let Some(event) = event.dyn_ref::<WheelEvent>().filter(|event| !event.ctrl_key()) {
         event.prevent_default();
-        driver.session.input(&translate::wheel(event));
+        scheduler.input(translate::wheel(event));
     }
 }

@@ -1,4 +1,4 @@
-//! What a game and its page agree on: the canvas, the flags, and word of how the run ended.
+//! What a game and its page agree on: the canvas, the flags, and the events that end a run.
 
 use web_sys::js_sys::{self, JSON};
 use web_sys::wasm_bindgen::{JsCast, JsValue};
@@ -7,14 +7,15 @@ use web_sys::{
 };
 
 use super::console;
-use crate::{Error, ErrorKind, Report};
+use crate::game::{Error, ErrorKind};
+use crate::session::Report;
 
 pub(super) const CANVAS_ID: &str = "evenstep";
 /// On the canvas, this takes the place of the query string.
 const FLAGS_ATTRIBUTE: &str = "data-flags";
 
 #[derive(Clone)]
-pub(super) struct Page {
+pub(crate) struct Page {
     pub(super) window: Window,
     pub(super) document: Document,
     pub(super) canvas: HtmlCanvasElement,
@@ -23,7 +24,7 @@ pub(super) struct Page {
 
 impl Page {
     /// Finds the page's canvas, or adds one.
-    pub(super) fn find() -> Result<Self, Error> {
+    pub(crate) fn find() -> Result<Self, Error> {
         let missing = |what| Error::new(ErrorKind::NoDisplay, format!("there is no {what}"));
         let window = web_sys::window().ok_or_else(|| missing("page: a worker cannot be one"))?;
         let document = window.document().ok_or_else(|| missing("document"))?;
@@ -32,9 +33,9 @@ impl Page {
             Some(element) => element,
             None => {
                 let body = document.body().ok_or_else(|| missing("<body> for the canvas yet"))?;
-                let element = document.create_element("canvas").map_err(refused)?;
+                let element = document.create_element("canvas").map_err(browser_error)?;
                 element.set_id(CANVAS_ID);
-                body.append_child(&element).map_err(refused)?;
+                body.append_child(&element).map_err(browser_error)?;
                 element
             }
         };
@@ -46,28 +47,29 @@ impl Page {
     }
 
     /// The time on the clock that stamps animation frames.
-    pub(super) fn now_ms(&self) -> f64 {
+    pub(crate) fn now_ms(&self) -> f64 {
         self.performance.now()
     }
 
     /// Each flag's name and value, decoded and in order.
-    pub(super) fn flags(&self) -> Result<Vec<(String, String)>, Error> {
+    pub(crate) fn flags(&self) -> Result<Vec<(String, String)>, Error> {
         let own = self.canvas.get_attribute(FLAGS_ATTRIBUTE);
-        let query = own.map_or_else(|| self.window.location().search(), Ok).map_err(refused)?;
-        let pairs = UrlSearchParams::new_with_str(&query).map_err(refused)?.entries();
+        let query =
+            own.map_or_else(|| self.window.location().search(), Ok).map_err(browser_error)?;
+        let pairs = UrlSearchParams::new_with_str(&query).map_err(browser_error)?.entries();
         let texts = |pair: JsValue| {
             let pair: js_sys::Array = pair.unchecked_into();
             let text = |index| pair.get(index).as_string().unwrap_or_default();
             (text(0), text(1))
         };
-        pairs.into_iter().map(|pair| pair.map(texts).map_err(refused)).collect()
+        pairs.into_iter().map(|pair| pair.map(texts).map_err(browser_error)).collect()
     }
 
     /// Gives the page the report of a run that has ended.
-    pub(super) fn hand_over(&self, report: &Report) {
+    pub(crate) fn send_report(&self, report: &Report) {
         let sent = JSON::parse(&report.to_json()).and_then(|it| self.send("evenstep-end", &it));
         if let Err(error) = sent {
-            console::print("error", format_args!("the report is lost: {}", refused(error)));
+            console::print("error", format_args!("the report is lost: {}", browser_error(error)));
         }
     }
 
@@ -92,7 +94,7 @@ impl Page {
 }
 
 /// Puts `message` on the console, and on the page if there is one.
-pub(super) fn show_error(message: &str) {
+pub(crate) fn show_error(message: &str) {
     console::print("error", format_args!("{message}"));
     if let Ok(page) = Page::find() {
         page.show_error(message).ok();
@@ -100,7 +102,7 @@ pub(super) fn show_error(message: &str) {
 }
 
 /// An exception from the browser, as an error of ours.
-pub(super) fn refused(exception: JsValue) -> Error {
+pub(super) fn browser_error(exception: JsValue) -> Error {
     let cause = match exception.dyn_into::<js_sys::Error>() {
         Ok(error) => error.message().into(),
         Err(other) => other.as_string().unwrap_or_default(),

@@ -13,24 +13,20 @@ const SAME_RATE: f64 = 0.02;
 /// Anything slower is a browser that throttles the page.
 const SLOWEST_HZ: f64 = 20.0;
 
-pub(super) struct Refresh {
+pub(super) struct RateEstimator {
     rate: Rate,
     intervals: Vec<Duration>,
 }
 
-impl Refresh {
+impl RateEstimator {
     pub(super) fn new() -> Self {
         Self { rate: Rate::HZ_60, intervals: Vec::with_capacity(SAMPLES) }
-    }
-
-    pub(super) fn rate(&self) -> Rate {
-        self.rate
     }
 
     /// Takes the time between two animation frames, and how much of it the game used. Returns the
     /// rate if it is a new one.
     pub(super) fn observe(&mut self, interval: Duration, work: Duration) -> Option<Rate> {
-        // A game that misses every other refresh must not pass for a slow display.
+        // A game that misses every other refresh must not be taken for a slow display.
         if work < interval / 2 {
             self.intervals.push(interval);
         }
@@ -51,19 +47,5 @@ impl Refresh {
         let count = self.intervals.len();
         let hertz = count as f64 / self.intervals.iter().sum::<Duration>().as_secs_f64();
         (count >= SAMPLES * 3 / 4 && hertz >= SLOWEST_HZ).then_some(hertz)
-    }
-
-    /// Whether `cap` is no lower than the display's rate, so that every refresh is a frame.
-    pub(super) fn is_within(&self, cap: Option<Rate>) -> bool {
-        self.refreshes_per_frame(cap) == 1
-    }
-
-    /// The longest that a punctual frame takes under `cap`: a whole number of refreshes.
-    pub(super) fn budget(&self, cap: Option<Rate>) -> Duration {
-        self.rate.time_of(self.refreshes_per_frame(cap))
-    }
-
-    fn refreshes_per_frame(&self, cap: Option<Rate>) -> u64 {
-        cap.map_or(1.0, |cap| (self.rate.as_f64() / cap.as_f64()).ceil()) as u64
     }
 }

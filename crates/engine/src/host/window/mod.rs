@@ -1,9 +1,9 @@
 //! The desktop window. Only this module knows winit.
 
-mod driver;
 mod keys;
 mod refresh;
-mod screen;
+mod scheduler;
+mod surface;
 #[cfg_attr(all(unix, not(target_vendor = "apple")), path = "unix/mod.rs")]
 #[cfg_attr(not(all(unix, not(target_vendor = "apple"))), path = "other.rs")]
 mod system;
@@ -19,46 +19,47 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use crate::session::Session;
-use crate::{Error, ErrorKind};
+use super::Driver;
+use crate::game::{Error, ErrorKind};
 
-use driver::Driver;
-use screen::Screen;
+use scheduler::WindowScheduler;
+use surface::WindowSurface;
 
 const CONNECTION_LOST: &str = "the connection to the display was lost";
 
 /// A connection to the window system.
-pub(crate) struct Display(EventLoop<()>);
+pub(crate) struct Desktop(EventLoop<()>);
 
-impl Display {
+impl Desktop {
     pub(crate) fn connect() -> Result<Self, Error> {
         let mut builder = EventLoop::builder();
         system::prepare(&mut builder)?;
         builder.build().map(Self).map_err(|error| match error {
             EventLoopError::RecreationAttempt => {
-                failure("a process can open a window only once; later runs must be headless")
+                window_error("a process can open a window only once; later runs must be headless")
             }
             _ => Error::new(ErrorKind::NoDisplay, format!("there is no display: {}", cause(error))),
         })
     }
 
     /// Opens a window of `size` logical pixels, and runs the session in it until that is over.
-    /// `clock` is the session's.
-    pub(crate) fn run(self, session: &mut Session, clock: RealClock, size: (u32, u32)) {
+    /// `clock` is the driver's.
+    pub(crate) fn run(self, driver: &mut Driver, clock: RealClock, size: (u32, u32)) {
         let proxy = self.0.create_proxy();
-        session.set_waker(move || _ = proxy.send_event(()));
-        let ended = self.0.run_app(&mut Handler { session, clock, size, driver: None });
+        driver.session.transport.set_waker(move || _ = proxy.send_event(()));
+        let ended = self.0.run_app(&mut Handler { driver, clock, size, scheduler: None });
+        let session = &mut driver.session;
         if !session.is_over() {
             session.fail(match ended {
                 Ok(()) => return session.stop(),
-                Err(EventLoopError::ExitFailure(_)) => failure(CONNECTION_LOST),
-                Err(error) => failure(cause(error)),
+                Err(EventLoopError::ExitFailure(_)) => window_error(CONNECTION_LOST),
+                Err(error) => window_error(cause(error)),
             });
         }
     }
 }
 
-fn failure(message: impl fmt::Display) -> Error {
+fn window_error(message: impl fmt::Display) -> Error {
     Error::new(ErrorKind::Window, message)
 }
 
@@ -69,36 +70,36 @@ fn cause(error: impl fmt::Display) -> String {
     bare.map_or(&*message, |(_place, cause)| cause).to_owned()
 }
 
-/// Passes winit's calls to a [`Driver`], from the time that a window can be opened.
+/// Passes winit's calls to a [`WindowScheduler`], once a window can be opened.
 struct Handler<'a> {
-    session: &'a mut Session,
+    driver: &'a mut Driver,
     clock: RealClock,
     size: (u32, u32),
-    driver: Option<Driver>,
+    scheduler: Option<WindowScheduler>,
 }
 
 impl ApplicationHandler for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.driver.is_none() {
-            match Screen::open(event_loop, self.session.window(), self.size) {
-                Ok(screen) => self.driver = Some(Driver::new(screen, self.clock)),
-                Err(error) => self.session.fail(error),
+        if self.scheduler.is_none() {
+            match WindowSurface::open(event_loop, self.driver.session.window(), self.size) {
+                Ok(surface) => self.scheduler = Some(WindowScheduler::new(surface, self.driver)),
+                Err(error) => self.driver.session.fail(error),
             }
         }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(driver) = &mut self.driver {
-            driver.handle(self.session, &event);
+        if let Some(scheduler) = &mut self.scheduler {
+            scheduler.handle(self.driver, &event);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(driver) = &mut self.driver {
-            let wake = driver.idle(self.session);
+        if let Some(scheduler) = &mut self.scheduler {
+            let wake = scheduler.idle(self.driver);
             event_loop.set_control_flow(ControlFlow::WaitUntil(self.clock.origin() + wake));
         }
-        if self.session.is_over() {
+        if self.driver.session.is_over() {
             event_loop.set_control_flow(ControlFlow::Poll);
             event_loop.exit();
         }
@@ -106,6 +107,6 @@ impl ApplicationHandler for Handler<'_> {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The window must go while its event loop is still there to tell the window system.
-        self.driver = None;
+        self.scheduler = None;
     }
 }

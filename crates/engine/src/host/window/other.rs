@@ -6,7 +6,7 @@ use winit::event_loop::EventLoopBuilder;
 use winit::raw_window_handle::HasDisplayHandle;
 use winit::window::WindowAttributes;
 
-use crate::Error;
+use crate::game::Error;
 
 #[cfg(windows)]
 pub(super) fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<(), Error> {
@@ -21,7 +21,7 @@ pub(super) fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<(), Error> {
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
     match std::thread::current().name() {
         Some("main") => Ok(()),
-        _ => Err(super::failure("on this system only the main thread can open a window")),
+        _ => Err(super::window_error("on this system only the main thread can open a window")),
     }
 }
 

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use evenstep_time::Rate;
 
 /// Virtual displays report 0 and other nonsense. Real ones lie well within this.
-const CREDIBLE_MILLIHERTZ: RangeInclusive<u32> = 10_000..=2_000_000;
+const PLAUSIBLE_MILLIHERTZ: RangeInclusive<u32> = 10_000..=2_000_000;
 /// The rates that also come slowed by 1000/1001, for video.
 const VIDEO_RATES: [u32; 7] = [24, 30, 48, 60, 120, 144, 240];
 
 /// `None` if the monitor does not know.
 pub(super) fn rate(millihertz: Option<u32>) -> Option<Rate> {
-    let millihertz = millihertz.filter(|rate| CREDIBLE_MILLIHERTZ.contains(rate))?;
+    let millihertz = millihertz.filter(|rate| PLAUSIBLE_MILLIHERTZ.contains(rate))?;
     // Windows rounds down to whole hertz, so 59.94 comes as 59: a frame short in every second.
     match VIDEO_RATES.iter().find(|&&whole| millihertz == (whole - 1) * 1000) {
         Some(&whole) => Rate::new(u64::from(whole) * 1000, 1001).ok(),

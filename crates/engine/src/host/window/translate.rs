@@ -22,7 +22,7 @@ pub(super) fn input(
     let logical = |position| viewport.to_logical(point(position));
     match *event {
         WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
-            let stroke = Stroke {
+            let stroke = KeyStroke {
                 key: event.physical_key,
                 state: event.state,
                 repeat: event.repeat,
@@ -53,7 +53,7 @@ pub(super) fn input(
 
 /// What we use of winit's key event, which a test cannot build.
 #[derive(Clone, Copy)]
-struct Stroke<'a> {
+struct KeyStroke<'a> {
     key: PhysicalKey,
     state: ElementState,
     repeat: bool,
@@ -62,7 +62,7 @@ struct Stroke<'a> {
     text: &'a str,
 }
 
-impl Stroke<'_> {
+impl KeyStroke<'_> {
     /// A repeat types but does not press. A synthetic press does neither: it was meant for
     /// another window, as the Tab of Alt-Tab is.
     fn events(self) -> impl Iterator<Item = Event> {
@@ -121,12 +121,12 @@ mod tests {
     #[test]
     fn only_a_real_first_press_is_a_key_down() {
         let (key, state) = (KeyCode::KeyQ.into(), ElementState::Pressed);
-        let press = Stroke { key, state, repeat: false, synthetic: false, text: "a" };
-        let events = |stroke: Stroke| stroke.events().collect::<Vec<_>>();
+        let press = KeyStroke { key, state, repeat: false, synthetic: false, text: "a" };
+        let events = |stroke: KeyStroke| stroke.events().collect::<Vec<_>>();
         assert_eq!(events(press), [Event::KeyDown(Key::KeyQ), Event::Text('a')]);
-        assert_eq!(events(Stroke { repeat: true, ..press }), [Event::Text('a')]);
-        assert_eq!(events(Stroke { synthetic: true, ..press }), []);
-        let release = Stroke { state: ElementState::Released, synthetic: true, ..press };
+        assert_eq!(events(KeyStroke { repeat: true, ..press }), [Event::Text('a')]);
+        assert_eq!(events(KeyStroke { synthetic: true, ..press }), []);
+        let release = KeyStroke { state: ElementState::Released, synthetic: true, ..press };
         assert_eq!(events(release), [Event::KeyUp(Key::KeyQ)]);
     }
 

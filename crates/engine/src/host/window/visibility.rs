@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// How long a redraw may stay unanswered before the window counts as hidden. A busy compositor
 /// answers well within it, and a game that runs on for this long has not got far.
-const REDRAW_PATIENCE: Duration = Duration::from_millis(300);
+const REDRAW_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// The signs that a window is hidden. Any one is enough.
 #[derive(Debug, Default)]
@@ -36,8 +36,8 @@ impl Visibility {
     }
 
     pub(super) fn is_hidden(&self, now: Duration) -> bool {
-        let starved = self.unanswered_since.is_some_and(|since| now >= since + REDRAW_PATIENCE);
-        self.occluded || self.empty || self.minimized || starved
+        let timed_out = self.unanswered_since.is_some_and(|since| now >= since + REDRAW_TIMEOUT);
+        self.occluded || self.empty || self.minimized || timed_out
     }
 }
 

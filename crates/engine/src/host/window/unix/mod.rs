@@ -1,5 +1,5 @@
-//! Choosing between Wayland and X11. winit allows one try at an event loop, panics over some
-//! missing libraries and names none of the others, so everything is checked here first.
+//! Choosing between Wayland and X11. winit allows one try at an event loop, panics if some
+//! libraries are missing, and does not name the others. So everything is checked here first.
 
 mod xlib;
 
@@ -14,31 +14,31 @@ use winit::platform::wayland::{EventLoopBuilderExtWayland, WindowAttributesExtWa
 use winit::platform::x11::EventLoopBuilderExtX11;
 use winit::window::WindowAttributes;
 
-use crate::{Error, ErrorKind};
+use crate::game::{Error, ErrorKind};
 
 pub(super) use xlib::watch_server;
 
 /// A shared library that winit loads at run time, and the packages that hold it.
-struct Needed {
+struct SystemLibrary {
     file: &'static str,
     debian: &'static str,
     fedora: &'static str,
 }
 
-const fn needed(file: &'static str, debian: &'static str, fedora: &'static str) -> Needed {
-    Needed { file, debian, fedora }
+const fn library(file: &'static str, debian: &'static str, fedora: &'static str) -> SystemLibrary {
+    SystemLibrary { file, debian, fedora }
 }
 
-const XKBCOMMON: Needed = needed("libxkbcommon.so.0", "libxkbcommon0", "libxkbcommon");
-const WAYLAND_LIBRARIES: [Needed; 2] =
-    [needed("libwayland-client.so.0", "libwayland-client0", "libwayland-client"), XKBCOMMON];
-const X11_LIBRARIES: [Needed; 7] = [
-    needed(xlib::XLIB, "libx11-6", "libX11"),
-    needed("libX11-xcb.so.1", "libx11-xcb1", "libX11-xcb"),
-    needed("libxcb.so.1", "libxcb1", "libxcb"),
-    needed("libXcursor.so.1", "libxcursor1", "libXcursor"),
-    needed("libXi.so.6", "libxi6", "libXi"),
-    needed("libxkbcommon-x11.so.0", "libxkbcommon-x11-0", "libxkbcommon-x11"),
+const XKBCOMMON: SystemLibrary = library("libxkbcommon.so.0", "libxkbcommon0", "libxkbcommon");
+const WAYLAND_LIBRARIES: [SystemLibrary; 2] =
+    [library("libwayland-client.so.0", "libwayland-client0", "libwayland-client"), XKBCOMMON];
+const X11_LIBRARIES: [SystemLibrary; 7] = [
+    library(xlib::XLIB, "libx11-6", "libX11"),
+    library("libX11-xcb.so.1", "libx11-xcb1", "libX11-xcb"),
+    library("libxcb.so.1", "libxcb1", "libxcb"),
+    library("libXcursor.so.1", "libxcursor1", "libXcursor"),
+    library("libXi.so.6", "libxi6", "libXi"),
+    library("libxkbcommon-x11.so.0", "libxkbcommon-x11-0", "libxkbcommon-x11"),
     XKBCOMMON,
 ];
 
@@ -54,7 +54,7 @@ pub(super) fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<(), Error> {
         builder.with_x11();
         return Ok(());
     };
-    // A display that lacks only a library is the nearer to working.
+    // Report a missing library first, since that display is nearer to working.
     Err(match (wayland.kind(), x11.kind()) {
         (ErrorKind::Window, _) => wayland,
         (_, ErrorKind::Window) => x11,
@@ -92,18 +92,18 @@ fn wayland_socket() -> Result<(), Error> {
     })
 }
 
-/// Whether the server answers is left to winit: X11 is the last choice, so its one try is free.
+/// Whether the server answers is left to winit: X11 is the last choice, so a failed try costs nothing.
 fn x11_display() -> Result<(), Error> {
     variable("DISPLAY")?;
     libraries(&X11_LIBRARIES)
 }
 
-fn libraries(all: &[Needed]) -> Result<(), Error> {
+fn libraries(all: &[SystemLibrary]) -> Result<(), Error> {
     let missing: Vec<_> = all.iter().filter(|library| load(library.file).is_none()).collect();
     if missing.is_empty() {
         return Ok(());
     }
-    let list = |part: fn(&Needed) -> &str| {
+    let list = |part: fn(&SystemLibrary) -> &str| {
         missing.iter().map(|library| part(library)).collect::<Vec<_>>().join(" ")
     };
     let (files, debian, fedora) = (list(|l| l.file), list(|l| l.debian), list(|l| l.fedora));

@@ -1,5 +1,5 @@
-//! Outliving the X server. When that dies, Xlib ends the process on the spot, and the report and
-//! the end of the recording with it. From version 1.7 it can be told to set a flag and return.
+//! Surviving the loss of the X server. By default Xlib then ends the process at once, which loses the
+//! report and the end of the recording. From version 1.7 it can set a flag and return instead.
 
 #![allow(unsafe_code, reason = "calls into Xlib")]
 
@@ -28,7 +28,7 @@ pub(in crate::host::window) fn watch_server(
     // is leaked because Xlib keeps its address.
     unsafe {
         let set_exit_handler = xlib.get::<SetExitHandler>(b"XSetIOErrorExitHandler").ok()?;
-        xlib.get::<SetErrorHandler>(b"XSetIOErrorHandler").ok()?(carry_on);
+        xlib.get::<SetErrorHandler>(b"XSetIOErrorHandler").ok()?(ignore_error);
         let gone: &AtomicBool = Box::leak(Box::default());
         set_exit_handler(display.as_ptr(), set_flag, gone.as_ptr().cast());
         Some(gone)
@@ -36,7 +36,7 @@ pub(in crate::host::window) fn watch_server(
 }
 
 /// Replaces Xlib's own handler, which exits.
-extern "C" fn carry_on(_display: Pointer) -> c_int {
+extern "C" fn ignore_error(_display: Pointer) -> c_int {
     0
 }
 

@@ -1,0 +1,4 @@
+//! File formats, over `Read` and `Write`. Nothing here opens a file.
+
+pub(crate) mod frame_times;
+pub(crate) mod recording;

@@ -1,0 +1,162 @@
+//! What a game can ask of the loop and the window.
+
+use std::fmt::Display;
+
+use evenstep_time::{Rate, Speed};
+
+use super::error::{Error, ErrorKind, convert_setting};
+
+/// What a game can ask of the loop and the window, from a tick or an update.
+///
+/// Requests take effect when that call returns. One that makes no sense then, such as a pause
+/// while paused, does nothing; a rate or speed out of range is ignored, with one warning. A replay
+/// ignores those for the loop, since their effects are in the recording.
+///
+/// ```
+/// use evenstep::prelude::*;
+///
+/// fn fast_forward(update: &mut Update) {
+///     let speed = if update.input().held(Key::Tab) { 4 } else { 1 };
+///     update.control().set_speed(speed);
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Control {
+    pub(crate) requests: Vec<Request>,
+    pub(crate) window: WindowSettings,
+    pub(crate) failure: Option<Error>,
+    /// The first rate or speed that was out of range. Only that one gets a warning.
+    first_invalid: Option<Error>,
+}
+
+/// Something asked of the loop.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Request {
+    Pause,
+    Resume,
+    TogglePause,
+    Step,
+    Stop,
+    Speed(Speed),
+    TickRate(Rate),
+    FrameCap(FrameCap),
+}
+
+/// What limits the frame rate.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum FrameCap {
+    Display,
+    At(Rate),
+    Uncapped,
+}
+
+impl FrameCap {
+    pub(crate) fn rate(self, display: Rate) -> Option<Rate> {
+        match self {
+            Self::Display => Some(display),
+            Self::At(rate) => Some(rate),
+            Self::Uncapped => None,
+        }
+    }
+}
+
+/// How the game wants its window. A host compares it with what it last applied.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct WindowSettings {
+    pub(crate) title: String,
+    pub(crate) fullscreen: bool,
+    pub(crate) cursor_visible: bool,
+}
+
+impl Control {
+    pub(crate) fn new(window: WindowSettings) -> Self {
+        Self { requests: Vec::new(), window, failure: None, first_invalid: None }
+    }
+
+    /// Pauses on the user's behalf. No further tick runs, not even in this frame.
+    pub fn pause(&mut self) {
+        self.requests.push(Request::Pause);
+    }
+
+    /// Ends the user's pause. A hidden window can still keep the loop paused.
+    pub fn resume(&mut self) {
+        self.requests.push(Request::Resume);
+    }
+
+    /// Ends the user's pause if there is one, and otherwise starts one.
+    pub fn toggle_pause(&mut self) {
+        self.requests.push(Request::TogglePause);
+    }
+
+    /// While paused, runs one tick in the next frame.
+    pub fn step(&mut self) {
+        self.requests.push(Request::Step);
+    }
+
+    /// Ends the run after this frame. No further tick runs.
+    pub fn stop(&mut self) {
+        self.requests.push(Request::Stop);
+    }
+
+    /// Ends the run as [`stop`](Self::stop) does, but with an error of the kind
+    /// [`ErrorKind::Game`]. Put a tick's work in a method that returns a `Result`, and hand its
+    /// error over here.
+    pub fn fail(&mut self, error: impl Display) {
+        let error = Error::new(ErrorKind::Game, format_args!("the game failed: {error}"));
+        self.failure.get_or_insert(error);
+        self.stop();
+    }
+
+    /// Sets the game seconds per real second, such as `4` or `0.25`. Fixed ticks keep their dt.
+    pub fn set_speed(&mut self, speed: impl TryInto<Speed, Error: Into<evenstep_time::Error>>) {
+        self.request("speed", speed, Request::Speed);
+    }
+
+    /// Runs fixed ticks at this rate from now on.
+    pub fn set_tick_rate(&mut self, rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>) {
+        self.request("tick rate", rate, Request::TickRate);
+    }
+
+    /// Caps the frames a second.
+    pub fn set_frame_cap(&mut self, rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>) {
+        self.request("frame cap", rate, |rate| Request::FrameCap(FrameCap::At(rate)));
+    }
+
+    /// Draws frames as fast as the machine can. A simulated clock goes back to its first rate.
+    pub fn lift_frame_cap(&mut self) {
+        self.requests.push(Request::FrameCap(FrameCap::Uncapped));
+    }
+
+    /// Caps the frames at the display's rate, as they are by default.
+    pub fn follow_display(&mut self) {
+        self.requests.push(Request::FrameCap(FrameCap::Display));
+    }
+
+    /// Sets the window's title.
+    pub fn set_title(&mut self, title: &str) {
+        title.clone_into(&mut self.window.title);
+    }
+
+    /// Fills the screen, or goes back to a window.
+    pub fn set_fullscreen(&mut self, fullscreen: bool) {
+        self.window.fullscreen = fullscreen;
+    }
+
+    /// Shows or hides the mouse cursor while it is over the window.
+    pub fn set_cursor_visible(&mut self, visible: bool) {
+        self.window.cursor_visible = visible;
+    }
+
+    fn request<T>(
+        &mut self,
+        setting: &str,
+        value: impl TryInto<T, Error: Into<evenstep_time::Error>>,
+        request: impl FnOnce(T) -> Request,
+    ) {
+        let is_first = self.first_invalid.is_none();
+        self.requests.extend(convert_setting(setting, value, &mut self.first_invalid).map(request));
+        if let Some(error) = self.first_invalid.as_ref().filter(|_| is_first) {
+            tracing::warn!(target: crate::TARGET, %error, "request ignored");
+        }
+    }
+}

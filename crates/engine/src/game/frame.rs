@@ -1,0 +1,79 @@
+//! What drawing sees.
+
+use std::time::Duration;
+
+use evenstep_loop::Ledger;
+use evenstep_time::{FrameStats, Moment, Rate, Speed};
+use glam::Vec2;
+
+use super::position::Position;
+use super::status::Status;
+
+/// What [`Game::draw`](crate::Game::draw) sees. Timing statistics are here and nowhere else, so
+/// they cannot leak into the simulation.
+#[derive(Debug)]
+pub struct Frame<'a> {
+    pub(crate) position: &'a Position,
+    pub(crate) status: &'a Status,
+    pub(crate) stats: &'a FrameStats,
+    pub(crate) size: Vec2,
+}
+
+impl Frame<'_> {
+    /// The point in game time to draw: give it to `Interpolated::at`.
+    pub fn moment(&self) -> Moment {
+        self.position.moment()
+    }
+
+    /// How far to blend from the state before the last tick (0) to the state after it (1).
+    pub fn alpha(&self) -> f32 {
+        self.moment().alpha()
+    }
+
+    /// The game time of the [`moment`](Self::moment), since the run began. It follows pauses and
+    /// speed, moves between ticks too, and never goes back. Use it for animation that needs no state,
+    /// such as a sprite's frames or a blinking prompt.
+    pub fn time(&self) -> Duration {
+        self.position.time()
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.position.ticks()
+    }
+
+    /// The app's logical size, in pixels.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// Whether the loop is paused, for any reason.
+    pub fn is_paused(&self) -> bool {
+        self.status.settings.paused
+    }
+
+    /// Game seconds per real second.
+    pub fn speed(&self) -> Speed {
+        self.status.settings.speed
+    }
+
+    /// The rate of fixed ticks, or `None` if the step is not fixed.
+    pub fn tick_rate(&self) -> Option<Rate> {
+        self.status.settings.tick_rate
+    }
+
+    /// The most frames a second, or `None` if there is no cap.
+    pub fn frame_cap(&self) -> Option<Rate> {
+        self.status.settings.frame_cap
+    }
+
+    /// Where all the time so far has gone. Its pending time is the accumulator.
+    pub fn ledger(&self) -> &Ledger {
+        &self.status.ledger
+    }
+
+    /// Frames per second, frame times and their history.
+    pub fn stats(&self) -> &FrameStats {
+        self.stats
+    }
+}

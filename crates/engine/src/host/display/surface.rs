@@ -1,0 +1,71 @@
+//! Where a display's pixels go: a window or a canvas.
+
+use evenstep_render::{MAX_SIDE, Target, Viewport};
+use glam::UVec2;
+
+use crate::game::{Error, WindowSettings};
+use crate::host::Driver;
+
+/// A window or a canvas.
+pub(crate) trait Surface {
+    /// The size, in the display's own pixels.
+    fn size(&self) -> UVec2;
+
+    fn apply(&mut self, change: WindowChange<'_>);
+
+    /// Has `raster` fill a buffer of this size, and shows it.
+    fn present(&mut self, size: UVec2, raster: impl FnOnce(Target<'_>)) -> Result<(), Error>;
+}
+
+/// A setting of the window that the game has changed.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum WindowChange<'a> {
+    Title(&'a str),
+    Fullscreen(bool),
+    CursorVisible(bool),
+}
+
+/// The game's scene, fitted to the surface.
+pub(crate) fn viewport(driver: &Driver, surface: &impl Surface) -> Viewport {
+    let (logical, size) = (driver.session.viewport(), surface.size().min(UVec2::splat(MAX_SIDE)));
+    logical.with_physical_size(size.x, size.y).unwrap_or(logical)
+}
+
+/// Draws the game as it is now over the whole surface, and shows it.
+pub(crate) fn paint(driver: &mut Driver, surface: &mut impl Surface) {
+    if surface.size().min_element() == 0 {
+        return;
+    }
+    let viewport = viewport(driver, surface);
+    driver.draw(viewport);
+    // Getting a buffer can wait for the display, so it counts as presenting too.
+    driver.begin_present();
+    let presented = surface.present(viewport.physical_size(), |target| {
+        driver.raster(target);
+        driver.begin_present();
+    });
+    if let Err(error) = presented {
+        driver.session.fail(error);
+    }
+}
+
+/// Gives the surface each setting in which `wanted` differs from `applied`, and updates that.
+pub(super) fn apply_changes(
+    surface: &mut impl Surface,
+    applied: &mut WindowSettings,
+    wanted: &WindowSettings,
+) {
+    if wanted == applied {
+        return;
+    }
+    if wanted.title != applied.title {
+        surface.apply(WindowChange::Title(&wanted.title));
+    }
+    if wanted.fullscreen != applied.fullscreen {
+        surface.apply(WindowChange::Fullscreen(wanted.fullscreen));
+    }
+    if wanted.cursor_visible != applied.cursor_visible {
+        surface.apply(WindowChange::CursorVisible(wanted.cursor_visible));
+    }
+    applied.clone_from(wanted);
+}

@@ -1,0 +1,209 @@
+//! When a window's frames run, and when they are drawn.
+//!
+//! softbuffer's `present` does not wait for the display, so a limiter sets the pace. Most of the wait
+//! is spent in the event loop, where input still arrives. Each picture is followed by a request for
+//! a redraw, whose answer means that the window system wants another.
+
+use std::mem;
+use std::time::Duration;
+
+use evenstep_input::Action;
+use evenstep_time::Timestamp;
+use glam::uvec2;
+use winit::event::WindowEvent;
+
+use super::surface::WindowSurface;
+use super::translate;
+use super::visibility::Visibility;
+use crate::host::Driver;
+use crate::host::display::{self, Display};
+
+/// How often we ask whether the window is minimised, which no event tells.
+const MINIMIZED_INTERVAL: Duration = Duration::from_millis(100);
+/// How often we ask for the display's rate, which may be unknown at first, and differs by monitor.
+const RATE_INTERVAL: Duration = Duration::from_secs(1);
+/// The longest that a frame waits for the window system to want it, before it runs undrawn. It is
+/// under the default clamps, so that no game time is dropped.
+const MAX_THROTTLE: Duration = Duration::from_millis(70);
+/// A damaged window is repainted at once, unless the next frame comes within this time.
+const MAX_REPAINT_DELAY: Duration = Duration::from_millis(20);
+/// The longest sleep while the user drags the window, which cannot move meanwhile.
+const MAX_DRAG_SLEEP: Duration = Duration::from_millis(4);
+
+pub(super) struct WindowScheduler {
+    surface: WindowSurface,
+    display: Display,
+    visibility: Visibility,
+    /// Whether the Command key of macOS is down.
+    is_command_held: bool,
+    /// Whether the window lacks the latest picture.
+    is_damaged: bool,
+    /// Windows runs a loop of its own during a move or resize, and calls us only to redraw.
+    is_dragged: bool,
+    /// A frame that is due. It runs once the input that came during the wait has been read.
+    due_frame: Option<Timestamp>,
+    /// Whether the next frame is already waiting for the window system.
+    is_throttled: bool,
+    next_minimized_check: Duration,
+    next_rate_check: Duration,
+}
+
+impl WindowScheduler {
+    pub(super) fn new(surface: WindowSurface, driver: &mut Driver) -> Self {
+        Self {
+            display: Display::new(surface.vsync, driver.session.window().clone(), false),
+            surface,
+            visibility: Visibility::default(),
+            is_command_held: false,
+            is_damaged: false,
+            is_dragged: false,
+            due_frame: None,
+            is_throttled: false,
+            next_minimized_check: Duration::ZERO,
+            next_rate_check: Duration::ZERO,
+        }
+    }
+
+    pub(super) fn handle(&mut self, driver: &mut Driver, event: &WindowEvent) {
+        match *event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => driver.session.stop(),
+            WindowEvent::Resized(size) => {
+                self.surface.size = uvec2(size.width, size.height);
+                self.visibility.empty = size.width == 0 || size.height == 0;
+                self.is_damaged = true;
+                self.begin_drag(driver);
+            }
+            WindowEvent::Moved(_) => self.begin_drag(driver),
+            // A new size follows, if the scale calls for one.
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                self.surface.scale_factor = scale_factor;
+            }
+            WindowEvent::Occluded(occluded) => {
+                self.visibility.occluded = occluded;
+                self.next_minimized_check = Duration::ZERO;
+            }
+            WindowEvent::Focused(focused) => {
+                self.display.set_focused(driver, focused);
+                self.next_minimized_check = Duration::ZERO;
+            }
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.is_command_held = cfg!(target_os = "macos") && modifiers.state().super_key();
+            }
+            WindowEvent::KeyboardInput { ref event, .. }
+                if self.is_command_held && event.logical_key.to_text() == Some("q") =>
+            {
+                driver.session.stop();
+            }
+            WindowEvent::RedrawRequested => {
+                self.is_damaged |= !self.visibility.redraw_came();
+                if self.is_dragged && !driver.session.is_over() {
+                    let time_left = self.run_due_work(driver).saturating_sub(driver.clock.now());
+                    driver.clock.sleep(time_left.min(MAX_DRAG_SLEEP));
+                    self.request_redraw(driver);
+                }
+            }
+            _ => {
+                let viewport = display::viewport(driver, &self.surface);
+                translate::input(event, viewport, self.surface.scale_factor, |input| {
+                    driver.session.act(Action::Input(input));
+                });
+            }
+        }
+    }
+
+    /// The event loop has run out of events. Returns the latest time at which to call again.
+    pub(super) fn idle(&mut self, driver: &mut Driver) -> Duration {
+        self.is_dragged = false;
+        self.run_due_work(driver)
+    }
+
+    fn begin_drag(&mut self, driver: &Driver) {
+        if cfg!(windows) {
+            self.is_dragged = true;
+            self.request_redraw(driver);
+        }
+    }
+
+    /// Does what is due, and returns when something next is.
+    fn run_due_work(&mut self, driver: &mut Driver) -> Duration {
+        driver.session.transport.apply_commands();
+        if let Err(error) = self.surface.check_connection() {
+            driver.session.fail(error);
+        }
+        if driver.session.is_over() {
+            return Duration::ZERO;
+        }
+        if let Some(at) = self.due_frame.take() {
+            self.frame(driver, at);
+            return self.display.handover(driver).min(self.next_minimized_check);
+        }
+        self.query_window(driver);
+
+        let handover = self.display.handover(driver);
+        let now = driver.clock.now();
+        if now < handover {
+            if self.is_damaged && self.wants_picture() && now + MAX_REPAINT_DELAY < handover {
+                self.paint(driver);
+                self.display.begin_wait(driver);
+            }
+            return handover.min(self.next_minimized_check);
+        }
+        let throttled_until = self.visibility.unanswered_since().map(|since| since + MAX_THROTTLE);
+        if let Some(until) =
+            throttled_until.filter(|&until| now < until && !self.display.is_hidden())
+        {
+            if !mem::replace(&mut self.is_throttled, true) {
+                driver.begin_present();
+            }
+            return until;
+        }
+        self.due_frame = self.display.wait(driver);
+        Duration::ZERO
+    }
+
+    fn frame(&mut self, driver: &mut Driver, at: Timestamp) {
+        self.display.frame(driver, &mut self.surface, at);
+        if driver.session.is_over() {
+            return;
+        }
+        self.is_damaged = true;
+        self.is_throttled = false;
+        if self.wants_picture() {
+            self.paint(driver);
+        }
+        self.display.begin_wait(driver);
+    }
+
+    fn wants_picture(&self) -> bool {
+        !self.display.is_hidden() && self.visibility.unanswered_since().is_none()
+    }
+
+    fn paint(&mut self, driver: &mut Driver) {
+        self.is_damaged = false;
+        display::paint(driver, &mut self.surface);
+        if !driver.session.is_over() {
+            self.request_redraw(driver);
+        }
+    }
+
+    fn request_redraw(&mut self, driver: &Driver) {
+        self.visibility.redraw_requested(driver.clock.now());
+        self.surface.request_redraw();
+    }
+
+    /// Asks the window system what no event tells.
+    fn query_window(&mut self, driver: &mut Driver) {
+        let now = driver.clock.now();
+        if now >= self.next_minimized_check {
+            self.next_minimized_check = now + MINIMIZED_INTERVAL;
+            self.visibility.minimized = self.surface.is_minimized();
+        }
+        if now >= self.next_rate_check {
+            self.next_rate_check = now + RATE_INTERVAL;
+            if let Some(rate) = self.surface.display_rate() {
+                self.display.set_rate(driver, rate);
+            }
+        }
+        self.display.set_hidden(driver, self.visibility.is_hidden(now));
+    }
+}

@@ -1,0 +1,106 @@
+//! The window itself, and its pixels.
+
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use evenstep_render::{Presenter, Target};
+use evenstep_time::Rate;
+use glam::{UVec2, uvec2};
+use winit::dpi::LogicalSize;
+use winit::event_loop::ActiveEventLoop;
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::window::{Fullscreen, Window};
+
+use super::{CONNECTION_LOST, cause, refresh, system, window_error};
+use crate::game::{Error, WindowSettings};
+use crate::host::display::{Surface, Vsync, WindowChange};
+
+pub(super) struct WindowSurface {
+    window: Rc<Window>,
+    presenter: Presenter<Rc<Window>>,
+    server_gone: Option<&'static AtomicBool>,
+    /// Updated from events. On X11 a query is a round trip, and panics once the window is gone.
+    pub(super) size: UVec2,
+    pub(super) scale_factor: f64,
+    pub(super) vsync: Vsync,
+}
+
+impl WindowSurface {
+    pub(super) fn open(
+        event_loop: &ActiveEventLoop,
+        settings: &WindowSettings,
+        (width, height): (u32, u32),
+    ) -> Result<Self, Error> {
+        let error = |cause: String| window_error(format_args!("cannot open a window: {cause}"));
+        let server_gone = system::watch_server(event_loop);
+        let attributes = system::identify(Window::default_attributes())
+            .with_title(title(&settings.title))
+            .with_inner_size(LogicalSize::new(width, height))
+            .with_fullscreen(fullscreen(settings.fullscreen));
+        let window = Rc::new(event_loop.create_window(attributes).map_err(cause).map_err(error)?);
+        window.set_cursor_visible(settings.cursor_visible);
+        let display = event_loop.display_handle().map(|handle| handle.as_raw());
+        let is_wayland = matches!(display, Ok(RawDisplayHandle::Wayland(_)));
+        let size = window.inner_size();
+        Ok(Self {
+            presenter: Presenter::new(window.clone()).map_err(cause).map_err(error)?,
+            server_gone,
+            size: uvec2(size.width, size.height),
+            scale_factor: window.scale_factor(),
+            vsync: if is_wayland { Vsync::Throttled } else { Vsync::Off },
+            window,
+        })
+    }
+
+    pub(super) fn request_redraw(&self) {
+        self.window.request_redraw();
+    }
+
+    pub(super) fn is_minimized(&self) -> bool {
+        self.window.is_minimized().unwrap_or(false)
+    }
+
+    /// The rate of the monitor that the window is on now, if that is known yet.
+    pub(super) fn display_rate(&self) -> Option<Rate> {
+        refresh::rate(self.window.current_monitor()?.refresh_rate_millihertz())
+    }
+
+    pub(super) fn check_connection(&self) -> Result<(), Error> {
+        let is_lost = self.server_gone.is_some_and(|gone| gone.load(Ordering::Relaxed));
+        if is_lost { Err(window_error(CONNECTION_LOST)) } else { Ok(()) }
+    }
+}
+
+impl Surface for WindowSurface {
+    fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    fn apply(&mut self, change: WindowChange<'_>) {
+        match change {
+            WindowChange::Title(text) => self.window.set_title(&title(text)),
+            WindowChange::Fullscreen(on) => self.window.set_fullscreen(fullscreen(on)),
+            WindowChange::CursorVisible(visible) => self.window.set_cursor_visible(visible),
+        }
+    }
+
+    fn present(&mut self, size: UVec2, raster: impl FnOnce(Target<'_>)) -> Result<(), Error> {
+        let error = |cause| window_error(format_args!("cannot draw in the window: {cause}"));
+        let Some(mut buffer) = self.presenter.buffer(size).map_err(error)? else { return Ok(()) };
+        raster(buffer.target());
+        self.window.pre_present_notify();
+        buffer.present().map_err(error)
+    }
+}
+
+/// Enough for any title bar. A Wayland message of over 4 KiB ends the connection.
+const MAX_TITLE_CHARS: usize = 250;
+
+/// A title that every system accepts. winit panics on a NUL.
+fn title(text: &str) -> String {
+    text.chars().take(MAX_TITLE_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+fn fullscreen(on: bool) -> Option<Fullscreen> {
+    on.then_some(Fullscreen::Borderless(None))
+}

@@ -1,0 +1,299 @@
+//! An app's settings, and the ways to run it.
+
+use std::time::Duration;
+
+use evenstep_loop::{Handle, Loop, LoopBuilder};
+use evenstep_render::{Color, Fit, MAX_SIDE, Rect, Viewport};
+use evenstep_time::Rate;
+
+use super::{Launch, Options, TestRun, boxed};
+use crate::game::{
+    AnyFlag, Error, Flag, FlagValue, FrameCap, IntoGame, Setup, WindowSettings, convert_setting,
+};
+use crate::session::{AutoPause, Report};
+
+/// An app: a name, a logical size and how its loop behaves. Hand it a game to run.
+///
+/// By default it runs fixed ticks at 60 Hz, draws at the display's rate, and pauses while its window
+/// is hidden. A bad setting is reported when the app is run.
+///
+/// | To | Call |
+/// |---|---|
+/// | Be a program, with the shared flags | `main` |
+/// | Run in a window, with no flags | [`run`](Self::run) |
+/// | Run in any other way, from code | [`run_with`](Self::run_with) |
+/// | Step through it in a test | [`test`](Self::test) |
+///
+/// ```no_run
+/// use evenstep::prelude::*;
+///
+/// struct Empty;
+/// impl Game for Empty {
+///     fn tick(&mut self, _: &mut Tick) {}
+/// }
+///
+/// let app = App::new("Empty", 320, 180).with_tick_rate(120).with_standard_keys();
+/// let report = app.run(|_| Empty)?;
+/// println!("{} ticks", report.ticks);
+/// # Ok::<(), evenstep::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct App {
+    pub(super) name: String,
+    pub(super) version: String,
+    pub(super) size: (u32, u32),
+    fit: Fit,
+    bar_color: Color,
+    /// The window's first size, as a multiple of the logical size.
+    pub(super) window_scale: Option<u32>,
+    pub(super) window: WindowSettings,
+    pub(super) game_loop: LoopBuilder,
+    pub(super) frame_cap: FrameCap,
+    pub(super) eco: bool,
+    pub(super) auto_pause: AutoPause,
+    pub(super) standard_keys: bool,
+    pub(super) pause_overlay: Option<Rect>,
+    pub(super) headless_fallback: bool,
+    pub(super) flags: Vec<Box<dyn AnyFlag>>,
+    pub(super) handle: Handle,
+    /// The first bad setting, which is reported when the app is run.
+    pub(super) first_error: Option<Error>,
+}
+
+/// Creating and running.
+impl App {
+    /// An app that draws in `width` by `height` logical pixels, each from 1 to 16,384. The name is
+    /// its window's title, and marks its recordings as its own.
+    pub fn new(name: &str, width: u32, height: u32) -> Self {
+        Self {
+            name: name.to_owned(),
+            version: String::new(),
+            size: (width, height),
+            fit: Fit::default(),
+            bar_color: Color::BLACK,
+            window_scale: None,
+            window: WindowSettings {
+                title: name.to_owned(),
+                fullscreen: false,
+                cursor_visible: true,
+            },
+            game_loop: Loop::builder(),
+            frame_cap: FrameCap::Display,
+            eco: false,
+            auto_pause: AutoPause { when_hidden: true, when_unfocused: false },
+            standard_keys: false,
+            pause_overlay: Some(Rect::new(0.0, 0.0, width as f32, height as f32)),
+            headless_fallback: false,
+            flags: Vec::new(),
+            handle: Handle::new(),
+            first_error: None,
+        }
+    }
+
+    /// A handle that pauses, steps and stops the app from any thread, or changes its speed or rates,
+    /// once it runs. In a replay it controls the playback, and the game sees what was recorded.
+    pub fn handle(&self) -> Handle {
+        self.handle.clone()
+    }
+
+    /// Runs the game in a window until it is stopped. It reads no flags and installs no logger.
+    ///
+    /// A browser cannot wait for that, so there this is an error: use `main`.
+    ///
+    /// # Errors
+    /// If a setting is bad, there is no display, or the window system fails.
+    pub fn run<G: IntoGame>(self, build: impl FnOnce(&Setup) -> G) -> Result<Report, Error> {
+        self.run_with(Options::new(), build)
+    }
+
+    /// Runs the game as `options` say: headless, from a recording, into a video, and so on.
+    ///
+    /// If the game panics, the report and the recording are completed before the panic goes on.
+    /// In a browser it can only run headless on the simulated clock, and with no files.
+    ///
+    /// # Errors
+    /// Also if a file is bad or cannot be written, or a replay diverges.
+    pub fn run_with<G: IntoGame>(
+        self,
+        options: Options,
+        build: impl FnOnce(&Setup) -> G,
+    ) -> Result<Report, Error> {
+        Launch::prepare(self, options)?.run(boxed(build))
+    }
+
+    /// Builds the game for a test, which then moves a simulated clock by hand.
+    ///
+    /// # Errors
+    /// If a setting is bad, or the game cannot be built.
+    pub fn test<G: IntoGame>(
+        self,
+        build: impl FnOnce(&Setup) -> G,
+    ) -> Result<TestRun<G::Game>, Error> {
+        self.test_with(Options::new(), build)
+    }
+
+    /// As [`test`](Self::test), with a seed, a frame rate, a script, a recording or other options.
+    ///
+    /// # Errors
+    /// Also if a file is bad, or the options ask for the real clock.
+    pub fn test_with<G: IntoGame>(
+        self,
+        options: Options,
+        build: impl FnOnce(&Setup) -> G,
+    ) -> Result<TestRun<G::Game>, Error> {
+        TestRun::new(Launch::prepare(self, options.with_headless())?, boxed(build))
+    }
+
+    /// The logical size and its fit.
+    pub(super) fn viewport(&self) -> Result<Viewport, Error> {
+        let (width, height) = self.size;
+        let viewport = Viewport::new(width, height).ok().filter(|_| width > 0 && height > 0);
+        let viewport = viewport.ok_or_else(|| {
+            let rule = format!("each side must be from 1 to {MAX_SIDE}");
+            Error::setting(format!("invalid app size `{width}x{height}`: {rule}"))
+        })?;
+        Ok(viewport.with_fit(self.fit).with_bar_color(self.bar_color))
+    }
+}
+
+/// The loop.
+impl App {
+    /// Runs fixed ticks at this rate: `120`, `59.94`, `(4_194_304, 70_224)` or a [`Rate`].
+    pub fn with_tick_rate(
+        self,
+        rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
+    ) -> Self {
+        Self { game_loop: self.game_loop.tick_rate(rate), ..self }
+    }
+
+    /// Runs one tick a frame, as long as the frame. Runs then differ with the frame rate.
+    pub fn with_variable_step(self) -> Self {
+        Self { game_loop: self.game_loop.variable_step(), ..self }
+    }
+
+    /// Runs each frame as ticks no longer than `max_step`.
+    pub fn with_capped_step(self, max_step: Duration) -> Self {
+        Self { game_loop: self.game_loop.capped_step(max_step), ..self }
+    }
+
+    /// Runs at most this many ticks in a frame, and drops the rest. By default there is no limit.
+    pub fn with_max_steps(self, max_steps: u32) -> Self {
+        Self { game_loop: self.game_loop.max_steps(max_steps), ..self }
+    }
+
+    /// Counts at most this much of a stall, and drops the rest. The default is 250 ms, or 100 ms
+    /// with a variable step.
+    pub fn with_clamp(self, clamp: Duration) -> Self {
+        Self { game_loop: self.game_loop.clamp(clamp), ..self }
+    }
+
+    /// Whether noise is removed from frame timestamps. It is by default.
+    pub fn with_smoothing(self, smoothing: bool) -> Self {
+        Self { game_loop: self.game_loop.smoothing(smoothing), ..self }
+    }
+
+    /// Whether the wait for a frame only sleeps, which saves a little power and is less punctual.
+    /// By default it ends in a short spin.
+    pub fn with_eco(self, eco: bool) -> Self {
+        Self { eco, ..self }
+    }
+
+    /// Caps the frames a second at this rate, and not at the display's.
+    pub fn with_frame_cap(
+        mut self,
+        rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
+    ) -> Self {
+        let rate = convert_setting("frame cap", rate, &mut self.first_error);
+        Self { frame_cap: rate.map_or(self.frame_cap, FrameCap::At), ..self }
+    }
+
+    /// Draws frames as fast as the machine can. A simulated clock then runs at 60 FPS.
+    pub fn with_uncapped_fps(self) -> Self {
+        Self { frame_cap: FrameCap::Uncapped, ..self }
+    }
+
+    /// Whether a hidden or minimised window pauses the game. It does by default. Either way, nothing
+    /// is drawn while it is hidden.
+    pub fn with_pause_when_hidden(mut self, pause: bool) -> Self {
+        self.auto_pause.when_hidden = pause;
+        self
+    }
+
+    /// Whether losing the keyboard focus pauses the game. By default it only releases the keys.
+    pub fn with_pause_when_unfocused(mut self, pause: bool) -> Self {
+        self.auto_pause.when_unfocused = pause;
+        self
+    }
+}
+
+/// The window, the keys and the flags.
+impl App {
+    /// How the logical size is scaled to the window. The default is [`Fit::Sharp`].
+    pub fn with_fit(self, fit: Fit) -> Self {
+        Self { fit, ..self }
+    }
+
+    /// The colour of the bars in a window of other proportions. The default is black.
+    pub fn with_bar_color(self, bar_color: Color) -> Self {
+        Self { bar_color, ..self }
+    }
+
+    /// Opens the window at this multiple of the logical size, from 1 to 64. The default is 1, or
+    /// for a small size the multiple that comes nearest to 800x600 without passing it.
+    pub fn with_window_scale(mut self, scale: u32) -> Self {
+        if !(1..=64).contains(&scale) {
+            let error = format!("invalid window scale `{scale}`: it must be from 1 to 64");
+            self.first_error.get_or_insert(Error::setting(error));
+        }
+        Self { window_scale: Some(scale), ..self }
+    }
+
+    /// Whether the window starts out filling the screen.
+    pub fn with_fullscreen(mut self, fullscreen: bool) -> Self {
+        self.window.fullscreen = fullscreen;
+        self
+    }
+
+    /// Whether the mouse cursor starts out visible over the window. It does by default.
+    pub fn with_cursor_visible(mut self, visible: bool) -> Self {
+        self.window.cursor_visible = visible;
+        self
+    }
+
+    /// Turns on the standard keys: P pauses, F3 shows the performance panel, F6 runs one tick while
+    /// paused, F7 and F8 halve and double the speed, F11 fills the screen, and Escape quits.
+    pub fn with_standard_keys(self) -> Self {
+        Self { standard_keys: true, ..self }
+    }
+
+    /// With the standard keys, the part of the picture that is dimmed and says "Paused". By default
+    /// that is all of it; `None` leaves the pause screen to the game.
+    pub fn with_pause_overlay(self, area: impl Into<Option<Rect>>) -> Self {
+        Self { pause_overlay: area.into(), ..self }
+    }
+
+    /// The game's version, for `--version` and recordings. A replay by another version gets a notice.
+    pub fn with_version(self, version: &str) -> Self {
+        Self { version: version.to_owned(), ..self }
+    }
+
+    /// Adds a flag of the app's own.
+    pub fn with_flag<T: FlagValue>(mut self, flag: Flag<T>) -> Self {
+        self.flags.push(Box::new(flag));
+        self
+    }
+
+    /// If there is no display, the run does not fail: it says so, runs headless, and saves the last
+    /// frame in the temp folder. This suits demos.
+    pub fn with_headless_fallback(self) -> Self {
+        Self { headless_fallback: true, ..self }
+    }
+
+    /// The size at which the window opens, in the desktop's logical pixels.
+    pub(super) fn window_size(&self) -> (u32, u32) {
+        let (width, height) = self.size;
+        let scale = self.window_scale.unwrap_or((800 / width).min(600 / height).max(1));
+        ((width * scale).min(MAX_SIDE), (height * scale).min(MAX_SIDE))
+    }
+}

@@ -1,0 +1,69 @@
+//! `App::main` in a browser.
+
+use std::panic;
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use evenstep_time::RealClock;
+
+use super::{App, Build, Launch, boxed, query};
+use crate::game::{Error, IntoGame, Setup};
+use crate::host::display;
+use crate::host::web::{self, CanvasSurface, Page, PageScheduler, console};
+
+impl App {
+    /// Is a whole program: reads the page's query string as flags, sends the log and panics to the
+    /// console, starts the game on the page's canvas, and shows any error there.
+    ///
+    /// It returns once the game has started, and the browser then calls for each frame. The report
+    /// goes to the page, in an `evenstep-end` event. `docs/web.md` has the details.
+    #[must_use = "return this from `fn main`"]
+    pub fn main<G: IntoGame>(self, build: impl FnOnce(&Setup) -> G) -> ExitCode {
+        main(self, boxed(build))
+    }
+}
+
+fn main(app: App, build: Build<'_>) -> ExitCode {
+    show_panics();
+    let started = Page::find().and_then(|page| start(page, app, build));
+    started.map_or_else(
+        |error| {
+            web::show_error(&error.to_string());
+            ExitCode::from(error.exit_status())
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn start(page: Page, app: App, build: Build<'_>) -> Result<(), Error> {
+    let mut options = query::parse(&app, page.flags()?)?;
+    console::install(options.log_level);
+    if !options.is_headless() {
+        options.seed.get_or_insert_with(web::random_seed);
+    }
+    let launch = Launch::check(app, options)?;
+    let mut surface =
+        CanvasSurface::open(page.clone(), &launch.app.window.title, launch.app.window_size())?;
+
+    if launch.options.is_simulated() {
+        let (mut run, outputs) = launch.simulate(build)?;
+        run.run_to_end();
+        surface.measure();
+        display::paint(&mut run.driver, &mut surface);
+        page.send_report(&outputs.finish(&mut run.driver, false)?);
+    } else {
+        let (origin_ms, clock) = (page.now_ms(), RealClock::new());
+        let (driver, _) = launch.open(Rc::new(clock), build)?;
+        web::run(PageScheduler::new(driver, surface, origin_ms), &page)?;
+    }
+    Ok(())
+}
+
+/// A panic in WebAssembly is otherwise a bare `unreachable`, with no message.
+fn show_panics() {
+    let earlier = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        web::show_error(&panic.to_string());
+        earlier(panic);
+    }));
+}

@@ -1,0 +1,126 @@
+//! A run on a simulated clock: its schedule, its export, and when it ends.
+
+use std::time::Duration;
+
+use evenstep_time::{Clock, ManualClock, Rate};
+
+use super::Options;
+use super::export::Export;
+use crate::host::Driver;
+use crate::host::simulated::{Schedule, SimulatedHost};
+use crate::session::Limits;
+
+/// How long a run lasts when nothing says when to stop.
+pub(super) const DEFAULT_LENGTH: Duration = Duration::from_secs(5);
+
+pub(super) struct HeadlessRun {
+    pub(super) driver: Driver,
+    pub(super) host: SimulatedHost,
+    export: Option<Export>,
+    /// Whether it stops after `DEFAULT_LENGTH`.
+    has_default_length: bool,
+    /// Whether it could wait for ever for ticks that never come.
+    can_get_stuck: bool,
+}
+
+impl HeadlessRun {
+    /// `clock` is the driver's, and `rate` the frame rate at the start.
+    pub(super) fn new(
+        mut driver: Driver,
+        clock: ManualClock,
+        rate: Rate,
+        frame_lengths: Option<Vec<Duration>>,
+        export: Option<Export>,
+        options: &Options,
+    ) -> Self {
+        let Limits { elapsed, frames, ticks } = options.limits;
+        let is_open_ended = frame_lengths.is_none() && elapsed.is_none() && frames.is_none();
+        let is_replay = options.replay.is_some();
+        let schedule = match frame_lengths {
+            Some(lengths) => {
+                let budget = options.fps.is_none().then(|| median(&lengths));
+                Schedule::Listed { lengths: lengths.into_iter(), budget }
+            }
+            None if export.is_some() => Schedule::Constant(rate),
+            None => Schedule::Session(rate),
+        };
+        Self {
+            host: SimulatedHost::new(clock, schedule, &mut driver),
+            driver,
+            export,
+            has_default_length: is_open_ended && ticks.is_none() && !is_replay,
+            // A replay's limits count recorded time and frames, which a pause holds back.
+            can_get_stuck: is_open_ended || is_replay,
+        }
+    }
+
+    /// Moves the clock to the next frame, and runs it.
+    pub(super) fn frame(&mut self) {
+        if self.host.frame(&mut self.driver) {
+            self.export_frame();
+        }
+    }
+
+    /// Runs a frame of just this length.
+    pub(super) fn frame_of(&mut self, length: Duration) {
+        if self.host.frame_of(&mut self.driver, length) {
+            self.export_frame();
+        }
+    }
+
+    fn export_frame(&mut self) {
+        if let Some(export) = &mut self.export {
+            export.add_frame(&mut self.driver);
+        }
+    }
+
+    pub(super) fn run_to_end(&mut self) {
+        while !self.driver.session.is_over() {
+            self.frame();
+            if !self.driver.session.is_over() {
+                self.stop_if_endless();
+            }
+        }
+        self.finish_export();
+    }
+
+    /// Stops a run that nothing else would stop.
+    fn stop_if_endless(&mut self) {
+        let Driver { session, notices, .. } = &self.driver;
+        if self.has_default_length && self.host.clock().now() >= DEFAULT_LENGTH {
+            let due = session.script().map(|script| (script.due_time(), script.due_tick()));
+            let remedy = match due.unwrap_or_default() {
+                (None, None) => None,
+                (None, Some(_)) if session.transport.is_halted() => Some(
+                    "they wait for ticks, and it is paused or at speed 0: time them in s or ms",
+                ),
+                _ => Some("give --seconds or --ticks"),
+            };
+            if let Some(remedy) = remedy {
+                notices.note(format_args!(
+                    "the run ends after the default 5 s with script lines left; {remedy}"
+                ));
+            }
+        } else if self.can_get_stuck && self.host.is_stuck(&self.driver) {
+            notices.note(format_args!(
+                "the run ends before tick {}: it is paused or at speed 0, with nothing left to \
+                 resume it",
+                session.ticks()
+            ));
+        } else {
+            return;
+        }
+        self.driver.session.stop();
+    }
+
+    /// Waits for the export to be written.
+    pub(super) fn finish_export(&mut self) {
+        if let Some(export) = self.export.take() {
+            export.finish(&mut self.driver);
+        }
+    }
+}
+
+fn median(lengths: &[Duration]) -> Duration {
+    *lengths.to_vec().select_nth_unstable(lengths.len() / 2).1
+}

@@ -1,0 +1,146 @@
+//! Reading and checking all that a run takes in, before anything is written.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use evenstep_input::{Script, decode_text};
+
+use super::paths::read_text_file;
+use super::{App, Options};
+use crate::VERSION;
+use crate::format::frame_times;
+use crate::format::recording::Reader;
+use crate::game::Error;
+use crate::host::Notices;
+use crate::timeline::Header;
+
+/// An hour of PresentMon at 240 FPS fits.
+const MAX_FRAME_TIMES_BYTES: usize = 256 << 20;
+
+pub(super) struct Inputs {
+    pub(super) script: Script,
+    pub(super) frame_lengths: Option<Vec<Duration>>,
+    pub(super) recording: Option<Recording>,
+    /// The value of each of the app's own flags, as text.
+    pub(super) flags: BTreeMap<String, String>,
+}
+
+/// A recording to replay, whose header has been checked.
+pub(super) struct Recording {
+    pub(super) path: PathBuf,
+    /// Its flags are those that the app has now.
+    pub(super) header: Header,
+    pub(super) reader: Reader,
+    /// How the versions that made it differ from these.
+    pub(super) version_changes: Vec<String>,
+}
+
+impl Inputs {
+    pub(super) fn read(app: &App, options: &Options) -> Result<Self, Error> {
+        let notices = options.notices();
+        let flags = flag_values(app, &options.flags).map_err(Error::setting)?;
+        let script = match &options.input {
+            Some(path) => {
+                let bytes = read_text_file(path, Script::MAX_BYTES)?;
+                Script::parse(&bytes).map_err(|it| Error::file(path, it))?
+            }
+            None => options.script.clone().unwrap_or_default(),
+        };
+        let frame_times = options.frame_times.as_deref();
+        let frame_lengths = frame_times.map(|path| frame_lengths(path, notices)).transpose()?;
+        let recording =
+            options.replay.as_deref().map(|path| Recording::open(app, path)).transpose()?;
+        if let Some(recording) = &recording {
+            for change in &recording.version_changes {
+                notices.note(format_args!("{change}; it may diverge"));
+            }
+            note_overridden(options, notices);
+        }
+        if options.checksum_every.is_some() && options.record.is_none() {
+            notices.note(format_args!("--checksum-every is ignored without --record"));
+        }
+        Ok(Self { script, frame_lengths, recording, flags })
+    }
+}
+
+pub(super) fn open_recording(path: &Path) -> Result<(Header, Reader), Error> {
+    let file = File::open(path).map_err(|error| Error::file(path, error))?;
+    Reader::open(BufReader::new(file)).map_err(|cause| Error::file(path, cause))
+}
+
+fn frame_lengths(path: &Path, notices: Notices) -> Result<Vec<Duration>, Error> {
+    let bytes = read_text_file(path, MAX_FRAME_TIMES_BYTES)?;
+    let text = decode_text(&bytes).map_err(|error| Error::file(path, error))?;
+    let times = frame_times::parse(&text).map_err(|cause| Error::file(path, cause))?;
+    for notice in times.notices {
+        notices.note(format_args!("{}: {notice}", path.display()));
+    }
+    Ok(times.lengths)
+}
+
+/// The given values, checked, and the defaults of the rest.
+fn flag_values(
+    app: &App,
+    given: &BTreeMap<String, String>,
+) -> Result<BTreeMap<String, String>, String> {
+    let mut values = BTreeMap::new();
+    for flag in &app.flags {
+        let name = flag.name();
+        let value = given.get(name).cloned().unwrap_or_else(|| flag.default_text());
+        let invalid = |rule| format!("invalid --{name} `{}`: {rule}", value.escape_debug());
+        flag.check(&value).map_err(invalid)?;
+        if values.insert(name.to_owned(), value).is_some() {
+            return Err(format!("the app has two flags named --{name}"));
+        }
+    }
+    match given.keys().find(|name| !values.contains_key(*name)) {
+        Some(name) => Err(format!("{} has no flag --{}", app.name, name.escape_debug())),
+        None => Ok(values),
+    }
+}
+
+impl Recording {
+    /// Refuses another app's recording.
+    fn open(app: &App, path: &Path) -> Result<Self, Error> {
+        let (mut header, reader) = open_recording(path)?;
+        if header.app != app.name {
+            let cause = format!("this is a recording of {:?}, not of {:?}", header.app, app.name);
+            return Err(Error::file(path, cause));
+        }
+        // A flag that a later version of the game dropped must not keep its recordings from opening.
+        let flags = &mut header.setup.flags;
+        flags.retain(|name, _| app.flags.iter().any(|flag| flag.name() == name));
+        *flags = flag_values(app, flags).map_err(|cause| Error::file(path, cause))?;
+
+        let versions = [
+            ("the game", header.game_version.as_str(), app.version.as_str()),
+            ("evenstep", header.engine_version.as_str(), VERSION),
+        ];
+        let version_changes = versions.into_iter().filter(|(_, then, now)| then != now);
+        let version_changes = version_changes
+            .map(|(what, then, now)| {
+                format!("recorded with version {then:?} of {what}, and this is {now:?}")
+            })
+            .collect();
+        Ok(Self { path: path.to_owned(), header, reader, version_changes })
+    }
+}
+
+fn note_overridden(options: &Options, notices: Notices) {
+    let shared = [
+        ("seed", options.seed.is_some()),
+        ("input", options.input.is_some() || options.script.is_some()),
+        ("tick-rate", options.tick_rate.is_some()),
+        ("max-steps", options.max_steps.is_some()),
+        ("speed", options.speed.is_some()),
+        ("smoothing", options.smoothing.is_some()),
+        ("fps", options.fps.is_some() && options.export.is_none()),
+    ];
+    let given = shared.into_iter().filter_map(|(name, given)| given.then_some(name));
+    for name in given.chain(options.flags.keys().map(String::as_str)) {
+        notices.note(format_args!("--{name} is ignored, since the recording decides it"));
+    }
+}

@@ -1,0 +1,238 @@
+//! How one run goes: the shared flags, as a value.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use evenstep_input::Script;
+use evenstep_time::{Rate, Speed};
+
+use crate::game::{AnyFlag, Error, Flag, FlagValue, convert_setting};
+use crate::host::Notices;
+use crate::session::Limits;
+
+/// The longest run that can be asked for: 31 years.
+const MAX_SECONDS: u64 = 1_000_000_000;
+/// The most frames or ticks that can be asked for: 30 years at 1000 Hz.
+const MAX_COUNT: u64 = 1_000_000_000_000;
+const MAX_THREADS: u64 = 256;
+
+/// How one run goes. Each method does what the flag of its name does; `docs/flags.md` has them.
+///
+/// A bad value is not refused here, but by the method that takes the options.
+///
+/// ```
+/// use evenstep::prelude::*;
+///
+/// struct Idle;
+/// impl Game for Idle {
+///     fn tick(&mut self, _: &mut Tick) {}
+/// }
+///
+/// let options = Options::new().with_headless().with_fps(144).with_ticks(600);
+/// let report = App::new("Idle", 320, 180).run_with(options, |_| Idle)?;
+/// assert_eq!((report.ticks, report.frames), (600, 1440));
+/// # Ok::<(), evenstep::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Options {
+    pub(super) headless: bool,
+    pub(super) realtime: bool,
+    /// `Some(None)` removes the cap.
+    pub(super) fps: Option<Option<Rate>>,
+    pub(super) tick_rate: Option<Rate>,
+    pub(super) max_steps: Option<u32>,
+    pub(super) speed: Option<Speed>,
+    pub(super) smoothing: Option<bool>,
+    pub(super) limits: Limits,
+    pub(super) seed: Option<u64>,
+    pub(super) threads: Option<usize>,
+    pub(super) checksum_every: Option<u64>,
+    pub(super) script: Option<Script>,
+    pub(super) input: Option<PathBuf>,
+    pub(super) frame_times: Option<PathBuf>,
+    pub(super) screenshot: Option<PathBuf>,
+    pub(super) report: Option<PathBuf>,
+    pub(super) record: Option<PathBuf>,
+    pub(super) replay: Option<PathBuf>,
+    pub(super) export: Option<PathBuf>,
+    pub(super) trace: Option<PathBuf>,
+    pub(super) flags: BTreeMap<String, String>,
+    /// For a browser's console. On the desktop, `RUST_LOG` sets it.
+    #[cfg(any(command_line, browser, test))]
+    pub(super) log_level: Option<tracing::level_filters::LevelFilter>,
+    /// Whether they came from a person, who should be shown notices and progress.
+    pub(super) is_interactive: bool,
+    /// The first bad value, which is reported when the options are used.
+    first_error: Option<Error>,
+}
+
+/// Builder methods that store their argument as it is.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $method:ident($value:ident: $type:ty) => $($field:ident).+;)*) => {$(
+        $(#[$doc])*
+        pub fn $method(mut self, $value: $type) -> Self {
+            self.$($field).+ = Some($value.into());
+            self
+        }
+    )*};
+}
+
+impl Options {
+    /// A run in a window, with the app's own settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// No window: a simulated clock gives frames as fast as the machine can run them. The run
+    /// stops after 5 simulated seconds unless a limit, frame times or a replay say when.
+    pub fn with_headless(self) -> Self {
+        Self { headless: true, ..self }
+    }
+
+    /// No window, but the real clock and the limiter, as a server runs. Stops only when told to.
+    pub fn with_realtime(self) -> Self {
+        Self { headless: true, realtime: true, ..self }
+    }
+
+    /// Caps the frame rate, whatever the app chose.
+    pub fn with_fps(mut self, rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>) -> Self {
+        self.fps = convert_setting("fps", rate, &mut self.first_error).map(Some);
+        self
+    }
+
+    /// Lifts the frame cap. A simulated clock refuses this, since it needs a rate.
+    pub fn with_uncapped_fps(self) -> Self {
+        Self { fps: Some(None), ..self }
+    }
+
+    /// Runs fixed ticks at this rate, whatever stepper the app chose.
+    pub fn with_tick_rate(
+        mut self,
+        rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
+    ) -> Self {
+        self.tick_rate = convert_setting("tick rate", rate, &mut self.first_error);
+        self
+    }
+
+    /// Starts at this many game seconds per real second.
+    pub fn with_speed(
+        mut self,
+        speed: impl TryInto<Speed, Error: Into<evenstep_time::Error>>,
+    ) -> Self {
+        self.speed = convert_setting("speed", speed, &mut self.first_error);
+        self
+    }
+
+    /// Gives one of the app's own flags a value.
+    pub fn with_flag<T: FlagValue>(mut self, flag: &Flag<T>, value: T) -> Self {
+        self.flags.insert(flag.name().to_owned(), value.to_string());
+        self
+    }
+
+    setters! {
+        /// Runs at most this many ticks in a frame, and drops the rest.
+        with_max_steps(steps: u32) => max_steps;
+        /// Turns timestamp smoothing on or off.
+        with_smoothing(on: bool) => smoothing;
+        /// Stops at the frame that reaches this much elapsed time.
+        with_seconds(elapsed: Duration) => limits.elapsed;
+        /// Stops after this many frames.
+        with_frames(frames: u64) => limits.frames;
+        /// Stops after exactly this many ticks.
+        with_ticks(ticks: u64) => limits.ticks;
+        /// Sets the seed, which is otherwise 0 when headless and random in a window.
+        with_seed(seed: u64) => seed;
+        /// Rasterizes on this many threads, from 1 to 256. It never changes a pixel.
+        with_threads(threads: usize) => threads;
+        /// Records a checksum only every so many ticks and frames, for a game whose state is large.
+        with_checksum_every(interval: u64) => checksum_every;
+        /// Plays an input script that is already parsed.
+        with_script(script: Script) => script;
+        /// Plays the input script in this file.
+        with_input(path: impl Into<PathBuf>) => input;
+        /// Runs headless, with each frame's length taken from this file.
+        with_frame_times(path: impl Into<PathBuf>) => frame_times;
+        /// Saves the last frame as a PNG, at the logical size.
+        with_screenshot(path: impl Into<PathBuf>) => screenshot;
+        /// Writes the report as JSON however the run ends; `-` is standard output.
+        with_report(path: impl Into<PathBuf>) => report;
+        /// Writes a recording.
+        with_record(path: impl Into<PathBuf>) => record;
+        /// Plays a recording, and fails if a checksum differs.
+        with_replay(path: impl Into<PathBuf>) => replay;
+        /// Runs headless and writes every frame: as numbered PNGs in a folder, or as a `.y4m`
+        /// video; `-` is y4m on standard output.
+        with_export(path: impl Into<PathBuf>) => export;
+    }
+
+    /// Where a command line or a query string starts from.
+    #[cfg(any(command_line, browser, test))]
+    pub(super) fn interactive() -> Self {
+        Self { is_interactive: true, ..Self::default() }
+    }
+
+    pub(super) fn notices(&self) -> Notices {
+        Notices { is_interactive: self.is_interactive }
+    }
+
+    /// Whether there is no window, because that was asked for or another option implies it.
+    pub(super) fn is_headless(&self) -> bool {
+        self.headless || self.frame_times.is_some() || self.export.is_some()
+    }
+
+    /// Whether a simulated clock gives the frames.
+    pub(super) fn is_simulated(&self) -> bool {
+        self.is_headless() && !self.realtime
+    }
+
+    /// Refuses values out of range, and options that conflict.
+    pub(super) fn check(&self) -> Result<(), Error> {
+        self.first_error.clone().map_or(Ok(()), Err)?;
+        let seconds = self.limits.elapsed.map(|elapsed| elapsed.as_secs());
+        for (flag, value, min, max) in [
+            ("--seconds", seconds, 0, MAX_SECONDS),
+            ("--frames", self.limits.frames, 0, MAX_COUNT),
+            ("--ticks", self.limits.ticks, 0, MAX_COUNT),
+            ("--threads", self.threads.map(|threads| threads as u64), 1, MAX_THREADS),
+            ("--checksum-every", self.checksum_every, 1, MAX_COUNT),
+        ] {
+            if let Some(value) = value.filter(|value| !(min..=max).contains(value)) {
+                let rule = format!("it must be from {min} to {max}");
+                return Err(Error::setting(format!("invalid {flag} `{value}`: {rule}")));
+            }
+        }
+        let frame_times = ("--frame-times", self.frame_times.is_some());
+        let export = ("--export", self.export.is_some());
+        let replay = ("--replay", self.replay.is_some());
+        let realtime = ("--realtime", self.realtime);
+        for ((first, has_first), (second, has_second), reason) in [
+            (realtime, frame_times, "one needs the real clock, the other a simulated one"),
+            (realtime, export, "one needs the real clock, the other a simulated one"),
+            (replay, frame_times, "a recording has frame times of its own"),
+            (replay, ("--record", self.record.is_some()), "a replay would only copy the file"),
+            (
+                export,
+                frame_times,
+                "exported frames are evenly spaced; record the run, then export its replay",
+            ),
+            (
+                ("--input", self.input.is_some()),
+                ("a parsed script", self.script.is_some()),
+                "a run plays one script",
+            ),
+        ] {
+            if has_first && has_second {
+                return Err(Error::setting(format!("{first} cannot go with {second}: {reason}")));
+            }
+        }
+        if self.fps == Some(None) && self.is_simulated() {
+            return Err(Error::setting(
+                "--fps 0 lifts the cap, but a simulated clock needs a rate; give one, or use \
+                 --headless --realtime",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! The results of a run.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use evenstep_loop::{Hitch, Ledger, State};
+use evenstep_time::Summary;
+use serde::Serialize;
+
+use crate::game::Fields;
+
+/// The results of a run. [`to_json`](Self::to_json) gives what `--report` writes.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many frames ran.
+    pub frames: u64,
+    /// How many ticks ran.
+    pub ticks: u64,
+    /// The seed that was used.
+    pub seed: u64,
+    /// Running or paused: the loop's state just before the run ended.
+    pub state: State,
+    /// Where the time went.
+    pub ledger: Ledger,
+    /// The spread of the unclamped frame lengths, but for those of a hidden window.
+    pub frame_times: Option<Summary>,
+    /// How many frames ran each number of ticks.
+    pub steps_per_frame: BTreeMap<u64, u64>,
+    /// How many frames came well after they should have.
+    pub hitch_count: u64,
+    /// The worst 100 of those, longest first.
+    pub hitches: Vec<Hitch>,
+    /// The game's checksum after the last frame, if it has one.
+    pub checksum: Option<u64>,
+    /// The game's own fields.
+    pub game: Fields,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    frames: u64,
+    ticks: u64,
+    seed: u64,
+    state: String,
+    elapsed_ns: u128,
+    gained_ns: i128,
+    simulated_ns: u128,
+    pending_ns: i128,
+    paused_ns: u128,
+    dropped_ns: u128,
+    fps: Option<f64>,
+    frame_ms: Option<FrameMs>,
+    steps_per_frame: &'a BTreeMap<u64, u64>,
+    hitch_count: u64,
+    hitches: Vec<HitchJson>,
+    checksum: Option<String>,
+    game: &'a BTreeMap<String, serde_json::Value>,
+}
+
+#[derive(Serialize)]
+struct FrameMs {
+    min: f64,
+    mean: f64,
+    p50: f64,
+    p99: f64,
+    max: f64,
+}
+
+#[derive(Serialize)]
+struct HitchJson {
+    frame: u64,
+    ms: f64,
+    cause: &'static str,
+}
+
+impl Report {
+    /// Frames over elapsed time, unless none has elapsed.
+    pub fn fps(&self) -> Option<f64> {
+        let elapsed = self.ledger.elapsed;
+        (!elapsed.is_zero()).then(|| self.frames as f64 / elapsed.as_secs_f64())
+    }
+
+    /// The report as one JSON object.
+    pub fn to_json(&self) -> String {
+        let ms = |time: Duration| time.as_nanos() as f64 / 1e6;
+        let hitch = |hitch: &Hitch| HitchJson {
+            frame: hitch.frame,
+            ms: ms(hitch.length),
+            cause: hitch.cause.name(),
+        };
+        let json = Json {
+            frames: self.frames,
+            ticks: self.ticks,
+            seed: self.seed,
+            state: self.state.to_string(),
+            elapsed_ns: self.ledger.elapsed.as_nanos(),
+            gained_ns: self.ledger.gained_ns,
+            simulated_ns: self.ledger.simulated.as_nanos(),
+            pending_ns: self.ledger.pending_ns,
+            paused_ns: self.ledger.paused.as_nanos(),
+            dropped_ns: self.ledger.dropped.as_nanos(),
+            fps: self.fps(),
+            frame_ms: self.frame_times.map(|times| FrameMs {
+                min: ms(times.min),
+                mean: ms(times.mean),
+                p50: ms(times.p50),
+                p99: ms(times.p99),
+                max: ms(times.max),
+            }),
+            steps_per_frame: &self.steps_per_frame,
+            hitch_count: self.hitch_count,
+            hitches: self.hitches.iter().map(hitch).collect(),
+            checksum: self.checksum.map(|checksum| format!("{checksum:016x}")),
+            game: &self.game.0,
+        };
+        serde_json::to_string_pretty(&json).expect("a report is plain data")
+    }
+}

@@ -1,0 +1,123 @@
+//! Pause, speed and stop, for a live run and a replay alike.
+
+use evenstep_input::Action;
+use evenstep_loop::{Command, Loop, PauseReason, State};
+use evenstep_time::{Rate, Speed};
+
+use crate::game::{FrameCap, Request};
+
+/// When the window pauses the game.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct AutoPause {
+    pub(crate) when_hidden: bool,
+    pub(crate) when_unfocused: bool,
+}
+
+/// The run's loop, and all that commands it: the game, handles, the window and the script. In a live
+/// run the loop hands out ticks, and in a replay it moves the playhead.
+pub(crate) struct Transport {
+    pub(super) game_loop: Loop,
+    pub(super) eco: bool,
+    auto_pause: AutoPause,
+    display_rate: Rate,
+    follows_display: bool,
+    is_hidden: bool,
+    was_hidden: bool,
+}
+
+impl Transport {
+    /// Takes an idle loop, and starts it.
+    pub(super) fn new(game_loop: Loop, cap: FrameCap, eco: bool, auto_pause: AutoPause) -> Self {
+        let mut transport = Self {
+            game_loop,
+            eco,
+            auto_pause,
+            display_rate: Rate::HZ_60,
+            follows_display: false,
+            is_hidden: false,
+            was_hidden: false,
+        };
+        transport.request(Request::FrameCap(cap));
+        transport.apply(Command::Start);
+        transport
+    }
+
+    pub(super) fn request(&mut self, request: Request) {
+        match request {
+            Request::Pause => self.set_paused(PauseReason::User, true),
+            Request::Resume => self.set_paused(PauseReason::User, false),
+            Request::TogglePause => {
+                let is_paused = self.game_loop.is_paused_for(PauseReason::User);
+                self.set_paused(PauseReason::User, !is_paused);
+            }
+            Request::Step => self.apply(Command::Step),
+            Request::Stop => self.apply(Command::Stop),
+            Request::Speed(speed) => self.apply(Command::SetSpeed(speed)),
+            Request::TickRate(rate) => self.apply(Command::SetTickRate(rate)),
+            Request::FrameCap(cap) => {
+                self.follows_display = cap == FrameCap::Display;
+                self.apply(Command::SetFrameCap(cap.rate(self.display_rate)));
+            }
+        }
+    }
+
+    /// Pauses, resumes or stops, as the window's state or a script's line calls for.
+    pub(super) fn act(&mut self, action: Action) {
+        let AutoPause { when_hidden, when_unfocused } = self.auto_pause;
+        match action {
+            Action::Hide | Action::Show => {
+                self.is_hidden = action == Action::Hide;
+                self.was_hidden |= self.is_hidden;
+                self.set_paused(PauseReason::Hidden, self.is_hidden && when_hidden);
+            }
+            Action::Blur => self.set_paused(PauseReason::Unfocused, when_unfocused),
+            Action::Focus => self.set_paused(PauseReason::Unfocused, false),
+            Action::Quit => self.request(Request::Stop),
+            _ => {}
+        }
+    }
+
+    /// Whether the window has been hidden at any time since the last frame began.
+    pub(super) fn was_hidden(&self) -> bool {
+        self.was_hidden
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.was_hidden = self.is_hidden;
+    }
+
+    /// Whether the transport lets no time pass: it is paused, or at speed 0.
+    pub(crate) fn is_halted(&self) -> bool {
+        self.game_loop.state() == State::Paused || self.game_loop.speed() == Speed::ZERO
+    }
+
+    /// Applies the commands that handles have sent, and returns whether there were any.
+    pub(crate) fn apply_commands(&mut self) -> bool {
+        self.game_loop.apply_commands()
+    }
+
+    /// Has `wake` called, on the sender's thread, when a handle sends a command.
+    pub(crate) fn set_waker(&mut self, wake: impl Fn() + Send + Sync + 'static) {
+        self.game_loop.set_waker(wake);
+    }
+
+    /// The frame cap follows this rate, unless the game, a handle or a flag chose another.
+    #[cfg(any(display, test))]
+    pub(crate) fn set_display_rate(&mut self, rate: Rate) {
+        // If the cap is no longer the display's rate, a handle has set it.
+        self.follows_display &= self.game_loop.frame_cap() == Some(self.display_rate);
+        self.display_rate = rate;
+        if self.follows_display {
+            self.apply(Command::SetFrameCap(Some(rate)));
+        }
+    }
+
+    fn set_paused(&mut self, reason: PauseReason, paused: bool) {
+        self.apply(if paused { Command::Pause(reason) } else { Command::Resume(reason) });
+    }
+
+    fn apply(&mut self, command: Command) {
+        // The loop refuses a command only if it is already in that state, or has stopped.
+        self.game_loop.apply(command).ok();
+    }
+}

@@ -1,0 +1,75 @@
+//! The only caller of the game.
+
+use evenstep_input::Input;
+use evenstep_loop::Step;
+use evenstep_render::Canvas;
+use evenstep_time::FrameStats;
+use tracing::trace_span;
+
+use crate::TARGET;
+use crate::game::{
+    Checksum, Control, Fields, Frame, Game, Position, Status, Tick, Update, UpdateTiming,
+    WindowSettings,
+};
+
+/// A game, where it is on its timeline, and what it has asked for.
+pub(crate) struct Sim {
+    game: Box<dyn Game>,
+    position: Position,
+    pub(crate) control: Control,
+}
+
+impl Sim {
+    pub(crate) fn new(game: Box<dyn Game>, window: WindowSettings) -> Self {
+        Self { game, position: Position::default(), control: Control::new(window) }
+    }
+
+    pub(crate) fn tick(&mut self, step: Step, input: &Input) {
+        let _span = trace_span!(target: TARGET, "tick", number = step.number()).entered();
+        // Counted first, so that the report includes a tick that panics.
+        self.position.advance(step);
+        self.game.tick(&mut Tick { step, input, control: &mut self.control });
+    }
+
+    pub(crate) fn update(&mut self, timing: UpdateTiming, input: &Input) {
+        let ticks = self.ticks();
+        self.game.update(&mut Update { timing, ticks, input, control: &mut self.control });
+    }
+
+    /// Sets how far into the last tick the game is drawn.
+    pub(crate) fn set_alpha(&mut self, alpha: f32) {
+        self.position.set_alpha(alpha);
+    }
+
+    pub(crate) fn draw(&self, canvas: &mut Canvas, status: &Status, stats: &FrameStats) {
+        let frame = Frame { position: &self.position, status, stats, size: canvas.size() };
+        self.game.draw(canvas, &frame);
+    }
+
+    /// `None` if the game has no checksum.
+    pub(crate) fn checksum(&self) -> Option<u64> {
+        let mut sum = Checksum::new();
+        self.game.checksum(&mut sum);
+        sum.finish_if_used()
+    }
+
+    /// The game's own part of the report.
+    pub(crate) fn fields(&self) -> Fields {
+        let mut fields = Fields::default();
+        self.game.report(&mut fields);
+        fields
+    }
+
+    /// How many ticks have run.
+    pub(crate) fn ticks(&self) -> u64 {
+        self.position.ticks()
+    }
+
+    pub(crate) fn game(&self) -> &dyn Game {
+        &*self.game
+    }
+
+    pub(crate) fn game_mut(&mut self) -> &mut dyn Game {
+        &mut *self.game
+    }
+}

@@ -1,0 +1,307 @@
+//! A timeline that a recording has decided.
+//!
+//! The transport's loop moves a playhead through the recording, so pause, speed and single steps
+//! work as they do in a live run. The game sees only what was recorded.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use evenstep_loop::{Loop, LoopBuilder, State};
+use evenstep_time::{Speed, Timestamp};
+
+use super::Source;
+use super::sampling::{Sample, sample};
+use crate::format::recording::{Reader, RecordedFrame};
+use crate::game::{Error, LoopSettings, Status};
+use crate::timeline::Entry;
+
+/// How the host's frames relate to the recorded ones.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Playback {
+    /// They are the same, stalls included. At any speed but 1 they are resampled.
+    AsRecorded,
+    /// The host has its own rate, and each of its frames plays up to that instant.
+    Resampled,
+}
+
+impl Playback {
+    /// The loop that moves the playhead. Each of its steps is a stretch of the recording.
+    pub(crate) fn game_loop(self) -> LoopBuilder {
+        let clamp = match self {
+            // As in a live run, so that neither a stall nor fast-forward can freeze the window.
+            Self::AsRecorded => Duration::from_millis(250),
+            // An export loses no time, even at the lowest frame rate.
+            Self::Resampled => Duration::from_secs(3600),
+        };
+        Loop::builder().capped_step(clamp).clamp(clamp).smoothing(false)
+    }
+}
+
+/// Ticks and updates from a recording.
+pub(crate) struct Replay {
+    /// The recording's name, for errors.
+    path: PathBuf,
+    reader: Reader,
+    playback: Playback,
+    /// The frame that the playhead is in, and how far into it. Before the first, this is empty.
+    frame: RecordedFrame,
+    playhead: Duration,
+    cursor: Cursor,
+    /// How many of that frame's ticks have run, and the game time that they cover.
+    ticks_run: u32,
+    tick_spans: Duration,
+    target: Target,
+    /// The host's last timestamp, and the sum of the time that the loop has been given.
+    last_timestamp: Option<Duration>,
+    loop_time: Duration,
+    /// The status at the end of the last whole frame.
+    recorded: Status,
+    /// The same, with the playhead's alpha and the transport's pause.
+    status: Status,
+}
+
+/// How far the recorded frame has got.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cursor {
+    /// It is over, and the next has not been read.
+    Ended,
+    NotStarted,
+    Started,
+    AfterUpdate,
+    /// The run is over.
+    Finished,
+}
+
+/// What to play before asking the loop for more.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Target {
+    Nothing,
+    /// All that lies before the playhead.
+    Playhead,
+    /// The rest of the recorded frame.
+    FrameEnd,
+    /// All up to the next tick, and that tick: a single step.
+    NextTick,
+}
+
+/// What is due of the recorded frame.
+#[derive(Clone, Copy)]
+enum Due {
+    Tick,
+    /// Its update, and then its end.
+    End,
+}
+
+impl Replay {
+    pub(crate) fn new(
+        path: PathBuf,
+        reader: Reader,
+        settings: LoopSettings,
+        playback: Playback,
+    ) -> Self {
+        let status = Status::initial(settings);
+        Self {
+            path,
+            reader,
+            playback,
+            frame: RecordedFrame::empty(status),
+            playhead: Duration::ZERO,
+            cursor: Cursor::Ended,
+            ticks_run: 0,
+            tick_spans: Duration::ZERO,
+            target: Target::Nothing,
+            last_timestamp: None,
+            loop_time: Duration::ZERO,
+            recorded: status,
+            status,
+        }
+    }
+
+    /// Whether each frame of the host's is one frame of the recording.
+    fn is_frame_for_frame(&self, game_loop: &Loop) -> bool {
+        self.playback == Playback::AsRecorded
+            && game_loop.state() == State::Running
+            && game_loop.speed() == Speed::NORMAL
+    }
+
+    /// Where the playhead is, unless it is past the frame's end.
+    fn sample(&self) -> Option<Sample> {
+        let length = self.frame.start.length;
+        (self.playhead < length).then(|| match self.playhead {
+            Duration::ZERO => Sample { ticks: 0, alpha: self.recorded.alpha },
+            _ => sample(&self.frame, self.recorded.alpha, self.playhead.div_duration_f64(length)),
+        })
+    }
+
+    /// What the target needs next, as far as the loop's state allows.
+    fn due(&self, state: State) -> Option<Due> {
+        let (ticks, reaches_end) = match self.target {
+            Target::Nothing => return None,
+            Target::Playhead => {
+                self.sample().map_or((self.frame.ticks, true), |at| (at.ticks, false))
+            }
+            Target::FrameEnd | Target::NextTick => (self.frame.ticks, true),
+        };
+        let may_play =
+            state == State::Running || (state.is_active() && self.target == Target::NextTick);
+        if self.ticks_run < ticks && may_play {
+            return Some(Due::Tick);
+        }
+        // As in a live run, a stop drops the frame's other ticks, and its update still runs.
+        let ticks_are_done = self.ticks_run == self.frame.ticks || state == State::Stopped;
+        let may_end = may_play || self.cursor == Cursor::Started;
+        (reaches_end && ticks_are_done && may_end).then_some(Due::End)
+    }
+
+    /// Takes the loop's next step as the target. Returns false if it has no more in this frame.
+    fn take_step(&mut self, game_loop: &mut Loop, now: Duration) -> bool {
+        let Some(step) = game_loop.next_tick(now) else { return false };
+        if game_loop.state() == State::Paused {
+            self.target = Target::NextTick;
+        } else {
+            self.target = Target::Playhead;
+            self.playhead = self.playhead.saturating_add(step.span());
+        }
+        true
+    }
+
+    fn tick(&mut self) -> Result<Option<Entry<'_>>, Error> {
+        self.ticks_run += 1;
+        if self.target == Target::NextTick {
+            let is_last = self.ticks_run == self.frame.ticks;
+            self.target = if is_last { Target::FrameEnd } else { Target::Nothing };
+            let tick_time = self.frame.start.length * self.ticks_run / self.frame.ticks;
+            self.playhead = self.playhead.max(tick_time);
+        }
+        let tick = self.reader.next_tick().map_err(|cause| Error::file(&self.path, cause))?;
+        if let Some(Entry::Tick { step, .. }) = tick {
+            self.tick_spans += step.span();
+        }
+        Ok(tick)
+    }
+
+    fn close_frame(&mut self) {
+        let is_whole = self.ticks_run == self.frame.ticks;
+        let mut status = self.frame.status;
+        if !is_whole {
+            // The ticks that did not run count as dropped, as they do when a live run stops.
+            let simulated = self.recorded.ledger.simulated.saturating_add(self.tick_spans);
+            let not_run = status.ledger.simulated.saturating_sub(simulated);
+            status.ledger.simulated -= not_run;
+            status.ledger.dropped = status.ledger.dropped.saturating_add(not_run);
+        }
+        self.recorded = status;
+        self.status = status;
+        self.playhead = self.playhead.saturating_sub(self.frame.start.length);
+        self.cursor = if is_whole { Cursor::Ended } else { Cursor::Finished };
+    }
+
+    fn end_frame(&mut self) -> Entry<'_> {
+        let expected = self.frame.checksum.filter(|_| self.ticks_run == self.frame.ticks);
+        self.close_frame();
+        if self.target == Target::FrameEnd {
+            self.target = Target::Nothing;
+        }
+        Entry::FrameEnd { status: &self.recorded, expected }
+    }
+
+    /// Reads the next frame. Returns false at the end of the recording.
+    fn read_frame(&mut self) -> Result<bool, Error> {
+        let frame = self.reader.next_frame().map_err(|cause| Error::file(&self.path, cause))?;
+        let Some(frame) = frame else {
+            self.cursor = Cursor::Finished;
+            self.recorded = self.reader.ending().map_or(self.recorded, |ending| ending.status);
+            self.status = self.recorded;
+            return Ok(false);
+        };
+        self.frame = frame;
+        self.cursor = Cursor::NotStarted;
+        self.ticks_run = 0;
+        self.tick_spans = Duration::ZERO;
+        Ok(true)
+    }
+
+    /// Ends the host's frame, and moves the drawing to the playhead.
+    fn end_host_frame(&mut self, game_loop: &mut Loop) {
+        game_loop.end_frame();
+        let sample = self.sample().filter(|_| self.target == Target::Playhead);
+        // A single step can have run a tick that the playhead has not reached yet.
+        if let Some(at) = sample.filter(|at| at.ticks >= self.ticks_run) {
+            self.status.alpha = at.alpha;
+        }
+        self.show_pause(game_loop);
+    }
+
+    fn show_pause(&mut self, game_loop: &Loop) {
+        self.status.settings.paused =
+            self.recorded.settings.paused || LoopSettings::of(game_loop).paused;
+    }
+}
+
+impl Source for Replay {
+    fn begin_frame(&mut self, game_loop: &mut Loop, at: Timestamp, _hidden: bool) -> bool {
+        game_loop.apply_commands();
+        let interval = self.last_timestamp.map(|last| at.time().saturating_sub(last));
+        self.last_timestamp = Some(at.time());
+        self.target = Target::Nothing;
+        match interval {
+            // The recorded length is the frame's length, so the loop has nothing to count or clamp.
+            Some(_) if self.is_frame_for_frame(game_loop) => self.target = Target::FrameEnd,
+            Some(interval) => self.loop_time += interval,
+            None => {}
+        }
+        game_loop.begin_frame(Timestamp::exact(self.loop_time))
+    }
+
+    fn next(&mut self, game_loop: &mut Loop, now: Duration) -> Result<Option<Entry<'_>>, Error> {
+        if self.cursor == Cursor::Ended && !self.read_frame()? {
+            return Ok(Some(Entry::End(self.reader.ending())));
+        }
+        match self.cursor {
+            Cursor::Finished => return Ok(None),
+            Cursor::AfterUpdate => return Ok(Some(self.end_frame())),
+            _ => game_loop.apply_commands(),
+        };
+        let due = loop {
+            if let Some(due) = self.due(game_loop.state()) {
+                break due;
+            }
+            if !self.take_step(game_loop, now) {
+                self.end_host_frame(game_loop);
+                return Ok(None);
+            }
+        };
+        Ok(match (self.cursor, due, self.frame.update) {
+            (Cursor::NotStarted, ..) => {
+                self.cursor = Cursor::Started;
+                Some(Entry::FrameStart(self.frame.start))
+            }
+            (_, Due::Tick, _) => self.tick()?,
+            (_, Due::End, Some(timing)) => {
+                self.cursor = Cursor::AfterUpdate;
+                Some(Entry::Update { timing, input: self.reader.update_input() })
+            }
+            (_, Due::End, None) => Some(self.end_frame()),
+        })
+    }
+
+    fn finish(&mut self, game_loop: &Loop) {
+        if matches!(self.cursor, Cursor::Started | Cursor::AfterUpdate) {
+            self.close_frame();
+        }
+        self.show_pause(game_loop);
+    }
+
+    fn status(&self) -> &Status {
+        &self.status
+    }
+
+    fn is_live(&self) -> bool {
+        false
+    }
+
+    fn frame_length(&self, game_loop: &Loop) -> Option<Duration> {
+        let rest = self.frame.start.length.saturating_sub(self.playhead);
+        self.is_frame_for_frame(game_loop).then_some(rest)
+    }
+}
