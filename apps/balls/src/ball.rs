@@ -10,7 +10,7 @@ const MAX_SPEED: f32 = 150.0;
 const TRAIL_CIRCLES: u8 = 15;
 const TRAIL_SECONDS: f32 = 0.25;
 /// The opacity of the highlight, and of the trail where it meets the ball.
-const FAINT: f32 = 0.3;
+const FAINT_OPACITY: f32 = 0.3;
 
 /// A ball flies straight through mirror images of the scene, and is folded back into the real one
 /// when drawn. So a bounce is exact at any step length, and the trail needs no history.
@@ -24,16 +24,16 @@ pub(crate) struct Ball {
 }
 
 impl Ball {
-    pub(crate) fn at_centre(index: usize, rng: &mut Rng) -> Self {
+    pub(crate) fn at_center(index: usize, rng: &mut Rng) -> Self {
         let radius = rng.range(15.0..35.0);
         let velocity = vec2(rng.range(-MAX_SPEED..MAX_SPEED), rng.range(-MAX_SPEED..MAX_SPEED));
         let color = Color::hex(COLORS[index % COLORS.len()]);
         Self { unfolded: SCENE.center() - radius, velocity, radius, age: 0.0, color }
     }
 
-    pub(crate) fn anywhere(index: usize, rng: &mut Rng) -> Self {
-        let ball = Self::at_centre(index, rng);
-        Self { unfolded: ball.room() * vec2(rng.fraction(), rng.fraction()), ..ball }
+    pub(crate) fn at_random(index: usize, rng: &mut Rng) -> Self {
+        let ball = Self::at_center(index, rng);
+        Self { unfolded: ball.travel_range() * vec2(rng.fraction(), rng.fraction()), ..ball }
     }
 
     pub(crate) fn advance(&mut self, dt: f32) {
@@ -42,31 +42,32 @@ impl Ball {
     }
 
     /// Where its centre was some seconds ago.
-    pub(crate) fn centre(&self, ago: f32) -> Vec2 {
-        let folded = self.room() - (self.unfolded_after(-ago) - self.room()).abs();
+    pub(crate) fn center(&self, seconds_ago: f32) -> Vec2 {
+        let folded =
+            self.travel_range() - (self.unfolded_after(-seconds_ago) - self.travel_range()).abs();
         folded + self.radius
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas) {
         for index in 1..=TRAIL_CIRCLES {
-            let share = f32::from(index) / f32::from(TRAIL_CIRCLES);
-            let ago =
+            let fraction = f32::from(index) / f32::from(TRAIL_CIRCLES);
+            let seconds_ago =
                 TRAIL_SECONDS * f32::from(TRAIL_CIRCLES + 1 - index) / f32::from(TRAIL_CIRCLES);
-            let color = self.color.with_alpha(FAINT * share);
-            canvas.circle(self.centre(ago.min(self.age)), self.radius * share, color);
+            let color = self.color.with_alpha(FAINT_OPACITY * fraction);
+            canvas.circle(self.center(seconds_ago.min(self.age)), self.radius * fraction, color);
         }
-        let (centre, highlight) = (self.centre(0.0), 0.3 * self.radius);
-        canvas.circle(centre, self.radius, self.color);
-        canvas.circle(centre - highlight, highlight, Color::WHITE.with_alpha(FAINT));
+        let (center, highlight) = (self.center(0.0), 0.3 * self.radius);
+        canvas.circle(center, self.radius, self.color);
+        canvas.circle(center - highlight, highlight, Color::WHITE.with_alpha(FAINT_OPACITY));
     }
 
     /// How far it can travel between the walls.
-    fn room(&self) -> Vec2 {
+    fn travel_range(&self) -> Vec2 {
         SCENE.size() - 2.0 * self.radius
     }
 
     fn unfolded_after(&self, seconds: f32) -> Vec2 {
-        (self.unfolded + self.velocity * seconds).rem_euclid(2.0 * self.room())
+        (self.unfolded + self.velocity * seconds).rem_euclid(2.0 * self.travel_range())
     }
 }
 

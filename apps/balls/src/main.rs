@@ -11,7 +11,7 @@ use ball::Ball;
 
 const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
 /// The controls lie under the scene.
-const STRIP: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
+const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
 const BACKGROUND: Color = Color::hex(0x0a0a1a);
 const GRID_SPACING: usize = 50;
 
@@ -30,7 +30,7 @@ struct Balls {
 impl Balls {
     fn new(setup: &Setup) -> Self {
         let mut rng = setup.rng();
-        let balls = (0..setup.get(&COUNT)).map(|index| Ball::anywhere(index, &mut rng)).collect();
+        let balls = (0..setup.get(&COUNT)).map(|index| Ball::at_random(index, &mut rng)).collect();
         let button = |x, label| Button::new(Rect::new(x, 512.0, 124.0, 36.0), label);
         let red = Theme::new().with_accent(Color::hex(0xe94560));
         Self {
@@ -64,7 +64,7 @@ impl Game for Balls {
             self.balls.clear();
         }
         let count = (self.balls.len() + self.add.presses() as usize).min(MAX_BALLS);
-        let added = (self.balls.len()..count).map(|index| Ball::at_centre(index, &mut self.rng));
+        let added = (self.balls.len()..count).map(|index| Ball::at_center(index, &mut self.rng));
         self.balls.extend(added);
         self.add.set_enabled(count < MAX_BALLS);
     }
@@ -91,7 +91,7 @@ impl Game for Balls {
             TextStyle::new(14.0, Color::WHITE).with_line_height(1.45),
         );
 
-        canvas.rect(STRIP, Color::hex(0x14142c));
+        canvas.rect(TOOLBAR, Color::hex(0x14142c));
         for button in [&self.pause, &self.add, &self.clear] {
             button.draw(canvas);
         }
@@ -107,7 +107,7 @@ impl Game for Balls {
 }
 
 fn app() -> App {
-    App::new("Balls", STRIP.right() as u32, STRIP.bottom() as u32)
+    App::new("Balls", TOOLBAR.right() as u32, TOOLBAR.bottom() as u32)
         .with_variable_step()
         .with_flag(COUNT)
         .with_version(env!("CARGO_PKG_VERSION"))

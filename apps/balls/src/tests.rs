@@ -11,9 +11,9 @@ fn start(options: Options) -> TestRun<Balls> {
 fn balls_stay_inside_and_take_the_same_path_at_any_frame_rate() {
     let after_20_s = |fps: u32| {
         let mut run = start(Options::new().with_fps(fps));
-        let is_out = |ball: &Ball| !SCENE.inset(ball.radius - 0.01).contains(ball.centre(0.0));
+        let is_out = |ball: &Ball| !SCENE.inset(ball.radius - 0.01).contains(ball.center(0.0));
         assert!(!run.run_until(Duration::from_secs(20), |game| game.balls.iter().any(is_out)));
-        run.game().balls.iter().map(|ball| ball.centre(0.0)).collect::<Vec<_>>()
+        run.game().balls.iter().map(|ball| ball.center(0.0)).collect::<Vec<_>>()
     };
     let (slow, fast) = (after_20_s(15), after_20_s(240));
     assert_eq!(slow.len(), 5);
@@ -24,9 +24,9 @@ fn balls_stay_inside_and_take_the_same_path_at_any_frame_rate() {
 fn the_trail_lies_where_the_ball_was_even_across_a_bounce() {
     let mut run = start(Options::new());
     for _ in 0..80 {
-        let before = run.game().balls[0].centre(0.0);
+        let before = run.game().balls[0].center(0.0);
         run.run_frames(15);
-        assert!(run.game().balls[0].centre(0.25).distance(before) < 0.01);
+        assert!(run.game().balls[0].center(0.25).distance(before) < 0.01);
     }
 }
 
@@ -36,7 +36,7 @@ fn the_buttons_work_while_paused() {
     let [pause, add] = [&run.game().pause, &run.game().add].map(|button| button.rect().center());
     run.click(pause).run_frames(2).click(add).tap(Key::KeyN).run_frames(30);
     assert_eq!((run.report().state, run.report().game.number("balls")), (State::Paused, Some(7.0)));
-    assert!(run.game().balls[6].centre(0.0).distance(SCENE.center()) < 0.01);
+    assert!(run.game().balls[6].center(0.0).distance(SCENE.center()) < 0.01);
 
     run.tap(Key::KeyC).run_frames(1);
     assert!(run.game().balls.is_empty());
@@ -54,8 +54,8 @@ fn the_count_has_a_limit() {
 #[test]
 fn a_ball_is_drawn_where_it_is() {
     let mut run = start(Options::new().with_flag(&COUNT, 0));
-    let centre = run.tap(Key::KeyN).run_frames(30).game().balls[0].centre(0.0) + 4.0;
-    let pixel = run.screenshot().pixel(centre.x as u32, centre.y as u32).unwrap();
+    let center = run.tap(Key::KeyN).run_frames(30).game().balls[0].center(0.0) + 4.0;
+    let pixel = run.screenshot().pixel(center.x as u32, center.y as u32).unwrap();
     assert_eq!(pixel.to_rgba(), [0xe9, 0x45, 0x60, 0xff]);
 }
 

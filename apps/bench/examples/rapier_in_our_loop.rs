@@ -12,7 +12,7 @@ const TICKS: u64 = 120;
 /// In metres, from the pivot to the middle of the bar.
 const ARM: f32 = 1.0;
 
-/// A bar on a hinge, let go from level.
+/// A bar on a hinge, released from horizontal.
 struct Pendulum {
     world: PhysicsWorld,
     bar: RigidBodyHandle,

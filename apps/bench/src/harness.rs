@@ -21,13 +21,13 @@ pub(crate) type Contender<'a> = (&'static str, Box<dyn FnMut() -> f64 + 'a>);
 pub(crate) struct Bench {
     long: bool,
     only: Vec<String>,
-    offered: Vec<String>,
+    known_scenes: Vec<String>,
     rows: Vec<Row>,
 }
 
 impl Bench {
     pub(crate) fn new(long: bool, only: Vec<String>) -> Self {
-        Self { long, only, offered: Vec::new(), rows: Vec::new() }
+        Self { long, only, known_scenes: Vec::new(), rows: Vec::new() }
     }
 
     /// Whether the suite may take more than its usual 50 s.
@@ -37,11 +37,11 @@ impl Bench {
 
     /// Whether this scene is to be run. A suite asks about each of its scenes.
     pub(crate) fn wants(&mut self, scene: &str) -> bool {
-        self.offered.push(scene.to_owned());
+        self.known_scenes.push(scene.to_owned());
         self.only.is_empty() || self.only.iter().any(|name| name == scene)
     }
 
-    /// The same for a scene that there is no time for, unless it is named or the run is long.
+    /// As `wants`, for a slow scene: it runs only if it is named, or the run is long.
     pub(crate) fn wants_slow(&mut self, scene: &str) -> bool {
         self.wants(scene) && (self.long || !self.only.is_empty())
     }
@@ -73,8 +73,10 @@ impl Bench {
 
     /// The rows, or an error if a scene was asked for that the suite does not have.
     pub(crate) fn finish(self) -> Result<Vec<Row>, String> {
-        match self.only.iter().find(|name| !self.offered.contains(name)) {
-            Some(name) => Err(format!("no scene {name:?}; there are {}", self.offered.join(", "))),
+        match self.only.iter().find(|name| !self.known_scenes.contains(name)) {
+            Some(name) => {
+                Err(format!("no scene {name:?}; there are {}", self.known_scenes.join(", ")))
+            }
             None => Ok(self.rows),
         }
     }
@@ -87,9 +89,9 @@ pub(crate) fn time_ms(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64() * 1e3
 }
 
-/// The sample that `share` of the others lie below. Sorts `samples`; NaN if there are none.
-pub(crate) fn quantile(samples: &mut [f64], share: f64) -> f64 {
+/// The sample that `fraction` of the others lie below. Sorts `samples`; NaN if there are none.
+pub(crate) fn quantile(samples: &mut [f64], fraction: f64) -> f64 {
     samples.sort_by(f64::total_cmp);
-    let index = (samples.len().saturating_sub(1) as f64 * share).round() as usize;
+    let index = (samples.len().saturating_sub(1) as f64 * fraction).round() as usize;
     samples.get(index).copied().unwrap_or(f64::NAN)
 }

@@ -16,12 +16,12 @@ pub(crate) fn with_ratios(rows: &[Row]) -> String {
         let [scene, metric, contender, value, ratio] = cells;
         format!("{scene:<18} {metric:<16} {contender:<16} {value:>12} {ratio:>11}\n")
     };
-    let first_like = |row: &Row| {
+    let group_order = |row: &Row| {
         let scene = rows.iter().position(|other| other.scene == row.scene);
         (scene, rows.iter().position(|other| comparable(row, other)))
     };
     let mut grouped: Vec<_> = rows.iter().collect();
-    grouped.sort_by_key(|row| first_like(row));
+    grouped.sort_by_key(|row| group_order(row));
 
     let mut text = line(["scene", "metric", "contender", "value", "x evenstep"]);
     for row in grouped {
@@ -30,7 +30,7 @@ pub(crate) fn with_ratios(rows: &[Row]) -> String {
             .map(|ours| row.value / ours.value)
             .filter(|ratio| ratio.is_finite() && row.contender != OURS)
             .map_or_else(String::new, |ratio| format!("{ratio:.2}"));
-        text += &line([&row.scene, &row.metric, &row.contender, &figure(row.value), &ratio]);
+        text += &line([&row.scene, &row.metric, &row.contender, &format_value(row.value), &ratio]);
     }
     text
 }
@@ -39,7 +39,7 @@ fn comparable(a: &Row, b: &Row) -> bool {
     a.scene == b.scene && a.metric == b.metric
 }
 
-fn figure(value: f64) -> String {
+fn format_value(value: f64) -> String {
     if value != 0.0 && value.abs() < 0.001 { format!("{value:.2e}") } else { format!("{value:.4}") }
 }
 

@@ -1,4 +1,4 @@
-//! A game that panics, hangs or goes astray at the tick that its environment names.
+//! A game that panics, hangs or diverges at the tick that its environment names.
 
 use std::{env, thread};
 
@@ -8,7 +8,7 @@ use evenstep::tracing::info_span;
 const STEP: Flag<u64> = Flag::within("step", 1, 1..=9, "What each tick adds");
 const LOUD: Flag<bool> = Flag::switch("loud", "Say so in the report");
 
-struct Faulty {
+struct FaultyGame {
     step: u64,
     loud: bool,
     total: u64,
@@ -16,16 +16,16 @@ struct Faulty {
     fault: Option<(String, u64)>,
 }
 
-impl Game for Faulty {
+impl Game for FaultyGame {
     fn tick(&mut self, tick: &mut Tick) {
         let _span = info_span!("think", about = "a \"quoted\"\nline").entered();
         self.total += self.step;
         match self.fault.as_ref().filter(|(_, at)| *at == tick.number()).map(|(it, _)| it.as_str())
         {
             Some("panic") => panic!("as asked"),
-            Some("stray") => self.total += 1,
-            Some("say") => println!("here"),
-            Some("dawdle") => {
+            Some("diverge") => self.total += 1,
+            Some("print") => println!("here"),
+            Some("stall") => {
                 println!("here");
                 thread::sleep(Duration::from_secs(1));
             }
@@ -54,7 +54,7 @@ fn fault() -> Option<(String, u64)> {
 
 fn main() -> ExitCode {
     let app = App::new("Faulty \"1\"", 160, 120).with_standard_keys();
-    app.with_flag(STEP).with_flag(LOUD).main(|setup| Faulty {
+    app.with_flag(STEP).with_flag(LOUD).main(|setup| FaultyGame {
         step: setup.get(&STEP),
         loud: setup.get(&LOUD),
         total: 0,

@@ -14,10 +14,10 @@ use particle::Particle;
 
 const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
 /// The controls lie under the scene.
-const STRIP: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
+const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
 const PANEL: Rect = Rect::new(10.0, 10.0, 260.0, 152.0);
 
-/// Five times the slider's reach, and far more than a frame can draw in time.
+/// Five times the slider's maximum, and far more than a frame can draw in time.
 const MAX_PARTICLES: usize = 1_000_000;
 const COUNT: Flag<usize> = Flag::within("count", 200, 0..=MAX_PARTICLES, "How many particles");
 
@@ -47,17 +47,17 @@ impl Fountain {
                 .with_value(setup.get(&COUNT) as f32)
                 .with_keys(Key::ArrowLeft, Key::ArrowRight),
         };
-        fountain.match_count();
+        fountain.sync_count();
         Ok(fountain)
     }
 
-    /// Releases or launches particles until there are as many as the slider says. The pool puts
-    /// new ones in the places of the dead, so a steady count allocates nothing.
-    fn match_count(&mut self) {
+    /// Releases or spawns particles until there are as many as the slider says. The pool reuses the
+    /// slots of dead ones, so a steady count allocates nothing.
+    fn sync_count(&mut self) {
         let count = self.count.value() as usize;
         self.particles.truncate(count);
         for _ in self.particles.len()..count {
-            if self.particles.insert(Particle::launch(&mut self.rng)).is_err() {
+            if self.particles.insert(Particle::spawn(&mut self.rng)).is_err() {
                 break;
             }
         }
@@ -89,7 +89,7 @@ impl Game for Fountain {
             particle.advance(dt);
             particle.is_alive()
         });
-        self.match_count();
+        self.sync_count();
     }
 
     fn update(&mut self, update: &mut Update) {
@@ -100,7 +100,7 @@ impl Game for Fountain {
             None => {}
         }
         if self.count.update(update.input()).is_some() {
-            self.match_count();
+            self.sync_count();
         }
     }
 
@@ -110,7 +110,7 @@ impl Game for Fountain {
             particle.draw(canvas);
         }
         self.draw_panel(canvas, frame);
-        canvas.rect(STRIP, Color::hex(0x14142c));
+        canvas.rect(TOOLBAR, Color::hex(0x14142c));
         self.cap.draw(canvas);
         self.count.draw(canvas);
     }
@@ -125,7 +125,7 @@ impl Game for Fountain {
 }
 
 fn app() -> App {
-    App::new("Particles", STRIP.right() as u32, STRIP.bottom() as u32)
+    App::new("Particles", TOOLBAR.right() as u32, TOOLBAR.bottom() as u32)
         .with_variable_step()
         .with_flag(COUNT)
         .with_version(env!("CARGO_PKG_VERSION"))

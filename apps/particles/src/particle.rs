@@ -22,11 +22,12 @@ pub(crate) struct Particle {
 }
 
 impl Particle {
-    pub(crate) fn launch(rng: &mut Rng) -> Self {
-        let mut within = |limit: f32| vec2(rng.range(-limit..limit), rng.range(-limit..limit));
+    pub(crate) fn spawn(rng: &mut Rng) -> Self {
+        let mut random_vector =
+            |limit: f32| vec2(rng.range(-limit..limit), rng.range(-limit..limit));
         Self {
-            position: SCENE.center() + within(SPREAD),
-            velocity: within(MAX_SPEED),
+            position: SCENE.center() + random_vector(SPREAD),
+            velocity: random_vector(MAX_SPEED),
             radius: rng.range(2.0..6.0),
             color: Color::hsl(rng.range(200.0..260.0), 0.8, 0.6),
             life: 1.0,

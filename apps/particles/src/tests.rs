@@ -9,7 +9,7 @@ fn start(options: Options) -> TestRun<Fountain> {
 }
 
 #[test]
-fn the_dead_are_recycled_and_the_count_holds() {
+fn dead_particles_are_recycled_and_the_count_holds() {
     let mut run = start(Options::new());
     let first = run.game().particles.handle_at(0).unwrap();
     assert!(!run.run_until(10 * SECOND, |game| game.particles.len() != 200));

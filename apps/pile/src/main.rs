@@ -1,7 +1,7 @@
 //! Physics under load: thousands of circles and boxes pour, pile up and fall asleep.
 
-mod look;
-mod scene;
+mod draw;
+mod simulation;
 #[cfg(test)]
 mod tests;
 
@@ -9,35 +9,36 @@ use evenstep::physics::Error;
 use evenstep::prelude::*;
 use evenstep::ui::Theme;
 
-use scene::Scene;
+use simulation::Simulation;
 
 const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
 /// The controls lie under the scene.
-const STRIP: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
+const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
 
 /// Bodies shrink as their number grows. At this many, each is about a pixel wide.
 const MAX_BODIES: usize = 100_000;
 const COUNT: Flag<usize> = Flag::within("count", 5000, 0..=MAX_BODIES, "How many bodies");
 
 struct Pile {
-    scene: Scene,
+    simulation: Simulation,
     count: usize,
     rng: Rng,
     pause: Button,
-    again: Button,
+    restart: Button,
 }
 
 impl Pile {
     fn new(setup: &Setup) -> Result<Self, Error> {
-        let (count, mut rng) = (setup.get(&COUNT), setup.rng());
+        let count = setup.get(&COUNT);
+        let mut rng = setup.rng();
         let red = Theme::new().with_accent(Color::hex(0xe94560));
         let button = |x, label| Button::new(Rect::new(x, 512.0, 140.0, 36.0), label);
         Ok(Self {
-            scene: Scene::new(count, &mut rng)?,
+            simulation: Simulation::new(count, &mut rng)?,
             count,
             rng,
             pause: button(20.0, "Pause").with_key_hint(Key::KeyP).with_theme(red),
-            again: button(172.0, "Pour again").with_key(Key::KeyR),
+            restart: button(172.0, "Pour again").with_key(Key::KeyR),
         })
     }
 }
@@ -46,7 +47,7 @@ impl Game for Pile {
     fn tick(&mut self, tick: &mut Tick) {
         let pointer = tick.input().pointer();
         let click = pointer.pressed_at().filter(|&at| pointer.pressed() && SCENE.contains(at));
-        if let Err(error) = self.scene.advance(tick.dt(), click) {
+        if let Err(error) = self.simulation.advance(tick.dt(), click) {
             tick.control().fail(error);
         }
     }
@@ -57,40 +58,40 @@ impl Game for Pile {
             update.control().toggle_pause();
         }
         self.pause.set_label(if update.is_paused() != toggled { "Resume" } else { "Pause" });
-        if self.again.update(update.input()) {
-            match Scene::new(self.count, &mut self.rng) {
-                Ok(scene) => self.scene = scene,
+        if self.restart.update(update.input()) {
+            match Simulation::new(self.count, &mut self.rng) {
+                Ok(simulation) => self.simulation = simulation,
                 Err(error) => update.control().fail(error),
             }
         }
     }
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        look::draw(&self.scene, canvas, frame.alpha());
+        draw::simulation(&self.simulation, canvas, frame.alpha());
 
-        canvas.rect(STRIP, Color::hex(0x14142c));
+        canvas.rect(TOOLBAR, Color::hex(0x14142c));
         self.pause.draw(canvas);
-        self.again.draw(canvas);
+        self.restart.draw(canvas);
         let style = |color| TextStyle::new(14.0, Color::hex(color)).with_align(Align::Right);
-        let (fps, asleep) = (frame.stats().fps().unwrap_or(0.0), self.scene.world.asleep());
-        let figures = format_args!("Bodies: {}    Asleep: {asleep}    FPS: {fps:.0}", self.count);
-        canvas.text(figures, vec2(780.0, 511.0), style(0xffffff));
+        let (fps, asleep) = (frame.stats().fps().unwrap_or(0.0), self.simulation.world.asleep());
+        let stats = format_args!("Bodies: {}    Asleep: {asleep}    FPS: {fps:.0}", self.count);
+        canvas.text(stats, vec2(780.0, 511.0), style(0xffffff));
         canvas.text("Click to push them away", vec2(780.0, 531.0), style(0x8a8fb5));
     }
 
     fn checksum(&self, sum: &mut Checksum) {
-        sum.add(self.scene.world.checksum()).add(&self.rng);
+        sum.add(self.simulation.world.checksum()).add(&self.rng);
     }
 
     fn report(&self, fields: &mut Fields) {
-        fields.set("bodies", self.scene.grains().count());
-        fields.set("asleep", self.scene.world.asleep());
-        fields.set("escaped", self.scene.escaped());
+        fields.set("bodies", self.simulation.grains().count());
+        fields.set("asleep", self.simulation.world.asleep());
+        fields.set("escaped", self.simulation.escaped());
     }
 }
 
 fn app() -> App {
-    App::new("Pile", STRIP.right() as u32, STRIP.bottom() as u32)
+    App::new("Pile", TOOLBAR.right() as u32, TOOLBAR.bottom() as u32)
         .with_flag(COUNT)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()

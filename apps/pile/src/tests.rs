@@ -7,27 +7,29 @@ fn start(count: usize, options: Options) -> TestRun<Pile> {
 }
 
 fn settle(run: &mut TestRun<Pile>) {
-    let is_asleep = |pile: &Pile| pile.scene.world.asleep() == pile.count;
+    let is_asleep = |pile: &Pile| pile.simulation.world.asleep() == pile.count;
     assert!(run.run_until(Duration::from_secs(40), is_asleep));
     assert_eq!(run.report().game.number("escaped"), Some(0.0));
 }
 
 #[test]
-fn the_pour_comes_to_rest_and_a_click_stirs_it() {
+fn the_pour_comes_to_rest_and_a_click_scatters_it() {
     let mut run = start(1000, Options::new());
     settle(&mut run);
-    let lowest = |pile: &Pile| pile.scene.grains().map(|it| it.position()).find(|it| it.y > 480.0);
+    let lowest =
+        |pile: &Pile| pile.simulation.grains().map(|it| it.position()).find(|it| it.y > 480.0);
     let place = lowest(run.game()).unwrap();
     let brightness = |run: &mut TestRun<Pile>| {
         let pixel = run.screenshot().pixel(place.x as u32, place.y as u32).unwrap();
         pixel.to_rgba()[..3].iter().copied().max().unwrap()
     };
     let dim = brightness(&mut run);
-    run.game_mut().scene.world.set_gravity(vec2(0.0, 421.0)).unwrap();
+    run.game_mut().simulation.world.set_gravity(vec2(0.0, 421.0)).unwrap();
     assert!(brightness(run.run_frames(1)) > dim + 50);
 
-    let near =
-        |pile: &Pile| pile.scene.grains().filter(|it| it.position().distance(place) < 50.0).count();
+    let near = |pile: &Pile| {
+        pile.simulation.grains().filter(|it| it.position().distance(place) < 50.0).count()
+    };
     let before = near(run.game());
     assert!(near(run.click(place).run_frames(10).game()) < before / 2);
     settle(&mut run);
@@ -44,7 +46,7 @@ fn the_same_ticks_give_the_same_checksum_at_any_frame_rate() {
 }
 
 #[test]
-fn every_count_fits_in_the_room() {
+fn every_count_fits_within_the_bounds() {
     for count in [0, 1, 220, 5000, MAX_BODIES] {
         let report = start(count, Options::new()).run_frames(1).report();
         assert_eq!(report.game.number("bodies"), Some(count as f64));

@@ -18,31 +18,32 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Window, WindowId};
 
-type Fallible = Result<(), Box<dyn Error>>;
+type AppResult = Result<(), Box<dyn Error>>;
 
 /// The square's laps of the window, there and back, in a second.
 const LAPS_PER_SECOND: f64 = 0.25;
 
-struct App {
+struct SquareApp {
     clock: RealClock,
     game_loop: Loop,
     stats: FrameStats,
     title_timer: Timer,
-    /// The laps done before and after the last tick.
-    laps: (f64, f64),
+    /// The laps done before the last tick, and after it.
+    previous_laps: f64,
+    laps: f64,
     surface: Option<Surface<Rc<Window>, Rc<Window>>>,
-    outcome: Fallible,
+    result: AppResult,
 }
 
-impl App {
-    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Fallible {
+impl SquareApp {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> AppResult {
         let attributes = Window::default_attributes().with_inner_size(LogicalSize::new(640, 200));
         let window = Rc::new(event_loop.create_window(attributes.with_title("plain-winit"))?);
         self.surface = Some(Surface::new(&Context::new(window.clone())?, window)?);
         Ok(self.game_loop.start()?)
     }
 
-    /// Sleeps in winit, where input can wake it, and leaves only the last stretch to the limiter.
+    /// Sleeps in winit, where input can wake it, and leaves only the end of the wait to the limiter.
     fn pace(&mut self, event_loop: &ActiveEventLoop) {
         self.game_loop.apply_commands();
         let handover = self.game_loop.limiter().handover().unwrap_or_default();
@@ -65,8 +66,8 @@ impl App {
 
     fn simulate(&mut self) {
         while let Some(step) = self.game_loop.next_tick(self.clock.now()) {
-            self.laps =
-                (self.laps.1, self.laps.1 + LAPS_PER_SECOND * step.duration().as_secs_f64());
+            self.previous_laps = self.laps;
+            self.laps += LAPS_PER_SECOND * step.duration().as_secs_f64();
         }
         let frame = self.game_loop.end_frame();
         self.stats.record(frame.length);
@@ -78,7 +79,7 @@ impl App {
         }
     }
 
-    fn draw(&mut self) -> Fallible {
+    fn draw(&mut self) -> AppResult {
         let Some(surface) = &mut self.surface else { return Ok(()) };
         let size = surface.window().inner_size();
         let (Some(width), Some(height)) =
@@ -90,12 +91,12 @@ impl App {
         let mut pixels = surface.buffer_mut()?;
         pixels.fill(0x0a_0a_1a);
 
-        let (before, after) = self.laps;
+        let (before, after) = (self.previous_laps, self.laps);
         let blended = before + (after - before) * f64::from(self.game_loop.moment().alpha());
         let (width, side) = (size.width as usize, size.width.min(size.height) as usize / 5);
         for (laps, top, color) in [(after, side, 0xe9_45_60), (blended, 3 * side, 0x16_c7_9a)] {
-            let across = 1.0 - (2.0 * laps.fract() - 1.0).abs();
-            let left = (across * (width - side) as f64) as usize;
+            let fraction = 1.0 - (2.0 * laps.fract() - 1.0).abs();
+            let left = (fraction * (width - side) as f64) as usize;
             for row in pixels.chunks_exact_mut(width).skip(top).take(side) {
                 row[left..left + side].fill(color);
             }
@@ -103,7 +104,7 @@ impl App {
         Ok(pixels.present()?)
     }
 
-    fn handle(&mut self, event: WindowEvent) -> Fallible {
+    fn handle(&mut self, event: WindowEvent) -> AppResult {
         let game_loop = &mut self.game_loop;
         match event {
             _ if !game_loop.state().is_active() => {}
@@ -135,15 +136,15 @@ impl App {
     }
 
     /// winit's callbacks cannot fail, so an error is kept for `run` to return.
-    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, result: Fallible) {
+    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, result: AppResult) {
         if result.is_err() {
-            self.outcome = result;
+            self.result = result;
             event_loop.exit();
         }
     }
 }
 
-impl ApplicationHandler for App {
+impl ApplicationHandler for SquareApp {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.surface.is_none() {
             let result = self.open_window(event_loop);
@@ -161,24 +162,25 @@ impl ApplicationHandler for App {
     }
 }
 
-fn run() -> Fallible {
+fn run() -> AppResult {
     let event_loop = EventLoop::new()?;
     let mut game_loop = Loop::builder().tick_rate(10).frame_cap(60).build()?;
     // With this, `game_loop.handle()` wakes the window from any thread.
     let proxy = event_loop.create_proxy();
     game_loop.set_waker(move || _ = proxy.send_event(()));
 
-    let mut app = App {
+    let mut app = SquareApp {
         clock: RealClock::new(),
         game_loop,
         stats: FrameStats::new(),
         title_timer: Timer::at_rate(4)?,
-        laps: (0.0, 0.0),
+        previous_laps: 0.0,
+        laps: 0.0,
         surface: None,
-        outcome: Ok(()),
+        result: Ok(()),
     };
     event_loop.run_app(&mut app)?;
-    app.outcome
+    app.result
 }
 
 fn main() -> ExitCode {

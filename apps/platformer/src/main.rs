@@ -1,7 +1,7 @@
 //! A platformer on a fixed step. It ticks 60 times a second at any frame rate, and each frame is
 //! drawn between the last two ticks.
 
-mod looks;
+mod draw;
 #[cfg(test)]
 mod tests;
 
@@ -58,7 +58,7 @@ impl Platformer {
         self.world.body(self.player).expect("the player is never removed")
     }
 
-    fn play(&mut self, input: &Input, dt: f32) -> Result<(), physics::Error> {
+    fn try_tick(&mut self, input: &Input, dt: f32) -> Result<(), physics::Error> {
         let held = |keys: &[Key]| f32::from(keys.iter().any(|&key| input.held(key)));
         let pressed = |keys: &[Key]| keys.iter().any(|&key| input.pressed(key));
 
@@ -66,14 +66,14 @@ impl Platformer {
         if run != 0.0 {
             self.facing = run;
         }
-        let mut fall = self.player().velocity().y;
+        let mut velocity_y = self.player().velocity().y;
         if self.player().on_ground() && pressed(&JUMP) {
-            fall = -JUMP_SPEED;
+            velocity_y = -JUMP_SPEED;
             self.jumps += 1;
         } else if pressed(&DROP) {
             self.world.drop_through(self.player)?;
         }
-        self.world.set_velocity(self.player, vec2(RUN_SPEED * run, fall))?;
+        self.world.set_velocity(self.player, vec2(RUN_SPEED * run, velocity_y))?;
         self.world.step(dt)?;
 
         if input.pressed(Key::KeyR) || self.player().top_left().y > SCENE.bottom() {
@@ -86,16 +86,16 @@ impl Platformer {
 
 impl Game for Platformer {
     fn tick(&mut self, tick: &mut Tick) {
-        if let Err(error) = self.play(tick.input(), tick.dt()) {
+        if let Err(error) = self.try_tick(tick.input(), tick.dt()) {
             tick.control().fail(error);
         }
     }
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        looks::level(canvas);
-        let centre = self.player().position_at(frame.alpha());
-        looks::player(canvas, Rect::from_center(centre, SPAWN.size()), self.facing);
-        looks::hud(canvas, frame);
+        draw::level(canvas);
+        let center = self.player().position_at(frame.alpha());
+        draw::player(canvas, Rect::from_center(center, SPAWN.size()), self.facing);
+        draw::hud(canvas, frame);
     }
 
     fn checksum(&self, sum: &mut Checksum) {
@@ -103,8 +103,8 @@ impl Game for Platformer {
     }
 
     fn report(&self, fields: &mut Fields) {
-        let corner = self.player().top_left();
-        fields.set("x", corner.x).set("y", corner.y);
+        let top_left = self.player().top_left();
+        fields.set("x", top_left.x).set("y", top_left.y);
         fields.set("on_ground", self.player().on_ground()).set("jumps", self.jumps);
     }
 }

@@ -17,7 +17,7 @@ fn landed(options: Options) -> TestRun<Platformer> {
     run
 }
 
-fn corner(run: &TestRun<Platformer>) -> Vec2 {
+fn top_left(run: &TestRun<Platformer>) -> Vec2 {
     run.game().player().top_left()
 }
 
@@ -29,7 +29,7 @@ fn the_tour_reaches_every_platform() {
             let feet = game.player().top_left().y + SPAWN.height();
             game.player().on_ground() && (feet - platform.top()).abs() < 0.1
         };
-        assert!(run.run_until(4 * SECOND, stands_on_it), "{platform:?}, from {}", corner(&run));
+        assert!(run.run_until(4 * SECOND, stands_on_it), "{platform:?}, from {}", top_left(&run));
     }
     assert_eq!(run.report().game.number("jumps"), Some(5.0));
 }
@@ -54,17 +54,17 @@ fn the_tour_has_one_checksum_at_every_frame_rate_and_speed() {
 fn the_player_runs_at_200_and_the_sides_stop_it() {
     let mut run = landed(Options::new());
     run.press(Key::KeyD).press(Key::ArrowRight).run_ticks(60);
-    assert!(corner(&run).abs_diff_eq(vec2(300.0, 410.0), 0.1), "{}", corner(&run));
-    assert!((corner(run.run_ticks(200)).x - 760.0).abs() < 0.1);
+    assert!(top_left(&run).abs_diff_eq(vec2(300.0, 410.0), 0.1), "{}", top_left(&run));
+    assert!((top_left(run.run_ticks(200)).x - 760.0).abs() < 0.1);
     run.release(Key::KeyD).release(Key::ArrowRight).press(Key::KeyA);
-    assert!(corner(run.run_ticks(300)).x.abs() < 0.1);
+    assert!(top_left(run.run_ticks(300)).x.abs() < 0.1);
 }
 
 #[test]
 fn a_jump_rises_144_and_starts_only_from_the_ground() {
     let mut run = landed(Options::new());
     run.tap(Key::KeyW).run_ticks(20).tap(Key::Space).run_ticks(25);
-    assert!((410.0 - corner(&run).y - 144.0).abs() < 4.0, "{}", corner(&run));
+    assert!((410.0 - top_left(&run).y - 144.0).abs() < 4.0, "{}", top_left(&run));
     assert_eq!(run.game().jumps, 1);
 }
 

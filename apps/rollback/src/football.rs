@@ -50,8 +50,9 @@ impl Football {
             let held = |button| buttons & button != 0;
             let body = self.world.body(id).expect("players are never removed");
             let run = RUN_SPEED * (f32::from(held(RIGHT)) - f32::from(held(LEFT)));
-            let fall = if held(JUMP) && body.on_ground() { -JUMP_SPEED } else { body.velocity().y };
-            self.world.set_velocity(id, vec2(run, fall))?;
+            let velocity_y =
+                if held(JUMP) && body.on_ground() { -JUMP_SPEED } else { body.velocity().y };
+            self.world.set_velocity(id, vec2(run, velocity_y))?;
         }
         self.world.step(DT)?;
 

@@ -1,10 +1,10 @@
 //! Rollback networking with GGRS, on the `physics` and `loop` crates alone. Two bots play ten
-//! seconds of football over UDP on loopback. Each guesses the other's input, and winds its world
-//! back when it guessed wrong; both must end on the same checksum.
+//! seconds of football over UDP on loopback. Each predicts the other's input, and rolls its world
+//! back when it was wrong; both must end on the same checksum.
 
 mod football;
-mod link;
 mod peer;
+mod socket;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -14,22 +14,22 @@ use std::rc::Rc;
 
 use evenstep_loop::{Clock, RealClock};
 
-use link::Link;
 use peer::Peer;
+use socket::DelayedSocket;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const MATCH_TICKS: i32 = 600;
 
 fn connect(clock: &Rc<dyn Clock>) -> Result<[Peer; 2]> {
-    let [first, second] = Link::pair(clock)?;
+    let [first, second] = DelayedSocket::pair(clock)?;
     Ok([Peer::new(0, first, MATCH_TICKS)?, Peer::new(1, second, MATCH_TICKS)?])
 }
 
 /// Gives the peers a frame each in turn, and returns the checksums on which they end.
 fn play(peers: &mut [Peer; 2], clock: &dyn Clock) -> Result<[u128; 2]> {
     loop {
-        if let [Some(first), Some(second)] = peers.each_ref().map(Peer::ending) {
+        if let [Some(first), Some(second)] = peers.each_ref().map(Peer::final_state) {
             return Ok([first.checksum(), second.checksum()]);
         }
         peers.iter_mut().try_for_each(|peer| peer.frame(clock))?;
@@ -42,7 +42,7 @@ fn run() -> Result<()> {
     let mut peers = connect(&clock)?;
     let checksums = play(&mut peers, &*clock)?;
     for (player, peer) in peers.iter().enumerate() {
-        let [home, away] = peer.ending().ok_or("the match has not ended")?.score;
+        let [home, away] = peer.final_state().ok_or("the match has not ended")?.score;
         let (rollbacks, checksum) = (peer.timeline.rollbacks, checksums[player]);
         println!("peer {player}: {home}-{away}, {rollbacks} rollbacks, checksum {checksum:032x}");
     }

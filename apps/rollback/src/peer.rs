@@ -1,4 +1,4 @@
-//! One player's side of a match: a loop that says when to tick, and a session that says what to.
+//! One player's side of a match. The loop says when to tick, and the session with which inputs.
 
 use std::time::Duration;
 
@@ -8,32 +8,32 @@ use ggrs::{SessionBuilder, SessionState};
 
 use crate::Result;
 use crate::football::{Football, TICK_RATE, bot};
-use crate::link::Link;
-use crate::timeline::{Timeline, Types};
+use crate::socket::DelayedSocket;
+use crate::timeline::{SessionConfig, Timeline};
 
-/// A peer that is ahead does most of the rolling back, so it runs a little slow until it is level.
+/// A peer that is ahead does most of the rolling back, so it slows until the other catches up.
 const SPEED_WHEN_AHEAD: f64 = 0.98;
-/// GGRS's 2 s would end a match whenever a busy computer held the process up.
-const DISCONNECT_AFTER: Duration = Duration::from_secs(30);
+/// GGRS's default of 2 s would end a match whenever a busy computer stalled the process.
+const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(crate) struct Peer {
     player: usize,
     game_loop: Loop,
-    session: P2PSession<Types>,
+    session: P2PSession<SessionConfig>,
     pub(crate) timeline: Timeline,
     /// The inputs of both players are known, and simulated, up to here.
     confirmed: Frame,
 }
 
 impl Peer {
-    pub(crate) fn new(player: usize, link: Link, last_tick: Frame) -> Result<Self> {
+    pub(crate) fn new(player: usize, socket: DelayedSocket, last_tick: Frame) -> Result<Self> {
         let session = SessionBuilder::new()
             .with_fps(TICK_RATE as usize)?
             .with_desync_detection_mode(DesyncDetection::On { interval: 10 })
-            .with_disconnect_timeout(DISCONNECT_AFTER)
+            .with_disconnect_timeout(DISCONNECT_TIMEOUT)
             .add_player(PlayerType::Local, player)?
-            .add_player(PlayerType::Remote(link.remote), 1 - player)?
-            .start_p2p_session(link)?;
+            .add_player(PlayerType::Remote(socket.remote), 1 - player)?
+            .start_p2p_session(socket)?;
         let mut game_loop = Loop::builder().tick_rate(TICK_RATE).frame_cap(TICK_RATE).build()?;
         game_loop.start()?;
         let timeline = Timeline::new(last_tick)?;
@@ -71,11 +71,11 @@ impl Peer {
             requests => requests?,
         };
         self.confirmed = self.session.confirmed_frame();
-        requests.into_iter().try_for_each(|request| self.timeline.obey(request))
+        requests.into_iter().try_for_each(|request| self.timeline.handle_request(request))
     }
 
     /// The game at the last tick, once no rollback can change it.
-    pub(crate) fn ending(&self) -> Option<&Football> {
-        self.timeline.ending.as_ref().filter(|_| self.confirmed >= self.timeline.last_tick)
+    pub(crate) fn final_state(&self) -> Option<&Football> {
+        self.timeline.final_state.as_ref().filter(|_| self.confirmed >= self.timeline.last_tick)
     }
 }

@@ -9,36 +9,36 @@ use crate::football::{Buttons, Football};
 
 /// The types that a session works with.
 #[derive(Debug)]
-pub(crate) struct Types;
+pub(crate) struct SessionConfig;
 
-impl Config for Types {
+impl Config for SessionConfig {
     type Input = Buttons;
     type InputPredictor = PredictRepeatLast;
     type State = Football;
     type Address = SocketAddr;
 }
 
-/// A game that can be wound back.
+/// A game that can be rolled back.
 pub(crate) struct Timeline {
     pub(crate) game: Football,
     pub(crate) rollbacks: u32,
     /// The tick at which the match ends.
     pub(crate) last_tick: Frame,
     /// The game at that tick, as last simulated. A rollback can still change it.
-    pub(crate) ending: Option<Football>,
+    pub(crate) final_state: Option<Football>,
 }
 
 impl Timeline {
     pub(crate) fn new(last_tick: Frame) -> Result<Self> {
-        Ok(Self { game: Football::new()?, rollbacks: 0, last_tick, ending: None })
+        Ok(Self { game: Football::new()?, rollbacks: 0, last_tick, final_state: None })
     }
 
-    pub(crate) fn obey(&mut self, request: GgrsRequest<Types>) -> Result<()> {
+    pub(crate) fn handle_request(&mut self, request: GgrsRequest<SessionConfig>) -> Result<()> {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
                 cell.save(frame, Some(self.game.clone()), Some(self.game.checksum()));
                 if frame == self.last_tick {
-                    self.ending = Some(self.game.clone());
+                    self.final_state = Some(self.game.clone());
                 }
             }
             GgrsRequest::LoadGameState { cell, .. } => {

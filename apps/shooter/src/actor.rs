@@ -1,4 +1,4 @@
-//! All that flies but the ship: what each kind is, and how it moves.
+//! Everything that flies, except the ship: what each kind is, and how it moves.
 
 use evenstep::physics::{Body, BodyId, Shape};
 use evenstep::prelude::*;
@@ -7,7 +7,7 @@ use evenstep::prelude::*;
 pub(crate) const ROCK: u32 = 1;
 pub(crate) const SHIP: u32 = 1 << 1;
 pub(crate) const BOLT: u32 = 1 << 2;
-pub(crate) const FOE: u32 = 1 << 3;
+pub(crate) const ENEMY: u32 = 1 << 3;
 pub(crate) const ORB: u32 = 1 << 4;
 pub(crate) const GEM: u32 = 1 << 5;
 
@@ -15,7 +15,7 @@ pub(crate) const GEM: u32 = 1 << 5;
 const MAGNET_RANGE: f32 = 36.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum ActorKind {
     /// The ship's shot.
     Bolt,
     /// A turret's shot.
@@ -27,27 +27,27 @@ pub(crate) enum Kind {
 }
 
 pub(crate) struct Actor {
-    pub(crate) kind: Kind,
+    pub(crate) kind: ActorKind,
     pub(crate) body: BodyId,
     /// Seconds since it appeared.
     pub(crate) age: f32,
     /// Seconds until a turret fires.
-    pub(crate) reload: f32,
+    pub(crate) cooldown: f32,
     pub(crate) health: u32,
     /// Falls from 1 to 0 after a hit.
     pub(crate) flash: f32,
 }
 
-impl Kind {
-    /// Every actor is a sensor: it goes where it is sent, and reports what it meets.
+impl ActorKind {
+    /// Every actor is a sensor: nothing blocks it, and it reports what it overlaps.
     pub(crate) fn body(self) -> Body {
-        let (radius, layer, meets) = match self {
-            Self::Bolt => (2.5, BOLT, ROCK | FOE),
+        let (radius, layer, mask) = match self {
+            Self::Bolt => (2.5, BOLT, ROCK | ENEMY),
             Self::Orb => (2.0, ORB, ROCK | SHIP),
-            Self::Drone | Self::Jelly | Self::Turret => (6.0, FOE, SHIP | BOLT),
+            Self::Drone | Self::Jelly | Self::Turret => (6.0, ENEMY, SHIP | BOLT),
             Self::Gem => (7.0, GEM, SHIP),
         };
-        Body::kinematic(Shape::circle(radius)).with_sensor(true).with_layers(layer).with_mask(meets)
+        Body::kinematic(Shape::circle(radius)).with_sensor(true).with_layers(layer).with_mask(mask)
     }
 
     pub(crate) fn health(self) -> u32 {
@@ -79,16 +79,18 @@ impl Kind {
 }
 
 impl Actor {
-    /// The velocity that it wants, given the one that it has and the way to the ship.
+    /// Its next velocity, given the current one and the vector to the ship.
     pub(crate) fn steer(&self, velocity: Vec2, to_ship: Vec2) -> Vec2 {
         // Unlike `f32::cos`, this gives the same bits on every platform.
-        let wave = |radians_a_second: f32| Vec2::from_angle(self.age * radians_a_second).x;
+        let wave = |radians_per_second: f32| Vec2::from_angle(self.age * radians_per_second).x;
         match self.kind {
-            Kind::Drone => vec2(-30.0, 45.0 * wave(3.0)),
-            Kind::Jelly => to_ship.normalize_or_zero() * 12.0 * (1.0 + wave(4.0)),
-            Kind::Gem if to_ship.length() < MAGNET_RANGE => to_ship.normalize_or_zero() * 170.0,
-            Kind::Gem => vec2(0.0, 6.0 * wave(4.0)),
-            Kind::Bolt | Kind::Orb | Kind::Turret => velocity,
+            ActorKind::Drone => vec2(-30.0, 45.0 * wave(3.0)),
+            ActorKind::Jelly => to_ship.normalize_or_zero() * 12.0 * (1.0 + wave(4.0)),
+            ActorKind::Gem if to_ship.length() < MAGNET_RANGE => {
+                to_ship.normalize_or_zero() * 170.0
+            }
+            ActorKind::Gem => vec2(0.0, 6.0 * wave(4.0)),
+            ActorKind::Bolt | ActorKind::Orb | ActorKind::Turret => velocity,
         }
     }
 }

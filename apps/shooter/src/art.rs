@@ -4,38 +4,38 @@ use evenstep::physics::{Corner, Tile, TileGrid};
 use evenstep::prelude::*;
 use evenstep::render::Filter;
 
-use crate::actor::Kind;
+use crate::actor::ActorKind;
 use crate::level::{self, LAP, TILE};
 use crate::{Result, VIEW};
 
-const FRAMES_A_SECOND: f32 = 10.0;
+const FRAMES_PER_SECOND: f32 = 10.0;
 
 /// The frames of an animation, side by side with a space between them.
-pub(crate) struct Sheet {
+pub(crate) struct SpriteSheet {
     image: Image,
     cell: Vec2,
 }
 
-impl Sheet {
+impl SpriteSheet {
     fn new(text: &str) -> Result<Self> {
         // The space after each frame is part of its cell, so the last frame needs one too.
-        let image = Image::from_text(&text.replace('\n', " \n"), ink)?;
+        let image = Image::from_text(&text.replace('\n', " \n"), palette)?;
         let width = text.find([' ', '\n']).ok_or("a sprite has no rows")? + 1;
         Ok(Self { cell: vec2(width as f32, image.height() as f32), image })
     }
 
     /// The frame to show after this many seconds, placed by its centre.
     pub(crate) fn at(&self, seconds: f32) -> Sprite<'_> {
-        let frame = (seconds * FRAMES_A_SECOND) as u32;
-        crisp(&self.image).with_cell(self.cell, frame).with_anchor(Vec2::splat(0.5))
+        let frame = (seconds * FRAMES_PER_SECOND) as u32;
+        pixel_sprite(&self.image).with_cell(self.cell, frame).with_anchor(Vec2::splat(0.5))
     }
 }
 
-pub(crate) fn crisp(image: &Image) -> Sprite<'_> {
+pub(crate) fn pixel_sprite(image: &Image) -> Sprite<'_> {
     Sprite::new(image).with_filter(Filter::Nearest)
 }
 
-fn ink(letter: char) -> Color {
+fn palette(letter: char) -> Color {
     Color::hex(match letter {
         'k' => 0x1a1033,
         's' => 0x6a76a8,
@@ -56,15 +56,15 @@ fn ink(letter: char) -> Color {
 }
 
 pub(crate) struct Art {
-    pub(crate) logo: Sheet,
-    pub(crate) game_over: Sheet,
-    pub(crate) ship: Sheet,
-    /// In the order of `Kind`.
-    actors: [Sheet; 6],
+    pub(crate) logo: SpriteSheet,
+    pub(crate) game_over: SpriteSheet,
+    pub(crate) ship: SpriteSheet,
+    /// In the order of `ActorKind`.
+    actors: [SpriteSheet; 6],
     /// A soft white light, to be tinted.
     pub(crate) glow: Image,
     pub(crate) sky: Image,
-    /// From far to near. Like `rock`, each joins up with itself.
+    /// From far to near. Like `rock`, each tiles seamlessly.
     pub(crate) ridges: [Image; 3],
     pub(crate) rock: Image,
 }
@@ -72,20 +72,20 @@ pub(crate) struct Art {
 impl Art {
     pub(crate) fn new() -> Result<Self> {
         Ok(Self {
-            logo: Sheet::new(include_str!("../art/logo.txt"))?,
-            game_over: Sheet::new(include_str!("../art/game-over.txt"))?,
-            ship: Sheet::new(include_str!("../art/ship.txt"))?,
+            logo: SpriteSheet::new(include_str!("../art/logo.txt"))?,
+            game_over: SpriteSheet::new(include_str!("../art/game-over.txt"))?,
+            ship: SpriteSheet::new(include_str!("../art/ship.txt"))?,
             actors: [
-                Sheet::new(include_str!("../art/bolt.txt"))?,
-                Sheet::new(include_str!("../art/orb.txt"))?,
-                Sheet::new(include_str!("../art/drone.txt"))?,
-                Sheet::new(include_str!("../art/jelly.txt"))?,
-                Sheet::new(include_str!("../art/turret.txt"))?,
-                Sheet::new(include_str!("../art/gem.txt"))?,
+                SpriteSheet::new(include_str!("../art/bolt.txt"))?,
+                SpriteSheet::new(include_str!("../art/orb.txt"))?,
+                SpriteSheet::new(include_str!("../art/drone.txt"))?,
+                SpriteSheet::new(include_str!("../art/jelly.txt"))?,
+                SpriteSheet::new(include_str!("../art/turret.txt"))?,
+                SpriteSheet::new(include_str!("../art/gem.txt"))?,
             ],
             glow: Image::from_fn(64, 64, |x, y| {
-                let nearness = 1.0 - vec2(x as f32, y as f32).distance(Vec2::splat(31.5)) / 32.0;
-                Color::WHITE.with_alpha(nearness.max(0.0) * nearness)
+                let falloff = 1.0 - vec2(x as f32, y as f32).distance(Vec2::splat(31.5)) / 32.0;
+                Color::WHITE.with_alpha(falloff.max(0.0) * falloff)
             })?,
             sky: Image::from_fn(VIEW.x as u32, VIEW.y as u32, sky)?,
             ridges: [
@@ -97,7 +97,7 @@ impl Art {
         })
     }
 
-    pub(crate) fn of(&self, kind: Kind) -> &Sheet {
+    pub(crate) fn sheet(&self, kind: ActorKind) -> &SpriteSheet {
         &self.actors[kind as usize]
     }
 }
@@ -110,8 +110,8 @@ pub(crate) fn noise(x: u32, y: u32) -> f32 {
     .fraction()
 }
 
-/// The colour at `position` along a list, dithered between neighbours.
-fn shade(colors: &[u32], position: f32, x: u32, y: u32) -> Color {
+/// The colour at `position` along a list, with a 2x2 ordered dither between neighbours.
+fn dithered(colors: &[u32], position: f32, x: u32, y: u32) -> Color {
     let dither = [[0.125, 0.625], [0.875, 0.375]][y as usize % 2][x as usize % 2];
     Color::hex(colors[((position + dither) as usize).min(colors.len() - 1)])
 }
@@ -124,22 +124,22 @@ fn sky(x: u32, y: u32) -> Color {
     const SUN: [u32; 5] = [0xfff3c4, 0xffe08f, 0xffbd73, 0xff9470, 0xff6f7d];
     let from_sun = vec2(x as f32, y as f32).distance(vec2(214.0, 96.0));
     if from_sun < 30.0 {
-        return shade(&SUN, (y as f32 - 68.0) / 10.0, x, y);
+        return dithered(&SUN, (y as f32 - 68.0) / 10.0, x, y);
     }
     let halo = (1.0 - from_sun / 110.0).max(0.0);
-    shade(&DUSK, y as f32 / 14.0 - 0.5 + 4.5 * halo * halo, x, y)
+    dithered(&DUSK, y as f32 / 14.0 - 0.5 + 4.5 * halo * halo, x, y)
 }
 
 /// Mountains about the height `skyline`, which fade from the first colour into the second.
 fn ridge(seed: u32, skyline: f32, [peak, mist]: [u32; 2]) -> Result<Image> {
     const WIDTH: u32 = 480;
-    let bumps = |x: u32, span: u32| {
+    let value_noise = |x: u32, span: u32| {
         let corner = |index| noise(index % (WIDTH / span), seed * span) - 0.5;
-        let share = (x % span) as f32 / span as f32;
-        (corner(x / span) * (1.0 - share) + corner(x / span + 1) * share) * span as f32
+        let fraction = (x % span) as f32 / span as f32;
+        (corner(x / span) * (1.0 - fraction) + corner(x / span + 1) * fraction) * span as f32
     };
     let tops: Vec<_> =
-        (0..WIDTH).map(|x| skyline + 0.7 * bumps(x, 40) + 0.6 * bumps(x, 12)).collect();
+        (0..WIDTH).map(|x| skyline + 0.7 * value_noise(x, 40) + 0.6 * value_noise(x, 12)).collect();
     Ok(Image::from_fn(WIDTH, VIEW.y as u32, |x, y| {
         if (y as f32) < tops[x as usize] {
             return Color::TRANSPARENT;
@@ -154,7 +154,7 @@ fn rock(tiles: &TileGrid) -> Result<Image> {
     let (width, height) = (LAP as usize, VIEW.y as usize);
     let is_rock = |index| is_rock(tiles, (index % width) as u32, (index / width) as u32);
     let mut depths: Vec<u8> = (0..width * height).map(|at| u8::from(is_rock(at)) * 99).collect();
-    // Each pixel is one deeper than its shallowest neighbour: a pass from each end finds that.
+    // A distance transform in two passes: each pixel is one deeper than its shallowest neighbour.
     for _ in 0..2 {
         for at in width..depths.len() {
             depths[at] = depths[at].min(depths[at - 1].min(depths[at - width]) + 1);
@@ -169,7 +169,7 @@ fn rock(tiles: &TileGrid) -> Result<Image> {
             8.. if noise(x, y) < 0.004 => Color::hex(0x35d0b5),
             depth => {
                 let block = noise((x + y / 4 % 2 * 3) / 6, y / 4);
-                shade(&STONE, f32::from(depth - 3).sqrt() * (0.75 + 0.45 * block), x, y)
+                dithered(&STONE, f32::from(depth - 3).sqrt() * (0.75 + 0.45 * block), x, y)
             }
         }
     })?)

@@ -1,4 +1,4 @@
-//! Sparks, blasts and the shaking of the camera. None of it touches the rules.
+//! Sparks, explosions and camera shake. None of it affects the rules.
 
 use std::f32::consts::TAU;
 
@@ -7,7 +7,7 @@ use evenstep::prelude::*;
 
 use crate::Result;
 
-/// The share of its speed that a spark loses in a second.
+/// The fraction of its speed that a spark loses in a second.
 const DRAG: f32 = 3.0;
 
 pub(crate) struct Spark {
@@ -19,7 +19,7 @@ pub(crate) struct Spark {
 }
 
 /// A flash and a ring, with the points that were won.
-pub(crate) struct Blast {
+pub(crate) struct Explosion {
     pub(crate) position: Vec2,
     pub(crate) radius: f32,
     pub(crate) color: Color,
@@ -29,7 +29,7 @@ pub(crate) struct Blast {
 
 pub(crate) struct Effects {
     pub(crate) sparks: Pool<Spark>,
-    pub(crate) blasts: Pool<Blast>,
+    pub(crate) explosions: Pool<Explosion>,
     /// How far the camera swings, in pixels.
     pub(crate) shake: Tween<f32>,
     rng: Rng,
@@ -39,13 +39,13 @@ impl Effects {
     pub(crate) fn new(rng: Rng) -> Result<Self> {
         Ok(Self {
             sparks: Pool::with_capacity(512, WhenFull::ReplaceOldest)?,
-            blasts: Pool::with_capacity(16, WhenFull::ReplaceOldest)?,
+            explosions: Pool::with_capacity(16, WhenFull::ReplaceOldest)?,
             shake: Tween::new(0.0, 0.0, Duration::ZERO),
             rng,
         })
     }
 
-    pub(crate) fn spray(&mut self, at: Vec2, color: Color, count: u32, speed: f32) -> Result {
+    pub(crate) fn emit_sparks(&mut self, at: Vec2, color: Color, count: u32, speed: f32) -> Result {
         for _ in 0..count {
             let heading = Vec2::from_angle(self.rng.range(0.0..TAU));
             let velocity = heading * speed * self.rng.range(0.2..1.0);
@@ -55,7 +55,7 @@ impl Effects {
         Ok(())
     }
 
-    pub(crate) fn blast(
+    pub(crate) fn explode(
         &mut self,
         position: Vec2,
         radius: f32,
@@ -63,8 +63,8 @@ impl Effects {
         points: u32,
     ) -> Result {
         let growth = Tween::new(0.0, 1.0, Duration::from_millis(600)).with_easing(Easing::EaseOut);
-        self.blasts.insert(Blast { position, radius, color, points, growth })?;
-        self.spray(position, color, (radius * 1.5) as u32, radius * 7.0)
+        self.explosions.insert(Explosion { position, radius, color, points, growth })?;
+        self.emit_sparks(position, color, (radius * 1.5) as u32, radius * 7.0)
     }
 
     pub(crate) fn shake(&mut self, pixels: f32) {
@@ -73,7 +73,7 @@ impl Effects {
 
     pub(crate) fn tick(&mut self, tick: &Tick) {
         self.shake.advance(tick.duration());
-        self.blasts.retain(|blast| blast.growth.advance(tick.duration()).is_none());
+        self.explosions.retain(|explosion| explosion.growth.advance(tick.duration()).is_none());
         self.sparks.retain(|spark| {
             spark.velocity *= 1.0 - (DRAG * tick.dt()).min(1.0);
             spark.position.set(tick.number(), spark.position.get() + spark.velocity * tick.dt());

@@ -5,7 +5,7 @@ use evenstep::physics::{Body, BodyId, Event, Mover, Party, Shape, World};
 use evenstep::pool::{Handle, Pool};
 use evenstep::prelude::*;
 
-use crate::actor::{Actor, BOLT, FOE, GEM, Kind, ORB, ROCK, SHIP};
+use crate::actor::{Actor, ActorKind, BOLT, ENEMY, GEM, ORB, ROCK, SHIP};
 use crate::effects::Effects;
 use crate::level::{self, COLUMNS, LAP, TILE};
 use crate::{FIRE, Result, VIEW};
@@ -15,17 +15,17 @@ pub(crate) const SHIELDS: u32 = 3;
 pub(crate) const FULL_CHARGE: u32 = 5;
 
 // Speeds are in pixels a second, and times in seconds.
-const FIRST_PACE: f32 = 48.0;
-const PACE_PER_LAP: f32 = 14.0;
+const START_SCROLL_SPEED: f32 = 48.0;
+const SCROLL_SPEED_PER_LAP: f32 = 14.0;
 const SHIP_SPEED: f32 = 105.0;
 const BOLT_SPEED: f32 = 300.0;
 const ORB_SPEED: f32 = 65.0;
-const SHIP_RELOAD: f32 = 0.14;
-const TURRET_RELOAD: f32 = 1.5;
+const SHIP_COOLDOWN: f32 = 0.14;
+const TURRET_COOLDOWN: f32 = 1.5;
 /// How long the ship is safe after a hit.
-const GRACE: f32 = 1.5;
+const INVULNERABLE_SECONDS: f32 = 1.5;
 /// How far outside the view actors appear and vanish.
-const WINGS: f32 = 20.0;
+const SPAWN_MARGIN: f32 = 20.0;
 
 pub(crate) struct Flight {
     pub(crate) world: World,
@@ -38,9 +38,9 @@ pub(crate) struct Flight {
     pub(crate) score: u32,
     pub(crate) shields: u32,
     pub(crate) charge: u32,
-    pub(crate) grace: f32,
-    reload: f32,
-    /// Two laps of rock, which leapfrog each other.
+    pub(crate) invulnerable_for: f32,
+    cooldown: f32,
+    /// Two laps of rock. The one behind the view is moved ahead of the other.
     laps: [BodyId; 2],
     next_column: u32,
 }
@@ -60,8 +60,8 @@ impl Flight {
             score: 0,
             shields: SHIELDS,
             charge: 0,
-            grace: 0.0,
-            reload: 0.0,
+            invulnerable_for: 0.0,
+            cooldown: 0.0,
             laps,
             next_column: (VIEW.x / TILE) as u32,
         })
@@ -73,34 +73,34 @@ impl Flight {
 
     pub(crate) fn tick(&mut self, tick: &Tick) -> Result {
         if self.shields > 0 {
-            let pace = FIRST_PACE + PACE_PER_LAP * self.scroll.get() / LAP;
-            self.scroll.set(tick.number(), self.scroll.get() + pace * tick.dt());
-            self.unroll_level()?;
-            self.fly(tick, pace)?;
+            let scroll_speed = START_SCROLL_SPEED + SCROLL_SPEED_PER_LAP * self.scroll.get() / LAP;
+            self.scroll.set(tick.number(), self.scroll.get() + scroll_speed * tick.dt());
+            self.advance_level()?;
+            self.control_ship(tick, scroll_speed)?;
         }
         self.move_actors(tick.dt())?;
         self.world.step(tick.dt())?;
         while let Some(event) = self.world.next_event() {
             if event.is_begin() {
-                self.meet(event)?;
+                self.handle_collision(event)?;
             }
         }
         if self.body(self.ship).on_wall() {
             self.hurt_ship()?;
         }
-        self.sweep();
+        self.despawn_actors();
         self.effects.tick(tick);
         Ok(())
     }
 
-    fn unroll_level(&mut self) -> Result {
-        while self.next_column as f32 * TILE < self.scroll.get() + VIEW.x + WINGS / 2.0 {
+    fn advance_level(&mut self) -> Result {
+        while self.next_column as f32 * TILE < self.scroll.get() + VIEW.x + SPAWN_MARGIN / 2.0 {
             let lap = self.next_column / COLUMNS;
             if self.next_column.is_multiple_of(COLUMNS) {
                 let corner = vec2(lap as f32 * LAP, 0.0);
                 self.world.edit(self.laps[lap as usize % 2], |rock| rock.with_top_left(corner))?;
             }
-            for (kind, position) in level::dwellers(self.next_column) {
+            for (kind, position) in level::spawns_in(self.next_column) {
                 self.spawn(kind, position, Vec2::ZERO)?;
             }
             self.next_column += 1;
@@ -108,32 +108,37 @@ impl Flight {
         Ok(())
     }
 
-    fn fly(&mut self, tick: &Tick, pace: f32) -> Result {
+    fn control_ship(&mut self, tick: &Tick, scroll_speed: f32) -> Result {
         let (input, dt) = (tick.input(), tick.dt());
         let across = input.axis(Key::ArrowLeft, Key::ArrowRight) + input.axis(Key::KeyA, Key::KeyD);
         let down = input.axis(Key::ArrowUp, Key::ArrowDown) + input.axis(Key::KeyW, Key::KeyS);
-        let velocity = vec2(across, down).normalize_or_zero() * SHIP_SPEED + Vec2::X * pace;
-        let room = Rect::new(self.scroll.get(), 0.0, VIEW.x, VIEW.y).inset(12.0);
+        let velocity = vec2(across, down).normalize_or_zero() * SHIP_SPEED + Vec2::X * scroll_speed;
+        let bounds = Rect::new(self.scroll.get(), 0.0, VIEW.x, VIEW.y).inset(12.0);
         let ship = self.body(self.ship).position();
-        let target = (ship + velocity * dt).clamp(room.min(), room.max());
+        let target = (ship + velocity * dt).clamp(bounds.min(), bounds.max());
         self.world.set_velocity(self.ship, (target - ship) / dt)?;
-        self.effects.spray(ship - Vec2::X * 10.0, Kind::Orb.color(), 1, 14.0)?;
+        self.effects.emit_sparks(ship - Vec2::X * 10.0, ActorKind::Orb.color(), 1, 14.0)?;
 
-        self.grace -= dt;
-        self.reload -= dt;
-        if self.reload <= 0.0 && FIRE.iter().any(|&key| input.held(key) || input.pressed(key)) {
-            self.reload = SHIP_RELOAD;
-            let slants: &[f32] = if self.charge < FULL_CHARGE { &[0.0] } else { &[-0.2, 0.0, 0.2] };
-            for &slant in slants {
-                self.spawn(Kind::Bolt, ship + Vec2::X * 9.0, Vec2::from_angle(slant) * BOLT_SPEED)?;
+        self.invulnerable_for -= dt;
+        self.cooldown -= dt;
+        if self.cooldown <= 0.0 && FIRE.iter().any(|&key| input.held(key) || input.pressed(key)) {
+            self.cooldown = SHIP_COOLDOWN;
+            let angles: &[f32] = if self.charge < FULL_CHARGE { &[0.0] } else { &[-0.2, 0.0, 0.2] };
+            for &angle in angles {
+                self.spawn(
+                    ActorKind::Bolt,
+                    ship + Vec2::X * 9.0,
+                    Vec2::from_angle(angle) * BOLT_SPEED,
+                )?;
             }
         }
         Ok(())
     }
 
-    fn spawn(&mut self, kind: Kind, position: Vec2, velocity: Vec2) -> Result {
+    fn spawn(&mut self, kind: ActorKind, position: Vec2, velocity: Vec2) -> Result {
         let body = self.world.add(kind.body().with_position(position).with_velocity(velocity))?;
-        let actor = Actor { kind, body, age: 0.0, reload: 0.8, health: kind.health(), flash: 0.0 };
+        let actor =
+            Actor { kind, body, age: 0.0, cooldown: 0.8, health: kind.health(), flash: 0.0 };
         let handle = self.actors.insert(actor)?;
         Ok(self.world.edit(body, |body| body.with_user(handle.to_bits()))?)
     }
@@ -146,28 +151,28 @@ impl Flight {
             let (position, velocity) = (body.position(), body.velocity());
             let actor = &mut self.actors.as_mut_slice()[index];
             actor.age += dt;
-            actor.reload -= dt;
+            actor.cooldown -= dt;
             actor.flash = (actor.flash - 8.0 * dt).max(0.0);
             self.world.set_velocity(actor.body, actor.steer(velocity, ship - position))?;
             let sees_ship = self.shields > 0 && ship.x < position.x;
-            if actor.kind == Kind::Turret && actor.reload <= 0.0 && sees_ship {
-                actor.reload = TURRET_RELOAD;
-                // A little ahead of the ship, which the canyon carries along.
+            if actor.kind == ActorKind::Turret && actor.cooldown <= 0.0 && sees_ship {
+                actor.cooldown = TURRET_COOLDOWN;
+                // Aims a little ahead of the ship, which moves with the scrolling.
                 let aim =
                     (ship + Vec2::X * ship.distance(position) * 0.5 - position).normalize_or_zero();
-                self.spawn(Kind::Orb, position + aim * 5.0, aim * ORB_SPEED)?;
+                self.spawn(ActorKind::Orb, position + aim * 5.0, aim * ORB_SPEED)?;
             }
         }
         Ok(())
     }
 
-    fn meet(&mut self, event: Event) -> Result {
-        if let Some((shot, other)) = event.between(BOLT | ORB, ROCK | FOE) {
-            // A bolt that passes through two foes in one tick is spent on one.
-            if self.damage(shot)? && other.layers == FOE {
+    fn handle_collision(&mut self, event: Event) -> Result {
+        if let Some((shot, other)) = event.between(BOLT | ORB, ROCK | ENEMY) {
+            // A bolt that passes through two enemies in one tick hits only one.
+            if self.damage(shot)? && other.layers == ENEMY {
                 self.damage(other)?;
             }
-        } else if let Some((_, other)) = event.between(SHIP, FOE | ORB | GEM)
+        } else if let Some((_, other)) = event.between(SHIP, ENEMY | ORB | GEM)
             && self.damage(other)?
         {
             match other.layers {
@@ -191,42 +196,47 @@ impl Flight {
         let position = self.body(party.id).position();
         self.score += kind.points();
         match kind {
-            Kind::Bolt | Kind::Orb => self.effects.spray(position, kind.color(), 5, 60.0)?,
-            Kind::Gem => self.effects.blast(position, 8.0, kind.color(), kind.points())?,
-            Kind::Drone | Kind::Jelly | Kind::Turret => {
-                self.effects.blast(position, 18.0, kind.color(), kind.points())?;
+            ActorKind::Bolt | ActorKind::Orb => {
+                self.effects.emit_sparks(position, kind.color(), 5, 60.0)?
+            }
+            ActorKind::Gem => self.effects.explode(position, 8.0, kind.color(), kind.points())?,
+            ActorKind::Drone | ActorKind::Jelly | ActorKind::Turret => {
+                self.effects.explode(position, 18.0, kind.color(), kind.points())?;
                 self.effects.shake(1.0);
             }
         }
-        if kind == Kind::Jelly {
-            self.spawn(Kind::Gem, position, Vec2::ZERO)?;
+        if kind == ActorKind::Jelly {
+            self.spawn(ActorKind::Gem, position, Vec2::ZERO)?;
         }
         Ok(true)
     }
 
     fn hurt_ship(&mut self) -> Result {
-        if self.grace > 0.0 || self.shields == 0 {
+        if self.invulnerable_for > 0.0 || self.shields == 0 {
             return Ok(());
         }
-        (self.shields, self.charge, self.grace) = (self.shields - 1, 0, GRACE);
+        self.shields -= 1;
+        self.charge = 0;
+        self.invulnerable_for = INVULNERABLE_SECONDS;
         let mut radius = 22.0;
         if self.shields == 0 {
             radius = 55.0;
             self.world.edit(self.ship, |wreck| wreck.with_mask(0).with_velocity(Vec2::ZERO))?;
         }
         self.effects.shake(4.0);
-        self.effects.blast(self.body(self.ship).position(), radius, Kind::Bolt.color(), 0)
+        self.effects.explode(self.body(self.ship).position(), radius, ActorKind::Bolt.color(), 0)
     }
 
-    /// Releases the actors that are spent, or out of sight.
-    fn sweep(&mut self) {
+    /// Releases the actors that are dead, or out of sight.
+    fn despawn_actors(&mut self) {
         let view = Rect::new(self.scroll.get(), 0.0, VIEW.x, VIEW.y);
         // Bolts end short of the edge, so that nothing is shot before it is seen.
-        let range = view.translate(Vec2::NEG_X * WINGS);
+        let bolt_bounds = view.translate(Vec2::NEG_X * SPAWN_MARGIN);
         self.actors.retain(|actor| {
-            let stage = if actor.kind == Kind::Bolt { range } else { view.inset(-WINGS) };
+            let bounds =
+                if actor.kind == ActorKind::Bolt { bolt_bounds } else { view.inset(-SPAWN_MARGIN) };
             let body = self.world.body(actor.body);
-            let stays = actor.health > 0 && body.is_some_and(|it| stage.contains(it.position()));
+            let stays = actor.health > 0 && body.is_some_and(|it| bounds.contains(it.position()));
             if !stays {
                 self.world.remove(actor.body);
             }
@@ -237,10 +247,10 @@ impl Flight {
 
 impl Checksummed for Flight {
     fn add_to(&self, sum: &mut Checksum) {
-        sum.add((self.world.checksum(), self.scroll.get(), self.grace, self.reload));
+        sum.add((self.world.checksum(), self.scroll.get(), self.invulnerable_for, self.cooldown));
         sum.add((self.score, self.shields, self.charge));
         for actor in &self.actors {
-            sum.add((actor.kind as u8, actor.age, actor.reload, actor.health));
+            sum.add((actor.kind as u8, actor.age, actor.cooldown, actor.health));
         }
     }
 }

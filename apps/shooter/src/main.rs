@@ -1,15 +1,15 @@
 //! Afterglow: fly down a canyon that never ends and keeps getting faster.
 //!
-//! The rules are in `flight`, `actor`, `level` and `effects`, and run only in ticks. `art`, `looks`
+//! The rules are in `flight`, `actor`, `level` and `effects`, and run only in ticks. `art`, `draw`
 //! and `hud` turn them into a picture.
 
 mod actor;
 mod art;
+mod draw;
 mod effects;
 mod flight;
 mod hud;
 mod level;
-mod looks;
 #[cfg(test)]
 mod tests;
 
@@ -26,16 +26,16 @@ const ZOOM: f32 = 3.0;
 const FIRE: [Key; 2] = [Key::Space, Key::Enter];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Screen {
+enum GameScreen {
     Title,
     Playing,
     GameOver,
 }
 
 struct Shooter {
-    screen: Screen,
-    /// Brings the screen's words in, from 0 to 1.
-    entrance: Tween<f32>,
+    screen: GameScreen,
+    /// Slides the screen's text in, from 0 to 1.
+    intro: Tween<f32>,
     flight: Flight,
     flights: u32,
     best: u32,
@@ -47,8 +47,8 @@ impl Shooter {
     fn new(setup: &Setup) -> Result<Self> {
         let mut rng = setup.rng();
         Ok(Self {
-            screen: Screen::Title,
-            entrance: Tween::new(0.0, 1.0, Duration::from_millis(900)).with_easing(Easing::BackOut),
+            screen: GameScreen::Title,
+            intro: Tween::new(0.0, 1.0, Duration::from_millis(900)).with_easing(Easing::BackOut),
             flight: Flight::new(&mut rng)?,
             flights: 0,
             best: 0,
@@ -57,38 +57,38 @@ impl Shooter {
         })
     }
 
-    fn show(&mut self, screen: Screen) {
+    fn show(&mut self, screen: GameScreen) {
         self.screen = screen;
-        self.entrance.reset();
+        self.intro.reset();
     }
 
-    fn play(&mut self, tick: &Tick) -> Result {
-        self.entrance.advance(tick.duration());
+    fn try_tick(&mut self, tick: &Tick) -> Result {
+        self.intro.advance(tick.duration());
         let start = FIRE.iter().any(|&key| tick.input().pressed(key));
         match self.screen {
-            Screen::Title if !start => return Ok(()),
-            Screen::Title => self.take_off()?,
-            Screen::Playing if self.flight.shields == 0 => self.show(Screen::GameOver),
+            GameScreen::Title if !start => return Ok(()),
+            GameScreen::Title => self.start_flight()?,
+            GameScreen::Playing if self.flight.shields == 0 => self.show(GameScreen::GameOver),
             // Not at once, or a last desperate shot would skip the score.
-            Screen::GameOver if start && self.entrance.is_finished() => self.take_off()?,
-            Screen::Playing | Screen::GameOver => {}
+            GameScreen::GameOver if start && self.intro.is_finished() => self.start_flight()?,
+            GameScreen::Playing | GameScreen::GameOver => {}
         }
         self.flight.tick(tick)?;
         self.best = self.best.max(self.flight.score);
         Ok(())
     }
 
-    fn take_off(&mut self) -> Result {
+    fn start_flight(&mut self) -> Result {
         self.flight = Flight::new(&mut self.rng)?;
         self.flights += 1;
-        self.show(Screen::Playing);
+        self.show(GameScreen::Playing);
         Ok(())
     }
 }
 
 impl Game for Shooter {
     fn tick(&mut self, tick: &mut Tick) {
-        if let Err(error) = self.play(tick) {
+        if let Err(error) = self.try_tick(tick) {
             tick.control().fail(error);
         }
     }
@@ -96,14 +96,14 @@ impl Game for Shooter {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         canvas.scale(Vec2::splat(ZOOM));
         match self.screen {
-            Screen::Title => looks::cruise(canvas, &self.art, frame),
-            _ => looks::flight(canvas, &self.art, &self.flight, frame),
+            GameScreen::Title => draw::title_scene(canvas, &self.art, frame),
+            _ => draw::flight(canvas, &self.art, &self.flight, frame),
         }
         hud::draw(canvas, self, frame);
     }
 
     fn checksum(&self, sum: &mut Checksum) {
-        sum.add((self.screen as u8, self.entrance.elapsed(), self.best, &self.rng, &self.flight));
+        sum.add((self.screen as u8, self.intro.elapsed(), self.best, &self.rng, &self.flight));
     }
 
     fn report(&self, fields: &mut Fields) {

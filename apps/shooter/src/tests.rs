@@ -9,7 +9,7 @@ use evenstep::input::Script;
 use evenstep::{ErrorKind, TestRun};
 
 use super::*;
-use crate::actor::Kind;
+use crate::actor::ActorKind;
 use crate::flight::{FULL_CHARGE, SHIELDS};
 use crate::level::LAP;
 
@@ -29,7 +29,9 @@ fn flying() -> TestRun<Shooter> {
 #[test]
 fn the_recorded_play_through_scores_dies_and_restarts() {
     let mut run = replay();
-    for screen in [Screen::Title, Screen::Playing, Screen::GameOver, Screen::Playing] {
+    for screen in
+        [GameScreen::Title, GameScreen::Playing, GameScreen::GameOver, GameScreen::Playing]
+    {
         let came = run.run_until(30 * SECOND, |game| game.screen == screen);
         assert!(came, "no {screen:?}: {:?}", run.finish().err());
     }
@@ -63,16 +65,16 @@ fn the_script_ends_as_the_recording_does_at_other_frame_rates() {
 fn a_gem_completes_the_charge_and_triples_the_shot() {
     let mut run = flying();
     run.game_mut().flight.charge = FULL_CHARGE - 1;
-    run.game_mut().flight.grace = f32::MAX;
+    run.game_mut().flight.invulnerable_for = f32::MAX;
     assert!(run.run_until(10 * SECOND, |game| game.flight.charge == FULL_CHARGE));
     let actors = &run.tap(Key::Space).run_ticks(1).game().flight.actors;
-    assert_eq!(actors.iter().filter(|actor| actor.kind == Kind::Bolt).count(), 3);
+    assert_eq!(actors.iter().filter(|actor| actor.kind == ActorKind::Bolt).count(), 3);
 }
 
 #[test]
 fn on_the_third_lap_rock_still_hurts_and_nothing_has_piled_up() {
     let mut run = flying();
-    run.game_mut().flight.grace = f32::MAX;
+    run.game_mut().flight.invulnerable_for = f32::MAX;
     assert!(run.press(Key::Space).run_until(90 * SECOND, |it| it.flight.scroll.get() > 2.0 * LAP));
     let flight = &run.game().flight;
     assert_eq!(flight.world.len(), flight.actors.len() + 3);
@@ -80,7 +82,7 @@ fn on_the_third_lap_rock_still_hurts_and_nothing_has_piled_up() {
 
     let on_rock = |game: &Shooter| game.flight.body(game.flight.ship).on_wall();
     assert!(run.press(Key::ArrowDown).run_until(2 * SECOND, on_rock));
-    run.game_mut().flight.grace = 0.0;
+    run.game_mut().flight.invulnerable_for = 0.0;
     assert_eq!(run.run_ticks(30).game().flight.shields, SHIELDS - 1);
 }
 
@@ -92,13 +94,13 @@ fn each_screen_is_drawn_with_its_own_words() {
         pixels.filter(|&pixel| pixel == Some(Color::hex(color))).count()
     };
     // The logo's orange, the score's gold, and the pink of "GAME OVER".
-    let words = [(0xff8f3f, 90..150), (0xffe27a, 10..40), (0xff4f8b, 160..210)];
+    let text_areas = [(0xff8f3f, 90..150), (0xffe27a, 10..40), (0xff4f8b, 160..210)];
     for (index, screen) in
-        [Screen::Title, Screen::Playing, Screen::GameOver].into_iter().enumerate()
+        [GameScreen::Title, GameScreen::Playing, GameScreen::GameOver].into_iter().enumerate()
     {
-        assert!(run.run_until(30 * SECOND, |it| it.screen == screen && it.entrance.is_finished()));
+        assert!(run.run_until(30 * SECOND, |it| it.screen == screen && it.intro.is_finished()));
         let picture = run.screenshot();
-        let shown = words.clone().map(|(color, rows)| count(&picture, color, rows) > 100);
+        let shown = text_areas.clone().map(|(color, rows)| count(&picture, color, rows) > 100);
         assert_eq!(shown, [0, 1, 2].map(|other| other == index), "{screen:?}");
     }
 }

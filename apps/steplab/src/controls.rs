@@ -1,24 +1,24 @@
-//! The strip of controls.
+//! The toolbar's controls.
 
 use evenstep::game_loop::{Command, PauseReason, State};
 use evenstep::prelude::*;
 use evenstep::time::Error;
 use evenstep::ui::Theme;
 
-use crate::STRIP;
+use crate::TOOLBAR;
 use crate::lab::Lab;
 
 const THEME: Theme = Theme::new().with_text_size(13.0);
 
-// The strip has three rows, with a caption on the left of each and a column of trouble on the right.
+// The toolbar has three rows, with captions on the left and buttons for timing faults on the right.
 const CAPTIONS: [&str; 3] = ["Tick rate", "Frame cap", "Loop"];
 const LEFT: f32 = 104.0;
 const WIDTH: f32 = 444.0;
-const TROUBLE_LEFT: f32 = 620.0;
-const TROUBLE_WIDTH: f32 = 164.0;
+const FAULTS_LEFT: f32 = 620.0;
+const FAULTS_WIDTH: f32 = 164.0;
 
 const fn cell(row: usize, left: f32, width: f32) -> Rect {
-    Rect::new(left, STRIP.top() + 11.0 + 38.0 * row as f32, width, 30.0)
+    Rect::new(left, TOOLBAR.top() + 11.0 + 38.0 * row as f32, width, 30.0)
 }
 
 pub(crate) struct Controls {
@@ -40,8 +40,8 @@ impl Controls {
             let rect = cell(2, LEFT + column * (WIDTH + 4.0) / 4.0, (WIDTH - 12.0) / 4.0);
             Button::new(rect, label).with_key(key).with_theme(THEME)
         };
-        let trouble = |row, label, key| {
-            let button = Button::new(cell(row, TROUBLE_LEFT, TROUBLE_WIDTH), label);
+        let fault_button = |row, label, key| {
+            let button = Button::new(cell(row, FAULTS_LEFT, FAULTS_WIDTH), label);
             button.with_key(key).with_theme(THEME.with_accent(Color::hex(0xe94560)))
         };
         Ok(Self {
@@ -57,8 +57,8 @@ impl Controls {
                 command(2.0, "Stop", Key::KeyX),
                 command(3.0, "Reset", Key::KeyR),
             ],
-            jitter: trouble(0, "Jitter: off", Key::KeyJ),
-            hitch: trouble(1, "Cause a hitch", Key::KeyH),
+            jitter: fault_button(0, "Jitter: off", Key::KeyJ),
+            hitch: fault_button(1, "Cause a hitch", Key::KeyH),
         })
     }
 
@@ -95,20 +95,20 @@ impl Controls {
     fn update_commands(&mut self, input: &Input, lab: &mut Lab) {
         for (index, button) in self.commands.iter_mut().enumerate() {
             if button.update(input)
-                && let Some(command) = allowed(lab.game_loop.state())[index]
+                && let Some(command) = allowed_commands(lab.game_loop.state())[index]
             {
                 lab.apply(command).expect("the state allows it");
             }
         }
         let state = lab.game_loop.state();
-        for (button, command) in self.commands.iter_mut().zip(allowed(state)) {
+        for (button, command) in self.commands.iter_mut().zip(allowed_commands(state)) {
             button.set_enabled(command.is_some());
         }
         self.commands[1].set_label(if state == State::Paused { "Resume" } else { "Pause" });
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas) {
-        canvas.rect(STRIP, Color::hex(0x14142c));
+        canvas.rect(TOOLBAR, Color::hex(0x14142c));
         let style = TextStyle::new(13.0, Color::hex(0xc8cce0));
         for (row, caption) in CAPTIONS.into_iter().enumerate() {
             let position = vec2(16.0, cell(row, 0.0, 0.0).center().y);
@@ -123,7 +123,7 @@ impl Controls {
 }
 
 /// What each of the command buttons does in this state, if anything.
-fn allowed(state: State) -> [Option<Command>; 4] {
+fn allowed_commands(state: State) -> [Option<Command>; 4] {
     let user = PauseReason::User;
     match state {
         State::Idle => [Some(Command::Start), None, None, None],

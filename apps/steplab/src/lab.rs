@@ -1,18 +1,18 @@
-//! The lab's own loop, and the trouble that can be made for it.
+//! The lab's own loop, and the timing faults that can be injected into it.
 
 use evenstep::game_loop::{Command, Error, Loop, State, Timestamp};
 use evenstep::prelude::*;
 
-use crate::FIRST_TICK_RATE;
-use crate::lane::{Lane, Method};
-use crate::motion::{Motion, Pose};
+use crate::INITIAL_TICK_RATE;
+use crate::animation::{Animation, Pose};
+use crate::lane::{Lane, StepMethod};
 
-/// The app's loop has clamped its time already. This only bounds the work of a wild fast-forward.
+/// The app's loop has clamped its time already. This only bounds the work of an extreme fast-forward.
 const CLAMP: Duration = Duration::from_secs(600);
-/// Plain to see, and soon over.
+/// Long enough to see, and soon over.
 const HITCH: Duration = Duration::from_millis(200);
-/// With jitter on, this share of the frames is missed, so the rest come unevenly.
-const MISSED_SHARE: f32 = 0.35;
+/// With jitter on, this fraction of the frames is missed, so the rest come unevenly.
+const MISSED_FRACTION: f32 = 0.35;
 
 pub(crate) struct Lab {
     pub(crate) game_loop: Loop,
@@ -30,8 +30,8 @@ pub(crate) struct Lab {
 impl Lab {
     pub(crate) fn new(rng: Rng) -> Result<Self, Error> {
         let mut lab = Self {
-            game_loop: Loop::builder().tick_rate(FIRST_TICK_RATE).clamp(CLAMP).build()?,
-            lanes: Method::ALL.map(Lane::new),
+            game_loop: Loop::builder().tick_rate(INITIAL_TICK_RATE).clamp(CLAMP).build()?,
+            lanes: StepMethod::ALL.map(Lane::new),
             jitter: false,
             time: Duration::ZERO,
             now: Duration::ZERO,
@@ -48,7 +48,8 @@ impl Lab {
             // The first timestamp only starts the loop's clock.
             Command::Start => _ = self.game_loop.begin_frame(Timestamp::exact(self.now)),
             Command::Reset => {
-                (self.lanes, self.time) = (Method::ALL.map(Lane::new), Duration::ZERO)
+                self.lanes = StepMethod::ALL.map(Lane::new);
+                self.time = Duration::ZERO;
             }
             _ => {}
         }
@@ -60,14 +61,14 @@ impl Lab {
     }
 
     pub(crate) fn exact(&self) -> Pose {
-        Motion::exact(self.time)
+        Animation::exact(self.time)
     }
 
     pub(crate) fn advance(&mut self, dt: Duration) {
         self.now += dt;
         if dt.is_zero()
             || self.now < self.stalled_until
-            || self.jitter && self.rng.chance(MISSED_SHARE)
+            || self.jitter && self.rng.chance(MISSED_FRACTION)
         {
             return;
         }

@@ -1,10 +1,10 @@
 //! Four ways to step a game, side by side, each with its error against the exact motion.
 
+mod animation;
 mod controls;
+mod draw;
 mod lab;
 mod lane;
-mod looks;
-mod motion;
 #[cfg(test)]
 mod tests;
 
@@ -17,15 +17,15 @@ use lab::Lab;
 
 const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
 /// The controls lie under the scene.
-const STRIP: Rect = Rect::new(0.0, 500.0, 800.0, 128.0);
+const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 128.0);
 
 /// Slow enough for each tick to be seen.
-const FIRST_TICK_RATE: u32 = 10;
+const INITIAL_TICK_RATE: u32 = 10;
 
 struct Steplab {
     lab: Lab,
     controls: Controls,
-    /// The game time of this frame's ticks, which is all that passes when F6 steps a pause.
+    /// The game time of this frame's ticks. During a pause, only that of F6's single steps passes.
     ticked: Duration,
 }
 
@@ -48,7 +48,7 @@ impl Game for Steplab {
     }
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        looks::lab(canvas, &self.lab, frame);
+        draw::lab(canvas, &self.lab, frame);
         self.controls.draw(canvas);
     }
 
@@ -65,8 +65,8 @@ impl Game for Steplab {
 }
 
 fn app() -> App {
-    App::new("Steplab", STRIP.right() as u32, STRIP.bottom() as u32)
-        .with_tick_rate(FIRST_TICK_RATE)
+    App::new("Steplab", TOOLBAR.right() as u32, TOOLBAR.bottom() as u32)
+        .with_tick_rate(INITIAL_TICK_RATE)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()
         .with_pause_overlay(SCENE)

@@ -11,9 +11,9 @@ fn start(fps: u32) -> TestRun<Steplab> {
 }
 
 /// Each lane's largest recent error: per frame, variable, fixed and interpolated.
-fn worst(run: &TestRun<Steplab>, part: usize) -> [f32; 4] {
+fn worst(run: &TestRun<Steplab>, object: usize) -> [f32; 4] {
     let lanes = run.game().lab.lanes.each_ref();
-    lanes.map(|lane| lane.errors.iter().map(|errors| errors[part]).fold(0.0, f32::max))
+    lanes.map(|lane| lane.errors.iter().map(|errors| errors[object]).fold(0.0, f32::max))
 }
 
 #[test]

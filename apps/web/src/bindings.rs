@@ -7,20 +7,20 @@ use std::{panic, thread};
 use anyhow::{Context, Error, Result, anyhow};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::cargo::Built;
-use crate::workspace::Game;
+use crate::cargo::BuildOutput;
+use crate::workspace::GameBinary;
 
 /// Writes `game.js` and `game_bg.wasm` in a folder for each game.
-pub(crate) fn write(folder: &Path, games: &[Game], built: &Built) -> Result<()> {
-    let version = built.bindgen_version.as_deref().context(
+pub(crate) fn write(folder: &Path, games: &[GameBinary], build_output: &BuildOutput) -> Result<()> {
+    let version = build_output.bindgen_version.as_deref().context(
         "nothing in this build can reach a browser: a game must depend on evenstep, with its \
          `window` and `cli` features, and call `App::main`",
     )?;
     thread::scope(|scope| {
         let start = |game| {
-            let (module, folder) = (built.module(game)?, folder.join(&game.name));
+            let (module, folder) = (build_output.module(game)?, folder.join(&game.name));
             Some(scope.spawn(move || {
-                let bound = bind(module, &folder).map_err(|error| explain(error, version));
+                let bound = bind(module, &folder).map_err(|error| explain_mismatch(error, version));
                 bound.with_context(|| format!("cannot prepare {}", folder.display()))
             }))
         };
@@ -30,11 +30,11 @@ pub(crate) fn write(folder: &Path, games: &[Game], built: &Built) -> Result<()> 
     })
 }
 
-/// The result takes the module's time of change, so that a game that is as it was is skipped.
+/// The output gets the module's modification time, so that an unchanged game can be skipped.
 fn bind(module: &Path, folder: &Path) -> Result<()> {
-    let changed = |path: &Path| path.metadata()?.modified();
-    let (built_at, result) = (changed(module)?, folder.join("game_bg.wasm"));
-    if changed(&result).is_ok_and(|at| at == built_at) && folder.join("game.js").is_file() {
+    let modified = |path: &Path| path.metadata()?.modified();
+    let (built_at, result) = (modified(module)?, folder.join("game_bg.wasm"));
+    if modified(&result).is_ok_and(|at| at == built_at) && folder.join("game.js").is_file() {
         return Ok(());
     }
     let mut bindgen = Bindgen::new();
@@ -45,16 +45,16 @@ fn bind(module: &Path, folder: &Path) -> Result<()> {
 }
 
 /// wasm-bindgen's own advice on a mismatch is about a program that our user does not have.
-fn explain(error: Error, theirs: &str) -> Error {
+fn explain_mismatch(error: Error, game_version: &str) -> Error {
     let version = wasm_bindgen_shared::version();
-    let ours = version.split(' ').next().unwrap_or_default();
-    if theirs == ours || error.root_cause().is::<std::io::Error>() {
+    let tool_version = version.split(' ').next().unwrap_or_default();
+    if game_version == tool_version || error.root_cause().is::<std::io::Error>() {
         return error;
     }
     anyhow!(
-        "the game uses wasm-bindgen {theirs}, and this evenstep-web was built with {ours}; they must \
-         match. Run `cargo update wasm-bindgen js-sys web-sys` in the game's folder, then install \
-         evenstep-web again, so that both have the newest"
+        "the game uses wasm-bindgen {game_version}, and this evenstep-web was built with \
+         {tool_version}; they must match. Run `cargo update wasm-bindgen js-sys web-sys` in the \
+         game's folder, then install evenstep-web again, so that both have the newest"
     )
 }
 
@@ -66,10 +66,10 @@ mod tests {
 
     #[test]
     fn only_a_mismatch_of_versions_is_called_one() {
-        let text = |error, theirs| explain(error, theirs).to_string();
+        let text = |error, game_version| explain_mismatch(error, game_version).to_string();
         assert!(text(anyhow!("schema"), "0.2.1").starts_with("the game uses wasm-bindgen 0.2.1,"));
         assert_eq!(text(io::Error::other("disk full").into(), "0.2.1"), "disk full");
-        let ours = wasm_bindgen_shared::version();
-        assert_eq!(text(anyhow!("other"), ours.split(' ').next().unwrap()), "other");
+        let tool_version = wasm_bindgen_shared::version();
+        assert_eq!(text(anyhow!("other"), tool_version.split(' ').next().unwrap()), "other");
     }
 }

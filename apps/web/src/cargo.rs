@@ -8,10 +8,10 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::workspace::{Game, Target};
+use crate::workspace::{GameBinary, Target};
 
 /// Names the cargo to build with, where the default toolchain lacks the target.
-pub(crate) const VARIABLE: &str = "EVENSTEP_WEB_CARGO";
+pub(crate) const CARGO_VARIABLE: &str = "EVENSTEP_WEB_CARGO";
 const TARGET: &str = "wasm32-unknown-unknown";
 const SIMD: &str = "-Ctarget-feature=+simd128";
 
@@ -24,13 +24,13 @@ pub(crate) struct Cargo {
 
 /// What a build made.
 #[derive(Default)]
-pub(crate) struct Built {
+pub(crate) struct BuildOutput {
     modules: HashMap<String, PathBuf>,
     /// The version of wasm-bindgen that the games were linked with, if any.
     pub(crate) bindgen_version: Option<String>,
 }
 
-/// What we use of cargo's word that it has compiled something.
+/// The fields that we use of cargo's `compiler-artifact` message.
 #[derive(Deserialize)]
 struct Artifact {
     package_id: String,
@@ -38,16 +38,16 @@ struct Artifact {
     executable: Option<PathBuf>,
 }
 
-impl Built {
+impl BuildOutput {
     /// `None` for a program that needs features that are off.
-    pub(crate) fn module(&self, game: &Game) -> Option<&Path> {
+    pub(crate) fn module(&self, game: &GameBinary) -> Option<&Path> {
         self.modules.get(&game.name).map(PathBuf::as_path)
     }
 }
 
 impl Cargo {
     pub(crate) fn new(manifest: Option<PathBuf>) -> Self {
-        let chosen = env::var_os(VARIABLE).filter(|it| !it.is_empty()).map(PathBuf::from);
+        let chosen = env::var_os(CARGO_VARIABLE).filter(|it| !it.is_empty()).map(PathBuf::from);
         let beside = |cargo: &PathBuf| {
             cargo.with_file_name("rustc").with_extension(env::consts::EXE_EXTENSION)
         };
@@ -77,7 +77,7 @@ impl Cargo {
         ensure!(
             Path::new(String::from_utf8_lossy(&folder).trim()).is_dir(),
             "this Rust toolchain has no {TARGET} target; run `rustup target add {TARGET}`, or set \
-             {VARIABLE} to the cargo of a toolchain that has it"
+             {CARGO_VARIABLE} to the cargo of a toolchain that has it"
         );
         Ok(())
     }
@@ -85,10 +85,10 @@ impl Cargo {
     /// Builds all the games in one call, so that they share the engine.
     pub(crate) fn build(
         &self,
-        games: &[Game],
+        games: &[GameBinary],
         profile: Option<&str>,
         features: Option<&str>,
-    ) -> Result<Built> {
+    ) -> Result<BuildOutput> {
         let mut command = self.command("build");
         command.args(["--target", TARGET, "--message-format=json-render-diagnostics"]);
         command.args(profile.map(|profile| format!("--profile={profile}")));
@@ -96,26 +96,26 @@ impl Cargo {
         command.args(games.iter().map(|game| format!("--package={}", game.package)));
         turn_on_simd(&mut command);
 
-        let mut built = Built::default();
+        let mut build_output = BuildOutput::default();
         let messages = output(&mut command)?;
         let lines = messages.split(|&byte| byte == b'\n');
         for artifact in lines.filter_map(|line| serde_json::from_slice::<Artifact>(line).ok()) {
             if let Some(module) = artifact.executable {
-                built.modules.insert(artifact.target.name, module);
+                build_output.modules.insert(artifact.target.name, module);
             } else if artifact.target.name == "wasm_bindgen" {
                 let version = artifact.package_id.rsplit(['@', '#']).next();
-                built.bindgen_version = version.map(str::to_owned);
+                build_output.bindgen_version = version.map(str::to_owned);
             }
         }
-        Ok(built)
+        Ok(build_output)
     }
 }
 
-/// Adds to the user's own flags. Cargo heeds only the first of these three places that is set.
+/// Adds to the user's own flags. Cargo uses only the first of these three places that is set.
 fn turn_on_simd(cargo: &mut Command) {
     for (variable, separator) in [("CARGO_ENCODED_RUSTFLAGS", "\x1f"), ("RUSTFLAGS", " ")] {
         if let Ok(own) = env::var(variable) {
-            // Theirs come last, and so may turn it off again.
+            // The user's flags come last, and so may turn it off again.
             cargo.env(variable, format!("{SIMD}{separator}{own}").trim_end_matches(separator));
         }
     }

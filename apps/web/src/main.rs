@@ -14,29 +14,37 @@ use anyhow::{Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use cargo::Cargo;
-use server::Server;
+use server::FileServer;
 use workspace::Workspace;
 
 fn command() -> Command {
-    let valued = |name, value, help| Arg::new(name).long(name).value_name(value).help(help);
-    let path = |name, value, help| valued(name, value, help).value_parser(value_parser!(PathBuf));
+    let with_value = |name, value, help| Arg::new(name).long(name).value_name(value).help(help);
+    let path =
+        |name, value, help| with_value(name, value, help).value_parser(value_parser!(PathBuf));
     Command::new(env!("CARGO_PKG_NAME"))
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .args([
-            valued("package", "NAME", "A game to build; may be repeated [default: all of them]")
-                .short('p')
-                .action(ArgAction::Append),
+            with_value(
+                "package",
+                "NAME",
+                "A game to build; may be repeated [default: all of them]",
+            )
+            .short('p')
+            .action(ArgAction::Append),
             path("manifest-path", "FILE", "The Cargo.toml of the game or its workspace"),
-            valued("profile", "NAME", "The cargo profile").default_value("release"),
-            valued("features", "LIST", "Cargo features to turn on"),
+            with_value("profile", "NAME", "The cargo profile").default_value("release"),
+            with_value("features", "LIST", "Cargo features to turn on"),
             path("out", "FOLDER", "Where the site goes [default: target/web]"),
-            valued("port", "N", "The port on 127.0.0.1; 0 takes any free one")
+            with_value("port", "N", "The port on 127.0.0.1; 0 takes any free one")
                 .value_parser(value_parser!(u16))
                 .default_value("8080"),
             Arg::new("no-serve").long("no-serve").action(ArgAction::SetTrue).help("Only build"),
         ])
-        .after_help(format!("{} names another toolchain's cargo to build with.", cargo::VARIABLE))
+        .after_help(format!(
+            "{} names another toolchain's cargo to build with.",
+            cargo::CARGO_VARIABLE
+        ))
 }
 
 fn main() -> ExitCode {
@@ -57,15 +65,15 @@ fn run(flags: &ArgMatches) -> Result<()> {
     let named: Vec<String> = flags.get_many("package").unwrap_or_default().cloned().collect();
     let games = workspace.games(&named)?;
     cargo.check_target()?;
-    // A port that is taken is better found before a long build than after it.
+    // Bound first, so that a port that is taken is reported before a long build.
     let port = flags.get_one("port").filter(|_| !flags.get_flag("no-serve"));
-    let server = port.copied().map(Server::bind).transpose()?;
+    let server = port.copied().map(FileServer::bind).transpose()?;
 
-    let built = cargo.build(&games, text("profile"), text("features"))?;
-    let games: Vec<_> = games.into_iter().filter(|it| built.module(it).is_some()).collect();
+    let build_output = cargo.build(&games, text("profile"), text("features"))?;
+    let games: Vec<_> = games.into_iter().filter(|it| build_output.module(it).is_some()).collect();
     ensure!(!games.is_empty(), "cargo built no program; does it need --features?");
     let folder = path("out").unwrap_or_else(|| workspace.target_directory.join("web"));
-    bindings::write(&folder, &games, &built)?;
+    bindings::write(&folder, &games, &build_output)?;
     site::write(&folder, workspace.title().unwrap_or(&games[0].name), &games)?;
     writeln!(io::stdout(), "The site is in {}", folder.display()).ok();
 

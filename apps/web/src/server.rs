@@ -9,9 +9,9 @@ use anyhow::{Context, Result, anyhow};
 use percent_encoding::percent_decode_str;
 use tiny_http::{Header, Method, Request, Response, ResponseBox};
 
-pub(crate) struct Server(tiny_http::Server);
+pub(crate) struct FileServer(tiny_http::Server);
 
-impl Server {
+impl FileServer {
     pub(crate) fn bind(port: u16) -> Result<Self> {
         tiny_http::Server::http((Ipv4Addr::LOCALHOST, port)).map(Self).map_err(|error| {
             anyhow!("cannot listen on port {port}: {error}; choose another with --port")
@@ -28,9 +28,9 @@ impl Server {
         thread::scope(|scope| {
             loop {
                 let request = self.0.recv().context("cannot take a request")?;
-                // A browser that stops reading holds up no other, and one that leaves is no error.
+                // A thread each, so that a stalled browser blocks no other. A disconnect is no error.
                 scope.spawn(move || {
-                    let response = answer(root, &request);
+                    let response = response_to(root, &request);
                     request.respond(response).ok();
                 });
             }
@@ -38,7 +38,7 @@ impl Server {
     }
 }
 
-fn answer(root: &Path, request: &Request) -> ResponseBox {
+fn response_to(root: &Path, request: &Request) -> ResponseBox {
     let refuse = |code, text| Response::from_string(text).with_status_code(code).boxed();
     let header = |name, value: &str| Header::from_bytes(name, value).expect("a URL is ASCII");
     if !matches!(request.method(), Method::Get | Method::Head) {
@@ -46,7 +46,7 @@ fn answer(root: &Path, request: &Request) -> ResponseBox {
     }
     let (address, query) =
         request.url().split_at(request.url().find('?').unwrap_or(request.url().len()));
-    if !address.ends_with('/') && locate(root, address).is_some_and(|path| path.is_dir()) {
+    if !address.ends_with('/') && resolve_path(root, address).is_some_and(|path| path.is_dir()) {
         // A page's relative links need the slash.
         let name = address.rsplit('/').next().unwrap_or_default();
         return Response::empty(302)
@@ -54,7 +54,7 @@ fn answer(root: &Path, request: &Request) -> ResponseBox {
             .boxed();
     }
     let index = if address.ends_with('/') { "index.html" } else { "" };
-    let path = locate(root, &format!("{address}{index}")).filter(|path| path.is_file());
+    let path = resolve_path(root, &format!("{address}{index}")).filter(|path| path.is_file());
     let Some((file, path)) = path.and_then(|path| Some((File::open(&path).ok()?, path))) else {
         return refuse(404, "There is no such file.\n");
     };
@@ -65,7 +65,7 @@ fn answer(root: &Path, request: &Request) -> ResponseBox {
 }
 
 /// What `address` names, if that exists and lies within `root`, even after links are followed.
-fn locate(root: &Path, address: &str) -> Option<PathBuf> {
+fn resolve_path(root: &Path, address: &str) -> Option<PathBuf> {
     let relative = percent_decode_str(address.strip_prefix('/')?).decode_utf8().ok()?;
     let relative = Path::new(&*relative);
     let only_descends = relative.components().all(|part| matches!(part, Component::Normal(_)));
@@ -106,7 +106,7 @@ mod tests {
 
         let status = |method, url: &str| {
             let request = TestRequest::new().with_method(method).with_path(url).into();
-            answer(&root, &request).status_code().0
+            response_to(&root, &request).status_code().0
         };
         assert_eq!(status(Method::Get, "/a%20game/?seed=1"), 200);
         assert_eq!(status(Method::Get, "/a%20game"), 302);
@@ -120,10 +120,10 @@ mod tests {
 
     #[test]
     fn it_listens_on_loopback_and_names_a_port_that_is_taken() {
-        let first = Server::bind(0).unwrap();
+        let first = FileServer::bind(0).unwrap();
         let address = first.0.server_addr().to_ip().unwrap();
         assert!(address.ip().is_loopback());
-        let error = Server::bind(address.port()).err().unwrap().to_string();
+        let error = FileServer::bind(address.port()).err().unwrap().to_string();
         assert!(error.starts_with(&format!("cannot listen on port {}", address.port())));
     }
 }

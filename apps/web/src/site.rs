@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::workspace::Game;
+use crate::workspace::GameBinary;
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/page.css");
@@ -14,7 +14,7 @@ const SCRIPT: &str = include_str!("page/page.js");
 const UNSAFE_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
 /// Writes a page in each game's folder, and the first game's again as the front page.
-pub(crate) fn write(folder: &Path, title: &str, games: &[Game]) -> Result<()> {
+pub(crate) fn write(folder: &Path, title: &str, games: &[GameBinary]) -> Result<()> {
     let own = games.iter().map(|game| (folder.join(&game.name), "../", game));
     let front = games.first().map(|game| (folder.to_owned(), "./", game));
     for (folder, root, game) in own.chain(front) {
@@ -25,16 +25,16 @@ pub(crate) fn write(folder: &Path, title: &str, games: &[Game]) -> Result<()> {
     Ok(())
 }
 
-/// `root` is the way from this page to the top of the site, which may lie anywhere on its server.
-fn page(title: &str, games: &[Game], shown: &Game, root: &str) -> String {
+/// `root` is the relative path from this page to the top of the site, which can be hosted anywhere.
+fn page(title: &str, games: &[GameBinary], shown: &GameBinary, root: &str) -> String {
     let address =
-        |game: &Game| format!("{root}{}/", utf8_percent_encode(&game.name, UNSAFE_IN_LINKS));
-    let link = |game: &Game| {
+        |game: &GameBinary| format!("{root}{}/", utf8_percent_encode(&game.name, UNSAFE_IN_LINKS));
+    let link = |game: &GameBinary| {
         let current = if game == shown { r#" aria-current="page""# } else { "" };
         format!(r#"<a href="{}"{current}>{}</a>"#, address(game), escape(&game.name))
     };
     let is_alone = games.len() == 1;
-    // The template's odd pieces are the names of slots. One pass, so that no value is read as one.
+    // Every second piece names a placeholder. One pass, so that no value is mistaken for one.
     let fill = |(index, piece): (usize, &str)| match (index % 2, piece) {
         (0, _) => piece.to_owned(),
         (_, "style") => STYLE.to_owned(),
@@ -50,7 +50,7 @@ fn page(title: &str, games: &[Game], shown: &Game, root: &str) -> String {
     TEMPLATE.split("@@").enumerate().map(fill).collect()
 }
 
-/// Text that stays text, between tags or in an attribute's double quotes.
+/// Escapes text for use between tags, or in an attribute's double quotes.
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
@@ -62,7 +62,7 @@ mod tests {
     #[test]
     fn names_stay_text() {
         let odd = r#""><i>&@@style@@"#;
-        let game = |name: &str| Game {
+        let game = |name: &str| GameBinary {
             package: String::new(),
             name: name.into(),
             description: odd.into(),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 /// A program that gets a page.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Game {
+pub(crate) struct GameBinary {
     pub(crate) package: String,
     /// The name of its binary.
     pub(crate) name: String,
@@ -50,8 +50,8 @@ pub(crate) struct Target {
 }
 
 impl Package {
-    fn games(&self) -> impl Iterator<Item = Game> {
-        self.targets.iter().filter(|target| target.kind == ["bin"]).map(|target| Game {
+    fn games(&self) -> impl Iterator<Item = GameBinary> {
+        self.targets.iter().filter(|target| target.kind == ["bin"]).map(|target| GameBinary {
             package: self.name.clone(),
             name: target.name.clone(),
             description: self.description.clone().unwrap_or_default(),
@@ -73,14 +73,14 @@ impl Workspace {
     }
 
     /// The programs of the `named` packages, or else of those in the settings, or else of all.
-    pub(crate) fn games(&self, named: &[String]) -> Result<Vec<Game>> {
+    pub(crate) fn games(&self, named: &[String]) -> Result<Vec<GameBinary>> {
         let all = self.packages.iter().filter(|package| package.games().next().is_some());
         let all: Vec<_> = all.map(|package| package.name.clone()).collect();
         ensure!(!all.is_empty(), "no package here has a program: a game needs a `fn main`");
         let listed = self.settings().and_then(|settings| settings.packages.as_ref());
         let wanted = if named.is_empty() { listed.unwrap_or(&all) } else { named };
 
-        let mut games: Vec<Game> = Vec::new();
+        let mut games: Vec<GameBinary> = Vec::new();
         for name in wanted {
             let known = || all.join(", ");
             ensure!(all.contains(name), "no package `{name}` has a program; these do: {}", known());

@@ -1,8 +1,8 @@
-//! A rig that runs real programs on a private desktop, sends them real keys and reads their pixels.
+//! Runs real programs on a private desktop, sends them real keys and reads their pixels.
 //!
 //! It needs Linux with `Xvfb`, `xdotool`, `openbox` and `weston`. The tests run with
 //! `cargo test -p window-tests -- --ignored`, and the measurements with
-//! `cargo run --release -p window-tests --bin measure`. Whatever goes wrong here is a panic.
+//! `cargo run --release -p window-tests --bin measure`. Every failure here is a panic.
 
 mod desktop;
 mod picture;

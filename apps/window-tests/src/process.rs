@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 use crate::eventually;
 
 /// How long a process gets to clean up after itself, such as Xvfb its socket, before it is killed.
-const GRACE: Duration = Duration::from_secs(2);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// A child process that ends with its owner, and whose log is shown if a test fails.
 #[derive(Debug)]
@@ -70,7 +70,7 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.signal("TERM");
         let start = Instant::now();
-        while !self.has_ended() && start.elapsed() < GRACE {
+        while !self.has_ended() && start.elapsed() < SHUTDOWN_TIMEOUT {
             thread::sleep(Duration::from_millis(5));
         }
         _ = self.child.kill();

@@ -116,7 +116,7 @@ impl Run {
         self.expect_times(text, 1);
     }
 
-    /// Watches it for `span`, and returns the share of one core that it used.
+    /// Watches it for `span`, and returns the fraction of one core that it used.
     pub fn cpu_share(&self, span: Duration) -> f64 {
         let (start, before) = (Instant::now(), self.process.cpu_time());
         thread::sleep(span);

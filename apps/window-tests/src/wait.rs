@@ -2,8 +2,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 /// Far longer than anything takes, even on a loaded machine. Only a failure waits this long.
-const PATIENCE: Duration = Duration::from_secs(30);
-const RETRY: Duration = Duration::from_millis(20);
+const TIMEOUT: Duration = Duration::from_secs(30);
+const RETRY_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Tries `attempt` until it gives a value. `what` names it if it never does.
 #[track_caller]
@@ -13,8 +13,8 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         if let Some(value) = attempt() {
             return value;
         }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
-        thread::sleep(RETRY);
+        assert!(start.elapsed() < TIMEOUT, "gave up waiting until {what}");
+        thread::sleep(RETRY_INTERVAL);
     }
 }
 

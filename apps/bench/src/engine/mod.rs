@@ -4,13 +4,13 @@ use evenstep::prelude::*;
 
 use crate::harness::{Bench, time_ms};
 
-/// Enough that starting and finishing the run is lost in them.
+/// Enough to make the cost of starting and finishing the run negligible.
 const FRAMES: u64 = 200_000;
 const ROUNDS: usize = 9;
 
-struct Idle(u64);
+struct IdleGame(u64);
 
-impl Game for Idle {
+impl Game for IdleGame {
     fn tick(&mut self, tick: &mut Tick) {
         self.0 = tick.number();
     }
@@ -24,7 +24,7 @@ impl Game for Idle {
 fn frame_us(options: Options) -> f64 {
     let options = options.with_realtime().with_uncapped_fps().with_frames(FRAMES);
     let app = App::new("Idle", 8, 8).with_variable_step().with_standard_keys();
-    let run = || _ = app.run_with(options, |_| Idle(0)).expect("the run is valid");
+    let run = || _ = app.run_with(options, |_| IdleGame(0)).expect("the run is valid");
     time_ms(run) * 1e3 / FRAMES as f64
 }
 

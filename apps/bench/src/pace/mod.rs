@@ -51,7 +51,7 @@ fn under_load(busy: bool, work: impl FnOnce()) {
 
 /// One contender's measurements: a wake error for each frame, and the others for each turn.
 #[derive(Default)]
-struct Samples {
+struct PacerSamples {
     wake_errors_us: Vec<f64>,
     cpu: Vec<f64>,
     rate_errors: Vec<f64>,
@@ -60,15 +60,15 @@ struct Samples {
 fn race(bench: &mut Bench, scene: &str, rate: Rate, turn: Duration) {
     let clock = RealClock::new();
     let mut pacers = pacers::all(clock, rate);
-    let mut samples: Vec<_> = pacers.iter().map(|_| Samples::default()).collect();
+    let mut samples: Vec<_> = pacers.iter().map(|_| PacerSamples::default()).collect();
     for _ in 0..if bench.is_long() { LONG_ROUNDS } else { ROUNDS } {
         for ((_, pacer), samples) in pacers.iter_mut().zip(&mut samples) {
             take_turn(pacer, clock, rate, turn, samples);
         }
     }
     for ((name, _), samples) in pacers.iter().zip(&mut samples) {
-        for (metric, share) in [("p50_us", 0.5), ("p90_us", 0.9), ("p99_us", 0.99)] {
-            bench.record(scene, name, metric, quantile(&mut samples.wake_errors_us, share));
+        for (metric, fraction) in [("p50_us", 0.5), ("p90_us", 0.9), ("p99_us", 0.99)] {
+            bench.record(scene, name, metric, quantile(&mut samples.wake_errors_us, fraction));
         }
         bench.record(scene, name, "cpu", quantile(&mut samples.cpu, 0.5));
         bench.record(scene, name, "rate_error", quantile(&mut samples.rate_errors, 0.5));
@@ -80,7 +80,7 @@ fn take_turn(
     clock: RealClock,
     rate: Rate,
     turn: Duration,
-    samples: &mut Samples,
+    samples: &mut PacerSamples,
 ) {
     samples.wake_errors_us.reserve(rate.count_in(turn) as usize + 1);
     // The first wait skips the other contenders' turns, and the second ends on a deadline.

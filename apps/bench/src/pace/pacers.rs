@@ -11,20 +11,20 @@ pub(super) type Pacer = Box<dyn FnMut() -> Duration>;
 pub(super) fn all(clock: RealClock, rate: Rate) -> Vec<(&'static str, Pacer)> {
     vec![
         ("evenstep", limiter(clock, Limiter::new(rate))),
-        ("evenstep-loop", whole_loop(clock, rate)),
+        ("evenstep-loop", in_loop(clock, rate)),
         ("evenstep-eco", limiter(clock, Limiter::new(rate).with_eco(true))),
         (
             "sleep",
-            on_grid(clock, rate, |deadline| {
+            with_deadlines(clock, rate, |deadline| {
                 std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
             }),
         ),
         #[cfg(feature = "time-peers")]
-        ("spin_sleep", on_grid(clock, rate, spin_sleep::sleep_until)),
+        ("spin_sleep", with_deadlines(clock, rate, spin_sleep::sleep_until)),
         #[cfg(feature = "time-peers")]
         (
             "spin_sleep-hint",
-            on_grid(clock, rate, |deadline| {
+            with_deadlines(clock, rate, |deadline| {
                 spin_sleep::SpinSleeper::default()
                     .with_spin_strategy(spin_sleep::SpinStrategy::SpinLoopHint)
                     .sleep_until(deadline);
@@ -39,7 +39,7 @@ fn limiter(clock: RealClock, mut limiter: Limiter) -> Pacer {
 }
 
 /// The same limiter inside a loop, where it also listens for commands.
-fn whole_loop(clock: RealClock, rate: Rate) -> Pacer {
+fn in_loop(clock: RealClock, rate: Rate) -> Pacer {
     let mut game_loop = Loop::builder().frame_cap(rate).build().expect("the settings are valid");
     game_loop.start().expect("a new loop is idle");
     game_loop.begin_frame(clock.now());
@@ -50,12 +50,12 @@ fn whole_loop(clock: RealClock, rate: Rate) -> Pacer {
 }
 
 /// Gives a plain sleep what our limiter has: absolute deadlines, and no burst after a stall.
-fn on_grid(clock: RealClock, rate: Rate, sleep_until: fn(Instant)) -> Pacer {
-    let mut passed = rate.count_in(clock.now());
+fn with_deadlines(clock: RealClock, rate: Rate, sleep_until: fn(Instant)) -> Pacer {
+    let mut last_frame = rate.count_in(clock.now());
     Box::new(move || {
-        let deadline = rate.time_of(passed + 1);
+        let deadline = rate.time_of(last_frame + 1);
         sleep_until(clock.origin() + deadline);
-        passed = rate.count_in(clock.now()).max(passed + 1);
+        last_frame = rate.count_in(clock.now()).max(last_frame + 1);
         deadline
     })
 }

@@ -4,8 +4,8 @@
 use boxdd_sys::ffi;
 use evenstep_physics::{Vec2, vec2};
 
-use super::Engine;
-use super::scenes::{DT, Mobile, Scene};
+use super::PhysicsEngine;
+use super::scenes::{DT, DynamicBody, PhysicsScene};
 
 /// What Box2D's manual advises.
 const SUBSTEPS: i32 = 4;
@@ -21,7 +21,7 @@ fn vector(Vec2 { x, y }: Vec2) -> ffi::b2Vec2 {
 }
 
 impl Box2d {
-    pub(super) fn new(scene: &Scene) -> Self {
+    pub(super) fn new(scene: &PhysicsScene) -> Self {
         // SAFETY: each definition starts from Box2D's default and outlives the call that reads it,
         // and each id was just returned by Box2D.
         unsafe {
@@ -36,12 +36,17 @@ impl Box2d {
             surface.material.restitution = scene.restitution;
 
             let ground = ffi::b2CreateBody(world, &ffi::b2DefaultBodyDef());
-            for block in &scene.blocks {
-                let (center, upright) = (vector(block.center), ffi::b2Rot { c: 1.0, s: 0.0 });
-                let outline = ffi::b2MakeOffsetBox(block.half.x, block.half.y, center, upright);
+            for static_box in &scene.static_boxes {
+                let (center, upright) = (vector(static_box.center), ffi::b2Rot { c: 1.0, s: 0.0 });
+                let outline = ffi::b2MakeOffsetBox(
+                    static_box.half_size.x,
+                    static_box.half_size.y,
+                    center,
+                    upright,
+                );
                 ffi::b2CreatePolygonShape(ground, &surface, &outline);
             }
-            let bodies = scene.mobiles.iter().map(|&Mobile { position, velocity, radius }| {
+            let bodies = scene.bodies.iter().map(|&DynamicBody { position, velocity, radius }| {
                 let mut definition = ffi::b2DefaultBodyDef();
                 definition.type_ = ffi::b2BodyType_b2_dynamicBody;
                 definition.position = vector(position);
@@ -61,21 +66,21 @@ impl Box2d {
     }
 }
 
-impl Engine for Box2d {
+impl PhysicsEngine for Box2d {
     fn step(&mut self) {
         // SAFETY: the world is alive.
         unsafe { ffi::b2World_Step(self.world, DT, SUBSTEPS) }
     }
 
-    fn mobiles(&self, scene: &Scene) -> Vec<Mobile> {
-        let read = |(&body, mobile): (&ffi::b2BodyId, &Mobile)| {
+    fn bodies(&self, scene: &PhysicsScene) -> Vec<DynamicBody> {
+        let read = |(&body, initial): (&ffi::b2BodyId, &DynamicBody)| {
             // SAFETY: the body is in the live world.
             let state =
                 unsafe { [ffi::b2Body_GetPosition(body), ffi::b2Body_GetLinearVelocity(body)] };
             let [position, velocity] = state.map(|it| vec2(it.x, it.y));
-            Mobile { position, velocity, ..*mobile }
+            DynamicBody { position, velocity, ..*initial }
         };
-        self.bodies.iter().zip(&scene.mobiles).map(read).collect()
+        self.bodies.iter().zip(&scene.bodies).map(read).collect()
     }
 
     fn is_asleep(&self) -> bool {

@@ -4,27 +4,30 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 
-struct Meter {
-    is_on: AtomicBool,
-    now: AtomicIsize,
-    most: AtomicIsize,
+struct CountingAllocator {
+    is_counting: AtomicBool,
+    allocated: AtomicIsize,
+    peak: AtomicIsize,
 }
 
 #[global_allocator]
-static METER: Meter =
-    Meter { is_on: AtomicBool::new(false), now: AtomicIsize::new(0), most: AtomicIsize::new(0) };
+static ALLOCATOR: CountingAllocator = CountingAllocator {
+    is_counting: AtomicBool::new(false),
+    allocated: AtomicIsize::new(0),
+    peak: AtomicIsize::new(0),
+};
 
-impl Meter {
+impl CountingAllocator {
     #[inline]
     fn count(&self, bytes: isize) {
-        if self.is_on.load(Relaxed) {
-            self.most.fetch_max(self.now.fetch_add(bytes, Relaxed) + bytes, Relaxed);
+        if self.is_counting.load(Relaxed) {
+            self.peak.fetch_max(self.allocated.fetch_add(bytes, Relaxed) + bytes, Relaxed);
         }
     }
 }
 
 // SAFETY: every call goes unchanged to the system's allocator, whose contract is the same.
-unsafe impl GlobalAlloc for Meter {
+unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         self.count(layout.size() as isize);
         // SAFETY: as above.
@@ -52,10 +55,10 @@ unsafe impl GlobalAlloc for Meter {
 
 /// What `work` returns, and the most bytes that it had allocated at once.
 pub(super) fn peak<T>(work: impl FnOnce() -> T) -> (T, usize) {
-    METER.now.store(0, Relaxed);
-    METER.most.store(0, Relaxed);
-    METER.is_on.store(true, Relaxed);
+    ALLOCATOR.allocated.store(0, Relaxed);
+    ALLOCATOR.peak.store(0, Relaxed);
+    ALLOCATOR.is_counting.store(true, Relaxed);
     let result = work();
-    METER.is_on.store(false, Relaxed);
-    (result, METER.most.load(Relaxed) as usize)
+    ALLOCATOR.is_counting.store(false, Relaxed);
+    (result, ALLOCATOR.peak.load(Relaxed) as usize)
 }

@@ -12,24 +12,24 @@ mod scenes;
 use std::cell::RefCell;
 
 use crate::harness::{Bench, Contender, time_ms};
-use ours::Ours;
-use scenes::{Mobile, Scene};
+use ours::Evenstep;
+use scenes::{DynamicBody, PhysicsScene};
 
 /// A run is cut into this many turns for each contender.
 const ROUNDS: usize = 20;
 
 /// A physics engine with a scene in it.
-trait Engine {
+trait PhysicsEngine {
     fn step(&mut self);
     /// The scene's moving bodies as they now are, in metres.
-    fn mobiles(&self, scene: &Scene) -> Vec<Mobile>;
+    fn bodies(&self, scene: &PhysicsScene) -> Vec<DynamicBody>;
     fn is_asleep(&self) -> bool;
 }
 
-type Entrant = (&'static str, RefCell<Box<dyn Engine>>);
+type NamedEngine = (&'static str, RefCell<Box<dyn PhysicsEngine>>);
 
 /// Makes a scene with a multiple of its usual number of bodies.
-type MakeScene = fn(usize) -> Scene;
+type MakeScene = fn(usize) -> PhysicsScene;
 
 pub(crate) fn run(bench: &mut Bench) {
     let scenes: [(&str, MakeScene); 4] = [
@@ -48,8 +48,8 @@ pub(crate) fn run(bench: &mut Bench) {
     }
     if bench.wants("bounce-far") {
         let (near, mut far) = (scenes::bounce(1), scenes::bounce(1));
-        far.mobiles[0].position.x = 1e9 / ours::PIXELS_PER_METRE;
-        footprint(bench, "bounce-far", [("evenstep", near), ("evenstep-far", far)]);
+        far.bodies[0].position.x = 1e9 / ours::PIXELS_PER_METRE;
+        compare_time_and_memory(bench, "bounce-far", [("evenstep", near), ("evenstep-far", far)]);
     }
     if bench.wants("bounce-scaling") {
         scale_up(bench, "bounce-scaling", scenes::bounce);
@@ -62,38 +62,38 @@ pub(crate) fn run(bench: &mut Bench) {
     }
 }
 
-fn entrant(name: &'static str, engine: impl Engine + 'static) -> Entrant {
+fn named_engine(name: &'static str, engine: impl PhysicsEngine + 'static) -> NamedEngine {
     (name, RefCell::new(Box::new(engine)))
 }
 
 /// The peers report no events unless asked, so `evenstep` has them off. Its default is also shown.
-fn entrants(scene: &Scene) -> Vec<Entrant> {
+fn engines(scene: &PhysicsScene) -> Vec<NamedEngine> {
     vec![
-        entrant("evenstep", Ours::new(scene, false)),
-        entrant("evenstep-events", Ours::new(scene, true)),
+        named_engine("evenstep", Evenstep::new(scene, false)),
+        named_engine("evenstep-events", Evenstep::new(scene, true)),
         #[cfg(feature = "physics-peers")]
-        entrant("rapier", rapier::Rapier::new(scene)),
+        named_engine("rapier", rapier::Rapier::new(scene)),
         #[cfg(feature = "physics-peers")]
-        entrant("box2d", box2d::Box2d::new(scene)),
+        named_engine("box2d", box2d::Box2d::new(scene)),
     ]
 }
 
-/// Runs each engine on through `steps`, in turns.
-fn race(bench: &mut Bench, name: &str, steps: usize, entrants: &[Entrant]) {
+/// Advances each engine by `steps`, in turns.
+fn race(bench: &mut Bench, name: &str, steps: usize, engines: &[NamedEngine]) {
     let steps = steps / ROUNDS;
     let mut contenders: Vec<Contender<'_>> = Vec::new();
-    for (contender, engine) in entrants {
+    for (contender, engine) in engines {
         let turn = move || time_ms(|| (0..steps).for_each(|_| engine.borrow_mut().step()));
         contenders.push((contender, Box::new(move || turn() / steps as f64)));
     }
     bench.race(name, "ms", ROUNDS, &mut contenders);
 }
 
-fn compare(bench: &mut Bench, name: &str, scene: &Scene) {
-    let entrants = entrants(scene);
-    race(bench, name, scene.steps, &entrants);
-    for (contender, engine) in entrants.iter().filter(|(name, _)| *name != "evenstep-events") {
-        for (metric, value) in quality::measure(scene, &engine.borrow().mobiles(scene)) {
+fn compare(bench: &mut Bench, name: &str, scene: &PhysicsScene) {
+    let engines = engines(scene);
+    race(bench, name, scene.steps, &engines);
+    for (contender, engine) in engines.iter().filter(|(name, _)| *name != "evenstep-events") {
+        for (metric, value) in quality::measure(scene, &engine.borrow().bodies(scene)) {
             bench.record(name, contender, metric, value);
         }
     }
@@ -102,43 +102,47 @@ fn compare(bench: &mut Bench, name: &str, scene: &Scene) {
 /// Ours settles the pile from the start. To save time, all then begin from where it came to rest.
 fn asleep(bench: &mut Bench, name: &str) {
     /// Half a minute.
-    const PATIENCE: usize = 1800;
-    let settle = |engine: &mut dyn Engine| {
-        (0..PATIENCE)
+    const MAX_STEPS: usize = 1800;
+    let settle = |engine: &mut dyn PhysicsEngine| {
+        (0..MAX_STEPS)
             .take_while(|_| {
                 engine.step();
                 !engine.is_asleep()
             })
             .count()
     };
-    let mut scene = Scene { sleep: true, ..scenes::pile(1) };
-    let mut first = Ours::new(&scene, false);
+    let mut scene = PhysicsScene { sleep: true, ..scenes::pile(1) };
+    let mut first = Evenstep::new(&scene, false);
     bench.record(name, "evenstep", "steps_to_sleep", settle(&mut first) as f64);
-    scene.mobiles = first.mobiles(&scene);
-    let entrants = entrants(&scene);
-    for (_, engine) in &entrants {
+    scene.bodies = first.bodies(&scene);
+    let engines = engines(&scene);
+    for (_, engine) in &engines {
         settle(engine.borrow_mut().as_mut());
     }
-    race(bench, name, 200, &entrants);
+    race(bench, name, 200, &engines);
 }
 
 /// Ours against itself with ten times the bodies.
 fn scale_up(bench: &mut Bench, name: &str, make: MakeScene) {
-    footprint(bench, name, [("evenstep", make(1)), ("evenstep-10x", make(10))]);
+    compare_time_and_memory(bench, name, [("evenstep", make(1)), ("evenstep-10x", make(10))]);
 }
 
 /// Ours against itself in two forms of a scene: the time of a step, and the most memory in use.
-fn footprint(bench: &mut Bench, name: &str, scenes: [(&'static str, Scene); 2]) {
+fn compare_time_and_memory(
+    bench: &mut Bench,
+    name: &str,
+    scenes: [(&'static str, PhysicsScene); 2],
+) {
     /// Long enough for the falling bodies to have landed.
     const WARM_UP: usize = 90;
-    let entrants = scenes.map(|(contender, scene)| {
+    let engines = scenes.map(|(contender, scene)| {
         let (engine, bytes) = memory::peak(|| {
-            let mut engine = Ours::new(&scene, false);
+            let mut engine = Evenstep::new(&scene, false);
             (0..WARM_UP).for_each(|_| engine.step());
             engine
         });
         bench.record(name, contender, "megabytes", bytes as f64 / 1e6);
-        entrant(contender, engine)
+        named_engine(contender, engine)
     });
-    race(bench, name, 4 * ROUNDS, &entrants);
+    race(bench, name, 4 * ROUNDS, &engines);
 }

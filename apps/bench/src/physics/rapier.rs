@@ -3,8 +3,8 @@
 use evenstep_physics::{Vec2, vec2};
 use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector};
 
-use super::Engine;
-use super::scenes::{DT, Mobile, Scene};
+use super::PhysicsEngine;
+use super::scenes::{DT, DynamicBody, PhysicsScene};
 
 pub(super) struct Rapier {
     world: PhysicsWorld,
@@ -16,17 +16,17 @@ fn vector(value: Vec2) -> Vector {
 }
 
 impl Rapier {
-    pub(super) fn new(scene: &Scene) -> Self {
+    pub(super) fn new(scene: &PhysicsScene) -> Self {
         let mut world = PhysicsWorld::new();
         world.gravity = Vector::new(0.0, scene.gravity);
         world.integration_parameters.dt = DT;
         let surface =
             |it: ColliderBuilder| it.friction(scene.friction).restitution(scene.restitution);
-        for block in &scene.blocks {
-            let collider = ColliderBuilder::cuboid(block.half.x, block.half.y);
-            world.insert_collider(surface(collider).translation(vector(block.center)), None);
+        for static_box in &scene.static_boxes {
+            let collider = ColliderBuilder::cuboid(static_box.half_size.x, static_box.half_size.y);
+            world.insert_collider(surface(collider).translation(vector(static_box.center)), None);
         }
-        let handles = scene.mobiles.iter().map(|&Mobile { position, velocity, radius }| {
+        let handles = scene.bodies.iter().map(|&DynamicBody { position, velocity, radius }| {
             let body = RigidBodyBuilder::dynamic().lock_rotations().can_sleep(scene.sleep);
             let body = body.translation(vector(position)).linvel(vector(velocity));
             let collider = match scene.squares {
@@ -39,19 +39,19 @@ impl Rapier {
     }
 }
 
-impl Engine for Rapier {
+impl PhysicsEngine for Rapier {
     fn step(&mut self) {
         self.world.step();
     }
 
-    fn mobiles(&self, scene: &Scene) -> Vec<Mobile> {
-        let read = |(&handle, mobile): (&RigidBodyHandle, &Mobile)| {
+    fn bodies(&self, scene: &PhysicsScene) -> Vec<DynamicBody> {
+        let read = |(&handle, initial): (&RigidBodyHandle, &DynamicBody)| {
             let body = &self.world.bodies[handle];
             let [position, velocity] =
                 [body.translation(), body.linvel()].map(|it| vec2(it.x, it.y));
-            Mobile { position, velocity, ..*mobile }
+            DynamicBody { position, velocity, ..*initial }
         };
-        self.handles.iter().zip(&scene.mobiles).map(read).collect()
+        self.handles.iter().zip(&scene.bodies).map(read).collect()
     }
 
     fn is_asleep(&self) -> bool {

@@ -15,69 +15,69 @@ const SLOTS: usize = 100_000;
 const LIVE: usize = SLOTS / 2;
 const ROUNDS: usize = 101;
 
-/// One pass takes so little time that the clock would show; a turn makes several.
+/// One pass is so short that reading the clock would skew it, so a turn makes several.
 const PASSES: usize = 8;
 
-/// In a churn scene, this many random items die and then as many are born, until `LIVE` have:
-/// the rhythm of a game's frames.
+/// A churn scene releases this many random items and then acquires as many, as a game's frame does.
+/// It repeats that until `LIVE` items have been replaced.
 const BATCH: usize = 500;
 
-/// A particle: position, velocity, life and looks.
-type Plain = [f32; 8];
+/// A particle: position, velocity, life and appearance.
+type InlineItem = [f32; 8];
 
 /// Something with a trail, which is on the heap.
 #[derive(Default)]
-struct Owning {
+struct HeapItem {
     trail: Vec<f32>,
     age: u64,
 }
 
-impl Item for Plain {
+impl Item for InlineItem {
     #[cfg(feature = "pool-peers")]
-    fn born(seed: u32) -> Self {
+    fn create(seed: u32) -> Self {
         [seed as f32; 8]
     }
 
-    fn set_up(&mut self, seed: u32) {
+    fn reset(&mut self, seed: u32) {
         *self = [seed as f32; 8];
     }
 }
 
-impl Item for Owning {
+impl Item for HeapItem {
     #[cfg(feature = "pool-peers")]
-    fn born(seed: u32) -> Self {
+    fn create(seed: u32) -> Self {
         Self { trail: vec![seed as f32; 16], age: 0 }
     }
 
-    fn set_up(&mut self, seed: u32) {
+    fn reset(&mut self, seed: u32) {
         self.trail.clear();
         self.trail.extend([seed as f32; 16]);
         self.age = 0;
     }
 }
 
-const _: () = assert!(size_of::<Plain>() == 32 && size_of::<Owning>() <= 32);
+const _: () = assert!(size_of::<InlineItem>() == 32 && size_of::<HeapItem>() <= 32);
 
 /// A store that was filled and then half emptied, with the keys of what is left.
-struct Scene<T, S: Store<T>> {
+struct PoolScene<T, S: Store<T>> {
     store: S,
     keys: Vec<S::Key>,
-    random: Pcg64Mcg,
+    rng: Pcg64Mcg,
 }
 
-impl<T: Item, S: Store<T>> Scene<T, S> {
+impl<T: Item, S: Store<T>> PoolScene<T, S> {
     fn new() -> Self {
         let mut store = S::with_capacity(SLOTS);
         let mut keys: Vec<_> = (0..SLOTS as u32).map(|seed| store.acquire(seed)).collect();
-        let mut random = Pcg64Mcg::seed_from_u64(1);
-        keys.shuffle(&mut random);
+        let mut rng = Pcg64Mcg::seed_from_u64(1);
+        keys.shuffle(&mut rng);
         keys.drain(LIVE..).for_each(|key| store.release(key));
-        Self { store, keys, random }
+        Self { store, keys, rng }
     }
 
     /// Nanoseconds for one release and one acquire.
     fn churn(&mut self) -> f64 {
-        self.keys.shuffle(&mut self.random);
+        self.keys.shuffle(&mut self.rng);
         let Self { store, keys, .. } = self;
         ns_each(LIVE, || {
             for batch in keys.chunks_mut(BATCH) {
@@ -91,7 +91,7 @@ impl<T: Item, S: Store<T>> Scene<T, S> {
     }
 }
 
-impl<S: Store<Plain>> Scene<Plain, S> {
+impl<S: Store<InlineItem>> PoolScene<InlineItem, S> {
     /// Nanoseconds to move one live item.
     fn iterate(&mut self) -> f64 {
         ns_each(PASSES * LIVE, || {
@@ -121,8 +121,8 @@ fn ns_each(count: usize, work: impl FnOnce()) -> f64 {
     time_ms(work) * 1e6 / count as f64
 }
 
-fn contender<T: Item, S: Store<T>>(turn: fn(&mut Scene<T, S>) -> f64) -> Contender<'static> {
-    let mut scene = Scene::new();
+fn contender<T: Item, S: Store<T>>(turn: fn(&mut PoolScene<T, S>) -> f64) -> Contender<'static> {
+    let mut scene = PoolScene::new();
     (S::NAME, Box::new(move || turn(&mut scene)))
 }
 
@@ -131,18 +131,18 @@ pub(crate) fn run(bench: &mut Bench) {
         ($name:literal, $item:ty, $turn:ident) => {
             if bench.wants($name) {
                 let contenders = &mut [
-                    contender::<$item, evenstep_pool::Pool<_>>(Scene::$turn),
+                    contender::<$item, evenstep_pool::Pool<_>>(PoolScene::$turn),
                     #[cfg(feature = "pool-peers")]
-                    contender::<$item, slab::Slab<_>>(Scene::$turn),
+                    contender::<$item, slab::Slab<_>>(PoolScene::$turn),
                     #[cfg(feature = "pool-peers")]
-                    contender::<$item, slotmap::DenseSlotMap<_, _>>(Scene::$turn),
+                    contender::<$item, slotmap::DenseSlotMap<_, _>>(PoolScene::$turn),
                 ];
                 bench.race($name, "ns", ROUNDS, contenders);
             }
         };
     }
-    race!("iterate", Plain, iterate);
-    race!("get", Plain, get);
-    race!("churn", Plain, churn);
-    race!("churn-owned", Owning, churn);
+    race!("iterate", InlineItem, iterate);
+    race!("get", InlineItem, get);
+    race!("churn", InlineItem, churn);
+    race!("churn-owned", HeapItem, churn);
 }

@@ -3,12 +3,12 @@
 use evenstep_pool::{Handle, Pool, WhenFull};
 
 pub(super) trait Item: Default + 'static {
-    /// A newborn item, for the stores that take one by value.
+    /// A new item, for the stores that take one by value.
     #[cfg(feature = "pool-peers")]
-    fn born(seed: u32) -> Self;
+    fn create(seed: u32) -> Self;
 
-    /// Turns a used item into the same.
-    fn set_up(&mut self, seed: u32);
+    /// Makes a used item equal to a new one.
+    fn reset(&mut self, seed: u32);
 }
 
 pub(super) trait Store<T>: 'static {
@@ -66,7 +66,7 @@ store!(
     Handle<T>,
     |capacity| Pool::with_capacity(capacity, WhenFull::Grow).expect("within the limit"),
     |pool: &mut Self, seed| {
-        pool.acquire_with(T::default, |item| item.set_up(seed)).expect("it grows").0
+        pool.acquire_with(T::default, |item| item.reset(seed)).expect("it grows").0
     },
     Pool::release,
     Pool::iter_mut
@@ -78,7 +78,7 @@ store!(
     "slab",
     usize,
     Self::with_capacity,
-    |slab: &mut Self, seed| slab.insert(T::born(seed)),
+    |slab: &mut Self, seed| slab.insert(T::create(seed)),
     Self::try_remove,
     |slab: &'a mut Self| slab.iter_mut().map(|(_, item)| item)
 );
@@ -89,7 +89,7 @@ store!(
     "slotmap",
     slotmap::DefaultKey,
     Self::with_capacity,
-    |map: &mut Self, seed| map.insert(T::born(seed)),
+    |map: &mut Self, seed| map.insert(T::create(seed)),
     Self::remove,
     Self::values_mut
 );

@@ -7,7 +7,7 @@ use std::time::Duration;
 use evenstep_loop::Loop;
 
 use crate::harness::{Bench, quantile};
-use scenes::Sample;
+use scenes::FrameSample;
 
 const TICK_MS: f64 = 1000.0 / 60.0;
 /// Each round has its own seed, and so its own phase between frames and ticks.
@@ -16,13 +16,13 @@ const LONG_ROUNDS: u64 = 40;
 const METRICS: [&str; 3] = ["motion_error_ms", "uneven", "drift_ms"];
 
 /// What a contender made of one frame.
-struct Drawn {
+struct FrameResult {
     steps: u64,
     /// The game time on screen, plus any that was dropped.
     time_ms: f64,
 }
 
-type Contender = fn(&[Sample]) -> Vec<Drawn>;
+type LoopUnderTest = fn(&[FrameSample]) -> Vec<FrameResult>;
 
 pub(crate) fn run(bench: &mut Bench) {
     let rounds = if bench.is_long() { LONG_ROUNDS } else { ROUNDS };
@@ -30,7 +30,8 @@ pub(crate) fn run(bench: &mut Bench) {
         if !bench.wants(scene.name) {
             continue;
         }
-        for (name, play) in [("evenstep", evenstep as Contender), ("accumulator", accumulator)] {
+        for (name, play) in [("evenstep", evenstep as LoopUnderTest), ("accumulator", accumulator)]
+        {
             // Nothing here is timed, so there is no noise to discount: the worst round is kept.
             let mut worst = [0.0_f64; METRICS.len()];
             for seed in 0..rounds {
@@ -45,36 +46,36 @@ pub(crate) fn run(bench: &mut Bench) {
     }
 }
 
-fn evenstep(samples: &[Sample]) -> Vec<Drawn> {
+fn evenstep(samples: &[FrameSample]) -> Vec<FrameResult> {
     let mut game_loop = Loop::builder().tick_rate(60).build().expect("the settings are valid");
     game_loop.start().expect("a new loop is idle");
-    let draw = |sample: &Sample| {
+    let draw = |sample: &FrameSample| {
         let now = Duration::from_secs_f64(sample.read / 1e3);
         game_loop.begin_frame(now);
         while game_loop.next_tick(now).is_some() {}
         let frame = game_loop.end_frame();
         let ticks = game_loop.ticks() as f64 + f64::from(frame.alpha());
         let dropped_ms = game_loop.ledger().dropped.as_secs_f64() * 1e3;
-        Drawn { steps: frame.steps, time_ms: ticks * TICK_MS + dropped_ms }
+        FrameResult { steps: frame.steps, time_ms: ticks * TICK_MS + dropped_ms }
     };
     samples.iter().map(draw).collect()
 }
 
 /// The textbook loop: add the frame's time, take whole steps, and interpolate by the rest.
-fn accumulator(samples: &[Sample]) -> Vec<Drawn> {
+fn accumulator(samples: &[FrameSample]) -> Vec<FrameResult> {
     let (mut before, mut pending, mut ticks) = (samples[0].read, 0.0, 0.0);
-    let draw = |sample: &Sample| {
+    let draw = |sample: &FrameSample| {
         pending += sample.read - std::mem::replace(&mut before, sample.read);
         let steps = (pending / TICK_MS).floor();
         pending -= steps * TICK_MS;
         ticks += steps;
-        Drawn { steps: steps as u64, time_ms: ticks * TICK_MS + pending }
+        FrameResult { steps: steps as u64, time_ms: ticks * TICK_MS + pending }
     };
     samples.iter().map(draw).collect()
 }
 
 /// The figures named in `METRICS`.
-fn score(samples: &[Sample], drawn: &[Drawn]) -> [f64; 3] {
+fn score(samples: &[FrameSample], drawn: &[FrameResult]) -> [f64; 3] {
     let (mut motion_errors, mut uneven, mut drift) = (Vec::new(), 0.0, 0.0_f64);
     for (real, game) in samples.windows(2).zip(drawn.windows(2)) {
         let interval = real[1].shown - real[0].shown;

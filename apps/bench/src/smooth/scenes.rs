@@ -7,67 +7,67 @@ use rand_pcg::Pcg64Mcg;
 
 const HOUR_MS: f64 = 3_600_000.0;
 const SIXTY_HZ_MS: f64 = 1000.0 / 60.0;
-/// How long the `sweep` scene takes to glide down and back up.
+/// How long the `sweep` scene takes to go down and back up.
 const SWEEP_MS: f64 = 10_000.0;
 
 /// A frame's times, in milliseconds.
-pub(super) struct Sample {
+pub(super) struct FrameSample {
     /// When it was really displayed.
     pub(super) shown: f64,
     /// What the program's clock read.
     pub(super) read: f64,
 }
 
-pub(super) struct Scene {
+pub(super) struct DisplayScene {
     pub(super) name: &'static str,
     /// The true time to the next frame, given the time of this one.
     interval: fn(&mut Pcg64Mcg, f64) -> f64,
     /// Readings are off by up to this, either way.
     noise: f64,
-    /// The share of readings that are also up to 12 ms late.
-    late_share: f64,
+    /// The fraction of readings that are also up to 12 ms late.
+    late_fraction: f64,
 }
 
-const JITTER: Scene =
-    Scene { name: "jitter", interval: |_, _| SIXTY_HZ_MS, noise: 0.5, late_share: 0.0 };
-const VARIABLE: Scene = Scene {
+const JITTER: DisplayScene =
+    DisplayScene { name: "jitter", interval: |_, _| SIXTY_HZ_MS, noise: 0.5, late_fraction: 0.0 };
+const VARIABLE: DisplayScene = DisplayScene {
     name: "variable",
     interval: |rng, _| rng.random_range(8.0..25.0),
     noise: 0.05,
     ..JITTER
 };
 
-pub(super) const ALL: [Scene; 7] = [
+pub(super) const ALL: [DisplayScene; 7] = [
     JITTER,
-    Scene { name: "ntsc", interval: |_, _| SIXTY_HZ_MS * 1.001, ..JITTER },
-    Scene { name: "fast", interval: |_, _| 1000.0 / 144.0, ..JITTER },
-    Scene {
+    DisplayScene { name: "ntsc", interval: |_, _| SIXTY_HZ_MS * 1.001, ..JITTER },
+    DisplayScene { name: "fast", interval: |_, _| 1000.0 / 144.0, ..JITTER },
+    DisplayScene {
         name: "missed",
         interval: |rng, _| SIXTY_HZ_MS * if rng.random_bool(0.01) { 2.0 } else { 1.0 },
         ..JITTER
     },
-    Scene { name: "late", late_share: 0.01, ..JITTER },
+    DisplayScene { name: "late", late_fraction: 0.01, ..JITTER },
     VARIABLE,
-    Scene {
+    DisplayScene {
         name: "sweep",
         interval: |_, now| 14.0 + 3.0 * (TAU * now / SWEEP_MS).sin(),
         ..VARIABLE
     },
 ];
 
-impl Scene {
+impl DisplayScene {
     /// An hour of frames.
-    pub(super) fn samples(&self, seed: u64) -> Vec<Sample> {
+    pub(super) fn samples(&self, seed: u64) -> Vec<FrameSample> {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         let mut samples = Vec::new();
         // Not from zero, so that no reading is negative.
         let mut shown = 1.0;
         while shown < HOUR_MS {
             let mut read = shown + rng.random_range(-self.noise..self.noise);
-            if rng.random_bool(self.late_share) {
+            if rng.random_bool(self.late_fraction) {
                 read += rng.random_range(0.0..12.0);
             }
-            samples.push(Sample { shown, read });
+            samples.push(FrameSample { shown, read });
             shown += (self.interval)(&mut rng, shown);
         }
         samples

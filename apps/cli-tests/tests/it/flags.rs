@@ -5,21 +5,21 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::rig::Rig;
+use crate::test_dir::TestDir;
 
 #[test]
 fn flags_reach_the_run() {
     let line = "--headless --fps 30 --tick-rate 60000/1001 --speed 2 --max-steps 3 --seconds 1.5 \
                 --smoothing off --seed 5 --threads 2 --step 2 --loud --report -";
-    let report = Rig::new().run(line).report();
+    let report = TestDir::new().run(line).report();
     assert_eq!([&report["frames"], &report["ticks"], &report["seed"]], [45, 135, 5]);
     assert_eq!(report["game"], json!({"total": 270, "loud": true}));
 }
 
 #[test]
 fn a_bad_flag_or_file_exits_2_with_its_cause() {
-    let rig = Rig::new();
-    rig.write("bad.txt", "\n1t dwon Space");
+    let dir = TestDir::new();
+    dir.write("bad.txt", "\n1t dwon Space");
     for (line, expected) in [
         ("--headles", "--headless"),
         ("--realtime", "--headless"),
@@ -44,63 +44,63 @@ fn a_bad_flag_or_file_exits_2_with_its_cause() {
         ("--export clip.mpg", "a folder of PNGs or a .y4m video"),
         ("--headless --screenshot shot.JPG", "writes a PNG"),
     ] {
-        let ended = rig.run(line);
-        assert_eq!(ended.status, Some(2), "{line}: {}", ended.stderr);
-        assert!(ended.stderr.contains(expected), "{line}: {}", ended.stderr);
-        assert_eq!(ended.stdout, "");
+        let output = dir.run(line);
+        assert_eq!(output.status, Some(2), "{line}: {}", output.stderr);
+        assert!(output.stderr.contains(expected), "{line}: {}", output.stderr);
+        assert_eq!(output.stdout, "");
     }
 }
 
 #[test]
 fn a_run_that_leaves_script_lines_says_why() {
-    let rig = Rig::new();
+    let dir = TestDir::new();
     for (script, limit, expected) in [
         ("10s quit", "", "give --seconds or --ticks"),
         ("0t tap P\n9s tap P", "", "give --seconds or --ticks"),
         ("0t tap P\n10t tap P", "", "time them in s or ms"),
         ("0t tap P\n10t tap P", "--ticks 20", "before tick 1: it is paused"),
     ] {
-        rig.write("play.txt", script);
-        let ended = rig.run(&format!("--headless --input play.txt {limit}"));
-        assert!(ended.stderr.contains(expected), "{script}: {}", ended.stderr);
+        dir.write("play.txt", script);
+        let output = dir.run(&format!("--headless --input play.txt {limit}"));
+        assert!(output.stderr.contains(expected), "{script}: {}", output.stderr);
     }
 }
 
 #[test]
 fn help_lists_the_apps_own_flags() {
-    let ended = Rig::new().run("--help");
-    assert_eq!(ended.status, Some(0));
-    assert!(ended.stdout.contains("What each tick adds [1 to 9, default 1]"), "{}", ended.stdout);
+    let output = TestDir::new().run("--help");
+    assert_eq!(output.status, Some(0));
+    assert!(output.stdout.contains("What each tick adds [1 to 9, default 1]"), "{}", output.stdout);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn no_display_is_an_error_that_says_so() {
-    let ended = Rig::new().run("");
-    assert_eq!(ended.status, Some(1));
-    assert!(ended.stderr.contains("no display"), "{}", ended.stderr);
+    let output = TestDir::new().run("");
+    assert_eq!(output.status, Some(1));
+    assert!(output.stderr.contains("no display"), "{}", output.stderr);
 }
 
 #[test]
 fn a_replay_that_diverges_exits_1_and_still_reports() {
-    let rig = Rig::new();
-    assert_eq!(rig.run("--headless --step 3 --record run.rec").status, Some(0));
-    let same = rig.run("--headless --replay run.rec --step 4 --checksum-every 2 --report -");
+    let dir = TestDir::new();
+    assert_eq!(dir.run("--headless --step 3 --record run.rec").status, Some(0));
+    let same = dir.run("--headless --replay run.rec --step 4 --checksum-every 2 --report -");
     assert_eq!(same.report()["game"]["total"], 900);
     for notice in ["--step is ignored", "--checksum-every is ignored"] {
         assert!(same.stderr.contains(notice), "{}", same.stderr);
     }
 
-    let ended = rig.run("FAULT=stray@77 --headless --replay run.rec --report report.json");
-    assert_eq!(ended.status, Some(1));
-    assert!(ended.stderr.contains("diverged at tick 77"), "{}", ended.stderr);
-    assert_eq!(rig.json("report.json")["ticks"], 78);
+    let output = dir.run("FAULT=diverge@77 --headless --replay run.rec --report report.json");
+    assert_eq!(output.status, Some(1));
+    assert!(output.stderr.contains("diverged at tick 77"), "{}", output.stderr);
+    assert_eq!(dir.json("report.json")["ticks"], 78);
 }
 
 #[test]
 fn a_closed_pipe_ends_an_export_quietly() {
-    let rig = Rig::new();
-    let mut command = rig.command("--export - --seconds 100000");
+    let dir = TestDir::new();
+    let mut command = dir.command("--export - --seconds 100000");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut start = [0; 9];
     child.stdout.take().unwrap().read_exact(&mut start).unwrap();
@@ -112,7 +112,7 @@ fn a_closed_pipe_ends_an_export_quietly() {
 #[test]
 fn video_is_not_written_to_a_terminal() {
     let terminal = std::fs::File::options().write(true).open("/dev/ptmx").unwrap();
-    let output = Rig::new().command("--export - --frames 0").stdout(terminal).output().unwrap();
+    let output = TestDir::new().command("--export - --frames 0").stdout(terminal).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8(output.stderr).unwrap().contains("to the terminal"));
 }
@@ -122,7 +122,7 @@ fn video_is_not_written_to_a_terminal() {
 fn a_full_standard_output_is_named() {
     for line in ["--export -", "--headless --report -"] {
         let full = std::fs::File::create("/dev/full").unwrap();
-        let output = Rig::new().command(line).stdout(full).output().unwrap();
+        let output = TestDir::new().command(line).stdout(full).output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(1), "{line}");
         assert!(stderr.contains("cannot write to standard output"), "{line}: {stderr}");

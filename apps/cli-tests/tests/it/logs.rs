@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use crate::rig::Rig;
+use crate::test_dir::TestDir;
 
 #[test]
 fn each_level_of_the_log_adds_its_part() {
-    let rig = Rig::new();
-    rig.write("times.txt", &("20\n".repeat(100) + "1000\n"));
-    let log = |level: &str| rig.run(&format!("RUST_LOG={level} --frame-times times.txt")).stderr;
-    assert_eq!(rig.run("--headless").stderr, "");
+    let dir = TestDir::new();
+    dir.write("times.txt", &("20\n".repeat(100) + "1000\n"));
+    let log = |level: &str| dir.run(&format!("RUST_LOG={level} --frame-times times.txt")).stderr;
+    assert_eq!(dir.run("--headless").stderr, "");
 
     let info = log("info");
     assert_eq!(info.matches("timing").count(), 3, "{info}");
@@ -39,9 +39,9 @@ fn is_inside(inner: &Value, outer: &Value) -> bool {
 
 #[test]
 fn the_trace_nests_a_games_spans_in_the_engines() {
-    let rig = Rig::new();
-    assert_eq!(rig.run("--frames 5 --export out.y4m --trace trace.json").status, Some(0));
-    let trace = rig.json("trace.json");
+    let dir = TestDir::new();
+    assert_eq!(dir.run("--frames 5 --export out.y4m --trace trace.json").status, Some(0));
+    let trace = dir.json("trace.json");
     assert_eq!(trace[0]["args"]["name"], "Faulty \"1\"");
     let frame = spans(&trace, "frame")[3];
     for phase in ["input", "tick", "update", "draw", "raster", "present", "wait"] {
@@ -54,12 +54,12 @@ fn the_trace_nests_a_games_spans_in_the_engines() {
 }
 
 #[test]
-fn a_panic_leaves_every_output_whole() {
-    let rig = Rig::new();
+fn a_panic_leaves_every_output_complete() {
+    let dir = TestDir::new();
     let line = "FAULT=panic@30 --headless --trace trace.json --report report.json --record run.rec";
-    assert_eq!(rig.run(line).status, Some(101));
-    assert_eq!(spans(&rig.json("trace.json"), "frame").len(), 31);
-    assert_eq!(rig.json("report.json")["ticks"], 31);
-    let replayed = rig.run("--headless --replay run.rec --report -");
+    assert_eq!(dir.run(line).status, Some(101));
+    assert_eq!(spans(&dir.json("trace.json"), "frame").len(), 31);
+    assert_eq!(dir.json("report.json")["ticks"], 31);
+    let replayed = dir.run("--headless --replay run.rec --report -");
     assert_eq!((&replayed.report()["ticks"], replayed.stderr.as_str()), (&31.into(), ""));
 }

@@ -2,6 +2,6 @@
 
 mod flags;
 mod logs;
-mod rig;
 #[cfg(unix)]
 mod signals;
+mod test_dir;

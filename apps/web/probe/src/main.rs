@@ -10,12 +10,12 @@ use evenstep::tracing::info;
 
 const LOUD: Flag<bool> = Flag::switch("loud", "Logs every tick");
 
-struct Probe {
+struct BrowserProbe {
     handle: Handle,
     loud: bool,
 }
 
-impl Game for Probe {
+impl Game for BrowserProbe {
     fn tick(&mut self, tick: &mut Tick) {
         if self.loud {
             info!("tick {}", tick.number());
@@ -59,7 +59,7 @@ fn log(input: &Input) {
 
 fn run_another() {
     let app = || App::new("Inner", 1, 1).with_headless_fallback();
-    let build = |_: &Setup| Probe { handle: Handle::new(), loud: false };
+    let build = |_: &Setup| BrowserProbe { handle: Handle::new(), loud: false };
     let headless = Options::new().with_headless().with_ticks(7);
     info!("run: {:?}", app().run(build).map_err(|error| error.kind()).err());
     info!("run_with: {:?}", app().run_with(headless, build).map(|report| report.ticks));
@@ -68,5 +68,5 @@ fn run_another() {
 fn main() -> ExitCode {
     let app = App::new("Probe", 200, 100).with_window_scale(2).with_flag(LOUD);
     let handle = app.handle();
-    app.main(|setup| Probe { handle, loud: setup.get(&LOUD) })
+    app.main(|setup| BrowserProbe { handle, loud: setup.get(&LOUD) })
 }

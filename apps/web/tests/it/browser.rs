@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::devtools::{DevTools, PATIENCE};
-use crate::picture::Picture;
+use crate::devtools::{DevTools, TIMEOUT};
+use crate::screenshot::Screenshot;
 use crate::site;
 
 pub(crate) const CANVAS: &str = "document.getElementById('evenstep')";
 
 /// A key's `code`, its `key`, and the legacy number by which Chromium decides to scroll.
-pub(crate) type Key = (&'static str, &'static str, u32);
-pub(crate) const SPACE: Key = ("Space", " ", 32);
-pub(crate) const ESCAPE: Key = ("Escape", "Escape", 27);
+pub(crate) type DomKey = (&'static str, &'static str, u32);
+pub(crate) const SPACE: DomKey = ("Space", " ", 32);
+pub(crate) const ESCAPE: DomKey = ("Escape", "Escape", 27);
 
 pub(crate) struct Browser {
     pub(crate) devtools: DevTools,
@@ -65,9 +65,9 @@ impl Browser {
         outcome["result"]["value"].take()
     }
 
-    pub(crate) fn wait_until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {
-        let deadline = Instant::now() + PATIENCE;
-        while !holds(self) {
+    pub(crate) fn wait_until(&mut self, what: &str, mut condition: impl FnMut(&mut Self) -> bool) {
+        let deadline = Instant::now() + TIMEOUT;
+        while !condition(self) {
             assert!(Instant::now() < deadline, "gave up waiting for: {what}");
             thread::sleep(Duration::from_millis(30));
         }
@@ -79,7 +79,7 @@ impl Browser {
 
     /// How many of the console's lines hold `text`.
     pub(crate) fn count(&mut self, text: &str) -> usize {
-        // Lines are read on the way to any answer.
+        // Console lines are collected while waiting for the answer to any call.
         self.eval("0");
         self.devtools.console.iter().filter(|line| line.contains(text)).count()
     }
@@ -101,21 +101,21 @@ impl Browser {
         self.eval("report")
     }
 
-    pub(crate) fn down(&mut self, key: Key) {
+    pub(crate) fn down(&mut self, key: DomKey) {
         self.key("keyDown", key, json!({}));
     }
 
-    pub(crate) fn up(&mut self, key: Key) {
+    pub(crate) fn up(&mut self, key: DomKey) {
         self.key("keyUp", key, json!({}));
     }
 
-    pub(crate) fn tap(&mut self, key: Key) {
+    pub(crate) fn tap(&mut self, key: DomKey) {
         self.down(key);
         self.up(key);
     }
 
     /// Sends a key through the browser's own input path, with any further `params`.
-    pub(crate) fn key(&mut self, kind: &str, (code, key, number): Key, mut params: Value) {
+    pub(crate) fn key(&mut self, kind: &str, (code, key, number): DomKey, mut params: Value) {
         let text = if kind == "keyDown" && key.chars().count() == 1 { key } else { "" };
         for (name, value) in [("type", kind), ("code", code), ("key", key), ("text", text)] {
             params[name] = value.into();
@@ -149,10 +149,10 @@ impl Browser {
     }
 
     /// What the display shows where the canvas is.
-    pub(crate) fn picture(&mut self) -> Picture {
+    pub(crate) fn screenshot(&mut self) -> Screenshot {
         let ratio = self.eval("devicePixelRatio").as_f64().unwrap();
         let rect = self.canvas_rect().map(|css| (css * ratio).round() as usize);
         let shot = self.call("Page.captureScreenshot", json!({"optimizeForSpeed": true}));
-        Picture::cut(&BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap(), rect)
+        Screenshot::crop(&BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap(), rect)
     }
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// How long anything may take, on a machine that is busy with other work.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(60);
 
 const NAMES: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
 const FLAGS: [&str; 9] = [
@@ -70,17 +70,17 @@ impl DevTools {
         let pipe = self.process.stdin.as_mut().unwrap();
         pipe.write_all(format!("{request}\0").as_bytes()).unwrap();
         loop {
-            let message = self.messages.recv_timeout(PATIENCE);
+            let message = self.messages.recv_timeout(TIMEOUT);
             let mut message = message.unwrap_or_else(|error| panic!("{method}: {error}"));
             if message["id"] == self.last_id {
                 assert!(message["error"].is_null(), "{method}: {message}");
                 return message["result"].take();
             }
-            self.note(&message);
+            self.record_console(&message);
         }
     }
 
-    fn note(&mut self, event: &Value) {
+    fn record_console(&mut self, event: &Value) {
         let params = &event["params"];
         let (kind, text) = match event["method"].as_str() {
             Some("Runtime.consoleAPICalled") => {

@@ -46,7 +46,7 @@ fn every_demo_runs_and_draws_from_its_link() {
         let link = browser.eval(&format!("document.querySelector('a[href$=\"/{demo}/\"]').href"));
         browser.go(link.as_str().unwrap().strip_prefix(site::url()).unwrap());
         browser.refresh(5);
-        let mut colors = browser.picture().rows.concat();
+        let mut colors = browser.screenshot().rows.concat();
         colors.dedup();
         assert!(colors.len() > 2000, "{demo} changes colour only {} times", colors.len());
         assert_eq!(browser.count("[error]") + browser.count("[uncaught]"), 0, "{demo}");

@@ -4,13 +4,13 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::browser::{Browser, CANVAS, Key};
+use crate::browser::{Browser, CANVAS, DomKey};
 use crate::site;
 
-const A: Key = ("KeyA", "a", 65);
+const A: DomKey = ("KeyA", "a", 65);
 
 /// The probe, on a page of one line that has only these elements besides.
-fn bare(name: &str, elements: &str, query: &str) -> Browser {
+fn bare_page(name: &str, elements: &str, query: &str) -> Browser {
     site::url();
     let script = "<script type=module>import start from './game.js'; start()</script>";
     let page = format!("<!doctype html><body style='margin: 0'>{elements}{script}");
@@ -21,7 +21,7 @@ fn bare(name: &str, elements: &str, query: &str) -> Browser {
 #[test]
 #[ignore = "needs Chromium and the wasm target"]
 fn a_canvas_with_no_style_keeps_its_size_at_any_pixel_ratio() {
-    let mut browser = bare("empty", "", "");
+    let mut browser = bare_page("empty", "", "");
     assert_eq!(browser.eval("document.title"), "Probe");
     for (window, ratio, width) in [(500, 2.0, 800), (500, 1.5, 600), (300, 1.0, 300)] {
         browser.set_display(window, 400, ratio);
@@ -30,7 +30,7 @@ fn a_canvas_with_no_style_keeps_its_size_at_any_pixel_ratio() {
             browser.eval(&format!("[{CANVAS}.width, {CANVAS}.height]")),
             json!([width, width / 2])
         );
-        assert_eq!(browser.picture().span(width / 2 - 1, 0xff0000), Some(width * 9 / 10..width));
+        assert_eq!(browser.screenshot().span(width / 2 - 1, 0xff0000), Some(width * 9 / 10..width));
     }
 }
 
@@ -39,7 +39,7 @@ fn a_canvas_with_no_style_keeps_its_size_at_any_pixel_ratio() {
 fn the_mouse_and_fingers_arrive_in_logical_pixels() {
     // Four CSS pixels to one of the scene's, with a bar of 50 above it.
     let canvas = "<canvas id=evenstep style='margin: 30px; width: 800px; height: 500px'></canvas>";
-    let mut browser = bare("pointer", canvas, "log=info");
+    let mut browser = bare_page("pointer", canvas, "log=info");
     browser.set_display(1000, 400, 2.0);
     browser.wait_for(&format!("{CANVAS}.width == 1600"));
     let at = |x: u32, y: u32| json!({"x": 30 + 4 * x, "y": 80 + 4 * y});
@@ -69,7 +69,7 @@ fn the_mouse_and_fingers_arrive_in_logical_pixels() {
 #[test]
 #[ignore = "needs Chromium and the wasm target"]
 fn keys_type_and_are_released_with_the_focus_but_a_field_keeps_its_own() {
-    let mut browser = bare("keys", "<input><iframe></iframe>", "log=info");
+    let mut browser = bare_page("keys", "<input><iframe></iframe>", "log=info");
     browser.down(("KeyZ", "é", 90));
     browser.key("keyDown", ("KeyZ", "é", 90), json!({"autoRepeat": true}));
     browser.wait_until("a repeat", |browser| browser.count("typed é") == 2);
@@ -92,7 +92,7 @@ fn the_game_has_its_title_cursor_screen_and_handle() {
     browser.wait_for("document.title == '<Renamed>'");
     browser.tap(("KeyC", "c", 67));
     browser.wait_for(&format!("getComputedStyle({CANVAS}).cursor == 'none'"));
-    // The second wish is a new one only if the game's was undone when the user left.
+    // The second request works only if the game's first was cleared when the user left fullscreen.
     for _ in 0..2 {
         browser.tap(("KeyF", "f", 70));
         browser.wait_for(&format!("document.fullscreenElement == {CANVAS}"));
@@ -111,7 +111,7 @@ fn the_game_has_its_title_cursor_screen_and_handle() {
 #[ignore = "needs Chromium and the wasm target"]
 fn a_panic_is_shown_once_and_ends_the_run() {
     let canvas = "<canvas id=evenstep data-flags='log=info&loud'></canvas>";
-    let mut browser = bare("panic", canvas, "ignored");
+    let mut browser = bare_page("panic", canvas, "ignored");
     browser.wait_for_log("tick 2");
     browser.tap(("KeyX", "x", 88));
     browser.wait_for_log("[error] error: panicked at");
@@ -125,7 +125,7 @@ fn a_panic_is_shown_once_and_ends_the_run() {
 #[test]
 #[ignore = "needs Chromium and the wasm target"]
 fn frames_follow_the_display_unless_they_are_capped() {
-    // A display that the test turns by hand, with timestamps in whole milliseconds.
+    // A fake display that the test drives, with timestamps in whole milliseconds.
     let display = "<script>
         let now = 0, next;
         performance.now = () => Math.round(now);
@@ -134,7 +134,7 @@ fn frames_follow_the_display_unless_they_are_capped() {
             while (!window.report) { now += 1000 / hertz; next(performance.now()) }
         }
     </script>";
-    let mut browser = bare("display", display, "");
+    let mut browser = bare_page("display", display, "");
     for (hertz, cap, frames) in
         [(144.0, "", 576), (59.94, "", 240), (30.0, "", 120), (144.0, "fps=50", 200)]
     {

@@ -6,7 +6,7 @@ mod browser;
 mod devtools;
 mod flags;
 mod host;
-mod picture;
 mod platformer;
+mod screenshot;
 mod site;
 mod tool;

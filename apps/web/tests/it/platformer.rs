@@ -7,12 +7,12 @@ use std::{fs, thread};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::browser::{Browser, CANVAS, ESCAPE, Key, SPACE};
+use crate::browser::{Browser, CANVAS, DomKey, ESCAPE, SPACE};
 use crate::site;
 
-const LEFT: Key = ("ArrowLeft", "ArrowLeft", 37);
-const RIGHT: Key = ("ArrowRight", "ArrowRight", 39);
-const DOWN: Key = ("ArrowDown", "ArrowDown", 40);
+const LEFT: DomKey = ("ArrowLeft", "ArrowLeft", 37);
+const RIGHT: DomKey = ("ArrowRight", "ArrowRight", 39);
+const DOWN: DomKey = ("ArrowDown", "ArrowDown", 40);
 const PLAYER: u32 = 0x4a90d9;
 const BACKGROUND: u32 = 0x0a0a1a;
 
@@ -29,7 +29,7 @@ fn open(query: &str) -> Browser {
 /// Waits until the player stands on the floor, with its left side at `x`.
 fn wait_for_player(browser: &mut Browser, x: usize, ratio: usize) {
     browser.wait_until(&format!("the player at {x}"), |browser| {
-        browser.picture().span(449 * ratio, PLAYER) == Some(x * ratio..(x + 40) * ratio)
+        browser.screenshot().span(449 * ratio, PLAYER) == Some(x * ratio..(x + 40) * ratio)
     });
 }
 
@@ -48,7 +48,7 @@ fn keys_move_the_player_at_either_pixel_ratio_and_never_the_page() {
     wait_for_player(&mut browser, 760, 2);
     browser.up(RIGHT);
     // A picture stretched from fewer pixels would have a blend at the edge.
-    assert_eq!(browser.picture().rows[880][1519..1521], [BACKGROUND, PLAYER]);
+    assert_eq!(browser.screenshot().rows[880][1519..1521], [BACKGROUND, PLAYER]);
 
     browser.tap(SPACE);
     browser.refresh(10);

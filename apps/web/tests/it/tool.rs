@@ -1,4 +1,4 @@
-//! The tool's refusals, which need no browser.
+//! The tool's errors, which need no browser.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::site::TOOL;
 
-fn refusal(tool: &mut Command) -> String {
+fn error_output(tool: &mut Command) -> String {
     let output = tool.arg("--no-serve").output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     String::from_utf8(output.stderr).unwrap()
@@ -19,12 +19,12 @@ fn a_toolchain_without_the_target_is_told_how_to_get_it() {
     std::os::unix::fs::symlink(env!("CARGO"), &cargo).unwrap();
     fs::write(&rustc, "#!/bin/sh\necho \"$0.missing\"").unwrap();
     fs::set_permissions(&rustc, fs::Permissions::from_mode(0o755)).unwrap();
-    let error = refusal(Command::new(TOOL).env("EVENSTEP_WEB_CARGO", cargo));
+    let error = error_output(Command::new(TOOL).env("EVENSTEP_WEB_CARGO", cargo));
     assert!(error.contains("run `rustup target add wasm32-unknown-unknown`"), "{error}");
 }
 
 #[test]
 fn a_package_that_is_no_game_is_refused_before_any_build() {
-    let error = refusal(Command::new(TOOL).args(["-p", "evenstep"]));
+    let error = error_output(Command::new(TOOL).args(["-p", "evenstep"]));
     assert!(error.starts_with("error: no package `evenstep` has a program; these do:"), "{error}");
 }

@@ -9,20 +9,20 @@ use std::{env, thread};
 use serde_json::Value;
 use window_tests::{Area, Desktop, Manager, Program, Run, eventually, until};
 
-type Part = (&'static str, fn(&Desktop));
-const PARTS: [Part; 4] =
+type Measurement = (&'static str, fn(&Desktop));
+const MEASUREMENTS: [Measurement; 4] =
     [("rate", rate), ("hidden", hidden), ("latency", latency), ("particles", particles)];
 
 fn main() -> ExitCode {
     let chosen: Vec<String> = env::args().skip(1).collect();
-    let names = PARTS.map(|(name, _)| name);
+    let names = MEASUREMENTS.map(|(name, _)| name);
     if cfg!(debug_assertions) || chosen.iter().any(|name| !names.contains(&name.as_str())) {
         eprintln!("run this with --release, and with none or some of: {}", names.join(" "));
         return ExitCode::from(2);
     }
     let desktop = Desktop::start(Manager::Openbox { animated: false });
     println!("| What | Measured |\n|---|---|");
-    for (name, measure) in PARTS {
+    for (name, measure) in MEASUREMENTS {
         if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
             measure(&desktop);
         }
@@ -90,11 +90,11 @@ fn latency(desktop: &Desktop) {
             })
             .collect();
         times.sort();
-        let [least, median, most] =
+        let [min, median, max] =
             [0, SAMPLES / 2, SAMPLES - 1].map(|i| times[i].as_secs_f64() * 1e3);
         println!(
             "| Key press to pixels, `{name} --fps {cap}` | median {median:.1} ms, \
-             from {least:.1} to {most:.1} |"
+             from {min:.1} to {max:.1} |"
         );
     }
 }
@@ -121,17 +121,21 @@ fn time_to_change(desktop: &Desktop, keycode: u8, area: Area, rest: Duration) ->
 fn particles(desktop: &Desktop) {
     const STEP: u32 = 4000;
     for threads in [1, 2] {
-        let holds = |steps: u32| {
+        let keeps_up = |steps: u32| {
             let flags =
                 format!("--fps 60 --seconds 3 --threads {threads} --count {}", steps * STEP);
             let run = Program::on(desktop, "particles").env("RUST_LOG", "").flags(&flags).start();
             number(&run.finish().report_after(0)["fps"]) >= 59.4
         };
-        let (mut held, mut failed) = (0, 64);
-        while failed - held > 1 {
-            let middle = u32::midpoint(held, failed);
-            *(if holds(middle) { &mut held } else { &mut failed }) = middle;
+        let (mut passed, mut failed) = (0, 64);
+        while failed - passed > 1 {
+            let middle = u32::midpoint(passed, failed);
+            if keeps_up(middle) {
+                passed = middle;
+            } else {
+                failed = middle;
+            }
         }
-        println!("| `particles --threads {threads}` at 60 FPS | {} particles |", held * STEP);
+        println!("| `particles --threads {threads}` at 60 FPS | {} particles |", passed * STEP);
     }
 }

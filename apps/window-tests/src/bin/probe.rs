@@ -9,13 +9,13 @@ use std::env;
 use evenstep::prelude::*;
 
 #[derive(Default)]
-struct Probe {
+struct WindowProbe {
     lit: bool,
     fullscreen: bool,
     presses: u32,
 }
 
-impl Game for Probe {
+impl Game for WindowProbe {
     fn tick(&mut self, tick: &mut Tick) {
         let input = tick.input();
         if tick.number().is_multiple_of(30) {
@@ -65,5 +65,5 @@ fn main() -> ExitCode {
         .with_standard_keys()
         .with_pause_when_hidden(mode != "never-pauses")
         .with_pause_when_unfocused(mode == "needs-focus");
-    app.main(|_| Probe::default())
+    app.main(|_| WindowProbe::default())
 }

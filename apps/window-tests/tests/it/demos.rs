@@ -2,12 +2,12 @@
 
 use window_tests::{Area, Desktop, Manager, Program, eventually, until};
 
-use crate::{OPENBOX, Opened, PAUSED, RESUMED, open, quit};
+use crate::{OPENBOX, OpenWindow, PAUSED, RESUMED, open, quit};
 
 const BACKGROUND: u32 = 0x0a0a1a;
 const PLAYER: u32 = 0x4a90d9;
 
-/// The platformer's left edge, if it stands on the ground. Only it is blue just above that.
+/// The player's left edge, if it stands on the ground. Nothing else is blue just above the ground.
 fn standing_at(desktop: &Desktop, window: Area) -> Option<i32> {
     let player = desktop.picture(window.part(Area::new(0, 400, 800, 49))).find(PLAYER)?;
     (player.y >= 10 && player.height >= 38).then_some(player.x)
@@ -19,7 +19,7 @@ fn the_platformer_runs_jumps_and_replays_what_was_played() {
     let desktop = Desktop::start(Manager::None);
     let recording = desktop.path("play.rec");
     let program = Program::on(&desktop, "platformer").file("--record", &recording);
-    let Opened { run, area, .. } = open(&desktop, program, "Platformer");
+    let OpenWindow { run, area, .. } = open(&desktop, program, "Platformer");
     assert_eq!((area.width, area.height), (800, 500));
     until("the player lands", || standing_at(&desktop, area) == Some(100));
 
@@ -45,7 +45,7 @@ fn the_platformer_runs_jumps_and_replays_what_was_played() {
 #[ignore = "needs Xvfb"]
 fn a_paused_game_is_dimmed_says_so_and_redraws_on_resize() {
     let desktop = Desktop::start(OPENBOX);
-    let Opened { run, window, area } =
+    let OpenWindow { run, window, area } =
         open(&desktop, Program::on(&desktop, "platformer"), "Platformer");
     let sky = |area| desktop.picture(area).at(400, 100);
     let middle = area.part(Area::new(300, 215, 200, 60));
@@ -72,7 +72,7 @@ fn the_buttons_of_balls_work_while_paused_and_in_a_replay() {
     let desktop = Desktop::start(OPENBOX);
     let recording = desktop.path("play.rec");
     let program = Program::on(&desktop, "balls").file("--record", &recording);
-    let Opened { run, area, .. } = open(&desktop, program, "Balls");
+    let OpenWindow { run, area, .. } = open(&desktop, program, "Balls");
     let [pause, add, clear] = [260, 400, 540];
 
     desktop.click(area, pause, 530);
@@ -98,7 +98,7 @@ fn the_buttons_of_balls_work_while_paused_and_in_a_replay() {
 #[ignore = "needs Xvfb"]
 fn particles_obeys_its_buttons_and_a_slider_dragged_out_of_the_window() {
     let desktop = Desktop::start(OPENBOX);
-    let Opened { run, window, .. } =
+    let OpenWindow { run, window, .. } =
         open(&desktop, Program::on(&desktop, "particles"), "Particles");
     desktop.xdotool(&format!("windowmove {window} 300 100"));
     let area = eventually("it moves", || Some(desktop.area_of(window)).filter(|area| area.x > 200));

@@ -1,4 +1,4 @@
-//! Displays that are missing, stale or short of a library.
+//! Displays that are missing or stale, or that lack a library.
 
 use std::fs;
 use std::os::unix::net::UnixListener;

@@ -1,11 +1,11 @@
-//! However a run ends, its report and its recording are whole.
+//! However a run ends, its report and its recording are complete.
 
 use window_tests::{Desktop, Manager, Outcome, Program, Run};
 
-use crate::{HEARTBEAT, OPENBOX, Opened, PAUSED, find_probe, open};
+use crate::{HEARTBEAT, OPENBOX, OpenWindow, PAUSED, find_probe, open};
 
 /// Records the probe until `end` has ended it with `status`, then replays that.
-pub(crate) fn survives(
+pub(crate) fn record_end_and_replay(
     desktop: &mut Desktop,
     status: i32,
     end: impl FnOnce(&mut Desktop, Run) -> Outcome,
@@ -29,8 +29,8 @@ pub(crate) fn survives(
 #[ignore = "needs Xvfb"]
 fn ctrl_c_and_sigterm_stop_cleanly_even_while_minimised() {
     let mut desktop = Desktop::start(OPENBOX);
-    survives(&mut desktop, 0, |_, run| run.stop_with("INT"));
-    survives(&mut desktop, 0, |desktop, mut run| {
+    record_end_and_replay(&mut desktop, 0, |_, run| run.stop_with("INT"));
+    record_end_and_replay(&mut desktop, 0, |desktop, mut run| {
         desktop.xdotool(&format!("windowminimize {}", run.window(desktop, "Probe")));
         run.expect(PAUSED);
         run.stop_with("TERM")
@@ -40,7 +40,7 @@ fn ctrl_c_and_sigterm_stop_cleanly_even_while_minimised() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn closing_the_window_stops_cleanly() {
-    survives(&mut Desktop::start(OPENBOX), 0, |desktop, mut run| {
+    record_end_and_replay(&mut Desktop::start(OPENBOX), 0, |desktop, mut run| {
         run.window(desktop, "Probe");
         desktop.xdotool("key alt+F4");
         run.finish()
@@ -50,7 +50,7 @@ fn closing_the_window_stops_cleanly() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_window_destroyed_from_outside_stops_cleanly() {
-    survives(&mut Desktop::start(OPENBOX), 0, |desktop, mut run| {
+    record_end_and_replay(&mut Desktop::start(OPENBOX), 0, |desktop, mut run| {
         desktop.xdotool(&format!("windowclose {}", run.window(desktop, "Probe")));
         run.finish()
     });
@@ -60,7 +60,7 @@ fn a_window_destroyed_from_outside_stops_cleanly() {
 #[ignore = "needs Xvfb"]
 fn the_death_of_the_x_server_or_the_compositor_is_an_error_that_loses_nothing() {
     for manager in [Manager::None, Manager::Weston] {
-        let output = survives(&mut Desktop::start(manager), 1, |desktop, run| {
+        let output = record_end_and_replay(&mut Desktop::start(manager), 1, |desktop, run| {
             desktop.shut_down();
             run.finish()
         });
@@ -72,7 +72,7 @@ fn the_death_of_the_x_server_or_the_compositor_is_an_error_that_loses_nothing() 
 #[ignore = "needs Xvfb"]
 fn a_panic_in_the_game_still_writes_the_report() {
     let desktop = Desktop::start(Manager::None);
-    let Opened { run, .. } = open(&desktop, Program::on(&desktop, "probe"), "Probe");
+    let OpenWindow { run, .. } = open(&desktop, Program::on(&desktop, "probe"), "Probe");
     desktop.xdotool("key x");
     let outcome = run.finish();
     assert_eq!(outcome.status, Some(101), "{}", outcome.output);

@@ -2,27 +2,29 @@
 
 use window_tests::{Desktop, Manager, Program};
 
-use crate::{FOCUSED, OPENBOX, Opened, PAUSED, RESUMED, expect_ticks, open, open_probe, quit};
+use crate::{FOCUSED, OPENBOX, OpenWindow, PAUSED, RESUMED, expect_ticks, open, open_probe, quit};
 
 #[test]
 #[ignore = "needs Xvfb"]
 fn keys_text_buttons_and_the_wheel_reach_ticks() {
     let desktop = Desktop::start(Manager::None);
-    let Opened { run, area, .. } = open_probe(&desktop, "");
+    let OpenWindow { run, area, .. } = open_probe(&desktop, "");
     desktop.xdotool("key shift+a key KP_Enter key Super_L");
-    for said in ["pressed ShiftLeft.", "released KeyA.", "typed A.", "NumpadEnter.", "MetaLeft."] {
-        run.expect(said);
+    for expected in
+        ["pressed ShiftLeft.", "released KeyA.", "typed A.", "NumpadEnter.", "MetaLeft."]
+    {
+        run.expect(expected);
     }
 
     desktop.click(area, 30, 40);
     run.expect("Left at 30 40.");
-    for (button, said) in [(3, "Right"), (2, "Middle"), (8, "Back")] {
+    for (button, expected) in [(3, "Right"), (2, "Middle"), (8, "Back")] {
         desktop.xdotool(&format!("click {button}"));
-        run.expect(&format!("{said} at 30 40."));
+        run.expect(&format!("{expected} at 30 40."));
     }
-    for (button, said) in [(5, "wheel [0, 1]"), (4, "wheel [0, -1]"), (7, "wheel [1, 0]")] {
+    for (button, expected) in [(5, "wheel [0, 1]"), (4, "wheel [0, -1]"), (7, "wheel [1, 0]")] {
         desktop.xdotool(&format!("click {button}"));
-        run.expect(said);
+        run.expect(expected);
     }
     quit(&desktop, run);
 }
@@ -31,7 +33,7 @@ fn keys_text_buttons_and_the_wheel_reach_ticks() {
 #[ignore = "needs Xvfb"]
 fn a_held_key_types_again_but_is_pressed_once() {
     let desktop = Desktop::start(Manager::None);
-    let Opened { run, .. } = open_probe(&desktop, "");
+    let OpenWindow { run, .. } = open_probe(&desktop, "");
     desktop.xdotool("keydown a");
     run.expect_times("typed a.", 4);
     desktop.xdotool("keyup a");
@@ -44,7 +46,7 @@ fn a_held_key_types_again_but_is_pressed_once() {
 fn losing_focus_releases_keys_and_regaining_it_presses_none() {
     let desktop = Desktop::start(OPENBOX);
     let other = open(&desktop, Program::on(&desktop, "balls").flags("--fps 5"), "Balls");
-    let Opened { run, window, .. } = open_probe(&desktop, "");
+    let OpenWindow { run, window, .. } = open_probe(&desktop, "");
     desktop.xdotool("keydown Shift_L");
     run.expect("pressed ShiftLeft.");
     desktop.activate(other.window);
@@ -62,7 +64,7 @@ fn losing_focus_releases_keys_and_regaining_it_presses_none() {
 fn a_game_can_pause_while_it_lacks_focus() {
     let desktop = Desktop::start(OPENBOX);
     let other = open(&desktop, Program::on(&desktop, "balls").flags("--fps 5"), "Balls");
-    let Opened { run, window, .. } = open_probe(&desktop, "needs-focus");
+    let OpenWindow { run, window, .. } = open_probe(&desktop, "needs-focus");
     desktop.activate(other.window);
     run.expect(PAUSED);
     desktop.activate(window);

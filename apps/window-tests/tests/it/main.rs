@@ -29,20 +29,20 @@ const FOCUSED: &str = "focused=true";
 const HEARTBEAT: &str = "heartbeat";
 
 /// A program whose X window has the keyboard.
-struct Opened {
+struct OpenWindow {
     run: Run,
     window: u32,
     area: Area,
 }
 
-fn open(desktop: &Desktop, program: Program, title: &str) -> Opened {
+fn open(desktop: &Desktop, program: Program, title: &str) -> OpenWindow {
     let mut run = program.start();
     let window = run.window(desktop, title);
     run.expect(FOCUSED);
-    Opened { run, window, area: desktop.area_of(window) }
+    OpenWindow { run, window, area: desktop.area_of(window) }
 }
 
-fn open_probe(desktop: &Desktop, mode: &str) -> Opened {
+fn open_probe(desktop: &Desktop, mode: &str) -> OpenWindow {
     open(desktop, Program::on(desktop, "probe").env("PROBE", mode), "Probe")
 }
 

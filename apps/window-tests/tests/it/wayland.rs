@@ -2,8 +2,8 @@
 
 use window_tests::{Area, Desktop, Manager, Program, Run, until};
 
-use crate::endings::survives;
-use crate::hiding::{WITH_SPANS, expect_no_jump, expect_rest};
+use crate::endings::record_end_and_replay;
+use crate::hiding::{WITH_SPANS, expect_idle, expect_no_jump};
 use crate::{FOCUSED, GREEN, PAUSED, RED, RESUMED, WHITE, expect_color, find_probe, quit};
 
 const SCENE: Area = Area::new(0, 0, 200, 100);
@@ -49,7 +49,7 @@ fn minimising_pauses_and_leaves_no_key_stuck() {
     until("it is gone", || desktop.picture(area).find(RED).is_none());
     until("it is paused", || run.output().rfind(PAUSED) > run.output().rfind(RESUMED));
     desktop.xdotool("keyup space");
-    expect_rest(&run);
+    expect_idle(&run);
 
     desktop.xdotool("key super+Tab");
     expect_color(&desktop, area, GREEN, SCENE);
@@ -59,7 +59,7 @@ fn minimising_pauses_and_leaves_no_key_stuck() {
 #[test]
 #[ignore = "needs Xvfb and weston"]
 fn the_close_button_stops_cleanly() {
-    survives(&mut Desktop::start(Manager::Weston), 0, |desktop, run| {
+    record_end_and_replay(&mut Desktop::start(Manager::Weston), 0, |desktop, run| {
         click_title_button(desktop, find_probe(desktop), 18);
         run.finish()
     });

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use window_tests::{Area, Desktop, Manager, Program, eventually, until};
 
-use crate::{GREEN, OPENBOX, Opened, RED, expect_color, open, open_probe};
+use crate::{GREEN, OPENBOX, OpenWindow, RED, expect_color, open, open_probe};
 
 #[track_caller]
 fn expect_size(desktop: &Desktop, window: u32, size: (i32, i32)) -> Area {
@@ -16,7 +16,7 @@ fn expect_size(desktop: &Desktop, window: u32, size: (i32, i32)) -> Area {
 #[ignore = "needs Xvfb"]
 fn a_resized_window_has_bars_and_the_pointer_follows_the_scene() {
     let desktop = Desktop::start(OPENBOX);
-    let Opened { run, window, .. } = open_probe(&desktop, "");
+    let OpenWindow { run, window, .. } = open_probe(&desktop, "");
     for (width, height) in [(1, 1), (3, 700), (800, 300)] {
         desktop.xdotool(&format!("windowsize {window} {width} {height}"));
         expect_size(&desktop, window, (width, height));
@@ -34,7 +34,7 @@ fn a_resized_window_has_bars_and_the_pointer_follows_the_scene() {
 fn a_window_is_drawn_at_the_scale_of_the_desktop_even_if_that_changes() {
     let desktop = Desktop::start(OPENBOX);
     desktop.set_scale(2);
-    let Opened { run, window, .. } = open_probe(&desktop, "");
+    let OpenWindow { run, window, .. } = open_probe(&desktop, "");
     for scale in [2, 3] {
         desktop.set_scale(scale as u32);
         let area = expect_size(&desktop, window, (200 * scale, 100 * scale));
@@ -53,7 +53,7 @@ fn a_window_is_drawn_at_the_scale_of_the_desktop_even_if_that_changes() {
 #[ignore = "needs Xvfb"]
 fn a_game_sets_its_title_cursor_and_fullscreen() {
     let desktop = Desktop::start(OPENBOX);
-    let Opened { run: _run, window, area } = open_probe(&desktop, "");
+    let OpenWindow { run: _run, window, area } = open_probe(&desktop, "");
     desktop.xdotool("key t");
     let title = || desktop.xdotool(&format!("getwindowname {window}"));
     until("the title changes", || title().starts_with("Renamed long"));
@@ -69,13 +69,13 @@ fn a_game_sets_its_title_cursor_and_fullscreen() {
     expect_size(&desktop, window, (200, 100));
 }
 
-/// The second frame is 100 s away, so nothing here can be its doing.
+/// The second frame is 100 s away, so it cannot cause anything that is seen here.
 #[test]
 #[ignore = "needs Xvfb"]
 fn pictures_resizes_and_signals_do_not_wait_for_the_next_frame() {
     let desktop = Desktop::start(Manager::None);
     let program = Program::on(&desktop, "probe").flags("--fps 1/100");
-    let Opened { run, window, area } = open(&desktop, program, "Probe");
+    let OpenWindow { run, window, area } = open(&desktop, program, "Probe");
     expect_color(&desktop, area, GREEN, Area::new(0, 0, 200, 100));
     desktop.xdotool(&format!("windowsize {window} 400 200"));
     expect_color(
@@ -91,11 +91,11 @@ fn pictures_resizes_and_signals_do_not_wait_for_the_next_frame() {
 #[ignore = "needs Xvfb"]
 fn the_clock_is_real_and_the_cap_is_never_passed() {
     let desktop = Desktop::start(Manager::None);
-    for (flags, most) in [("", 60), ("--fps 20", 20)] {
+    for (flags, max) in [("", 60), ("--fps 20", 20)] {
         let program = Program::on(&desktop, "probe").flags("--seconds 0.5").flags(flags);
         let start = Instant::now();
         let report = program.start().finish().report_after(0);
         assert!(start.elapsed() >= Duration::from_millis(500));
-        assert!(report["fps"].as_f64().unwrap() < f64::from(most) + 0.01, "{report}");
+        assert!(report["fps"].as_f64().unwrap() < f64::from(max) + 0.01, "{report}");
     }
 }

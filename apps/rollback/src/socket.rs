@@ -12,10 +12,10 @@ use ggrs::{Message, NonBlockingSocket};
 /// Each way: three ticks, well within the eight that GGRS predicts.
 const LATENCY: Duration = Duration::from_millis(50);
 /// GGRS keeps its packets far smaller.
-const LARGEST_PACKET: usize = 4096;
+const MAX_PACKET_BYTES: usize = 4096;
 
 /// One end of a connected pair of sockets.
-pub(crate) struct Link {
+pub(crate) struct DelayedSocket {
     socket: UdpSocket,
     pub(crate) remote: SocketAddr,
     clock: Rc<dyn Clock>,
@@ -23,8 +23,8 @@ pub(crate) struct Link {
     delayed: VecDeque<(Duration, Vec<u8>)>,
 }
 
-impl Link {
-    /// Two ends on ports that the system picks. Each hears only the other.
+impl DelayedSocket {
+    /// Two ends on ports that the system picks. Each receives only from the other.
     pub(crate) fn pair(clock: &Rc<dyn Clock>) -> io::Result<[Self; 2]> {
         let bind = || UdpSocket::bind((Ipv4Addr::LOCALHOST, 0));
         let end = |socket: UdpSocket, remote| -> io::Result<Self> {
@@ -38,8 +38,8 @@ impl Link {
     }
 }
 
-// A packet that cannot be written, sent or read is a lost packet, which GGRS makes up for.
-impl NonBlockingSocket<SocketAddr> for Link {
+// A packet that cannot be written, sent or read is a lost packet, which GGRS recovers from.
+impl NonBlockingSocket<SocketAddr> for DelayedSocket {
     fn send_to(&mut self, message: &Message, _: &SocketAddr) {
         let due = self.clock.now() + LATENCY;
         self.delayed.extend(postcard::to_allocvec(message).map(|packet| (due, packet)));
@@ -50,7 +50,7 @@ impl NonBlockingSocket<SocketAddr> for Link {
         while let Some((_, packet)) = self.delayed.pop_front_if(|(due, _)| *due <= now) {
             self.socket.send(&packet).ok();
         }
-        let (mut messages, mut packet) = (Vec::new(), [0; LARGEST_PACKET]);
+        let (mut messages, mut packet) = (Vec::new(), [0; MAX_PACKET_BYTES]);
         while let Ok(length) = self.socket.recv(&mut packet) {
             messages.extend(postcard::from_bytes(&packet[..length]).map(|it| (self.remote, it)));
         }

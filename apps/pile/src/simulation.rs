@@ -1,4 +1,4 @@
-//! The world: its fittings, the grains that pour over them, and the blast of a click.
+//! The world: its obstacles, the grains that pour over them, and the blast of a click.
 
 use evenstep::physics::{Body, BodyId, BodyKind, Corner, Error, QueryFilter, Shape, World};
 use evenstep::prelude::*;
@@ -6,33 +6,37 @@ use evenstep::prelude::*;
 use crate::SCENE;
 
 const GRAVITY: f32 = 420.0;
-/// Holds the pour to 280 px/s, however high it starts.
+/// Gives a terminal velocity of 280 px/s, however high a grain starts.
 const DAMPING: f32 = 1.5;
-/// Grains cannot roll, so with much more they stand in towers. With much less, heaps creep for a minute.
+/// Grains cannot roll, so with much more friction they stand in towers. With much less, heaps creep
+/// for a minute.
 const FRICTION: f32 = 0.15;
 
 /// The grains share this area, in square pixels, unless that would make them too large.
 const GRAIN_AREA: f32 = 125_000.0;
-const LARGEST_GRAIN: f32 = 24.0;
-/// The physics' tolerances suit bodies of this many pixels and up, so they are scaled to the grains.
-const USUAL_BODY: f32 = 6.0;
+const MAX_GRAIN_SIZE: f32 = 24.0;
+/// The solver's tolerances suit bodies of this size and up, so they are scaled to the grains.
+const REFERENCE_BODY_SIZE: f32 = 6.0;
 
 /// The middles of the two streams, and their width.
 const STREAMS: [f32; 2] = [110.0, 640.0];
 const STREAM_WIDTH: f32 = 96.0;
-/// The room that the streams start in, above the scene.
-const ROOM: Rect = Rect::new(0.0, -4000.0, SCENE.width(), 4000.0 + SCENE.height());
+/// The hues that each stream runs through, from its first grain to its last.
+const HUES: [(f32, f32); 2] = [(325.0, 410.0), (265.0, 155.0)];
+/// The scene, and the space above it in which the streams start.
+const BOUNDS: Rect = Rect::new(0.0, -4000.0, SCENE.width(), 4000.0 + SCENE.height());
 
 const PLATFORM: Rect = Rect::new(300.0, 250.0, 130.0, 10.0);
 const PLATFORM_SPEED: f32 = 70.0;
-/// It goes one way for this many seconds, and stops after this many trips, so that all can sleep.
+/// How long the platform moves one way.
 const TRIP_SECONDS: f32 = 2.5;
+/// Then it stops, so that every grain can fall asleep.
 const TRIPS: u32 = 4;
 
 pub(crate) const BLAST_RADIUS: f32 = 110.0;
 const BLAST_SPEED: f32 = 1100.0;
 
-pub(crate) struct Scene {
+pub(crate) struct Simulation {
     pub(crate) world: World,
     pub(crate) platform: BodyId,
     /// Where the last click was, and how many seconds ago.
@@ -49,9 +53,9 @@ fn slope(rect: Rect, corner: Corner) -> Body {
     Body::fixed(shape).with_position(rect.center()).with_friction(0.05)
 }
 
-fn fittings() -> impl Iterator<Item = Body> {
-    let beside = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y];
-    let walls = beside.map(|side| block(ROOM.translate(side * ROOM.size())));
+fn obstacles() -> impl Iterator<Item = Body> {
+    let sides = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y];
+    let walls = sides.map(|side| block(BOUNDS.translate(side * BOUNDS.size())));
     let pegs = [(640.0, 70.0), (596.0, 112.0), (684.0, 112.0)]
         .map(|(x, y)| Body::fixed(Shape::circle(13.0)).with_position(vec2(x, y)));
     let rest = [
@@ -63,12 +67,19 @@ fn fittings() -> impl Iterator<Item = Body> {
     walls.into_iter().chain(pegs).chain(rest)
 }
 
-impl Scene {
+/// A grain's colour, packed to be its user value. `progress` is how late in the pour it comes.
+fn grain_color(stream: usize, progress: f32, shade: f32) -> u64 {
+    let (first, last) = HUES[stream];
+    let color = Color::hsl(first + (last - first) * progress, 0.85, 0.52 + 0.16 * shade);
+    u64::from(u32::from_be_bytes(color.to_rgba()) >> 8)
+}
+
+impl Simulation {
     pub(crate) fn new(count: usize, rng: &mut Rng) -> Result<Self, Error> {
-        let size = (GRAIN_AREA / count as f32).sqrt().min(LARGEST_GRAIN);
+        let size = (GRAIN_AREA / count as f32).sqrt().min(MAX_GRAIN_SIZE);
         let settings = World::builder().gravity(vec2(0.0, GRAVITY));
-        let mut world = settings.pixels_per_unit(USUAL_BODY / size).build()?;
-        for body in fittings() {
+        let mut world = settings.pixels_per_unit(REFERENCE_BODY_SIZE / size).build()?;
+        for body in obstacles() {
             world.add(body.with_events(false))?;
         }
         let platform = Body::kinematic(Shape::Rect { size: PLATFORM.size() });
@@ -89,8 +100,7 @@ impl Scene {
                 Shape::circle(width / 2.0)
             };
             // Its colour follows the order of the pour, so that the pile shows its layers.
-            let color =
-                crate::look::grain_color(stream, index as f32 / count as f32, rng.fraction());
+            let color = grain_color(stream, index as f32 / count as f32, rng.fraction());
             let grain = Body::dynamic(shape).with_position(position).with_user(color);
             world.add(grain.with_damping(DAMPING).with_friction(FRICTION).with_events(false))?;
         }
@@ -117,9 +127,9 @@ impl Scene {
         for id in self.world.overlapping(Shape::circle(BLAST_RADIUS), center, QueryFilter::new())? {
             if let Some(body) = self.world.body(id).filter(|it| it.kind() == BodyKind::Dynamic) {
                 let offset = body.position() - center;
-                let nearness = (1.0 - offset.length() / BLAST_RADIUS).max(0.0);
+                let falloff = (1.0 - offset.length() / BLAST_RADIUS).max(0.0);
                 let direction = offset.normalize_or_zero() + 0.5 * Vec2::NEG_Y;
-                self.world.apply_impulse(id, direction * BLAST_SPEED * nearness.sqrt())?;
+                self.world.apply_impulse(id, direction * BLAST_SPEED * falloff.sqrt())?;
             }
         }
         Ok(())
@@ -130,6 +140,6 @@ impl Scene {
     }
 
     pub(crate) fn escaped(&self) -> usize {
-        self.grains().filter(|grain| !ROOM.contains(grain.position())).count()
+        self.grains().filter(|grain| !BOUNDS.contains(grain.position())).count()
     }
 }

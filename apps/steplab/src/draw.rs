@@ -4,9 +4,9 @@ use evenstep::game_loop::State;
 use evenstep::prelude::*;
 
 use crate::SCENE;
+use crate::animation::{Pose, TRAVEL};
 use crate::lab::Lab;
-use crate::lane::{HISTORY, Lane, Method};
-use crate::motion::{Pose, TRAVEL};
+use crate::lane::{HISTORY, Lane, StepMethod};
 
 const HEADER_HEIGHT: f32 = 44.0;
 const LANE_HEIGHT: f32 = 114.0;
@@ -20,7 +20,7 @@ const PLOT: Rect = Rect::new(564.0, 28.0, HISTORY as f32, 76.0);
 const BALL_RADIUS: f32 = 7.0;
 const BLOCK: Vec2 = vec2(14.0, 10.0);
 
-const RULE: Color = Color::hex(0x2a2a4a);
+const LINE_COLOR: Color = Color::hex(0x2a2a4a);
 const DIM: Color = Color::hex(0x8a8fa8);
 const BLOCK_COLOR: Color = Color::hex(0xc8cce0);
 const TITLE: TextStyle =
@@ -52,31 +52,31 @@ fn header(canvas: &mut Canvas, lab: &Lab, frame: &Frame) {
 
     let (fps, seconds) = (frame.stats().fps().unwrap_or(0.0), lab.time.as_secs_f32());
     let (ticks, alpha) = (lab.game_loop.ticks(), lab.game_loop.moment().alpha());
-    let figures = format_args!("{fps:.0} FPS   {seconds:.1} s   {ticks} ticks   alpha {alpha:.2}");
-    canvas.text(figures, vec2(badge.right() + MARGIN, middle), TITLE);
+    let stats = format_args!("{fps:.0} FPS   {seconds:.1} s   {ticks} ticks   alpha {alpha:.2}");
+    canvas.text(stats, vec2(badge.right() + MARGIN, middle), TITLE);
     let right = vec2(SCENE.right() - MARGIN, middle);
     canvas.text("Outlines show the exact motion", right, NOTE.with_align(Align::Right));
 }
 
 fn lane(canvas: &mut Canvas, lane: &Lane, exact: Pose) {
     let (title, note, color) = match lane.method {
-        Method::PerFrame => ("Per frame, no dt", "right only at a steady 60 FPS", 0xe94560),
-        Method::Variable => {
+        StepMethod::PerFrame => ("Per frame, no dt", "right only at a steady 60 FPS", 0xe94560),
+        StepMethod::Variable => {
             ("Variable step", "on time, but the arc follows the frame rate", 0xf0a500)
         }
-        Method::Fixed => ("Fixed step", "the same at any frame rate, but jerky", 0x4a90d9),
-        Method::Interpolated => {
+        StepMethod::Fixed => ("Fixed step", "the same at any frame rate, but jerky", 0x4a90d9),
+        StepMethod::Interpolated => {
             ("Fixed, interpolated", "the same, smooth, one tick late", 0x16c79a)
         }
     };
     let color = Color::hex(color);
-    canvas.rect(Rect::new(0.0, 0.0, SCENE.width(), 1.0), RULE);
+    canvas.rect(Rect::new(0.0, 0.0, SCENE.width(), 1.0), LINE_COLOR);
     canvas.text(title, vec2(MARGIN, 16.0), TITLE.with_color(color));
     let title_width = canvas.measure_text(title, TITLE).x;
     canvas.text(note, vec2(MARGIN + title_width + 12.0, 16.0), NOTE);
 
     for start in [FLOOR, RAIL] {
-        canvas.rect(Rect::new(MARGIN, start.y, TRAVEL + 2.0 * BALL_RADIUS, 1.0), RULE);
+        canvas.rect(Rect::new(MARGIN, start.y, TRAVEL + 2.0 * BALL_RADIUS, 1.0), LINE_COLOR);
     }
     let ball = |[ball, _]: Pose| FLOOR + ball - Vec2::Y * BALL_RADIUS;
     let block = |[_, block]: Pose| Rect::from_center(RAIL + block, BLOCK);
@@ -96,7 +96,7 @@ fn plot(canvas: &mut Canvas, lane: &Lane, colors: [Color; 2]) {
     canvas.rect(PLOT, Color::hex(0x10102a));
     for pixels in [1.0, 10.0, 100.0] {
         let y = y_of(pixels).round();
-        canvas.rect(Rect::new(PLOT.left(), y, PLOT.width(), 1.0), RULE);
+        canvas.rect(Rect::new(PLOT.left(), y, PLOT.width(), 1.0), LINE_COLOR);
         canvas.text(
             pixels,
             vec2(PLOT.left() - 5.0, y),
@@ -105,16 +105,17 @@ fn plot(canvas: &mut Canvas, lane: &Lane, colors: [Color; 2]) {
     }
 
     canvas.text("Error, px", vec2(PLOT.left() - 23.0, 16.0), NOTE);
-    for (part, name, left) in [(1, "tween", PLOT.right() - 79.0), (0, "ball", PLOT.left() + 58.0)] {
-        let now = lane.errors.back().map_or(0.0, |errors| errors[part]);
-        let style = NOTE.with_color(colors[part]);
+    for (object, name, left) in [(1, "tween", PLOT.right() - 79.0), (0, "ball", PLOT.left() + 58.0)]
+    {
+        let now = lane.errors.back().map_or(0.0, |errors| errors[object]);
+        let style = NOTE.with_color(colors[object]);
         canvas.text(format_args!("{name} {now:5.1}"), vec2(left, 16.0), style);
 
         let newest_first = lane.errors.iter().rev().enumerate();
         let points =
-            newest_first.map(|(age, errors)| vec2(PLOT.right() - age as f32, y_of(errors[part])));
+            newest_first.map(|(age, errors)| vec2(PLOT.right() - age as f32, y_of(errors[object])));
         for (from, to) in points.clone().zip(points.skip(1)) {
-            canvas.line(from, to, Stroke::new(1.0, colors[part]));
+            canvas.line(from, to, Stroke::new(1.0, colors[object]));
         }
     }
 }

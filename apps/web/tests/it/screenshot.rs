@@ -3,13 +3,13 @@
 use std::io::Cursor;
 use std::ops::Range;
 
-pub(crate) struct Picture {
+pub(crate) struct Screenshot {
     /// Each pixel as `0xRRGGBB`.
     pub(crate) rows: Vec<Vec<u32>>,
 }
 
-impl Picture {
-    pub(crate) fn cut(png: &[u8], [left, top, width, height]: [usize; 4]) -> Self {
+impl Screenshot {
+    pub(crate) fn crop(png: &[u8], [left, top, width, height]: [usize; 4]) -> Self {
         let mut reader = png::Decoder::new(Cursor::new(png)).read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut bytes).unwrap();

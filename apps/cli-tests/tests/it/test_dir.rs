@@ -6,15 +6,15 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub(crate) struct Rig(TempDir);
+pub(crate) struct TestDir(TempDir);
 
-pub(crate) struct Ended {
+pub(crate) struct RunOutput {
     pub(crate) status: Option<i32>,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
 }
 
-impl Rig {
+impl TestDir {
     pub(crate) fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
@@ -35,10 +35,10 @@ impl Rig {
         command
     }
 
-    pub(crate) fn run(&self, line: &str) -> Ended {
+    pub(crate) fn run(&self, line: &str) -> RunOutput {
         let output = self.command(line).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ended {
+        RunOutput {
             status: output.status.code(),
             stdout: text(output.stdout),
             stderr: text(output.stderr),
@@ -54,7 +54,7 @@ impl Rig {
     }
 }
 
-impl Ended {
+impl RunOutput {
     /// The report of a run that succeeded with `--report -`.
     pub(crate) fn report(&self) -> Value {
         assert_eq!(self.status, Some(0), "{}", self.stderr);

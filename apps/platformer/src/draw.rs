@@ -29,7 +29,7 @@ pub(crate) fn player(canvas: &mut Canvas, body: Rect, facing: f32) {
 pub(crate) fn hud(canvas: &mut Canvas, frame: &Frame) {
     let (fps, alpha) = (frame.stats().fps().unwrap_or(0.0), frame.alpha());
     let tick_rate = frame.tick_rate().map_or(0.0, Rate::as_f64) as f32;
-    // Smoothing may run a hair ahead of the clock, which is no time waiting to be simulated.
+    // Smoothing can put the loop slightly ahead of the clock. That is shown as zero.
     let accumulator = frame.ledger().pending_ns.max(0) as f64 / 1e6;
     canvas.text(
         format_args!(
