@@ -6,7 +6,7 @@ use evenstep_time::{Rate, Speed};
 
 use crate::error::convert;
 use crate::handle::Endpoint;
-use crate::settings::LoopSettings;
+use crate::settings::LoopConfig;
 use crate::{Error, Handle, Loop, Stepper};
 
 /// No stall that is worth catching up with lasts longer.
@@ -134,7 +134,7 @@ impl LoopBuilder {
         if let Some(clamp) = clamp.filter(|c| !(MIN_CLAMP..=MAX_CLAMP).contains(c)) {
             return Err(Error::invalid("clamp", clamp, "from 1 µs to 1 hour"));
         }
-        let settings = LoopSettings {
+        let settings = LoopConfig {
             speed: speed?,
             frame_cap: frame_cap?,
             max_steps,

@@ -47,7 +47,7 @@ const CAUSES: [HitchCause; 6] = [
 #[derive(Clone, Debug)]
 pub struct Profiler {
     budget: Option<Duration>,
-    open: Option<OpenFrame>,
+    open: Option<FrameProfile>,
     history: VecDeque<PhaseTimes>,
     average_length: MovingAverage,
     average_by_cause: [MovingAverage; CAUSES.len()],
@@ -57,7 +57,7 @@ pub struct Profiler {
 }
 
 #[derive(Clone, Debug, Default)]
-struct OpenFrame {
+struct FrameProfile {
     began: Duration,
     /// Also the latest time that the profiler was given.
     phase_began: Duration,
@@ -66,7 +66,7 @@ struct OpenFrame {
     times: PhaseTimes,
 }
 
-impl OpenFrame {
+impl FrameProfile {
     fn switch_phase(&mut self, phase: Option<Phase>, now: Duration) {
         let now = now.max(self.phase_began);
         if let Some(ended) = self.phase {
@@ -146,8 +146,11 @@ impl Profiler {
     pub fn begin_frame(&mut self, number: u64, now: Duration) -> Option<Hitch> {
         self.end_phase(now);
         let now = self.open.as_ref().map_or(now, |open| open.phase_began);
-        let mut ended =
-            self.open.replace(OpenFrame { began: now, phase_began: now, ..Default::default() })?;
+        let mut ended = self.open.replace(FrameProfile {
+            began: now,
+            phase_began: now,
+            ..Default::default()
+        })?;
         ended.times.length = now - ended.began;
         if self.history.len() == Self::HISTORY {
             self.history.pop_front();
@@ -222,7 +225,7 @@ impl Profiler {
     }
 
     /// Adds a frame to the averages, and returns the cause if it is a hitch.
-    fn find_hitch_cause(&mut self, frame: &OpenFrame) -> Option<HitchCause> {
+    fn find_hitch_cause(&mut self, frame: &FrameProfile) -> Option<HitchCause> {
         let length = frame.times.length.as_secs_f64();
         let threshold = self.hitch_threshold(frame);
         // One stall must not raise the average much, but a lasting slowdown must in the end.
@@ -241,7 +244,7 @@ impl Profiler {
     }
 
     /// The most seconds that `frame` may take without being a hitch.
-    fn hitch_threshold(&self, frame: &OpenFrame) -> f64 {
+    fn hitch_threshold(&self, frame: &FrameProfile) -> f64 {
         let (expected, factor) = match self.budget {
             Some(budget) => (budget.as_secs_f64(), BUDGET_FACTOR),
             None if self.average_length.samples >= WARM_UP_FRAMES => {

@@ -6,7 +6,7 @@ use evenstep_time::{Rate, Speed};
 
 /// Every setting but the stepper.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct LoopSettings {
+pub(crate) struct LoopConfig {
     pub(crate) speed: Speed,
     pub(crate) frame_cap: Option<Rate>,
     pub(crate) max_steps: Option<u32>,

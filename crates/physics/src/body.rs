@@ -1,7 +1,6 @@
 //! A body: its description, and its state in a world.
 
 mod build;
-mod debug;
 
 use std::sync::Arc;
 
@@ -44,7 +43,7 @@ pub enum BodyKind {
 /// assert!(world.body(ball).unwrap().velocity().y > 0.0);
 /// # Ok::<(), evenstep_physics::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Body {
@@ -80,7 +79,7 @@ pub struct Body {
 }
 
 /// How near a body is to sleep.
-#[derive(Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct SleepState {
     /// The point that the body has stayed close to.
     pub(crate) anchor: Vec2,

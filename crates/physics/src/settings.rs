@@ -9,7 +9,7 @@ use crate::limits::SPEED_RANGE;
 pub(crate) const DEFAULT_GRAVITY: Vec2 = vec2(0.0, 980.0);
 
 /// What [`WorldBuilder`](crate::WorldBuilder) sets. `pixel` is a pixel's length in world units.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct WorldSettings {
     pub(crate) gravity: Vec2,
     pub(crate) pixel: f32,
@@ -19,18 +19,6 @@ pub(crate) struct WorldSettings {
 impl Default for WorldSettings {
     fn default() -> Self {
         Self { gravity: DEFAULT_GRAVITY, pixel: 1.0, sleep: true }
-    }
-}
-
-/// Programs see this in the builder's `Debug` output, so its labels do not follow private names.
-impl std::fmt::Debug for WorldSettings {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter
-            .debug_struct("Settings")
-            .field("gravity", &self.gravity)
-            .field("pixel", &self.pixel)
-            .field("sleep", &self.sleep)
-            .finish()
     }
 }
 

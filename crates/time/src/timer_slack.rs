@@ -17,8 +17,8 @@ pub(crate) struct NoSlackGuard {
 impl NoSlackGuard {
     /// `None` if the thread has no slack, or may not change it.
     pub(crate) fn new() -> Option<Self> {
-        let previous = call(Request::Get).filter(|&slack| slack > 0)?;
-        call(Request::Set(MIN_SLACK))?;
+        let previous = call(Operation::Get).filter(|&slack| slack > 0)?;
+        call(Operation::Set(MIN_SLACK))?;
         Some(Self { previous })
     }
 }
@@ -26,26 +26,26 @@ impl NoSlackGuard {
 impl Drop for NoSlackGuard {
     fn drop(&mut self) {
         // The same call has just succeeded, and there is no remedy if it now fails.
-        let _ = call(Request::Set(self.previous));
+        let _ = call(Operation::Set(self.previous));
     }
 }
 
-enum Request {
+enum Operation {
     Get,
     Set(c_ulong),
 }
 
 /// The result of `prctl`, or `None` if it failed.
 #[expect(unsafe_code, reason = "a system call; crates that wrap it take longer to build than ours")]
-fn call(request: Request) -> Option<c_ulong> {
+fn call(operation: Operation) -> Option<c_ulong> {
     // `std` links the C library.
     unsafe extern "C" {
         fn prctl(option: c_int, ...) -> c_int;
     }
     const UNUSED: c_ulong = 0;
-    let (option, nanos) = match request {
-        Request::Get => (PR_GET_TIMERSLACK, UNUSED),
-        Request::Set(nanos) => (PR_SET_TIMERSLACK, nanos),
+    let (option, nanos) = match operation {
+        Operation::Get => (PR_GET_TIMERSLACK, UNUSED),
+        Operation::Set(nanos) => (PR_SET_TIMERSLACK, nanos),
     };
     // SAFETY: Neither option takes a pointer, and the C library reads four `unsigned long`s.
     unsafe { prctl(option, nanos, UNUSED, UNUSED, UNUSED) }.try_into().ok()

@@ -12,7 +12,7 @@ use crate::VERSION;
 use crate::format::recording::Encoder;
 use crate::game::{Error, LoopSettings, Setup};
 use crate::host::{Driver, RecordingFile};
-use crate::session::{Config, Session};
+use crate::session::{Session, SessionConfig};
 use crate::sink::{Recorder, Sink, Verifier};
 use crate::source::{Live, Playback, Replay, Source};
 use crate::timeline::Header;
@@ -98,10 +98,10 @@ impl Launch {
         }
     }
 
-    fn config(&self, seed: u64) -> Result<Config, Error> {
+    fn config(&self, seed: u64) -> Result<SessionConfig, Error> {
         let Self { app, options, .. } = self;
         let cores = || thread::available_parallelism().map_or(1, usize::from);
-        Ok(Config {
+        Ok(SessionConfig {
             seed,
             limits: options.limits,
             frame_cap: self.frame_cap(),

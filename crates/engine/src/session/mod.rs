@@ -36,7 +36,7 @@ pub(crate) use transport::AutoPause;
 use transport::Transport;
 
 /// What the app and the options have decided about a session.
-pub(crate) struct Config {
+pub(crate) struct SessionConfig {
     pub(crate) seed: u64,
     pub(crate) limits: Limits,
     pub(crate) frame_cap: FrameCap,
@@ -79,7 +79,7 @@ pub(crate) struct Session {
 impl Session {
     /// Takes an idle loop, and starts it.
     pub(crate) fn new(
-        config: Config,
+        config: SessionConfig,
         game: Box<dyn Game>,
         game_loop: Loop,
         source: Box<dyn Source>,

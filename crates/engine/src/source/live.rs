@@ -19,13 +19,13 @@ pub(crate) struct Live {
     /// What timed script lines ask of the transport. It takes effect after the update, as a
     /// standard key does.
     deferred: VecDeque<Action>,
-    cursor: Cursor,
+    cursor: LiveCursor,
     status: Status,
 }
 
 /// How far the frame has got.
 #[derive(Clone, Copy)]
-enum Cursor {
+enum LiveCursor {
     BetweenFrames,
     Start { hidden: bool },
     BetweenTicks,
@@ -41,7 +41,7 @@ impl Live {
             update_input: Input::default(),
             script,
             deferred: VecDeque::new(),
-            cursor: Cursor::BetweenFrames,
+            cursor: LiveCursor::BetweenFrames,
             status: Status::initial(settings),
         }
     }
@@ -64,7 +64,7 @@ impl Live {
             self.input(game_loop, action);
             self.deferred.push_back(action);
         }
-        self.cursor = Cursor::BetweenTicks;
+        self.cursor = LiveCursor::BetweenTicks;
         Entry::FrameStart(FrameStart { length: game_loop.frame().length, hidden })
     }
 
@@ -72,10 +72,10 @@ impl Live {
     fn tick(&mut self, step: Step) -> Entry<'_> {
         if let Some(action) = self.script.next_at_tick(step.number()) {
             self.latch(action, false);
-            self.cursor = Cursor::BeforeTick(step);
+            self.cursor = LiveCursor::BeforeTick(step);
             return Entry::Action(action);
         }
-        self.cursor = Cursor::AfterTick;
+        self.cursor = LiveCursor::AfterTick;
         Entry::Tick { step, input: &self.tick_input, expected: None }
     }
 
@@ -86,7 +86,7 @@ impl Live {
         let (frame, settings) = (game_loop.frame(), LoopSettings::of(game_loop));
         let dt = if settings.paused { Duration::ZERO } else { frame.duration };
         let timing = UpdateTiming { dt, real_dt: frame.real_duration, settings };
-        self.cursor = Cursor::AfterUpdate;
+        self.cursor = LiveCursor::AfterUpdate;
         Entry::Update { timing, input: &self.update_input }
     }
 
@@ -98,7 +98,7 @@ impl Live {
         game_loop.end_frame();
         self.update_input.clear_edges();
         self.status = Status::of(game_loop);
-        self.cursor = Cursor::BetweenFrames;
+        self.cursor = LiveCursor::BetweenFrames;
         Entry::FrameEnd { status: &self.status, expected: None }
     }
 }
@@ -107,7 +107,7 @@ impl Source for Live {
     fn begin_frame(&mut self, game_loop: &mut Loop, at: Timestamp, hidden: bool) -> bool {
         let is_frame = game_loop.begin_frame(at);
         if is_frame {
-            self.cursor = Cursor::Start { hidden };
+            self.cursor = LiveCursor::Start { hidden };
         } else {
             self.status = Status::of(game_loop);
         }
@@ -116,15 +116,15 @@ impl Source for Live {
 
     fn next(&mut self, game_loop: &mut Loop, now: Duration) -> Result<Option<Entry<'_>>, Error> {
         Ok(Some(match self.cursor {
-            Cursor::BetweenFrames => return Ok(None),
-            Cursor::Start { hidden } => self.start(game_loop, hidden),
-            Cursor::BetweenTicks => self.tick_or_update(game_loop, now),
-            Cursor::BeforeTick(step) => self.tick(step),
-            Cursor::AfterTick => {
+            LiveCursor::BetweenFrames => return Ok(None),
+            LiveCursor::Start { hidden } => self.start(game_loop, hidden),
+            LiveCursor::BetweenTicks => self.tick_or_update(game_loop, now),
+            LiveCursor::BeforeTick(step) => self.tick(step),
+            LiveCursor::AfterTick => {
                 self.tick_input.clear_edges();
                 self.tick_or_update(game_loop, now)
             }
-            Cursor::AfterUpdate => self.end(game_loop),
+            LiveCursor::AfterUpdate => self.end(game_loop),
         }))
     }
 

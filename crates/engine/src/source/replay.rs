@@ -46,11 +46,11 @@ pub(crate) struct Replay {
     /// The frame that the playhead is in, and how far into it. Before the first, this is empty.
     frame: RecordedFrame,
     playhead: Duration,
-    cursor: Cursor,
+    cursor: ReplayCursor,
     /// How many of that frame's ticks have run, and the game time that they cover.
     ticks_run: u32,
     tick_spans: Duration,
-    target: Target,
+    play_until: PlayUntil,
     /// The host's last timestamp, and the sum of the time that the loop has been given.
     last_timestamp: Option<Duration>,
     loop_time: Duration,
@@ -62,7 +62,7 @@ pub(crate) struct Replay {
 
 /// How far the recorded frame has got.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Cursor {
+enum ReplayCursor {
     /// It is over, and the next has not been read.
     Ended,
     NotStarted,
@@ -74,8 +74,9 @@ enum Cursor {
 
 /// What to play before asking the loop for more.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Target {
-    Nothing,
+enum PlayUntil {
+    /// Nothing more.
+    Here,
     /// All that lies before the playhead.
     Playhead,
     /// The rest of the recorded frame.
@@ -106,10 +107,10 @@ impl Replay {
             playback,
             frame: RecordedFrame::empty(status),
             playhead: Duration::ZERO,
-            cursor: Cursor::Ended,
+            cursor: ReplayCursor::Ended,
             ticks_run: 0,
             tick_spans: Duration::ZERO,
-            target: Target::Nothing,
+            play_until: PlayUntil::Here,
             last_timestamp: None,
             loop_time: Duration::ZERO,
             recorded: status,
@@ -133,33 +134,33 @@ impl Replay {
         })
     }
 
-    /// What the target needs next, as far as the loop's state allows.
+    /// What to play next, as far as the loop's state allows.
     fn due(&self, state: State) -> Option<Due> {
-        let (ticks, reaches_end) = match self.target {
-            Target::Nothing => return None,
-            Target::Playhead => {
+        let (ticks, reaches_end) = match self.play_until {
+            PlayUntil::Here => return None,
+            PlayUntil::Playhead => {
                 self.sample().map_or((self.frame.ticks, true), |at| (at.ticks, false))
             }
-            Target::FrameEnd | Target::NextTick => (self.frame.ticks, true),
+            PlayUntil::FrameEnd | PlayUntil::NextTick => (self.frame.ticks, true),
         };
-        let may_play =
-            state == State::Running || (state.is_active() && self.target == Target::NextTick);
+        let may_play = state == State::Running
+            || (state.is_active() && self.play_until == PlayUntil::NextTick);
         if self.ticks_run < ticks && may_play {
             return Some(Due::Tick);
         }
         // As in a live run, a stop drops the frame's other ticks, and its update still runs.
         let ticks_are_done = self.ticks_run == self.frame.ticks || state == State::Stopped;
-        let may_end = may_play || self.cursor == Cursor::Started;
+        let may_end = may_play || self.cursor == ReplayCursor::Started;
         (reaches_end && ticks_are_done && may_end).then_some(Due::End)
     }
 
-    /// Takes the loop's next step as the target. Returns false if it has no more in this frame.
+    /// Moves on by the loop's next step. Returns false if it has no more in this frame.
     fn take_step(&mut self, game_loop: &mut Loop, now: Duration) -> bool {
         let Some(step) = game_loop.next_tick(now) else { return false };
         if game_loop.state() == State::Paused {
-            self.target = Target::NextTick;
+            self.play_until = PlayUntil::NextTick;
         } else {
-            self.target = Target::Playhead;
+            self.play_until = PlayUntil::Playhead;
             self.playhead = self.playhead.saturating_add(step.span());
         }
         true
@@ -167,9 +168,9 @@ impl Replay {
 
     fn tick(&mut self) -> Result<Option<Entry<'_>>, Error> {
         self.ticks_run += 1;
-        if self.target == Target::NextTick {
+        if self.play_until == PlayUntil::NextTick {
             let is_last = self.ticks_run == self.frame.ticks;
-            self.target = if is_last { Target::FrameEnd } else { Target::Nothing };
+            self.play_until = if is_last { PlayUntil::FrameEnd } else { PlayUntil::Here };
             let tick_time = self.frame.start.length * self.ticks_run / self.frame.ticks;
             self.playhead = self.playhead.max(tick_time);
         }
@@ -193,14 +194,14 @@ impl Replay {
         self.recorded = status;
         self.status = status;
         self.playhead = self.playhead.saturating_sub(self.frame.start.length);
-        self.cursor = if is_whole { Cursor::Ended } else { Cursor::Finished };
+        self.cursor = if is_whole { ReplayCursor::Ended } else { ReplayCursor::Finished };
     }
 
     fn end_frame(&mut self) -> Entry<'_> {
         let expected = self.frame.checksum.filter(|_| self.ticks_run == self.frame.ticks);
         self.close_frame();
-        if self.target == Target::FrameEnd {
-            self.target = Target::Nothing;
+        if self.play_until == PlayUntil::FrameEnd {
+            self.play_until = PlayUntil::Here;
         }
         Entry::FrameEnd { status: &self.recorded, expected }
     }
@@ -209,13 +210,13 @@ impl Replay {
     fn read_frame(&mut self) -> Result<bool, Error> {
         let frame = self.reader.next_frame().map_err(|cause| Error::file(&self.path, cause))?;
         let Some(frame) = frame else {
-            self.cursor = Cursor::Finished;
+            self.cursor = ReplayCursor::Finished;
             self.recorded = self.reader.ending().map_or(self.recorded, |ending| ending.status);
             self.status = self.recorded;
             return Ok(false);
         };
         self.frame = frame;
-        self.cursor = Cursor::NotStarted;
+        self.cursor = ReplayCursor::NotStarted;
         self.ticks_run = 0;
         self.tick_spans = Duration::ZERO;
         Ok(true)
@@ -224,7 +225,7 @@ impl Replay {
     /// Ends the host's frame, and moves the drawing to the playhead.
     fn end_host_frame(&mut self, game_loop: &mut Loop) {
         game_loop.end_frame();
-        let sample = self.sample().filter(|_| self.target == Target::Playhead);
+        let sample = self.sample().filter(|_| self.play_until == PlayUntil::Playhead);
         // A single step can have run a tick that the playhead has not reached yet.
         if let Some(at) = sample.filter(|at| at.ticks >= self.ticks_run) {
             self.status.alpha = at.alpha;
@@ -243,10 +244,10 @@ impl Source for Replay {
         game_loop.apply_commands();
         let interval = self.last_timestamp.map(|last| at.time().saturating_sub(last));
         self.last_timestamp = Some(at.time());
-        self.target = Target::Nothing;
+        self.play_until = PlayUntil::Here;
         match interval {
             // The recorded length is the frame's length, so the loop has nothing to count or clamp.
-            Some(_) if self.is_frame_for_frame(game_loop) => self.target = Target::FrameEnd,
+            Some(_) if self.is_frame_for_frame(game_loop) => self.play_until = PlayUntil::FrameEnd,
             Some(interval) => self.loop_time += interval,
             None => {}
         }
@@ -254,12 +255,12 @@ impl Source for Replay {
     }
 
     fn next(&mut self, game_loop: &mut Loop, now: Duration) -> Result<Option<Entry<'_>>, Error> {
-        if self.cursor == Cursor::Ended && !self.read_frame()? {
+        if self.cursor == ReplayCursor::Ended && !self.read_frame()? {
             return Ok(Some(Entry::End(self.reader.ending())));
         }
         match self.cursor {
-            Cursor::Finished => return Ok(None),
-            Cursor::AfterUpdate => return Ok(Some(self.end_frame())),
+            ReplayCursor::Finished => return Ok(None),
+            ReplayCursor::AfterUpdate => return Ok(Some(self.end_frame())),
             _ => game_loop.apply_commands(),
         };
         let due = loop {
@@ -272,13 +273,13 @@ impl Source for Replay {
             }
         };
         Ok(match (self.cursor, due, self.frame.update) {
-            (Cursor::NotStarted, ..) => {
-                self.cursor = Cursor::Started;
+            (ReplayCursor::NotStarted, ..) => {
+                self.cursor = ReplayCursor::Started;
                 Some(Entry::FrameStart(self.frame.start))
             }
             (_, Due::Tick, _) => self.tick()?,
             (_, Due::End, Some(timing)) => {
-                self.cursor = Cursor::AfterUpdate;
+                self.cursor = ReplayCursor::AfterUpdate;
                 Some(Entry::Update { timing, input: self.reader.update_input() })
             }
             (_, Due::End, None) => Some(self.end_frame()),
@@ -286,7 +287,7 @@ impl Source for Replay {
     }
 
     fn finish(&mut self, game_loop: &Loop) {
-        if matches!(self.cursor, Cursor::Started | Cursor::AfterUpdate) {
+        if matches!(self.cursor, ReplayCursor::Started | ReplayCursor::AfterUpdate) {
             self.close_frame();
         }
         self.show_pause(game_loop);

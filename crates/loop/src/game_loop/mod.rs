@@ -11,7 +11,7 @@ use evenstep_time::{Limiter, Moment, Rate, Speed};
 
 use crate::handle::Endpoint;
 use crate::overload::OverloadDetector;
-use crate::settings::LoopSettings;
+use crate::settings::LoopConfig;
 use crate::state::StateMachine;
 use crate::time_filter::TimeFilter;
 use crate::{Frame, Ledger, PauseReason, State, Stepper};
@@ -45,7 +45,7 @@ const VARIABLE_CLAMP: Duration = evenstep_time::DeltaTimer::DEFAULT_CLAMP;
 /// ```
 #[derive(Debug)]
 pub struct Loop {
-    settings: LoopSettings,
+    settings: LoopConfig,
     state_machine: StateMachine,
     stepper: Stepper,
     limiter: Limiter,
@@ -92,7 +92,7 @@ enum FrameStage {
 }
 
 impl Loop {
-    pub(crate) fn new(settings: LoopSettings, stepper: Stepper, endpoint: Endpoint) -> Self {
+    pub(crate) fn new(settings: LoopConfig, stepper: Stepper, endpoint: Endpoint) -> Self {
         let mut game_loop = Self {
             settings,
             state_machine: StateMachine::default(),
@@ -108,7 +108,7 @@ impl Loop {
 
     /// Call this after any change to the settings or the state.
     fn update_clamp_and_limiter(&mut self) {
-        let LoopSettings { frame_cap, clamp, eco, always_paced, .. } = self.settings;
+        let LoopConfig { frame_cap, clamp, eco, always_paced, .. } = self.settings;
         let max_step = self.stepper.max_step();
         let default_clamp = if max_step.is_some() { STEPPED_CLAMP } else { VARIABLE_CLAMP };
         let longest_period = max_step.max(frame_cap.map(Rate::period)).unwrap_or_default();

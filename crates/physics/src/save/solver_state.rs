@@ -16,11 +16,10 @@ const REVISION: u32 = 1;
 
 const WRONG_WORD_COUNT: &str = "the solver's words must be as many as the bodies need";
 
-pub(super) type SolverState = Memory;
-
-/// Serde puts this name in some formats and in its errors, so it must not change.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Memory {
+// Some formats, such as RON, can store a struct's name, so this one must not change.
+#[serde(rename = "Memory")]
+pub(super) struct SolverState {
     revision: u32,
     words: Vec<u32>,
 }

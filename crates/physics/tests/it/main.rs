@@ -3,7 +3,6 @@
 mod bodies;
 mod bounces;
 mod characters;
-mod debug;
 mod events;
 mod limits;
 mod queries;

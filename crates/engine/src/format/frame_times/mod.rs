@@ -84,7 +84,7 @@ fn is_numbered(cells: &[Cell]) -> bool {
 }
 
 /// Where a capture's header is, and what it says.
-struct Header {
+struct HeaderRow {
     offset: usize,
     line: u64,
     delimiter: u8,
@@ -93,7 +93,7 @@ struct Header {
     width: usize,
 }
 
-fn find_header(text: &str) -> Option<Header> {
+fn find_header(text: &str) -> Option<HeaderRow> {
     let mut offset = 0;
     for (line, content) in (1..).zip(text.split_inclusive('\n')).take(HEADER_LINES) {
         let headers = DELIMITERS.into_iter().filter_map(|delimiter| {
@@ -101,7 +101,7 @@ fn find_header(text: &str) -> Option<Header> {
             let column = |wanted: &&str| names.iter().position(|name| is_named(name, wanted));
             let length = LENGTH_COLUMNS.iter().find_map(column)?;
             let stream = STREAM_COLUMNS.iter().filter_map(column).collect();
-            Some(Header { offset, line, delimiter, length, stream, width: names.len() })
+            Some(HeaderRow { offset, line, delimiter, length, stream, width: names.len() })
         });
         // A lone column is a plain list with a title, in which a comma is no delimiter.
         let header = headers.filter(|header| header.width > 1).max_by_key(|header| header.width);
@@ -130,7 +130,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<String
 
 fn longest_stream(
     text: &str,
-    header: &Header,
+    header: &HeaderRow,
     notices: &mut Vec<String>,
 ) -> Result<Vec<Cell>, String> {
     let mut streams = BTreeMap::<Vec<String>, Vec<Cell>>::new();
