@@ -57,28 +57,29 @@ impl Session {
 
     /// Runs the next part of the host's frame, and returns whether there may be more.
     pub(crate) fn continue_frame(&mut self, now: Duration) -> bool {
-        let result = self.run_entries(now);
-        // The game's own failure comes first, since a checksum that differs is then only a result.
-        if let Some(error) = self.sim.control.failure.take() {
-            self.fail(error);
-        }
-        let has_more = result.unwrap_or_else(|error| {
+        let has_more = self.run_entries(now).unwrap_or_else(|error| {
+            // The game's own failure comes first, since a checksum that differs is then only a result.
+            self.stop_if_due();
             self.fail(error);
             false
         });
         if !has_more {
             self.sim.set_alpha(self.source.status().alpha);
-            self.stop_at_limits();
+            self.stop_if_due();
         }
         has_more
     }
 
-    /// Runs entries up to the end of a phase. Returns false if the source has no more that are due.
+    /// Runs entries up to the end of the input phase or of a tick. Returns false if the source has no
+    /// more that are due.
     fn run_entries(&mut self, now: Duration) -> Result<bool, Error> {
         let is_live = self.source.is_live();
-        while let Some(entry) = self.source.next(&mut self.transport.game_loop, now)? {
-            self.sinks.iter_mut().try_for_each(|sink| sink.before(&entry))?;
-            match entry {
+        loop {
+            // An entry is large, so it is used in place.
+            let next = self.source.next(&mut self.transport.game_loop, now);
+            let Some(entry) = next.as_ref().map_err(Error::clone)? else { return Ok(false) };
+            self.sinks.iter_mut().try_for_each(|sink| sink.before(entry))?;
+            match *entry {
                 Entry::FrameStart(start) => {
                     self.open_frame = Some(OpenFrame { start, ticks_before: self.sim.ticks() });
                 }
@@ -102,21 +103,28 @@ impl Session {
                 Entry::End(_) => self.transport.request(Request::Stop),
             }
             for sink in &mut self.sinks {
-                sink.after(&entry, &self.sim, &mut self.effects)?;
+                sink.after(entry, &self.sim, &mut self.effects)?;
             }
             // A replay drops the game's requests, because their effects are in the recording.
             for request in self.sim.control.requests.drain(..).filter(|_| is_live) {
                 self.transport.request(request);
             }
-            if matches!(entry, Entry::FrameStart(_) | Entry::Tick { .. } | Entry::FrameEnd { .. }) {
-                self.stop_at_limits();
-                return Ok(true);
+            match entry {
+                Entry::FrameStart(_) | Entry::Tick { .. } => {
+                    self.stop_if_due();
+                    return Ok(true);
+                }
+                Entry::FrameEnd { .. } => self.stop_if_due(),
+                _ => {}
             }
         }
-        Ok(false)
     }
 
-    fn stop_at_limits(&mut self) {
+    /// Ends the run if the game has failed, or a limit is reached.
+    fn stop_if_due(&mut self) {
+        if let Some(error) = self.sim.control.failure.take() {
+            self.fail(error);
+        }
         let elapsed = self.source.status().ledger.elapsed;
         if self.limits.is_reached(self.sim.ticks(), self.meter.frames, elapsed) {
             self.stop();

@@ -1,6 +1,7 @@
 //! A timeline that the loop and the player decide as the run goes.
 
 use std::collections::VecDeque;
+use std::mem;
 use std::time::Duration;
 
 use evenstep_input::{Action, Event, Input, ScriptPlayer};
@@ -13,14 +14,35 @@ use crate::timeline::{Entry, FrameStart};
 
 /// Ticks from the loop, with input from the host and from a script.
 pub(crate) struct Live {
-    tick_input: Input,
-    update_input: Input,
+    tick_input: Latch,
+    update_input: Latch,
     script: ScriptPlayer,
     /// What timed script lines ask of the transport. It takes effect after the update, as a
     /// standard key does.
     deferred: VecDeque<Action>,
     cursor: LiveCursor,
     status: Status,
+}
+
+/// One reader's input.
+#[derive(Default)]
+struct Latch {
+    input: Input,
+    /// Most frames have no events, and clearing every key would be a tenth of such a frame's work.
+    has_events: bool,
+}
+
+impl Latch {
+    fn apply(&mut self, event: &Event, quietly: bool) {
+        self.has_events = true;
+        if quietly { self.input.apply_quietly(event) } else { self.input.apply(event) }
+    }
+
+    fn clear_edges(&mut self) {
+        if mem::take(&mut self.has_events) {
+            self.input.clear_edges();
+        }
+    }
 }
 
 /// How far the frame has got.
@@ -37,8 +59,8 @@ enum LiveCursor {
 impl Live {
     pub(crate) fn new(script: ScriptPlayer, settings: LoopSettings) -> Self {
         Self {
-            tick_input: Input::default(),
-            update_input: Input::default(),
+            tick_input: Latch::default(),
+            update_input: Latch::default(),
             script,
             deferred: VecDeque::new(),
             cursor: LiveCursor::BetweenFrames,
@@ -54,8 +76,8 @@ impl Live {
             Action::Blur | Action::Hide => Event::FocusLost,
             _ => return,
         };
-        self.update_input.apply(&event);
-        if paused { self.tick_input.apply_quietly(&event) } else { self.tick_input.apply(&event) }
+        self.update_input.apply(&event, false);
+        self.tick_input.apply(&event, paused);
     }
 
     fn start(&mut self, game_loop: &Loop, hidden: bool) -> Entry<'_> {
@@ -76,7 +98,7 @@ impl Live {
             return Entry::Action(action);
         }
         self.cursor = LiveCursor::AfterTick;
-        Entry::Tick { step, input: &self.tick_input, expected: None }
+        Entry::Tick { step, input: &self.tick_input.input, expected: None }
     }
 
     fn tick_or_update(&mut self, game_loop: &mut Loop, now: Duration) -> Entry<'_> {
@@ -87,7 +109,7 @@ impl Live {
         let dt = if settings.paused { Duration::ZERO } else { frame.duration };
         let timing = UpdateTiming { dt, real_dt: frame.real_duration, settings };
         self.cursor = LiveCursor::AfterUpdate;
-        Entry::Update { timing, input: &self.update_input }
+        Entry::Update { timing, input: &self.update_input.input }
     }
 
     /// The deferred actions, one a call, and then the end of the frame.
