@@ -92,7 +92,8 @@ impl App {
     }
 
     /// A handle that pauses, steps and stops the app from any thread, or changes its speed or rates,
-    /// once it runs. In a replay it controls the playback, and the game sees what was recorded.
+    /// once it runs. In a replay it controls the playback, and ticks and updates see what was
+    /// recorded.
     pub fn handle(&self) -> Handle {
         self.handle.clone()
     }

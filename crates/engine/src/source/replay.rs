@@ -54,6 +54,9 @@ pub(crate) struct Replay {
     /// The host's last timestamp, and the sum of the time that the loop has been given.
     last_timestamp: Option<Duration>,
     loop_time: Duration,
+    /// A handle can give the loop a tick rate, and its steps then leave time pending. The playhead
+    /// does not wait for that time, and this is how much of it has been played.
+    pending_played: Duration,
     /// The status at the end of the last whole frame.
     recorded: Status,
     /// The same, with the playhead's alpha and the transport's pause.
@@ -113,6 +116,7 @@ impl Replay {
             play_until: PlayUntil::Here,
             last_timestamp: None,
             loop_time: Duration::ZERO,
+            pending_played: Duration::ZERO,
             recorded: status,
             status,
         }
@@ -156,13 +160,23 @@ impl Replay {
 
     /// Moves on by the loop's next step. Returns false if it has no more in this frame.
     fn take_step(&mut self, game_loop: &mut Loop, now: Duration) -> bool {
-        let Some(step) = game_loop.next_tick(now) else { return false };
-        if game_loop.state() == State::Paused {
-            self.play_until = PlayUntil::NextTick;
-        } else {
-            self.play_until = PlayUntil::Playhead;
-            self.playhead = self.playhead.saturating_add(step.span());
+        let step = game_loop.next_tick(now);
+        let (span, pending) = match (step, game_loop.state()) {
+            (Some(_), State::Paused) => {
+                self.play_until = PlayUntil::NextTick;
+                return true;
+            }
+            (Some(step), _) => (step.span(), self.pending_played.saturating_sub(step.span())),
+            (None, State::Running) => (Duration::ZERO, game_loop.stepper().pending()),
+            (None, _) => return false,
+        };
+        let advance = (span + pending).saturating_sub(self.pending_played);
+        self.pending_played = pending;
+        if step.is_none() && advance.is_zero() {
+            return false;
         }
+        self.play_until = PlayUntil::Playhead;
+        self.playhead = self.playhead.saturating_add(advance);
         true
     }
 
@@ -225,7 +239,11 @@ impl Replay {
     /// Ends the host's frame, and moves the drawing to the playhead.
     fn end_host_frame(&mut self, game_loop: &mut Loop) {
         game_loop.end_frame();
-        let sample = self.sample().filter(|_| self.play_until == PlayUntil::Playhead);
+        // A run that stops between two recorded frames ends on the first, whatever the playhead.
+        let is_left_out =
+            game_loop.state() == State::Stopped && self.cursor == ReplayCursor::NotStarted;
+        let sample =
+            self.sample().filter(|_| self.play_until == PlayUntil::Playhead && !is_left_out);
         // A single step can have run a tick that the playhead has not reached yet.
         if let Some(at) = sample.filter(|at| at.ticks >= self.ticks_run) {
             self.status.alpha = at.alpha;

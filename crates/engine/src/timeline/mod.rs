@@ -4,10 +4,12 @@
 //! order is:
 //!
 //! ```text
-//! ( FrameStart  Tick*  Update  FrameEnd )*  End
+//! ( FrameStart  Tick*  Update  FrameEnd )*  End?
 //! ```
 //!
-//! A frame has no `Update` if one of its ticks panicked. An `Action` can come anywhere in a frame.
+//! Only a recording that is played to its end has an `End`, so a sink learns of the end of a run from
+//! its `finish`. A frame has no `Update` if one of its ticks panicked. An `Action` can come anywhere
+//! in a frame.
 
 use std::time::Duration;
 

@@ -93,6 +93,40 @@ fn time_does_not_go_back_when_the_tick_rate_changes() {
 }
 
 #[test]
+fn a_limit_ends_an_export_with_the_last_frame_that_ran() {
+    let (file, _) = record(app(), headless());
+    let export = headless().with_replay(file.path()).with_fps(50).with_ticks(21);
+    let last = exported_times(export, |_| {}).pop().unwrap();
+    // 21 whole ticks, drawn a tick behind.
+    assert!(last.abs_diff(secs(20) / 60) < Duration::from_micros(1), "{last:?}");
+}
+
+#[test]
+fn a_handles_tick_rate_does_not_change_a_replay() {
+    let (file, _) = record(app(), headless());
+    let times = [None, Some(7), Some(1000)].map(|tick_rate| {
+        let (app, times) = (app(), Rc::default());
+        app.handle().set_speed(0.3).unwrap();
+        if let Some(rate) = tick_rate {
+            app.handle().set_tick_rate(rate).unwrap();
+        }
+        let on_tick = |_: &mut Tick| {};
+        let build =
+            |setup: &Setup| Timed { probe: Probe::new(setup), times: Rc::clone(&times), on_tick };
+        let mut run = app.test_with(headless().with_replay(file.path()), build).unwrap();
+        for _ in 0..100 {
+            run.run_frames(1).screenshot();
+        }
+        RefCell::take(&times)
+    });
+    for changed in &times[1..] {
+        for (time, expected) in changed.iter().zip(&times[0]) {
+            assert!(time.abs_diff(*expected) < Duration::from_micros(1), "{time:?}, {expected:?}");
+        }
+    }
+}
+
+#[test]
 fn a_handle_pauses_steps_and_resumes_a_replay() {
     let (file, recorded) = record(app(), scripted(PLAY).with_fps(15));
     let (mut run, handle) = replay(file.path());

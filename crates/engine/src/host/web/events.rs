@@ -1,4 +1,4 @@
-//! The browser's calls into a callbacks game: animation frames, a timer, and input.
+//! The browser's calls into a running game: animation frames, a timer, and input.
 
 use std::cell::RefCell;
 use std::rc::Rc;

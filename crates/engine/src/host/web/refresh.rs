@@ -6,9 +6,9 @@ use evenstep_time::Rate;
 
 /// The intervals behind one estimate: enough to see through timestamps rounded to a millisecond.
 const SAMPLES: usize = 48;
-/// An interval within this share of the median is one refresh; 4 and 5 ms both are, at 240 Hz.
+/// An interval within this fraction of the median is one refresh; 4 and 5 ms both are, at 240 Hz.
 const SPREAD: f64 = 0.3;
-/// Estimates within this share of each other are of one display.
+/// Estimates within this fraction of each other are of one display.
 const SAME_RATE: f64 = 0.02;
 /// Anything slower is a browser that throttles the page.
 const SLOWEST_HZ: f64 = 20.0;
