@@ -59,7 +59,7 @@ impl Session {
     pub(crate) fn continue_frame(&mut self, now: Duration) -> bool {
         let has_more = self.run_entries(now).unwrap_or_else(|error| {
             // The game's own failure comes first, since a checksum that differs is then only a result.
-            self.stop_if_due();
+            self.take_game_failure();
             self.fail(error);
             false
         });
@@ -122,9 +122,7 @@ impl Session {
 
     /// Ends the run if the game has failed, or a limit is reached.
     fn stop_if_due(&mut self) {
-        if let Some(error) = self.sim.control.failure.take() {
-            self.fail(error);
-        }
+        self.take_game_failure();
         let elapsed = self.source.status().ledger.elapsed;
         if self.limits.is_reached(self.sim.ticks(), self.meter.frames, elapsed) {
             self.stop();

@@ -142,6 +142,13 @@ impl Session {
         self.stop();
     }
 
+    /// Ends the run with the game's error, if it has called `Control::fail`.
+    fn take_game_failure(&mut self) {
+        if let Some(error) = self.sim.control.failure.take() {
+            self.fail(error);
+        }
+    }
+
     /// Ends the run, has the sinks complete their work, and returns the report.
     pub(crate) fn finish(&mut self, panicked: bool) -> Report {
         self.stop();
@@ -160,9 +167,7 @@ impl Session {
         };
         let ending = Ending { checksum: checksum.filter(|_| !panicked), status };
         self.sinks.drain(..).for_each(|sink| sink.finish(&ending, &mut self.effects));
-        if let Some(error) = self.sim.control.failure.take() {
-            self.fail(error);
-        }
+        self.take_game_failure();
         self.report_with(checksum, fields)
     }
 

@@ -56,12 +56,18 @@ impl<F: FnMut(&mut Tick) + 'static> Game for Timed<F> {
     }
 }
 
+/// Builds a [`Timed`] that notes its times in `times`.
+fn timed<F>(times: &Rc<RefCell<Vec<Duration>>>, on_tick: F) -> impl FnOnce(&Setup) -> Timed<F>
+where
+    F: FnMut(&mut Tick),
+{
+    |setup| Timed { probe: Probe::new(setup), times: Rc::clone(times), on_tick }
+}
+
 /// The time in each frame of an export.
 fn exported_times(options: Options, on_tick: fn(&mut Tick)) -> Vec<Duration> {
     let (video, times) = (NamedTempFile::with_suffix(".y4m").unwrap(), Rc::default());
-    let build =
-        |setup: &Setup| Timed { probe: Probe::new(setup), times: Rc::clone(&times), on_tick };
-    app().run_with(options.with_export(video.path()), build).unwrap();
+    app().run_with(options.with_export(video.path()), timed(&times, on_tick)).unwrap();
     RefCell::take(&times)
 }
 
@@ -110,9 +116,7 @@ fn a_handles_tick_rate_does_not_change_a_replay() {
         if let Some(rate) = tick_rate {
             app.handle().set_tick_rate(rate).unwrap();
         }
-        let on_tick = |_: &mut Tick| {};
-        let build =
-            |setup: &Setup| Timed { probe: Probe::new(setup), times: Rc::clone(&times), on_tick };
+        let build = timed(&times, |_| {});
         let mut run = app.test_with(headless().with_replay(file.path()), build).unwrap();
         for _ in 0..100 {
             run.run_frames(1).screenshot();
@@ -178,8 +182,8 @@ fn a_pause_during_a_tick_lets_no_further_tick_run() {
             pauser.pause().unwrap();
         }
     };
-    let build = |setup: &Setup| Timed { probe: Probe::new(setup), times: Rc::default(), on_tick };
-    let mut run = app.test_with(headless().with_replay(file.path()), build).unwrap();
+    let replay = headless().with_replay(file.path());
+    let mut run = app.test_with(replay, timed(&Rc::default(), on_tick)).unwrap();
     assert_eq!(run.run_ticks(100).report().ticks, 8);
     handle.resume().unwrap();
     assert_eq!(run.run_ticks(1000).report().checksum, recorded.checksum);
@@ -221,8 +225,7 @@ proptest! {
         let (file, recorded) = record(recorder, scripted(PLAY).with_fps(fps));
         let (app, times) = (app(), Rc::default());
         let handle = app.handle();
-        let on_tick = |_: &mut Tick| {};
-        let build = |setup: &Setup| Timed { probe: Probe::new(setup), times: Rc::clone(&times), on_tick };
+        let build = timed(&times, |_| {});
         let mut run = app.test_with(headless().with_replay(file.path()), build).unwrap();
         for (command, frames) in commands {
             match command {
