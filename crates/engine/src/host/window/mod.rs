@@ -1,5 +1,6 @@
 //! The desktop window. Only this module knows winit.
 
+mod keyboard;
 mod keys;
 mod refresh;
 mod scheduler;
@@ -22,6 +23,7 @@ use winit::window::WindowId;
 use super::Driver;
 use crate::game::{Error, ErrorKind};
 
+use keyboard::Keyboard;
 use scheduler::WindowScheduler;
 use surface::WindowSurface;
 
@@ -82,7 +84,10 @@ impl ApplicationHandler for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.scheduler.is_none() {
             match WindowSurface::open(event_loop, self.driver.session.window(), self.size) {
-                Ok(surface) => self.scheduler = Some(WindowScheduler::new(surface, self.driver)),
+                Ok(surface) => {
+                    let keyboard = Keyboard::new(event_loop);
+                    self.scheduler = Some(WindowScheduler::new(surface, keyboard, self.driver));
+                }
                 Err(error) => self.driver.session.fail(error),
             }
         }

@@ -12,6 +12,7 @@ use evenstep_time::Timestamp;
 use glam::uvec2;
 use winit::event::WindowEvent;
 
+use super::keyboard::Keyboard;
 use super::surface::WindowSurface;
 use super::translate;
 use super::visibility::Visibility;
@@ -34,8 +35,7 @@ pub(super) struct WindowScheduler {
     surface: WindowSurface,
     display: Display,
     visibility: Visibility,
-    /// Whether the Command key of macOS is down.
-    is_command_held: bool,
+    keyboard: Keyboard,
     /// Whether the window lacks the latest picture.
     is_damaged: bool,
     /// Windows runs a loop of its own during a move or resize, and calls us only to redraw.
@@ -49,12 +49,12 @@ pub(super) struct WindowScheduler {
 }
 
 impl WindowScheduler {
-    pub(super) fn new(surface: WindowSurface, driver: &mut Driver) -> Self {
+    pub(super) fn new(surface: WindowSurface, keyboard: Keyboard, driver: &mut Driver) -> Self {
         Self {
             display: Display::new(surface.vsync, driver.session.window().clone(), false),
             surface,
             visibility: Visibility::default(),
-            is_command_held: false,
+            keyboard,
             is_damaged: false,
             is_dragged: false,
             due_frame: None,
@@ -86,13 +86,8 @@ impl WindowScheduler {
                 self.display.set_focused(driver, focused);
                 self.next_minimized_check = Duration::ZERO;
             }
-            WindowEvent::ModifiersChanged(modifiers) => {
-                self.is_command_held = cfg!(target_os = "macos") && modifiers.state().super_key();
-            }
-            WindowEvent::KeyboardInput { ref event, .. }
-                if self.is_command_held && event.logical_key.to_text() == Some("q") =>
-            {
-                driver.session.stop();
+            WindowEvent::ModifiersChanged(_) | WindowEvent::KeyboardInput { .. } => {
+                self.keyboard.handle(&mut driver.session, event);
             }
             WindowEvent::RedrawRequested => {
                 self.is_damaged |= !self.visibility.redraw_came();
@@ -197,6 +192,7 @@ impl WindowScheduler {
         if now >= self.next_minimized_check {
             self.next_minimized_check = now + MINIMIZED_INTERVAL;
             self.visibility.minimized = self.surface.is_minimized();
+            self.keyboard.follow_layout(&mut driver.session);
         }
         if now >= self.next_rate_check {
             self.next_rate_check = now + RATE_INTERVAL;

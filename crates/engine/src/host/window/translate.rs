@@ -1,12 +1,9 @@
-//! winit's input events, as ours.
+//! winit's mouse and touch events, as ours.
 
 use evenstep_input::{Event, MouseButton, Vec2};
 use evenstep_render::Viewport;
 use winit::dpi::PhysicalPosition;
-use winit::event::{self, ElementState, MouseScrollDelta, TouchPhase, WindowEvent};
-use winit::keyboard::PhysicalKey;
-
-use super::keys::key;
+use winit::event::{self, MouseScrollDelta, TouchPhase, WindowEvent};
 
 /// A touchpad scrolls in pixels. This many, at scale 1, count as one notch of a wheel: about the
 /// three lines of text that a notch moves.
@@ -21,16 +18,6 @@ pub(super) fn input(
 ) {
     let logical = |position| viewport.to_logical(point(position));
     match *event {
-        WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
-            let stroke = KeyStroke {
-                key: event.physical_key,
-                state: event.state,
-                repeat: event.repeat,
-                synthetic: is_synthetic,
-                text: event.text.as_deref().unwrap_or_default(),
-            };
-            stroke.events().for_each(emit);
-        }
         WindowEvent::CursorMoved { position, .. } => emit(Event::PointerMove(logical(position))),
         WindowEvent::CursorLeft { .. } => emit(Event::PointerLeave),
         WindowEvent::MouseInput { state, button: which, .. } => {
@@ -48,35 +35,6 @@ pub(super) fn input(
             });
         }
         _ => {}
-    }
-}
-
-/// What we use of winit's key event, which a test cannot build.
-#[derive(Clone, Copy)]
-struct KeyStroke<'a> {
-    key: PhysicalKey,
-    state: ElementState,
-    repeat: bool,
-    /// Made up by winit for a key that was down when the focus came or went.
-    synthetic: bool,
-    text: &'a str,
-}
-
-impl KeyStroke<'_> {
-    /// A repeat types but does not press. A synthetic press does neither: it was meant for
-    /// another window, as the Tab of Alt-Tab is.
-    fn events(self) -> impl Iterator<Item = Event> {
-        let key = match self.key {
-            PhysicalKey::Code(code) => key(code),
-            PhysicalKey::Unidentified(_) => None,
-        };
-        let (edge, text) = match self.state {
-            ElementState::Released => (key.map(Event::KeyUp), ""),
-            ElementState::Pressed if self.synthetic => (None, ""),
-            ElementState::Pressed if self.repeat => (None, self.text),
-            ElementState::Pressed => (key.map(Event::KeyDown), self.text),
-        };
-        edge.into_iter().chain(text.chars().map(Event::Text))
     }
 }
 
@@ -105,9 +63,7 @@ fn notches(delta: MouseScrollDelta, scale_factor: f64) -> Vec2 {
 
 #[cfg(test)]
 mod tests {
-    use evenstep_input::Key;
     use winit::event::DeviceId;
-    use winit::keyboard::KeyCode;
 
     use super::*;
 
@@ -116,18 +72,6 @@ mod tests {
         let with_bars = Viewport::new(100, 100).unwrap().with_physical_size(300, 200).unwrap();
         input(&event, with_bars, 2.0, |event| events.push(event));
         events
-    }
-
-    #[test]
-    fn only_a_real_first_press_is_a_key_down() {
-        let (key, state) = (KeyCode::KeyQ.into(), ElementState::Pressed);
-        let press = KeyStroke { key, state, repeat: false, synthetic: false, text: "a" };
-        let events = |stroke: KeyStroke| stroke.events().collect::<Vec<_>>();
-        assert_eq!(events(press), [Event::KeyDown(Key::KeyQ), Event::Text('a')]);
-        assert_eq!(events(KeyStroke { repeat: true, ..press }), [Event::Text('a')]);
-        assert_eq!(events(KeyStroke { synthetic: true, ..press }), []);
-        let release = KeyStroke { state: ElementState::Released, synthetic: true, ..press };
-        assert_eq!(events(release), [Event::KeyUp(Key::KeyQ)]);
     }
 
     #[test]
