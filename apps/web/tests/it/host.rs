@@ -86,6 +86,26 @@ fn keys_type_and_are_released_with_the_focus_but_a_field_keeps_its_own() {
 
 #[test]
 #[ignore = "needs Chromium and the wasm target"]
+fn a_shortcut_types_nothing_but_altgr_and_option_do() {
+    let mut browser = bare_page("shortcuts", "", "log=info");
+    for (platform, key, modifiers) in [
+        ("Linux x86_64", "a", "ctrlKey: true"),
+        ("Linux x86_64", "b", "altKey: true"),
+        ("MacIntel", "c", "metaKey: true"),
+        ("MacIntel", "å", "altKey: true"),
+        ("Win32", "@", "ctrlKey: true, altKey: true, modifierAltGraph: true"),
+    ] {
+        browser.eval(&format!(
+            "Object.defineProperty(navigator, 'platform', {{value: '{platform}', configurable: true}});
+             dispatchEvent(new KeyboardEvent('keydown', {{code: 'KeyA', key: '{key}', {modifiers}}}))"
+        ));
+    }
+    browser.wait_for_log("typed @");
+    assert_eq!((browser.count("typed å"), browser.count("typed ")), (1, 2));
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
 fn the_game_has_its_title_cursor_screen_and_handle() {
     let mut browser = Browser::at("web-probe/?log=info");
     browser.tap(("KeyT", "t", 84));

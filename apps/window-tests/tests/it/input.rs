@@ -29,6 +29,29 @@ fn keys_text_buttons_and_the_wheel_reach_ticks() {
     quit(&desktop, run);
 }
 
+/// Changes the X server's keyboard layout.
+fn set_layout(desktop: &Desktop, words: &str) {
+    desktop.xdotool(&format!("exec --sync setxkbmap {words}"));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_shortcut_presses_its_key_and_types_nothing_but_altgr_types() {
+    let desktop = Desktop::start(Manager::None);
+    set_layout(&desktop, "de");
+    let OpenWindow { run, .. } = open_probe(&desktop, "");
+    desktop.xdotool("key ctrl+s key super+k key alt+j key ctrl+alt+h key ctrl+shift+g");
+    // AltGr and Q, by their keycodes.
+    desktop.xdotool("keydown 108 key 24 keyup 108 key b");
+    run.expect("typed b.");
+    let output = run.output();
+    for key in ["KeyS", "KeyK", "KeyJ", "KeyH", "KeyG"] {
+        assert!(output.contains(&format!("pressed {key}.")), "{output}");
+    }
+    let typed: Vec<_> = output.lines().filter(|line| line.starts_with("typed")).collect();
+    assert_eq!(typed, ["typed @.", "typed b."]);
+}
+
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_held_key_types_again_but_is_pressed_once() {

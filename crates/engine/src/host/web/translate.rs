@@ -2,7 +2,8 @@
 
 use evenstep_input::{Event, Key, MouseButton, Vec2};
 use glam::{DVec2, dvec2};
-use web_sys::js_sys::Reflect;
+use web_sys::js_sys::{self, Reflect};
+use web_sys::wasm_bindgen::JsValue;
 use web_sys::{KeyboardEvent, PointerEvent, WheelEvent};
 
 /// What browsers report for one notch of a wheel, in each of their units.
@@ -27,7 +28,7 @@ fn key(event: &KeyboardEvent) -> Option<Key> {
 pub(super) fn key_down(event: &KeyboardEvent) -> impl Iterator<Item = Event> {
     let press = key(event).filter(|_| !event.repeat());
     // A key that types nothing has a word here, such as `Enter` or `Dead`.
-    let typed = event.key().parse().ok().filter(|_| !is_command(event));
+    let typed = event.key().parse().ok().filter(|_| !is_shortcut(event));
     press.map(Event::KeyDown).into_iter().chain(typed.map(Event::Text))
 }
 
@@ -44,6 +45,24 @@ fn is_command(event: &KeyboardEvent) -> bool {
     (event.ctrl_key() || event.meta_key()) && !event.get_modifier_state("AltGraph")
 }
 
+/// Whether the modifiers keep a key from typing. Apple's Alt is Option, which types.
+fn is_shortcut(event: &KeyboardEvent) -> bool {
+    let is_alt = event.alt_key() && !event.get_modifier_state("AltGraph");
+    is_command(event) || (is_alt && !is_apple())
+}
+
+fn is_apple() -> bool {
+    let platform =
+        property(&js_sys::global(), "navigator").and_then(|it| property(&it, "platform"));
+    let platform = platform.and_then(|it| it.as_string()).unwrap_or_default();
+    platform.starts_with("Mac") || platform.starts_with("iP")
+}
+
+/// For what web-sys lacks, or only some browsers have.
+pub(super) fn property(object: &JsValue, name: &str) -> Option<JsValue> {
+    Reflect::get(object, &name.into()).ok()
+}
+
 /// Whether the browser acts on this key too: its shortcuts, and a way to leave the canvas.
 pub(super) fn is_for_browser(event: &KeyboardEvent) -> bool {
     let key = key(event);
@@ -53,7 +72,7 @@ pub(super) fn is_for_browser(event: &KeyboardEvent) -> bool {
 
 /// Where in the browser's viewport the event was. web-sys would cut off the fractions.
 pub(super) fn client_position(event: &PointerEvent) -> DVec2 {
-    let read = |name: &str| Reflect::get(event, &name.into()).ok()?.as_f64();
+    let read = |name| property(event, name)?.as_f64();
     dvec2(read("clientX").unwrap_or(f64::NAN), read("clientY").unwrap_or(f64::NAN))
 }
 

@@ -1,5 +1,6 @@
 //! The keyboard: its modifiers, its layout, and its events as ours.
 
+mod shortcut;
 mod stroke;
 
 use evenstep_input::Action;
@@ -9,6 +10,7 @@ use winit::keyboard::ModifiersState;
 
 use crate::session::Session;
 
+use shortcut::Platform;
 use stroke::KeyStroke;
 
 pub(super) struct Keyboard {
@@ -30,12 +32,13 @@ impl Keyboard {
                 session.stop();
             }
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
+                let types = !Platform::CURRENT.is_shortcut(self.modifiers);
                 let stroke = KeyStroke {
                     key: event.physical_key,
                     state: event.state,
                     repeat: event.repeat,
                     synthetic: is_synthetic,
-                    text: event.text.as_deref().unwrap_or_default(),
+                    text: event.text.as_deref().filter(|_| types).unwrap_or_default(),
                 };
                 stroke.events().for_each(|input| session.act(Action::Input(input)));
             }
