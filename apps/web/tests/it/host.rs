@@ -68,6 +68,31 @@ fn the_mouse_and_fingers_arrive_in_logical_pixels() {
 
 #[test]
 #[ignore = "needs Chromium and the wasm target"]
+fn a_notch_of_the_wheel_is_one_however_far_it_would_scroll() {
+    let mut browser = bare_page("wheel", "", "log=info");
+    let notch = json!({"type": "mouseWheel", "x": 50, "y": 50, "deltaX": 0, "deltaY": 120});
+    browser.call("Input.dispatchMouseEvent", notch);
+    browser.wait_for_log("wheel [0, 1]");
+    for (deltas, legacy, expected) in [
+        // Firefox on Linux: a notch up, and one to the right.
+        ("deltaMode: 1, deltaY: -6", "wheelDeltaY: {value: 120}", "[0, -1]"),
+        ("deltaMode: 1, deltaX: 2", "wheelDeltaX: {value: -120}", "[1, 0]"),
+        // Two notches in one event, and a quarter of one from a fine wheel.
+        ("deltaY: 200", "wheelDeltaY: {value: -240}", "[0, 2]"),
+        ("deltaY: 30", "wheelDeltaY: {value: -30}", "[0, 0.25]"),
+        // A touchpad, and a browser that reports no notches.
+        ("deltaY: 50", "wheelDeltaY: {value: -150}", "[0, 0.5]"),
+        ("deltaMode: 1, deltaY: 9", "wheelDeltaY: {value: undefined}", "[0, 3]"),
+    ] {
+        let event =
+            format!("Object.defineProperties(new WheelEvent('wheel', {{{deltas}}}), {{{legacy}}})");
+        browser.eval(&format!("{CANVAS}.dispatchEvent({event})"));
+        browser.wait_for_log(&format!("wheel {expected}"));
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
 fn keys_type_and_are_released_with_the_focus_but_a_field_keeps_its_own() {
     let mut browser = bare_page("keys", "<input><iframe></iframe>", "log=info");
     browser.down(("KeyZ", "é", 90));

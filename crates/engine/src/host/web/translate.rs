@@ -6,7 +6,12 @@ use web_sys::js_sys::{self, Reflect};
 use web_sys::wasm_bindgen::JsValue;
 use web_sys::{KeyboardEvent, PointerEvent, WheelEvent};
 
-/// What browsers report for one notch of a wheel, in each of their units.
+/// A notch in `wheelDeltaX` and `wheelDeltaY`. These are not standard, but the standard deltas are a
+/// distance, which for one notch differs by browser, system and the user's settings.
+const WHEEL_DELTA_PER_NOTCH: f64 = 120.0;
+/// A touchpad has no notches, and browsers then make up those values from its pixels.
+const WHEEL_DELTA_PER_PIXEL: f64 = 3.0;
+/// The distance that counts as a notch, where none are reported.
 const PIXELS_PER_NOTCH: f64 = 100.0;
 const LINES_PER_NOTCH: f64 = 3.0;
 
@@ -103,10 +108,22 @@ fn button_change(event: &PointerEvent) -> Option<Event> {
 }
 
 pub(super) fn wheel(event: &WheelEvent) -> Event {
-    let per_notch = match event.delta_mode() {
-        WheelEvent::DOM_DELTA_PIXEL => PIXELS_PER_NOTCH,
-        WheelEvent::DOM_DELTA_LINE => LINES_PER_NOTCH,
-        _ => 1.0,
+    let mode = event.delta_mode();
+    let axis = |delta, name| {
+        notches(mode, delta, property(event, name).and_then(|it| it.as_f64()).unwrap_or(0.0))
     };
-    Event::Wheel((dvec2(event.delta_x(), event.delta_y()) / per_notch).as_vec2())
+    let by = dvec2(axis(event.delta_x(), "wheelDeltaX"), axis(event.delta_y(), "wheelDeltaY"));
+    Event::Wheel(by.as_vec2())
+}
+
+/// `wheel_delta` is a whole number, with the opposite sign to `delta`, or 0 if there is none.
+fn notches(mode: u32, delta: f64, wheel_delta: f64) -> f64 {
+    let is_touchpad = mode == WheelEvent::DOM_DELTA_PIXEL
+        && (wheel_delta + WHEEL_DELTA_PER_PIXEL * delta).abs() <= 1.0;
+    match mode {
+        _ if wheel_delta * delta < 0.0 && !is_touchpad => -wheel_delta / WHEEL_DELTA_PER_NOTCH,
+        WheelEvent::DOM_DELTA_PIXEL => delta / PIXELS_PER_NOTCH,
+        WheelEvent::DOM_DELTA_LINE => delta / LINES_PER_NOTCH,
+        _ => delta,
+    }
 }
