@@ -8,7 +8,8 @@ macro_rules! keys {
         ///
         /// The name is that of the key in the same place on a US keyboard: `KeyW`, `KeyA`, `KeyS`
         /// and `KeyD` form a cross on every layout. For the characters typed, see
-        /// [`Input::text`](crate::Input::text).
+        /// [`Input::text`](crate::Input::text), and for what is printed on the key,
+        /// [`KeyLabels`](crate::KeyLabels).
         ///
         /// ```
         /// use evenstep_input::Key;

@@ -20,13 +20,15 @@
 //! ```
 //!
 //! [`Input::pointer`] treats the left button and a finger alike, [`Input::encode`] stores a view
-//! for replay or the network, and a [`Script`] plays events from a text file.
+//! for replay or the network, and a [`Script`] plays events from a text file. [`KeyLabels`] names
+//! the keys as the user's layout does.
 
 mod button_state;
 mod error;
 mod event;
 mod input;
 mod key;
+mod labels;
 mod pointer;
 mod script;
 mod snapshot;
@@ -39,6 +41,7 @@ pub use event::{Event, MouseButton};
 pub use glam::{self, Vec2};
 pub use input::Input;
 pub use key::Key;
+pub use labels::KeyLabels;
 pub use pointer::{Click, Pointer};
 pub use script::{Action, Script, ScriptPlayer};
 #[doc(hidden)]

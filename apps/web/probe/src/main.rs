@@ -2,17 +2,19 @@
 //! in the bottom right corner of its 200x100 scene.
 //!
 //! T changes the title, F fills the screen, C hides the cursor, Q stops it through a handle, R tries
-//! `run` and `run_with`, and X panics.
+//! `run` and `run_with`, and X panics. With the flag `labels`, it logs those of two keys as it draws.
 
 use evenstep::game_loop::Handle;
 use evenstep::prelude::*;
 use evenstep::tracing::info;
 
 const LOUD: Flag<bool> = Flag::switch("loud", "Logs every tick");
+const LABELS: Flag<bool> = Flag::switch("labels", "Logs the labels of KeyP and KeyE");
 
 struct BrowserProbe {
     handle: Handle,
     loud: bool,
+    labels: bool,
 }
 
 impl Game for BrowserProbe {
@@ -34,7 +36,10 @@ impl Game for BrowserProbe {
         }
     }
 
-    fn draw(&self, canvas: &mut Canvas, _: &Frame) {
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        if self.labels {
+            info!("labels {} {}.", frame.key_label(Key::KeyP), frame.key_label(Key::KeyE));
+        }
         canvas.clear(Color::hex(0x00c000));
         canvas.rect(Rect::new(180.0, 80.0, 20.0, 20.0), Color::hex(0xff0000));
     }
@@ -59,14 +64,14 @@ fn log(input: &Input) {
 
 fn run_another() {
     let app = || App::new("Inner", 1, 1).with_headless_fallback();
-    let build = |_: &Setup| BrowserProbe { handle: Handle::new(), loud: false };
+    let build = |_: &Setup| BrowserProbe { handle: Handle::new(), loud: false, labels: false };
     let headless = Options::new().with_headless().with_ticks(7);
     info!("run: {:?}", app().run(build).map_err(|error| error.kind()).err());
     info!("run_with: {:?}", app().run_with(headless, build).map(|report| report.ticks));
 }
 
 fn main() -> ExitCode {
-    let app = App::new("Probe", 200, 100).with_window_scale(2).with_flag(LOUD);
+    let app = App::new("Probe", 200, 100).with_window_scale(2).with_flag(LOUD).with_flag(LABELS);
     let handle = app.handle();
-    app.main(|setup| BrowserProbe { handle, loud: setup.get(&LOUD) })
+    app.main(|setup| BrowserProbe { handle, loud: setup.get(&LOUD), labels: setup.get(&LABELS) })
 }

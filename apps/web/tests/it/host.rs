@@ -129,6 +129,47 @@ fn a_shortcut_types_nothing_but_altgr_and_option_do() {
     assert_eq!((browser.count("typed å"), browser.count("typed ")), (1, 2));
 }
 
+/// The probe, logging its labels, where `navigator.keyboard` is this.
+fn page_with_keyboard(name: &str, keyboard: &str) -> Browser {
+    let script = format!(
+        "<script>Object.defineProperty(navigator, 'keyboard', {{value: {keyboard}}})</script>"
+    );
+    bare_page(name, &script, "log=info&labels")
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn key_labels_come_from_the_layout_map_and_follow_it() {
+    let keyboard =
+        "{getLayoutMap: async () => new Map(window.layout ?? [['KeyP', 'l'], ['KeyE', '.']])}";
+    let mut browser = page_with_keyboard("layout", keyboard);
+    browser.wait_for_log("labels L ..");
+    browser.eval("window.layout = [['KeyP', ';'], ['KeyE', 'f'], ['KeyS', 'r']]");
+    browser.tap(("KeyS", "r", 82));
+    browser.wait_for_log("labels ; F.");
+    browser.eval("window.layout = [['KeyP', 'j']]; dispatchEvent(new Event('focus'))");
+    browser.wait_for_log("labels J E.");
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn without_a_layout_map_key_labels_are_learnt_from_plain_presses() {
+    for keyboard in [
+        "undefined",
+        "{getLayoutMap: () => Promise.reject(new DOMException('', 'SecurityError'))}",
+        "{getLayoutMap: async () => new Map()}",
+    ] {
+        let mut browser = page_with_keyboard("no-layout", keyboard);
+        browser.wait_for_log("labels P E.");
+        browser.tap(("Equal", "Dead", 187));
+        browser.tap(("KeyE", "é", 69));
+        let shift = json!({"modifiers": 8});
+        browser.key("keyDown", ("KeyE", ">", 190), shift);
+        browser.tap(("KeyP", "l", 76));
+        browser.wait_for_log("labels L E.");
+    }
+}
+
 #[test]
 #[ignore = "needs Chromium and the wasm target"]
 fn the_game_has_its_title_cursor_screen_and_handle() {

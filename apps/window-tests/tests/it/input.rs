@@ -1,8 +1,13 @@
 //! Real keys and buttons, as ticks see them.
 
-use window_tests::{Desktop, Manager, Program};
+use evenstep::render::{Canvas, Color};
+use evenstep::ui::PauseOverlay;
+use window_tests::{Area, Desktop, Manager, Program, until};
 
-use crate::{FOCUSED, OPENBOX, OpenWindow, PAUSED, RESUMED, expect_ticks, open, open_probe, quit};
+use crate::{
+    FOCUSED, GREEN, OPENBOX, OpenWindow, PAUSED, RESUMED, expect_ticks, find_probe, open,
+    open_probe, quit,
+};
 
 #[test]
 #[ignore = "needs Xvfb"]
@@ -50,6 +55,59 @@ fn a_shortcut_presses_its_key_and_types_nothing_but_altgr_types() {
     }
     let typed: Vec<_> = output.lines().filter(|line| line.starts_with("typed")).collect();
     assert_eq!(typed, ["typed @.", "typed b."]);
+}
+
+/// The X keycode of `KeyP`, which Dvorak marks L.
+const KEY_P: u8 = 33;
+
+/// Waits until the probe shows the pause overlay, with this label in its hint.
+#[track_caller]
+fn expect_pause_hint(desktop: &Desktop, area: Area, label: &str) {
+    let mut canvas = Canvas::new(200, 100).unwrap();
+    canvas.clear(Color::hex(GREEN));
+    PauseOverlay::new().with_hint(&format!("{label} resumes, F6 steps")).draw(&mut canvas);
+    let expected = canvas.to_image();
+    until(&format!("the hint names {label}"), || {
+        let picture = desktop.picture(area);
+        // Left of the probe's red square.
+        (0..180)
+            .flat_map(|x| (0..100).map(move |y| (x, y)))
+            .all(|(x, y)| expected.pixel(x, y) == Some(Color::hex(picture.at(x as i32, y as i32))))
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_pause_hint_names_its_key_in_the_layout_and_follows_a_change() {
+    let desktop = Desktop::start(Manager::None);
+    set_layout(&desktop, "dvorak");
+    let OpenWindow { run, area, .. } = open_probe(&desktop, "");
+    desktop.xdotool(&format!("key {KEY_P}"));
+    expect_pause_hint(&desktop, area, "L");
+
+    set_layout(&desktop, "-layout us,ru -option grp:caps_toggle");
+    expect_pause_hint(&desktop, area, "P");
+    let caps_lock = 66;
+    desktop.set_key(caps_lock, true);
+    desktop.set_key(caps_lock, false);
+    expect_pause_hint(&desktop, area, "З");
+    quit(&desktop, run);
+}
+
+#[test]
+#[ignore = "needs Xvfb and weston"]
+fn under_wayland_a_label_is_learnt_from_a_press() {
+    let desktop = Desktop::start(Manager::Weston);
+    // Weston follows the layout of the X server that it is shown on.
+    set_layout(&desktop, "-layout us -variant dvorak");
+    let run = Program::on(&desktop, "probe").start();
+    let area = find_probe(&desktop);
+    // On the red square, where the cursor is out of the way.
+    desktop.click(area, 195, 90);
+    run.expect(FOCUSED);
+    desktop.xdotool(&format!("key ctrl+{KEY_P}"));
+    expect_pause_hint(&desktop, area, "L");
+    assert!(!run.output().contains("typed"));
 }
 
 #[test]

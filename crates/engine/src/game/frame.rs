@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use evenstep_input::{Key, KeyLabels};
 use evenstep_loop::Ledger;
 use evenstep_time::{FrameStats, Moment, Rate, Speed};
 use glam::Vec2;
@@ -9,13 +10,14 @@ use glam::Vec2;
 use super::position::Position;
 use super::status::Status;
 
-/// What [`Game::draw`](crate::Game::draw) sees. Timing statistics are here and nowhere else, so
-/// they cannot leak into the simulation.
+/// What [`Game::draw`](crate::Game::draw) sees. Timing statistics and key labels are here and
+/// nowhere else, so they cannot leak into the simulation.
 #[derive(Debug)]
 pub struct Frame<'a> {
     pub(crate) position: &'a Position,
     pub(crate) status: &'a Status,
     pub(crate) stats: &'a FrameStats,
+    pub(crate) key_labels: &'a KeyLabels,
     pub(crate) size: Vec2,
 }
 
@@ -75,5 +77,16 @@ impl Frame<'_> {
     /// Frames per second, frame times and their history.
     pub fn stats(&self) -> &FrameStats {
         self.stats
+    }
+
+    /// What is printed on a key in the user's layout: on a Dvorak keyboard, `KeyP` is `"L"`. It is
+    /// the US label where the layout is not known, as in a headless run.
+    pub fn key_label(&self, key: Key) -> &str {
+        self.key_labels.get(key)
+    }
+
+    /// Every [`key_label`](Self::key_label), for the keycaps of buttons and other controls.
+    pub fn key_labels(&self) -> &KeyLabels {
+        self.key_labels
     }
 }

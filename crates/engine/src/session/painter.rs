@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use evenstep_input::{Key, KeyLabels};
 use evenstep_loop::Phase;
 use evenstep_render::{Canvas, Color, Rect, Target, Viewport};
 use evenstep_ui::{PauseOverlay, PerformancePanel};
@@ -15,13 +16,20 @@ pub(super) struct Painter {
     /// At the logical size.
     viewport: Viewport,
     pause_overlay: Option<Rect>,
+    key_labels: KeyLabels,
     /// The threads to start when they are first needed, so that a run that draws nothing has none.
     threads: Option<usize>,
 }
 
 impl Painter {
     pub(super) fn new(viewport: Viewport, pause_overlay: Option<Rect>, threads: usize) -> Self {
-        Self { canvas: Canvas::default(), viewport, pause_overlay, threads: Some(threads) }
+        Self {
+            canvas: Canvas::default(),
+            viewport,
+            pause_overlay,
+            key_labels: KeyLabels::new(),
+            threads: Some(threads),
+        }
     }
 }
 
@@ -32,17 +40,25 @@ impl Session {
         self.painter.viewport
     }
 
+    /// For a host to fill in from the user's keyboard layout. Only drawing sees them.
+    #[cfg(display)]
+    pub(crate) fn key_labels(&mut self) -> &mut KeyLabels {
+        &mut self.painter.key_labels
+    }
+
     /// Has the game draw, for a target of the viewport's physical size.
     pub(crate) fn draw(&mut self, viewport: Viewport, now: Duration) {
         self.meter.begin_phase(Phase::Draw, now);
         let (canvas, status, stats) =
             (&mut self.painter.canvas, self.source.status(), &self.meter.stats);
+        let labels = &self.painter.key_labels;
         canvas.begin(viewport);
         canvas.clear(Color::BLACK);
-        self.sim.draw(canvas, status, stats);
+        self.sim.draw(canvas, status, stats, labels);
         canvas.reset_state();
         if let Some(area) = self.painter.pause_overlay.filter(|_| status.settings.paused) {
-            PauseOverlay::new().with_area(area).with_hint("P resumes, F6 steps").draw(canvas);
+            let hint = format!("{} resumes, F6 steps", labels.get(Key::KeyP));
+            PauseOverlay::new().with_area(area).with_hint(&hint).draw(canvas);
         }
         if self.keys.as_ref().is_some_and(|keys| keys.shows_panel) {
             PerformancePanel::new(stats, &self.meter.profiler, &status.ledger).draw(canvas);

@@ -1,6 +1,6 @@
 //! The only caller of the game.
 
-use evenstep_input::Input;
+use evenstep_input::{Input, KeyLabels};
 use evenstep_loop::Step;
 use evenstep_render::Canvas;
 use evenstep_time::FrameStats;
@@ -41,8 +41,15 @@ impl Sim {
         self.position.set_alpha(alpha);
     }
 
-    pub(crate) fn draw(&self, canvas: &mut Canvas, status: &Status, stats: &FrameStats) {
-        let frame = Frame { position: &self.position, status, stats, size: canvas.size() };
+    pub(crate) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        status: &Status,
+        stats: &FrameStats,
+        key_labels: &KeyLabels,
+    ) {
+        let frame =
+            Frame { position: &self.position, status, stats, key_labels, size: canvas.size() };
         self.game.draw(canvas, &frame);
     }
 

@@ -1,5 +1,6 @@
 //! The input crate, through its public API.
 
+mod labels;
 mod latching;
 mod pointer;
 mod script;

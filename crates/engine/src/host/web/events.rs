@@ -10,6 +10,7 @@ use web_sys::{
     AddEventListenerOptions, Element, Event, EventTarget, KeyboardEvent, PointerEvent, WheelEvent,
 };
 
+use super::layout::{self, Layout};
 use super::page::{self, Page, browser_error};
 use super::scheduler::PageScheduler;
 use super::translate;
@@ -19,8 +20,6 @@ use crate::host::display::{self, IDLE_INTERVAL};
 /// The timer that runs a hidden page's frames. Browsers stretch it to a second or more.
 const HIDDEN_INTERVAL_MS: i32 = IDLE_INTERVAL.as_millis() as i32;
 
-type Listener = fn(&mut PageScheduler, &Event);
-
 /// Has the browser run the game from now on.
 pub(crate) fn run(mut scheduler: PageScheduler, page: &Page) -> Result<(), Error> {
     scheduler.query_page();
@@ -29,6 +28,7 @@ pub(crate) fn run(mut scheduler: PageScheduler, page: &Page) -> Result<(), Error
         Callbacks { page: page.clone(), scheduler: Rc::new(RefCell::new(Some(scheduler))) };
     callbacks
         .listen()
+        .and_then(|()| callbacks.follow_layout())
         .and_then(|()| callbacks.idle())
         .and_then(|()| callbacks.animate())
         .map_err(browser_error)
@@ -97,8 +97,43 @@ impl Callbacks {
         self.on(canvas, &["mousedown", "mouseup", "contextmenu"], |_, it| it.prevent_default())
     }
 
+    /// No event tells of a new layout, so we ask again when the user comes back or a key types
+    /// something other than its label.
+    fn follow_layout(&self) -> Result<(), JsValue> {
+        let (window, layout) = (&self.page.window, Rc::new(Layout::default()));
+        self.request_layout(&layout);
+        let (callbacks, shared) = (self.clone(), layout.clone());
+        self.on(window, &["focus"], move |_, _| callbacks.request_layout(&shared))?;
+        let callbacks = self.clone();
+        self.on(window, &["keydown"], move |scheduler, event| {
+            let Some(event) = event.dyn_ref::<KeyboardEvent>().filter(|it| !it.repeat()) else {
+                return;
+            };
+            let Some((key, character)) = layout.plain_press(event) else { return };
+            let labels = scheduler.driver.session.key_labels();
+            if !layout.is_told.get() {
+                labels.learn(key, character);
+            } else if !labels.get(key).eq_ignore_ascii_case(&event.key()) {
+                callbacks.request_layout(&layout);
+            }
+        })
+    }
+
+    fn request_layout(&self, layout: &Rc<Layout>) {
+        let (callbacks, layout) = (self.clone(), layout.clone());
+        layout::request(&self.page.window, move |labels| {
+            layout.is_told.set(true);
+            callbacks.with(|scheduler| *scheduler.driver.session.key_labels() = labels);
+        });
+    }
+
     /// A listener lasts as long as the page, and does nothing once the run has ended.
-    fn on(&self, target: &EventTarget, names: &[&str], listener: Listener) -> Result<(), JsValue> {
+    fn on(
+        &self,
+        target: &EventTarget,
+        names: &[&str],
+        listener: impl Fn(&mut PageScheduler, &Event) + 'static,
+    ) -> Result<(), JsValue> {
         let callbacks = self.clone();
         let call = move |event| _ = callbacks.with(|scheduler| listener(scheduler, &event));
         // `Fn`, since moving the focus calls listeners from within a listener.

@@ -2,6 +2,7 @@
 
 pub(crate) mod console;
 mod events;
+mod layout;
 mod page;
 mod refresh;
 mod scheduler;

@@ -24,7 +24,7 @@ const BUTTONS: [(MouseButton, u16); 5] = [
     (MouseButton::Forward, 16),
 ];
 
-fn key(event: &KeyboardEvent) -> Option<Key> {
+pub(super) fn key(event: &KeyboardEvent) -> Option<Key> {
     let code = event.code();
     Key::ALL.iter().copied().find(|key| key.name() == code)
 }

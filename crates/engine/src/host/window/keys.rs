@@ -1,8 +1,9 @@
 use evenstep_input::Key;
-use winit::keyboard::KeyCode;
+use winit::keyboard::{KeyCode, PhysicalKey};
 
 /// Our key for winit's, if we have one. Both use the W3C names, but for `Meta`.
-pub(super) fn key(code: KeyCode) -> Option<Key> {
+pub(super) fn key(physical: PhysicalKey) -> Option<Key> {
+    let PhysicalKey::Code(code) = physical else { return None };
     macro_rules! same_names {
         ($($name:ident)*) => {
             match code {

@@ -21,10 +21,7 @@ impl KeyStroke<'_> {
     /// A repeat types but does not press. A synthetic press does neither: it was meant for
     /// another window, as the Tab of Alt-Tab is.
     pub(super) fn events(self) -> impl Iterator<Item = Event> {
-        let key = match self.key {
-            PhysicalKey::Code(code) => key(code),
-            PhysicalKey::Unidentified(_) => None,
-        };
+        let key = key(self.key);
         let (edge, text) = match self.state {
             ElementState::Released => (key.map(Event::KeyUp), ""),
             ElementState::Pressed if self.synthetic => (None, ""),
