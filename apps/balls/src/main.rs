@@ -93,7 +93,7 @@ impl Game for Balls {
 
         canvas.rect(TOOLBAR, Color::hex(0x14142c));
         for button in [&self.pause, &self.add, &self.clear] {
-            button.draw(canvas);
+            button.draw_with_labels(canvas, frame.key_labels());
         }
     }
 

@@ -111,8 +111,8 @@ impl Game for Fountain {
         }
         self.draw_panel(canvas, frame);
         canvas.rect(TOOLBAR, Color::hex(0x14142c));
-        self.cap.draw(canvas);
-        self.count.draw(canvas);
+        self.cap.draw_with_labels(canvas, frame.key_labels());
+        self.count.draw_with_labels(canvas, frame.key_labels());
     }
 
     fn checksum(&self, sum: &mut Checksum) {

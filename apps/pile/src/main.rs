@@ -70,8 +70,8 @@ impl Game for Pile {
         draw::simulation(&self.simulation, canvas, frame.alpha());
 
         canvas.rect(TOOLBAR, Color::hex(0x14142c));
-        self.pause.draw(canvas);
-        self.restart.draw(canvas);
+        self.pause.draw_with_labels(canvas, frame.key_labels());
+        self.restart.draw_with_labels(canvas, frame.key_labels());
         let style = |color| TextStyle::new(14.0, Color::hex(color)).with_align(Align::Right);
         let (fps, asleep) = (frame.stats().fps().unwrap_or(0.0), self.simulation.world.asleep());
         let stats = format_args!("Bodies: {}    Asleep: {asleep}    FPS: {fps:.0}", self.count);

@@ -21,7 +21,10 @@ pub(crate) fn draw(canvas: &mut Canvas, game: &Shooter, frame: &Frame) {
         GameScreen::Title => {
             heading(canvas, &game.art.logo, -20.0 + 60.0 * intro);
             line(canvas, "PRESS SPACE", 147.0, 9.0, prompt);
-            line(canvas, "Arrows or WASD fly · Space fires · P pauses", 162.0, 5.0, PALE);
+            let keys = [Key::KeyW, Key::KeyA, Key::KeyS, Key::KeyD, Key::KeyP];
+            let [w, a, s, d, p] = keys.map(|key| frame.key_label(key));
+            let hint = format_args!("Arrows or {w}{a}{s}{d} fly · Space fires · {p} pauses");
+            line(canvas, hint, 162.0, 5.0, PALE);
             line(canvas, "Five gems charge the triple shot. Rock hurts.", 170.0, 5.0, PALE);
         }
         GameScreen::Playing => {

@@ -107,17 +107,17 @@ impl Controls {
         self.commands[1].set_label(if state == State::Paused { "Resume" } else { "Pause" });
     }
 
-    pub(crate) fn draw(&self, canvas: &mut Canvas) {
+    pub(crate) fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         canvas.rect(TOOLBAR, Color::hex(0x14142c));
         let style = TextStyle::new(13.0, Color::hex(0xc8cce0));
         for (row, caption) in CAPTIONS.into_iter().enumerate() {
             let position = vec2(16.0, cell(row, 0.0, 0.0).center().y);
             canvas.text(caption, position, style.with_vertical_align(VerticalAlign::Middle));
         }
-        self.tick_rate.draw(canvas);
-        self.frame_cap.draw(canvas);
+        self.tick_rate.draw_with_labels(canvas, frame.key_labels());
+        self.frame_cap.draw_with_labels(canvas, frame.key_labels());
         for button in self.commands.iter().chain([&self.jitter, &self.hitch]) {
-            button.draw(canvas);
+            button.draw_with_labels(canvas, frame.key_labels());
         }
     }
 }

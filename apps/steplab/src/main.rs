@@ -49,7 +49,7 @@ impl Game for Steplab {
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         draw::lab(canvas, &self.lab, frame);
-        self.controls.draw(canvas);
+        self.controls.draw(canvas, frame);
     }
 
     fn checksum(&self, sum: &mut Checksum) {

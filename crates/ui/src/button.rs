@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use evenstep_input::{Input, Key};
+use evenstep_input::{Input, Key, KeyLabels};
 use evenstep_render::{Canvas, Rect};
 
 use crate::Theme;
@@ -109,11 +109,17 @@ impl Button {
 
     /// Draws it. Hit testing ignores the canvas's transform, so draw with no transform set.
     pub fn draw(&self, canvas: &mut Canvas) {
+        self.draw_with_labels(canvas, &KeyLabels::new());
+    }
+
+    /// As [`draw`](Self::draw), with keycaps in this layout and not the US one.
+    pub fn draw_with_labels(&self, canvas: &mut Canvas, labels: &KeyLabels) {
         let (rect, theme) = (self.rect(), &self.theme);
         canvas.scoped(|canvas| {
             canvas.fade(if self.enabled { 1.0 } else { DISABLED_OPACITY });
             canvas.rounded_rect(rect, theme.corner_radius, self.interaction.shade(theme.accent));
-            draw_label(canvas, rect, &self.label, self.key_hint, theme, theme.on_accent);
+            let key = self.key_hint.map(|key| labels.get(key));
+            draw_label(canvas, rect, &self.label, key, theme, theme.on_accent);
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use evenstep_input::{Input, Key};
+use evenstep_input::{Input, Key, KeyLabels};
 use evenstep_render::{Canvas, Rect, Stroke};
 
 use crate::Theme;
@@ -126,6 +126,11 @@ impl<T> Choice<T> {
 
     /// Draws it. Hit testing ignores the canvas's transform, so draw with no transform set.
     pub fn draw(&self, canvas: &mut Canvas) {
+        self.draw_with_labels(canvas, &KeyLabels::new());
+    }
+
+    /// As [`draw`](Self::draw), with keycaps in this layout and not the US one.
+    pub fn draw_with_labels(&self, canvas: &mut Canvas, labels: &KeyLabels) {
         let Theme { accent, corner_radius, .. } = self.theme;
         let outline = OUTLINE * self.theme.text_size;
         for (index, option) in self.options.iter().enumerate() {
@@ -141,7 +146,8 @@ impl<T> Choice<T> {
                 canvas.stroke_rounded_rect(rect.inset(outline / 2.0), corner_radius, stroke);
                 self.theme.text
             };
-            draw_label(canvas, rect, &option.label, option.key, &self.theme, text_color);
+            let key = option.key.map(|key| labels.get(key));
+            draw_label(canvas, rect, &option.label, key, &self.theme, text_color);
         }
     }
 

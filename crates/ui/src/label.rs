@@ -1,6 +1,5 @@
 //! A control's text, and the keycap that shows its shortcut.
 
-use evenstep_input::Key;
 use evenstep_render::{Canvas, Color, Rect, TextStyle, Vec2, vec2};
 
 use crate::Theme;
@@ -14,12 +13,12 @@ pub(crate) const GAP: f32 = 0.5;
 /// A keycap is a faint tint of its text's colour, so that it suits any background.
 const KEYCAP_OPACITY: f32 = 0.2;
 
-/// Draws `text` and then the keycap, together centred in `rect`.
+/// Draws `text` and then a keycap with the label `key`, together centred in `rect`.
 pub(crate) fn draw_label(
     canvas: &mut Canvas,
     rect: Rect,
     text: &str,
-    key: Option<Key>,
+    key: Option<&str>,
     theme: &Theme,
     color: Color,
 ) {
@@ -41,46 +40,22 @@ pub(crate) fn draw_label(
 pub(crate) fn draw_keycap(
     canvas: &mut Canvas,
     right: Vec2,
-    key: Key,
+    key: &str,
     theme: &Theme,
     color: Color,
 ) -> f32 {
     let size = vec2(keycap_width(canvas, key, theme), (KEYCAP_HEIGHT * theme.text_size).round());
     let keycap = Rect::from_center(right.round() - Vec2::X * size.x / 2.0, size);
     canvas.rounded_rect(keycap, theme.corner_radius / 2.0, color.with_alpha(KEYCAP_OPACITY));
-    canvas.text(legend(key), keycap.center(), keycap_style(theme, color));
+    canvas.text(key, keycap.center(), keycap_style(theme, color));
     size.x
 }
 
-fn keycap_width(canvas: &mut Canvas, key: Key, theme: &Theme) -> f32 {
-    let text = canvas.measure_text(legend(key), keycap_style(theme, theme.text)).x;
+fn keycap_width(canvas: &mut Canvas, key: &str, theme: &Theme) -> f32 {
+    let text = canvas.measure_text(key, keycap_style(theme, theme.text)).x;
     (text + 2.0 * KEYCAP_PADDING * theme.text_size).max(KEYCAP_HEIGHT * theme.text_size).round()
 }
 
 fn keycap_style(theme: &Theme, color: Color) -> TextStyle<'static> {
     TextStyle::new(KEYCAP_TEXT_SIZE * theme.text_size, color).centered()
-}
-
-/// What is printed on the key, on a US keyboard.
-fn legend(key: Key) -> &'static str {
-    let name = key.name();
-    match key {
-        Key::ArrowLeft => "←",
-        Key::ArrowRight => "→",
-        Key::ArrowUp => "↑",
-        Key::ArrowDown => "↓",
-        Key::Backquote => "`",
-        Key::Backslash => "\\",
-        Key::BracketLeft => "[",
-        Key::BracketRight => "]",
-        Key::Comma => ",",
-        Key::Equal => "=",
-        Key::Escape => "Esc",
-        Key::Minus => "-",
-        Key::Period => ".",
-        Key::Quote => "'",
-        Key::Semicolon => ";",
-        Key::Slash => "/",
-        _ => name.strip_prefix("Key").or(name.strip_prefix("Digit")).unwrap_or(name),
-    }
 }

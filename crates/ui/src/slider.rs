@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use evenstep_input::{Input, Key};
+use evenstep_input::{Input, Key, KeyLabels};
 use evenstep_render::{Canvas, Rect, VerticalAlign, vec2};
 
 use crate::hit_area::{HitArea, Interaction};
@@ -125,6 +125,11 @@ impl Slider {
 
     /// Draws it. Hit testing ignores the canvas's transform, so draw with no transform set.
     pub fn draw(&self, canvas: &mut Canvas) {
+        self.draw_with_labels(canvas, &KeyLabels::new());
+    }
+
+    /// As [`draw`](Self::draw), with keycaps in this layout and not the US one.
+    pub fn draw_with_labels(&self, canvas: &mut Canvas, labels: &KeyLabels) {
         let Self { label, value, theme, rect, .. } = self;
         let middle = rect.top() + CAPTION_MIDDLE * theme.text_size;
         let style = theme.style(theme.text).with_vertical_align(VerticalAlign::Middle);
@@ -132,7 +137,7 @@ impl Slider {
         canvas.text(format_args!("{label}: {value:.decimals$}"), vec2(rect.left(), middle), style);
         let mut right = rect.right();
         for key in self.keys.into_iter().flatten().rev() {
-            right -= draw_keycap(canvas, vec2(right, middle), key, theme, theme.text);
+            right -= draw_keycap(canvas, vec2(right, middle), labels.get(key), theme, theme.text);
             right -= GAP * theme.text_size / 2.0;
         }
 

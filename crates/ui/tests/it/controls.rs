@@ -1,4 +1,4 @@
-use evenstep_input::{Event, Input, Key, MouseButton};
+use evenstep_input::{Event, Input, Key, KeyLabels, MouseButton};
 use evenstep_render::{Canvas, Color, Rect, Vec2, vec2};
 use evenstep_ui::{Button, Choice, Scale, Slider, Theme};
 
@@ -86,6 +86,21 @@ fn a_button_counts_every_press_within_one_frame() {
         button.set_enabled(false);
         assert_eq!(play([busy.concat()], |input| button.update(input)), [false]);
     }
+}
+
+#[test]
+fn keycaps_show_the_labels_of_the_layout() {
+    let pictures = |key, labels: KeyLabels| {
+        let mut canvases = [(); 3].map(|()| Canvas::new(214, 36).unwrap());
+        let [first, second, third] = &mut canvases;
+        Button::new(RECT, "Pause").with_key(key).draw_with_labels(first, &labels);
+        Choice::new(RECT, [("On", true)]).with_keys([key]).draw_with_labels(second, &labels);
+        slider().with_keys(Key::ArrowLeft, key).draw_with_labels(third, &labels);
+        canvases.map(|mut canvas| canvas.to_image().to_rgba())
+    };
+    let dvorak = pictures(Key::KeyP, KeyLabels::from_iter([(Key::KeyP, 'l')]));
+    assert!(dvorak == pictures(Key::KeyL, KeyLabels::new()));
+    assert!(dvorak.iter().zip(pictures(Key::KeyP, KeyLabels::new())).all(|(l, p)| *l != p));
 }
 
 #[test]
