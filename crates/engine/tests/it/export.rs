@@ -43,6 +43,41 @@ fn a_video_has_the_exact_rate_and_whole_frames() {
 }
 
 #[test]
+fn a_video_has_its_colours_in_the_matrix_that_players_assume_for_its_size() {
+    struct Plain([u8; 3]);
+    impl Game for Plain {
+        fn tick(&mut self, _: &mut Tick) {}
+
+        fn draw(&self, canvas: &mut Canvas, _: &Frame) {
+            canvas.clear(Color::rgb(self.0[0], self.0[1], self.0[2]));
+        }
+    }
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("out.y4m");
+    // The weights of red and blue in luma.
+    let (bt601, bt709) = ((0.299, 0.114), (0.2126, 0.0722));
+    for (width, height, (kr, kb)) in
+        [(1279, 2, bt601), (2, 576, bt601), (1280, 2, bt709), (2, 577, bt709)]
+    {
+        for color in [[0, 192, 0], [255, 0, 0], [0, 0, 255], [90, 90, 90], [230, 140, 30]] {
+            let options = headless().with_frames(1).with_export(&path);
+            App::new("Plain", width, height).run_with(options, |_| Plain(color)).unwrap();
+            let (video, plane) = (fs::read(&path).unwrap(), (width * height) as usize);
+            let [y, cb, cr] =
+                [3, 2, 1].map(|planes| f64::from(video[video.len() - planes * plane]));
+            let luma = (y - 16.0) / 219.0;
+            let red = luma + (cr - 128.0) / 112.0 * (1.0 - kr);
+            let blue = luma + (cb - 128.0) / 112.0 * (1.0 - kb);
+            let green = (luma - kr * red - kb * blue) / (1.0 - kr - kb);
+            for (shown, drawn) in [red, green, blue].into_iter().zip(color) {
+                let error = shown * 255.0 - f64::from(drawn);
+                assert!(error.abs() < 2.0, "{color:?} at {width}x{height} is off by {error}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_choppy_recording_exports_as_smooth_motion() {
     for variable in [false, true] {
         let folder = TempDir::new().unwrap();

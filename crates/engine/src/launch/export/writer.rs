@@ -88,8 +88,7 @@ fn frame_number(path: &Path) -> Option<u64> {
 
 impl FrameWriter {
     pub(crate) fn create(path: &Path, size: (u32, u32), rate: Rate) -> Result<Self, Error> {
-        let encoders =
-            if is_folder(path) { pngs(path, size) } else { video(path, &y4m::header(size, rate)) };
+        let encoders = if is_folder(path) { pngs(path, size) } else { video(path, size, rate) };
         let encoders = encoders.map_err(|error| Error::file(path, error))?;
         Ok(Self { path: path.to_owned(), encoders, frames: 0 })
     }
@@ -132,13 +131,14 @@ fn pngs(folder: &Path, (width, height): (u32, u32)) -> io::Result<Background<Job
     Background::spawn("png encoder", count * QUEUE_PER_ENCODER, vec![encode; count])
 }
 
-fn video(path: &Path, header: &str) -> io::Result<Background<Job>> {
+fn video(path: &Path, size: (u32, u32), rate: Rate) -> io::Result<Background<Job>> {
     let mut out: Box<dyn Write + Send> =
         if is_stdout(path) { Box::new(io::stdout()) } else { Box::new(File::create(path)?) };
     // The header goes with the first frame, so that a closed pipe is met in one place.
-    let mut bytes = header.as_bytes().to_vec();
+    let mut bytes = y4m::header(size, rate).into_bytes();
+    let matrix = y4m::ColorMatrix::for_size(size);
     let encode = move |(_, rgba): Job| {
-        y4m::append_frame(&rgba, &mut bytes);
+        y4m::append_frame(&rgba, matrix, &mut bytes);
         out.write_all(&bytes)?;
         bytes.clear();
         out.flush()
