@@ -4,6 +4,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 use x11rb::connection::Connection;
+use x11rb::protocol::randr::{ConnectionExt as _, ModeInfo, Rotation, SetConfig};
 use x11rb::protocol::xfixes::ConnectionExt as _;
 use x11rb::protocol::xproto::{self, ConnectionExt as _, ImageFormat, MapState, PropMode};
 use x11rb::protocol::xtest::ConnectionExt as _;
@@ -182,6 +183,28 @@ impl Desktop {
             .unwrap()
             .check()
             .unwrap();
+    }
+
+    /// Switches the monitor to a new mode of the same size, with this refresh rate.
+    pub fn set_refresh_rate(&self, hertz: u32) {
+        let (x, root, name) = (&self.connection, self.root(), format!("{hertz} Hz"));
+        let (width, height) = (Desktop::SCREEN.width as u16, Desktop::SCREEN.height as u16);
+        let mode = ModeInfo {
+            width,
+            height,
+            htotal: width,
+            vtotal: height,
+            dot_clock: u32::from(width) * u32::from(height) * hertz,
+            name_len: name.len() as u16,
+            ..ModeInfo::default()
+        };
+        let mode = x.randr_create_mode(root, mode, name.as_bytes()).unwrap().reply().unwrap().mode;
+        let screen = x.randr_get_screen_resources_current(root).unwrap().reply().unwrap();
+        let (crtc, output, now) = (screen.crtcs[0], screen.outputs[0], x11rb::CURRENT_TIME);
+        x.randr_add_output_mode(output, mode).unwrap().check().unwrap();
+        let set =
+            x.randr_set_crtc_config(crtc, now, now, 0, 0, mode, Rotation::ROTATE0, &screen.outputs);
+        assert_eq!(set.unwrap().reply().unwrap().status, SetConfig::SUCCESS);
     }
 
     /// Whether the mouse cursor can be seen.

@@ -24,6 +24,16 @@ impl Process {
         let name = command.get_program().display().to_string();
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().unwrap());
         command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
+        // Tests that a shell runs in the background ignore Ctrl-C, and would pass that on.
+        // SAFETY: `signal` may be called between `fork` and `exec`, and no handler is given.
+        #[cfg(unix)]
+        #[allow(unsafe_code, reason = "calls into libc")]
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(command, || {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            });
+        }
         let child =
             command.stdin(Stdio::null()).spawn().unwrap_or_else(|error| match error.kind() {
                 ErrorKind::NotFound => panic!("`{name}` is not installed: see docs/platforms.md"),

@@ -16,11 +16,15 @@ use crate::{Desktop, eventually, until};
 /// Every program's path by its name, built once and in this binary's profile. Naming this package
 /// too keeps the features of shared dependencies as they are, so that none is built again.
 static BINARIES: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
+    let packages = ["window-tests", "balls", "particles", "platformer", "plain-winit"];
+    build(Command::new(env!("CARGO")), &packages)
+});
+
+/// Builds these packages, and returns the path of each program by its name.
+pub(crate) fn build(mut cargo: Command, packages: &[&str]) -> HashMap<String, PathBuf> {
     cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
     cargo.args(["build", "--message-format=json-render-diagnostics"]);
-    let packages = ["window-tests", "balls", "particles", "platformer", "plain-winit"];
-    cargo.args(packages.map(|name| format!("-p{name}")));
+    cargo.args(packages.iter().map(|name| format!("-p{name}")));
     let built = cargo.args((!cfg!(debug_assertions)).then_some("--release")).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
@@ -28,7 +32,7 @@ static BINARIES: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
         Some((message["target"]["name"].as_str()?.into(), message["executable"].as_str()?.into()))
     };
     messages.map(Result::unwrap).filter_map(binary).collect()
-});
+}
 
 /// A demo or the probe, about to be started. It writes a report, and logs its changes of state.
 #[derive(Debug)]
@@ -48,7 +52,7 @@ impl Program {
         Program::new(without_display(&BINARIES[name]))
     }
 
-    fn new(mut command: Command) -> Program {
+    pub(crate) fn new(mut command: Command) -> Program {
         let folder = TempDir::new().unwrap();
         command.arg("--report").arg(folder.path().join("report.json"));
         command.env("TMPDIR", folder.path()).env("RUST_LOG", "warn,evenstep=debug");
@@ -121,6 +125,11 @@ impl Run {
         let (start, before) = (Instant::now(), self.process.cpu_time());
         thread::sleep(span);
         (self.process.cpu_time() - before).div_duration_f64(start.elapsed())
+    }
+
+    /// Sends the signal of this name, such as `STOP`.
+    pub fn signal(&mut self, name: &str) {
+        self.process.signal(name);
     }
 
     /// Sends the signal of this name, such as `TERM`, and waits for the end.

@@ -1,8 +1,8 @@
 //! However a run ends, its report and its recording are complete.
 
-use window_tests::{Desktop, Manager, Outcome, Program, Run};
+use window_tests::{Desktop, Manager, Outcome, Program, Run, until};
 
-use crate::{HEARTBEAT, OPENBOX, OpenWindow, PAUSED, find_probe, open};
+use crate::{FOCUSED, HEARTBEAT, OPENBOX, OpenWindow, PAUSED, find_probe, open};
 
 /// Records the probe until `end` has ended it with `status`, then replays that.
 pub(crate) fn record_end_and_replay(
@@ -66,6 +66,22 @@ fn the_death_of_the_x_server_or_the_compositor_is_an_error_that_loses_nothing() 
         });
         assert!(output.contains("error: "), "{output}");
     }
+}
+
+/// winit answers a loss of focus with a request, and panics if that cannot be sent.
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_last_events_of_a_dead_x_server_cause_no_panic() {
+    let output = record_end_and_replay(&mut Desktop::start(OPENBOX), 1, |desktop, mut run| {
+        let window = run.window(desktop, "Probe");
+        run.expect(FOCUSED);
+        run.signal("STOP");
+        desktop.xdotool(&format!("windowminimize {window}"));
+        until("the window is minimised", || !desktop.shows(window));
+        desktop.shut_down();
+        run.stop_with("CONT")
+    });
+    assert!(output.contains("error: the connection to the display was lost"), "{output}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod display;
 mod endings;
 mod hiding;
 mod input;
+mod monitor;
 mod plain_winit;
 mod wayland;
 mod window;

@@ -2,6 +2,7 @@
 
 mod keyboard;
 mod keys;
+mod modal_loop;
 mod refresh;
 mod scheduler;
 mod surface;
@@ -26,6 +27,7 @@ use crate::game::{Error, ErrorKind};
 use keyboard::Keyboard;
 use scheduler::WindowScheduler;
 use surface::WindowSurface;
+use system::Server;
 
 const CONNECTION_LOST: &str = "the connection to the display was lost";
 
@@ -49,13 +51,21 @@ impl Desktop {
     pub(crate) fn run(self, driver: &mut Driver, clock: RealClock, size: (u32, u32)) {
         let proxy = self.0.create_proxy();
         driver.session.transport.set_waker(move || _ = proxy.send_event(()));
-        let ended = self.0.run_app(&mut Handler { driver, clock, size, scheduler: None });
+        let server = Server::watch(&self.0);
+        let run = || {
+            let server = server.clone();
+            self.0.run_app(&mut Handler { driver, clock, size, server, scheduler: None })
+        };
+        let ended = match &server {
+            Some(server) => server.survive(run),
+            None => Some(run()),
+        };
         let session = &mut driver.session;
         if !session.is_over() {
             session.fail(match ended {
-                Ok(()) => return session.stop(),
-                Err(EventLoopError::ExitFailure(_)) => window_error(CONNECTION_LOST),
-                Err(error) => window_error(cause(error)),
+                Some(Ok(())) => return session.stop(),
+                None | Some(Err(EventLoopError::ExitFailure(_))) => window_error(CONNECTION_LOST),
+                Some(Err(error)) => window_error(cause(error)),
             });
         }
     }
@@ -77,13 +87,15 @@ struct Handler<'a> {
     driver: &'a mut Driver,
     clock: RealClock,
     size: (u32, u32),
+    server: Option<Server>,
     scheduler: Option<WindowScheduler>,
 }
 
 impl ApplicationHandler for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.scheduler.is_none() {
-            match WindowSurface::open(event_loop, self.driver.session.window(), self.size) {
+            let settings = self.driver.session.window();
+            match WindowSurface::open(event_loop, self.server.take(), settings, self.size) {
                 Ok(surface) => {
                     let keyboard = Keyboard::new(event_loop);
                     self.scheduler = Some(WindowScheduler::new(surface, keyboard, self.driver));

@@ -1,9 +1,7 @@
 //! Windows and macOS, which have one window system each and always its libraries.
 
-use std::sync::atomic::AtomicBool;
-
 use winit::event_loop::EventLoopBuilder;
-use winit::raw_window_handle::HasDisplayHandle;
+use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::WindowAttributes;
 
 use crate::game::Error;
@@ -29,7 +27,24 @@ pub(super) fn identify(attributes: WindowAttributes) -> WindowAttributes {
     attributes
 }
 
-/// There is no server that could go away.
-pub(super) fn watch_server(_: &impl HasDisplayHandle) -> Option<&'static AtomicBool> {
-    None
+/// There is no X server.
+#[derive(Clone)]
+pub(super) enum Server {}
+
+impl Server {
+    pub(super) fn watch(_: &impl HasDisplayHandle) -> Option<Self> {
+        None
+    }
+
+    pub(super) fn is_gone(&self) -> bool {
+        match *self {}
+    }
+
+    pub(super) fn millihertz(&self, _: &impl HasWindowHandle) -> Option<u32> {
+        match *self {}
+    }
+
+    pub(super) fn survive<T>(&self, _: impl FnOnce() -> T) -> Option<T> {
+        match *self {}
+    }
 }

@@ -28,8 +28,8 @@ const RATE_INTERVAL: Duration = Duration::from_secs(1);
 const MAX_THROTTLE: Duration = Duration::from_millis(70);
 /// A damaged window is repainted at once, unless the next frame comes within this time.
 const MAX_REPAINT_DELAY: Duration = Duration::from_millis(20);
-/// The longest sleep while the user drags the window, which cannot move meanwhile.
-const MAX_DRAG_SLEEP: Duration = Duration::from_millis(4);
+/// The longest sleep in a modal loop, which cannot follow the mouse meanwhile.
+const MAX_MODAL_SLEEP: Duration = Duration::from_millis(4);
 
 pub(super) struct WindowScheduler {
     surface: WindowSurface,
@@ -38,8 +38,6 @@ pub(super) struct WindowScheduler {
     keyboard: Keyboard,
     /// Whether the window lacks the latest picture.
     is_damaged: bool,
-    /// Windows runs a loop of its own during a move or resize, and calls us only to redraw.
-    is_dragged: bool,
     /// A frame that is due. It runs once the input that came during the wait has been read.
     due_frame: Option<Timestamp>,
     /// Whether the next frame is already waiting for the window system.
@@ -56,7 +54,6 @@ impl WindowScheduler {
             visibility: Visibility::default(),
             keyboard,
             is_damaged: false,
-            is_dragged: false,
             due_frame: None,
             is_throttled: false,
             next_minimized_check: Duration::ZERO,
@@ -71,9 +68,7 @@ impl WindowScheduler {
                 self.surface.size = uvec2(size.width, size.height);
                 self.visibility.empty = size.width == 0 || size.height == 0;
                 self.is_damaged = true;
-                self.begin_drag(driver);
             }
-            WindowEvent::Moved(_) => self.begin_drag(driver),
             // A new size follows, if the scale calls for one.
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
                 self.surface.scale_factor = scale_factor;
@@ -91,10 +86,8 @@ impl WindowScheduler {
             }
             WindowEvent::RedrawRequested => {
                 self.is_damaged |= !self.visibility.redraw_came();
-                if self.is_dragged && !driver.session.is_over() {
-                    let time_left = self.run_due_work(driver).saturating_sub(driver.clock.now());
-                    driver.clock.sleep(time_left.min(MAX_DRAG_SLEEP));
-                    self.request_redraw(driver);
+                if self.surface.modal_loop.is_running() {
+                    self.run_in_modal_loop(driver);
                 }
             }
             _ => {
@@ -108,15 +101,18 @@ impl WindowScheduler {
 
     /// The event loop has run out of events. Returns the latest time at which to call again.
     pub(super) fn idle(&mut self, driver: &mut Driver) -> Duration {
-        self.is_dragged = false;
         self.run_due_work(driver)
     }
 
-    fn begin_drag(&mut self, driver: &Driver) {
-        if cfg!(windows) {
-            self.is_dragged = true;
-            self.request_redraw(driver);
+    /// Stands in for the event loop, while Windows calls us only to redraw.
+    fn run_in_modal_loop(&mut self, driver: &mut Driver) {
+        let time_left = self.run_due_work(driver).saturating_sub(driver.clock.now());
+        if driver.session.is_over() {
+            self.surface.cancel_modal_loop();
+            return driver.clock.sleep(MAX_MODAL_SLEEP);
         }
+        driver.clock.sleep(time_left.min(MAX_MODAL_SLEEP));
+        self.request_redraw(driver);
     }
 
     /// Does what is due, and returns when something next is.
@@ -127,6 +123,11 @@ impl WindowScheduler {
         }
         if driver.session.is_over() {
             return Duration::ZERO;
+        }
+        if self.surface.modal_loop.take_stall() {
+            // A gap between frames counts as hidden if the window was hidden at any point in it.
+            self.display.set_hidden(driver, true);
+            self.due_frame = None;
         }
         if let Some(at) = self.due_frame.take() {
             self.frame(driver, at);

@@ -1,7 +1,6 @@
 //! The window itself, and its pixels.
 
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use evenstep_render::{Presenter, Target};
 use evenstep_time::Rate;
@@ -11,6 +10,8 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Window};
 
+use super::modal_loop::ModalLoop;
+use super::system::Server;
 use super::{CONNECTION_LOST, cause, refresh, system, window_error};
 use crate::game::{Error, WindowSettings};
 use crate::host::display::{Surface, Vsync, WindowChange};
@@ -18,7 +19,8 @@ use crate::host::display::{Surface, Vsync, WindowChange};
 pub(super) struct WindowSurface {
     window: Rc<Window>,
     presenter: Presenter<Rc<Window>>,
-    server_gone: Option<&'static AtomicBool>,
+    server: Option<Server>,
+    pub(super) modal_loop: Rc<ModalLoop>,
     /// Updated from events. On X11 a query is a round trip, and panics once the window is gone.
     pub(super) size: UVec2,
     pub(super) scale_factor: f64,
@@ -28,11 +30,11 @@ pub(super) struct WindowSurface {
 impl WindowSurface {
     pub(super) fn open(
         event_loop: &ActiveEventLoop,
+        server: Option<Server>,
         settings: &WindowSettings,
         (width, height): (u32, u32),
     ) -> Result<Self, Error> {
         let error = |cause: String| window_error(format_args!("cannot open a window: {cause}"));
-        let server_gone = system::watch_server(event_loop);
         let attributes = system::identify(Window::default_attributes())
             .with_title(title(&settings.title))
             .with_inner_size(LogicalSize::new(width, height))
@@ -44,7 +46,8 @@ impl WindowSurface {
         let size = window.inner_size();
         Ok(Self {
             presenter: Presenter::new(window.clone()).map_err(cause).map_err(error)?,
-            server_gone,
+            server,
+            modal_loop: ModalLoop::watch(&window),
             size: uvec2(size.width, size.height),
             scale_factor: window.scale_factor(),
             vsync: if is_wayland { Vsync::Throttled } else { Vsync::Off },
@@ -56,17 +59,24 @@ impl WindowSurface {
         self.window.request_redraw();
     }
 
+    pub(super) fn cancel_modal_loop(&self) {
+        self.modal_loop.cancel(&self.window);
+    }
+
     pub(super) fn is_minimized(&self) -> bool {
         self.window.is_minimized().unwrap_or(false)
     }
 
     /// The rate of the monitor that the window is on now, if that is known yet.
     pub(super) fn display_rate(&self) -> Option<Rate> {
-        refresh::rate(self.window.current_monitor()?.refresh_rate_millihertz())
+        refresh::rate(match &self.server {
+            Some(server) => server.millihertz(&self.window),
+            None => self.window.current_monitor()?.refresh_rate_millihertz(),
+        })
     }
 
     pub(super) fn check_connection(&self) -> Result<(), Error> {
-        let is_lost = self.server_gone.is_some_and(|gone| gone.load(Ordering::Relaxed));
+        let is_lost = self.server.as_ref().is_some_and(Server::is_gone);
         if is_lost { Err(window_error(CONNECTION_LOST)) } else { Ok(()) }
     }
 }

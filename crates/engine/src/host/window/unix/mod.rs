@@ -1,6 +1,8 @@
 //! Choosing between Wayland and X11. winit allows one try at an event loop, panics if some
 //! libraries are missing, and does not name the others. So everything is checked here first.
 
+mod randr;
+mod server;
 mod xlib;
 
 use std::env;
@@ -16,7 +18,7 @@ use winit::window::WindowAttributes;
 
 use crate::game::{Error, ErrorKind};
 
-pub(super) use xlib::watch_server;
+pub(super) use server::Server;
 
 /// A shared library that winit loads at run time, and the packages that hold it.
 struct SystemLibrary {
@@ -34,7 +36,7 @@ const WAYLAND_LIBRARIES: [SystemLibrary; 2] =
     [library("libwayland-client.so.0", "libwayland-client0", "libwayland-client"), XKBCOMMON];
 const X11_LIBRARIES: [SystemLibrary; 7] = [
     library(xlib::XLIB, "libx11-6", "libX11"),
-    library("libX11-xcb.so.1", "libx11-xcb1", "libX11-xcb"),
+    library(xlib::XLIB_XCB, "libx11-xcb1", "libX11-xcb"),
     library("libxcb.so.1", "libxcb1", "libxcb"),
     library("libXcursor.so.1", "libxcursor1", "libXcursor"),
     library("libXi.so.6", "libxi6", "libXi"),

@@ -1,28 +1,36 @@
-//! Surviving the loss of the X server. By default Xlib then ends the process at once, which loses the
-//! report and the end of the recording. From version 1.7 it can set a flag and return instead.
+//! Calls on the Xlib display that winit has opened.
 
 #![allow(unsafe_code, reason = "calls into Xlib")]
 
 use std::ffi::{c_int, c_void};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::raw_window_handle::XlibDisplayHandle;
+use x11rb::xcb_ffi::XCBConnection;
 
 pub(super) const XLIB: &str = "libX11.so.6";
+pub(super) const XLIB_XCB: &str = "libX11-xcb.so.1";
 
 type Pointer = *mut c_void;
+type GetXcbConnection = unsafe extern "C" fn(Pointer) -> Pointer;
 type SetErrorHandler = unsafe extern "C" fn(extern "C" fn(Pointer) -> c_int) -> Pointer;
 type SetExitHandler =
     unsafe extern "C" fn(Pointer, unsafe extern "C" fn(Pointer, Pointer), Pointer);
 
-/// Returns a flag that is set when the X server has gone. `None` under Wayland, where winit
-/// reports that itself, and with an older Xlib.
-pub(in crate::host::window) fn watch_server(
-    event_loop: &impl HasDisplayHandle,
-) -> Option<&'static AtomicBool> {
-    let RawDisplayHandle::Xlib(handle) = event_loop.display_handle().ok()?.as_raw() else {
-        return None;
-    };
+/// The connection beneath the display.
+pub(super) fn xcb_connection(handle: XlibDisplayHandle) -> Option<XCBConnection> {
+    let (display, library) = (handle.display?, super::load(XLIB_XCB)?);
+    // SAFETY: the type is that of `Xlib-xcb.h`. winit keeps its display in a static, so that and the
+    // connection stay open, and this wrapper does not close it.
+    unsafe {
+        let get = library.get::<GetXcbConnection>(b"XGetXCBConnection").ok()?;
+        XCBConnection::from_raw_xcb_connection(get(display.as_ptr()), false).ok()
+    }
+}
+
+/// Returns a flag that is set when the X server has gone. By default Xlib then ends the process at
+/// once, which loses the report and the end of the recording. `None` before Xlib 1.7, which must.
+pub(super) fn watch_server(handle: XlibDisplayHandle) -> Option<&'static AtomicBool> {
     let (display, xlib) = (handle.display?, super::load(XLIB)?);
     // SAFETY: the types are those of `Xlib.h`, and the display is winit's, which is open. The flag
     // is leaked because Xlib keeps its address.
