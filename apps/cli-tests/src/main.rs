@@ -33,6 +33,12 @@ impl Game for FaultyGame {
                 println!("here");
                 thread::sleep(Duration::from_secs(60));
             }
+            Some("flood") => {
+                println!("here");
+                loop {
+                    info_span!("flood").in_scope(|| ());
+                }
+            }
             _ => {}
         }
     }

@@ -2,14 +2,12 @@
 
 mod args;
 mod log;
+mod signals;
 mod trace;
 
 use std::env;
 use std::panic::{self, AssertUnwindSafe};
-use std::process::{self, ExitCode};
-use std::time::{Duration, Instant};
-
-use evenstep_loop::Handle;
+use std::process::ExitCode;
 
 use super::{App, Build, Launch, Options, boxed};
 use crate::game::{Error, IntoGame, Setup};
@@ -17,11 +15,6 @@ use crate::host::{Notices, notices};
 use args::ParseError;
 use trace::Trace;
 
-/// What shells report for a program that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
-/// Signals this soon after the first are the same request. `timeout` signals the process and then
-/// its group, a closing terminal hangs up twice, and systemd can follow SIGTERM with SIGHUP.
-const SAME_REQUEST: Duration = Duration::from_millis(500);
 const NOTICES: Notices = Notices { is_interactive: true };
 
 impl App {
@@ -59,29 +52,11 @@ fn run(app: App, options: Options, build: Build<'_>) -> Result<(), Error> {
     let trace = Trace::default();
     log::install(options.trace.is_some().then(|| trace.clone()), NOTICES)?;
     let launch = Launch::prepare(app, options)?;
-    stop_on_signals(launch.app.handle(), trace.clone());
+    signals::install(launch.app.handle(), trace.clone());
     if let Some(path) = &launch.options.trace {
         trace.start(path, &launch.app.name)?;
     }
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| launch.run(build)));
     let traced = trace.finish();
     outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)).and(traced)
-}
-
-/// The first signal stops the loop. A later one means that the game hangs, and ends the process.
-fn stop_on_signals(handle: Handle, trace: Trace) {
-    let mut first = None;
-    let on_signal = move || {
-        if first.get_or_insert_with(Instant::now).elapsed() >= SAME_REQUEST {
-            trace.finish().ok();
-            process::exit(INTERRUPTED);
-        }
-        // If the loop is gone, the run is ending by itself.
-        handle.stop().ok();
-    };
-    match ctrlc::set_handler(on_signal) {
-        // A program with a handler of its own keeps it.
-        Ok(()) | Err(ctrlc::Error::MultipleHandlers) => {}
-        Err(error) => NOTICES.warn(format_args!("Ctrl-C will not stop the run cleanly: {error}")),
-    }
 }
