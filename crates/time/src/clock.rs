@@ -8,6 +8,11 @@ use web_time::Instant;
 
 use crate::nanos;
 
+/// This many readings take tens of milliseconds, in which even a coarse clock moves.
+const READINGS_OF_A_STOPPED_CLOCK: u32 = 1 << 21;
+/// Timeouts on Windows end at the system's tick, of 64 Hz. Only `thread::sleep` has a finer timer.
+const WINDOWS_TICK: Duration = Duration::from_micros(15_625);
+
 /// A source of timestamps, and a way to wait for one. A timestamp is the time since the clock's
 /// own origin, so those of different clocks cannot be compared.
 pub trait Clock {
@@ -17,17 +22,25 @@ pub trait Clock {
     /// Gives up the processor for about `duration`. It may wake late, or early.
     fn sleep(&self, duration: Duration);
 
-    /// Waits until `deadline` without giving up the processor, and returns the time then.
+    /// Waits until `deadline` without giving up the processor, and returns the time then. If the
+    /// clock has stopped, it gives up and returns an earlier time.
     #[inline]
     fn spin_until(&self, deadline: Duration) -> Duration {
-        loop {
-            let now = self.now();
-            if now >= deadline {
-                return now;
-            }
+        let mut now = self.now();
+        let mut same_readings = 0;
+        while now < deadline && same_readings < READINGS_OF_A_STOPPED_CLOCK {
             // A yield here would cost a whole time slice whenever another thread wants the core.
             std::hint::spin_loop();
+            let before = std::mem::replace(&mut now, self.now());
+            same_readings = if now == before { same_readings + 1 } else { 0 };
         }
+        now
+    }
+
+    /// How much too long a wait with a timeout may be, on a channel or a lock, where
+    /// [`sleep`](Self::sleep) is exact. A limiter sleeps through that last part instead.
+    fn timeout_resolution(&self) -> Duration {
+        Duration::ZERO
     }
 
     /// Whether waiting moves this clock instead of taking real time. Check this before blocking on
@@ -77,6 +90,10 @@ impl Clock for RealClock {
         if !cfg!(all(target_family = "wasm", target_os = "unknown")) {
             std::thread::sleep(duration);
         }
+    }
+
+    fn timeout_resolution(&self) -> Duration {
+        if cfg!(windows) { WINDOWS_TICK } else { Duration::ZERO }
     }
 }
 

@@ -7,6 +7,7 @@
 //! | Read the time, or fake it in a test | [`RealClock`], [`ManualClock`], [`Stopwatch`] |
 //! | Name a frequency or a time scale that does not drift | [`Rate`], [`Speed`] |
 //! | Cap the frame rate | [`Limiter`] |
+//! | Follow a display's refreshes, and begin frames as late as is safe | [`Limiter`], or its parts [`Beat`] and [`LateStart`] |
 //! | Get a safe dt | [`DeltaTimer`] |
 //! | Take the noise out of timestamps | [`Smoother`] |
 //! | Show FPS, percentiles and a graph | [`FrameStats`] |
@@ -15,10 +16,13 @@
 //! Only [`RealClock`] reads the system's time. Everything else is handed a timestamp or a clock,
 //! and nothing allocates after it is built.
 
+mod beat;
+mod beat_lock;
 mod clock;
 mod delta;
 mod error;
 mod histogram;
+mod late_start;
 mod limiter;
 mod moment;
 mod nanos;
@@ -33,9 +37,12 @@ mod stopwatch;
 mod timer_slack;
 mod timestamp;
 
+pub use beat::Beat;
+pub use beat_lock::DisplayStats;
 pub use clock::{Clock, ManualClock, RealClock};
 pub use delta::DeltaTimer;
 pub use error::Error;
+pub use late_start::LateStart;
 pub use limiter::Limiter;
 pub use moment::Moment;
 pub use rate::Rate;

@@ -40,4 +40,11 @@ impl Moment {
     pub const fn alpha(self) -> f32 {
         self.alpha
     }
+
+    /// The blend factor that extrapolates: from 1 to 2, a tick ahead of [`alpha`](Self::alpha). It
+    /// draws the present instead of the recent past, but overshoots where a motion stops or turns.
+    /// Steps that are not fixed end at the present, with an alpha of 1, and this is then 1 too.
+    pub const fn extrapolated_alpha(self) -> f32 {
+        if self.alpha < 1.0 { 1.0 + self.alpha } else { 1.0 }
+    }
 }

@@ -11,6 +11,8 @@ use crate::Clock;
 const MAX_NAP: Duration = Duration::from_micros(150);
 /// A sleep shorter than this costs as much CPU as spinning through it.
 const MIN_NAP: Duration = Duration::from_micros(5);
+/// The longest sleep between two checks for an interruption, where timeouts are too coarse to use.
+const MAX_UNINTERRUPTED_SLEEP: Duration = Duration::from_millis(4);
 
 /// A running estimate of a high quantile of how late sleeps end, used as a margin. A sleep that
 /// overruns it is a miss. The estimate moves by a fixed factor whatever the size of a miss, so that
@@ -73,11 +75,11 @@ impl Sleeper {
         clock: &(impl Clock + ?Sized),
         deadline: Duration,
         period: Duration,
-        block: impl FnMut(Duration) -> bool,
+        mut block: impl FnMut(Duration) -> bool,
     ) -> bool {
         let sleep_end = deadline.saturating_sub(self.margin(period));
         if clock.now() < sleep_end {
-            if !block_until(clock, sleep_end, block) {
+            if !block_until(clock, sleep_end, &mut block) {
                 return false;
             }
             self.sleep.update(clock.now().saturating_sub(sleep_end));
@@ -88,7 +90,11 @@ impl Sleeper {
             let nap = (spin_start - now).min(MAX_NAP);
             let nap_end = now + nap;
             clock.sleep(nap);
-            now = clock.now();
+            let before = std::mem::replace(&mut now, clock.now());
+            if now <= before {
+                // The clock has stopped, perhaps for good, so the wait must stay interruptible.
+                return block_until(clock, spin_start, block);
+            }
             self.nap.update(now.saturating_sub(nap_end));
         }
         true
@@ -111,4 +117,19 @@ pub(crate) fn block_until(
             return false;
         }
     }
+}
+
+/// Waits for at most `time`, on a clock whose timeouts may be coarse: in `block` while it cannot
+/// overrun, and then asleep. True if `block` was interrupted.
+pub(crate) fn block_punctually(
+    clock: &(impl Clock + ?Sized),
+    time: Duration,
+    mut block: impl FnMut(Duration) -> bool,
+) -> bool {
+    let timeout = time.saturating_sub(clock.timeout_resolution());
+    let is_interrupted = block(timeout);
+    if timeout.is_zero() && !is_interrupted {
+        clock.sleep(time.min(MAX_UNINTERRUPTED_SLEEP));
+    }
+    is_interrupted
 }

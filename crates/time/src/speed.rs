@@ -71,9 +71,22 @@ impl Speed {
         self.with_nearest_valid(self.0.num, self.0.den * 2)
     }
 
+    /// This speed multiplied by `other`, kept within the limits. It is exact, unless that needs terms
+    /// above 10^13.
+    #[must_use]
+    pub fn times(self, other: Self) -> Self {
+        let product = |a: u64, b: u64| u128::from(a) * u128::from(b);
+        let (num, den) = (product(self.0.num, other.0.num), product(self.0.den, other.0.den));
+        let exact = LIMITS.check(num, den, "").map(Self);
+        exact.unwrap_or_else(|_| self.nearest_valid(self.as_f64() * other.as_f64()))
+    }
+
     fn with_nearest_valid(self, num: u64, den: u64) -> Self {
-        let within_limits = (num as f64 / den as f64).clamp(Self::MIN.as_f64(), Self::MAX.as_f64());
-        Self::new(num, den).or_else(|_| within_limits.try_into()).unwrap_or(self)
+        Self::new(num, den).unwrap_or_else(|_| self.nearest_valid(num as f64 / den as f64))
+    }
+
+    fn nearest_valid(self, value: f64) -> Self {
+        value.clamp(Self::MIN.as_f64(), Self::MAX.as_f64()).try_into().unwrap_or(self)
     }
 
     /// The game time that passes in `real` time, rounded down to the nanosecond.

@@ -12,7 +12,8 @@ pub struct Timestamp {
 }
 
 impl Timestamp {
-    /// A time that needs no smoothing: a deadline, or the reading of a simulated clock.
+    /// A time that needs no smoothing: a deadline, a time that a display reports, or the reading of
+    /// a simulated clock.
     pub const fn exact(time: Duration) -> Self {
         Self { time, exact: true }
     }
@@ -67,6 +68,9 @@ impl Wake {
 
     /// The time to give the frame. After a wait this is exact: the deadline, or the clock's reading
     /// if that is visibly later. After a poll, or with no limit, it is the measured reading.
+    ///
+    /// Locked to a display it is exact, and a refresh: after a wait, the one that will show the
+    /// frame, which is still to come; after a poll, the one that led to the call.
     pub const fn timestamp(self) -> Timestamp {
         self.timestamp
     }

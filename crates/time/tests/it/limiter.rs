@@ -168,3 +168,57 @@ fn eco_mode_never_spins_and_keeps_the_rate() {
     assert_eq!(clock.run(&mut limiter, 61), clock.oversleep);
     assert_eq!((clock.now(), clock.spin_time.get()), (ms(1000) + clock.oversleep, ms(0)));
 }
+
+/// Windows: a sleep is exact, but a timeout ends only at a tick of the system's 64 Hz timer.
+struct CoarseTimeouts(ManualClock);
+
+impl CoarseTimeouts {
+    fn block(&self, timeout: Duration) -> bool {
+        if !timeout.is_zero() {
+            self.0.set(hz(64).time_of(hz(64).count_in(self.now() + timeout) + 1));
+        }
+        false
+    }
+}
+
+impl Clock for CoarseTimeouts {
+    fn now(&self) -> Duration {
+        self.0.now()
+    }
+
+    fn sleep(&self, duration: Duration) {
+        self.0.sleep(duration);
+    }
+
+    fn spin_until(&self, deadline: Duration) -> Duration {
+        self.0.spin_until(deadline)
+    }
+
+    fn timeout_resolution(&self) -> Duration {
+        hz(64).period()
+    }
+}
+
+#[test]
+fn timeouts_that_follow_a_system_tick_cost_no_frames() {
+    for (hertz, eco) in [(10, false), (144, false), (240, false), (240, true)] {
+        let clock = CoarseTimeouts(ManualClock::new());
+        let mut limiter = Limiter::new(hz(hertz)).with_eco(eco);
+        for _ in 0..=hertz {
+            let wake = limiter.wait_or(&clock, |timeout| clock.block(timeout));
+            assert_eq!(wake.unwrap().lateness(), ms(0));
+        }
+        assert_eq!(clock.now(), ms(1000));
+        assert_eq!(limiter.wait_or(&clock, |_| true), None);
+    }
+}
+
+#[test]
+fn a_deadline_can_be_moved_and_the_grid_goes_on_from_it() {
+    let (clock, mut limiter) = started(100);
+    limiter.set_deadline(ms(3));
+    assert_eq!([(); 2].map(|()| limiter.wait(&clock).now()), [ms(3), ms(13)]);
+    limiter.set_deadline(ms(500));
+    limiter.set_deadline(None);
+    assert_eq!(limiter.deadline(), Some(ms(23)));
+}

@@ -1,6 +1,8 @@
 //! Tests of `evenstep-time` through its public API.
 
+mod beat;
 mod clocks;
+mod display;
 mod limiter;
 mod rates;
 mod smoother;
@@ -8,7 +10,7 @@ mod stats;
 
 use std::time::Duration;
 
-use evenstep_time::{DeltaTimer, FrameStats, Limiter, ManualClock, Rate, Smoother};
+use evenstep_time::{Clock, DeltaTimer, FrameStats, Limiter, ManualClock, Rate, Smoother};
 use proptest::test_runner::{Config, RngSeed};
 
 const fn ms(millis: u64) -> Duration {
@@ -32,7 +34,9 @@ fn frames_allocate_nothing() {
     let allocations = allocation_counter::measure(|| {
         for frame in 0..1000 {
             clock.advance(ms(if frame % 100 == 0 { frame * frame } else { frame % 19 }));
+            waited.observe_refresh(hz(60).time_of(hz(60).count_in(clock.now())));
             let now = waited.wait(&clock).now();
+            waited.finish_picture(now);
             polled.poll(now);
             delta.advance_to(smoother.smooth(now));
             stats.record(delta.raw());

@@ -99,3 +99,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_product_of_speeds_is_exact_and_within_the_limits() {
+    let speed = |num, den| Speed::new(num, den).unwrap();
+    assert_eq!(speed(4, 1).times(speed(1, 3)), speed(4, 3));
+    assert_eq!(Speed::MAX.times(Speed::MAX), Speed::MAX);
+    assert_eq!(Speed::MIN.times(Speed::MIN), Speed::MIN);
+    assert_eq!(Speed::MAX.times(Speed::ZERO), Speed::ZERO);
+    let odd = speed(1_000_000_007, 1_000_000_009);
+    assert!((odd.times(odd).as_f64() - odd.as_f64().powi(2)).abs() < 1e-12);
+}
