@@ -50,8 +50,27 @@ impl<T: Lerp> Interpolated<T> {
 
     /// The value to draw at this moment.
     pub fn at(&self, moment: Moment) -> T {
+        self.blend(moment, moment.alpha())
+    }
+
+    /// The value a tick after this moment, if it goes on as it went in the last tick. That takes a
+    /// tick off the latency, and overshoots wherever the motion stops or turns.
+    ///
+    /// ```
+    /// # use evenstep_anim::{Interpolated, Moment};
+    /// let mut x = Interpolated::new(10.0);
+    /// x.set(7, 20.0);
+    /// assert_eq!(x.extrapolated(Moment::new(7, 0.25)), 22.5);
+    /// assert_eq!(x.extrapolated(Moment::new(7, 1.0)), 20.0); // a step that is not fixed
+    /// assert_eq!(x.extrapolated(Moment::new(8, 0.25)), 20.0);
+    /// ```
+    pub fn extrapolated(&self, moment: Moment) -> T {
+        self.blend(moment, moment.extrapolated_alpha())
+    }
+
+    fn blend(&self, moment: Moment, t: f32) -> T {
         if self.set_in.is_some() && self.set_in == moment.tick() {
-            self.before.blend(&self.latest, moment.alpha())
+            self.before.blend(&self.latest, t)
         } else {
             self.get()
         }

@@ -32,7 +32,10 @@ pub struct LoopBuilder {
     frame_cap: Result<Option<Rate>, Error>,
     max_steps: Option<u32>,
     clamp: Option<Duration>,
+    tick_budget: Option<Duration>,
+    first_tick: u64,
     smoothing: bool,
+    align_ticks: Option<bool>,
     eco: bool,
 }
 
@@ -51,7 +54,10 @@ impl Default for LoopBuilder {
             frame_cap: Ok(None),
             max_steps: None,
             clamp: None,
+            tick_budget: None,
+            first_tick: 0,
             smoothing: true,
+            align_ticks: None,
             eco: false,
         }
     }
@@ -80,12 +86,34 @@ impl LoopBuilder {
         Self { max_steps: max_steps.into(), ..self }
     }
 
-    /// The most real time that one frame counts, and that its ticks may take: from 1 µs to an hour.
+    /// The most real time that one frame counts: from 1 µs to an hour.
     ///
     /// The default is 250 ms, or 100 ms with a variable step, but never under two steps or two
     /// periods of the frame cap.
     pub fn clamp(self, clamp: Duration) -> Self {
         Self { clamp: Some(clamp), ..self }
+    }
+
+    /// The real time after which a frame runs no more ticks, and drops the rest: from 1 µs to an hour.
+    /// The default is the clamp. A little under a frame keeps fast-forward fluid.
+    pub fn tick_budget(self, budget: Duration) -> Self {
+        Self { tick_budget: Some(budget), ..self }
+    }
+
+    /// The number of the first tick, as by [`Loop::seek`]. The default is 0, to which a reset goes back.
+    pub fn first_tick(self, first_tick: u64) -> Self {
+        Self { first_tick, ..self }
+    }
+
+    /// Whether to run each tick in the frame that shows it, where frames and ticks keep step.
+    ///
+    /// Alpha is then just under 1, which saves up to a tick of latency. To get there, game time runs
+    /// up to 2% fast or slow for a moment, and stays within ⅝ of a step of the clock.
+    ///
+    /// By default this is done while the loop is [locked to a display](Loop::observe_refresh), and
+    /// for noisy timestamps that start within a sixteenth of a step of it.
+    pub fn align_ticks(self, align: bool) -> Self {
+        Self { align_ticks: Some(align), ..self }
     }
 
     /// Game seconds per real second: `2`, `0.25`, `(1, 3)` or a [`Speed`]. The default is 1.
@@ -127,22 +155,29 @@ impl LoopBuilder {
     /// # Errors
     /// Also if another loop was built with that handle.
     pub fn build_with(self, handle: &Handle) -> Result<Loop, Error> {
-        let Self { stepper, speed, frame_cap, max_steps, clamp, smoothing, eco } = self;
+        let Self { max_steps, clamp, tick_budget, smoothing, align_ticks, eco, .. } = self;
         if max_steps == Some(0) {
             return Err(Error::invalid("max steps", 0, "at least 1"));
         }
-        if let Some(clamp) = clamp.filter(|c| !(MIN_CLAMP..=MAX_CLAMP).contains(c)) {
-            return Err(Error::invalid("clamp", clamp, "from 1 µs to 1 hour"));
+        for (field, time) in [("clamp", clamp), ("tick budget", tick_budget)] {
+            if let Some(time) = time.filter(|time| !(MIN_CLAMP..=MAX_CLAMP).contains(time)) {
+                return Err(Error::invalid(field, time, "from 1 µs to 1 hour"));
+            }
         }
         let settings = LoopConfig {
-            speed: speed?,
-            frame_cap: frame_cap?,
+            speed: self.speed?,
+            time_scale: Speed::NORMAL,
+            frame_cap: self.frame_cap?,
             max_steps,
             clamp,
+            tick_budget,
             smoothing,
+            align_ticks,
             eco,
             always_paced: false,
         };
-        Ok(Loop::new(settings, stepper?, Endpoint::claim(handle)?))
+        let mut stepper = self.stepper?;
+        stepper.seek(self.first_tick);
+        Ok(Loop::new(settings, stepper, Endpoint::claim(handle)?))
     }
 }

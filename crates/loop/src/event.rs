@@ -42,6 +42,8 @@ pub enum Event {
         /// What it was told to do.
         command: Command,
     },
+    /// The time scale is now this.
+    TimeScaleChanged(Speed),
 }
 
 /// Why time was dropped.
@@ -52,7 +54,7 @@ pub enum DropCause {
     Clamp,
     /// More steps were due than `max_steps` allows.
     MaxSteps,
-    /// The frame's ticks had already taken as long as the clamp.
+    /// The frame's ticks had already taken as long as the tick budget.
     SlowTicks,
     /// The host ended the frame while ticks were due.
     FrameEnded,
@@ -75,6 +77,7 @@ impl Event {
         match *self {
             Self::StateChanged { from, to } => debug!(target: TARGET, %from, %to, "state changed"),
             Self::SpeedChanged(speed) => debug!(target: TARGET, %speed, "speed changed"),
+            Self::TimeScaleChanged(scale) => debug!(target: TARGET, %scale, "time scale changed"),
             Self::TickRateChanged(rate) => debug!(target: TARGET, %rate, "tick rate changed"),
             Self::FrameCapChanged(cap) => {
                 debug!(target: TARGET, cap = cap.map(tracing::field::display), "frame cap changed");

@@ -16,8 +16,8 @@ pub struct Frame {
     pub length: Duration,
     /// The real time, clamped and smoothed. It runs on during a pause, so menus animate by it.
     pub real_duration: Duration,
-    /// The game time that passed: `real_duration` at the loop's speed, minus any dropped steps.
-    /// Zero while paused.
+    /// The game time that passed: `real_duration` at the loop's speed and time scale, minus any
+    /// dropped steps. Zero while paused.
     pub duration: Duration,
     /// How many ticks ran.
     pub steps: u64,

@@ -1,13 +1,15 @@
 //! Control from other threads, and the loop's end of the channels.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, TrySendError};
+use crossbeam_channel::{Receiver, Sender};
 use evenstep_time::{Rate, Speed};
 
 use crate::error::convert;
+use crate::subscriber::Subscriber;
 use crate::{Command, Error, Event, PauseReason, State};
 
 type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -38,14 +40,18 @@ pub struct Handle {
 struct HandleState {
     /// The loop's end of the channel, until a loop takes it.
     unclaimed: Option<Receiver<Command>>,
-    subscribers: Vec<Sender<Event>>,
+    subscribers: Vec<Subscriber>,
     waker: Option<Waker>,
     state: State,
     gone: bool,
 }
 
 impl Handle {
-    /// How many unread events a subscription holds. Later ones are lost until it is read.
+    /// How many unread changes of state a subscription holds, and how many other events beside them.
+    ///
+    /// Beyond that, changes coalesce: the latest state, speed, time scale, tick rate, frame cap and
+    /// overload arrive once there is room. A stop always arrives. Further hitches, refusals and
+    /// dropped time are lost until the subscription is read.
     pub const EVENT_CAPACITY: usize = 256;
 
     /// A handle for a loop that is yet to be built, by
@@ -84,6 +90,11 @@ impl Handle {
         self.send(Command::SetSpeed(convert("speed", speed)?))
     }
 
+    /// Moves to a tick, as [`Loop::seek`](crate::Loop::seek).
+    pub fn seek(&self, tick: u64) -> Result<(), Error> {
+        self.send(Command::Seek(tick))
+    }
+
     /// Sets the tick rate. An invalid one is refused at once, by this call.
     pub fn set_tick_rate(
         &self,
@@ -114,10 +125,10 @@ impl Handle {
     ///
     /// The loop never waits for a subscriber: see [`EVENT_CAPACITY`](Self::EVENT_CAPACITY).
     pub fn subscribe(&self) -> Receiver<Event> {
-        let (sender, events) = crossbeam_channel::bounded(Self::EVENT_CAPACITY);
+        let (subscriber, events) = Subscriber::new();
         let mut shared = self.shared();
         if !shared.gone {
-            shared.subscribers.push(sender);
+            shared.subscribers.push(subscriber);
         }
         events
     }
@@ -154,12 +165,14 @@ impl fmt::Debug for Handle {
 pub(crate) struct Endpoint {
     pub(crate) handle: Handle,
     pub(crate) inbox: Receiver<Command>,
+    /// Whether any subscriber has events that wait for room.
+    has_backlog: AtomicBool,
 }
 
 impl Endpoint {
     pub(crate) fn claim(handle: &Handle) -> Result<Self, Error> {
         let inbox = handle.shared().unclaimed.take().ok_or(Error::HandleTaken)?;
-        Ok(Self { handle: handle.clone(), inbox })
+        Ok(Self { handle: handle.clone(), inbox, has_backlog: AtomicBool::new(false) })
     }
 
     pub(crate) fn set_waker(&self, waker: Waker) {
@@ -172,9 +185,20 @@ impl Endpoint {
         if let Event::StateChanged { to, .. } = event {
             shared.state = to;
         }
-        shared.subscribers.retain(|subscriber| {
-            !matches!(subscriber.try_send(event), Err(TrySendError::Disconnected(_)))
-        });
+        self.update_subscribers(&mut shared, |subscriber| subscriber.offer(event));
+    }
+
+    /// Sends the events that were waiting, to subscribers that have made room.
+    pub(crate) fn flush(&self) {
+        if self.has_backlog.load(Relaxed) {
+            self.update_subscribers(&mut self.handle.shared(), Subscriber::flush);
+        }
+    }
+
+    fn update_subscribers(&self, shared: &mut HandleState, update: impl Fn(&mut Subscriber)) {
+        shared.subscribers.iter_mut().for_each(update);
+        shared.subscribers.retain(|subscriber| !subscriber.is_gone());
+        self.has_backlog.store(shared.subscribers.iter().any(Subscriber::is_waiting), Relaxed);
     }
 
     /// Blocks until a command comes, for at most `timeout`.
@@ -193,6 +217,7 @@ impl Endpoint {
 impl Drop for Endpoint {
     fn drop(&mut self) {
         let gone = HandleState { state: State::Stopped, gone: true, ..HandleState::default() };
-        let _old = std::mem::replace(&mut *self.handle.shared(), gone);
+        let mut old = std::mem::replace(&mut *self.handle.shared(), gone);
+        old.subscribers.iter_mut().for_each(Subscriber::flush_all);
     }
 }

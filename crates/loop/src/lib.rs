@@ -5,6 +5,9 @@
 //! |---|---|
 //! | Run a server, or anything else with no window | [`Runner`] |
 //! | Put a loop inside a window library's callbacks | [`Loop`] |
+//! | Follow a display's refreshes with the least latency | [`Loop::observe_refresh`] |
+//! | Tick on time in an async task, or in a `select!` | [`Loop::next_tick_due`] |
+//! | Keep step with a server or a sound card | [`Follower`], [`Loop::seek`] |
 //! | Add fixed steps to a loop that you already have | [`Stepper`] |
 //! | Pause, reconfigure or watch a loop from another thread | [`Handle`], [`Event`] |
 //! | Do something later, or regularly, in game time | [`Timer`] |
@@ -16,9 +19,11 @@
 //!
 //! The types of `evenstep-time` and `crossbeam-channel` that this API uses are re-exported.
 
+mod aligner;
 mod builder;
 mod error;
 mod event;
+mod follower;
 mod frame;
 mod game_loop;
 mod handle;
@@ -31,17 +36,20 @@ mod runner;
 mod settings;
 mod state;
 mod stepper;
+mod subscriber;
 mod time_filter;
 mod timer;
 
 pub use crossbeam_channel::Receiver;
 pub use evenstep_time::{
-    Clock, FrameStats, Limiter, ManualClock, Moment, Rate, RealClock, Speed, Timestamp, Wake,
+    Beat, Clock, DisplayStats, FrameStats, LateStart, Limiter, ManualClock, Moment, Rate,
+    RealClock, Speed, Timestamp, Wake,
 };
 
 pub use builder::LoopBuilder;
 pub use error::Error;
 pub use event::{DropCause, Event};
+pub use follower::Follower;
 pub use frame::Frame;
 pub use game_loop::Loop;
 pub use handle::Handle;

@@ -135,7 +135,7 @@ impl fmt::Display for HitchCause {
 pub struct Hitch {
     /// The number of the frame that came late. The slow work was done just before it began.
     pub frame: u64,
-    /// The time since the frame before.
+    /// The time since the frame before, or for a missed refresh, how long one picture was shown.
     pub length: Duration,
     /// What took longer than it usually does.
     pub cause: HitchCause,

@@ -14,8 +14,9 @@ type OnRender<'a, G> = Box<dyn FnMut(&G, &Frame) + 'a>;
 
 /// Runs a [`Loop`] on the current thread until it stops, calling back into a game of type `G`.
 ///
-/// Frames come at the frame cap. With none they come at the tick rate, or else at 60 Hz. Each kind
-/// of callback may be added any number of times; they are called in the order added.
+/// Frames come at the frame cap. With none they come as fixed ticks fall due, at about the tick rate
+/// whatever the speed, or else at 60 Hz. Each kind of callback
+/// may be added any number of times; they are called in the order added.
 ///
 /// ```
 /// # use evenstep_loop::{Loop, ManualClock, Runner};

@@ -90,6 +90,10 @@ pub enum Command {
     SetTickRate(Rate),
     /// Sets or lifts the frame cap, in any state.
     SetFrameCap(Option<Rate>),
+    /// Sets the game's own time scale, in any state.
+    SetTimeScale(Speed),
+    /// Makes this the number of the next tick, in any state.
+    Seek(u64),
 }
 
 impl fmt::Display for Command {
@@ -105,6 +109,8 @@ impl fmt::Display for Command {
             Self::SetTickRate(rate) => write!(f, "set the tick rate to {rate}"),
             Self::SetFrameCap(Some(rate)) => write!(f, "set the frame cap to {rate}"),
             Self::SetFrameCap(None) => f.write_str("lift the frame cap"),
+            Self::SetTimeScale(scale) => write!(f, "set the time scale to {scale}"),
+            Self::Seek(tick) => write!(f, "move to tick {tick}"),
         }
     }
 }
@@ -137,7 +143,11 @@ impl StateMachine {
             Command::Step => (state == State::Paused).then_some(self),
             Command::Stop => state.is_active().then_some(Self { state: State::Stopped, reasons }),
             Command::Reset => (state == State::Stopped).then(Self::default),
-            Command::SetSpeed(_) | Command::SetTickRate(_) | Command::SetFrameCap(_) => Some(self),
+            Command::SetSpeed(_)
+            | Command::SetTickRate(_)
+            | Command::SetFrameCap(_)
+            | Command::SetTimeScale(_)
+            | Command::Seek(_) => Some(self),
         }
     }
 }

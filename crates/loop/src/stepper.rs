@@ -70,6 +70,8 @@ impl Step {
 pub struct Stepper {
     mode: StepMode,
     ticks: u64,
+    /// The game time at the end of the last step.
+    time: Duration,
     /// The pending time, in nanoseconds. It is below zero only after a step was taken early.
     accumulator: i128,
     /// How many nanoseconds early a fixed step may be taken.
@@ -100,10 +102,11 @@ impl FixedSchedule {
         Self { rate, period: rate.period(), index: 0, span: rate.period() }
     }
 
-    fn advance(&mut self) {
+    /// Makes the next step the one numbered `index`.
+    fn seek(&mut self, index: u64) {
         // After `numerator` steps a whole number of seconds has passed and the spans repeat.
         // Wrapping there keeps the index small. Past `time_of`'s range the schedule starts again.
-        self.index = (self.index + 1) % self.rate.numerator();
+        self.index = index % self.rate.numerator();
         self.span = self.rate.time_of(self.index + 1) - self.rate.time_of(self.index);
         if self.span < self.period {
             *self = Self::new(self.rate);
@@ -141,7 +144,7 @@ impl Stepper {
     }
 
     const fn with_mode(mode: StepMode) -> Self {
-        Self { mode, ticks: 0, accumulator: 0, early_tolerance: 0 }
+        Self { mode, ticks: 0, time: Duration::ZERO, accumulator: 0, early_tolerance: 0 }
     }
 
     /// Adds time to be stepped through.
@@ -208,7 +211,7 @@ impl Stepper {
         }
     }
 
-    /// How many steps have been taken.
+    /// How many steps have been taken, which is the number of the next.
     pub fn ticks(&self) -> u64 {
         self.ticks
     }
@@ -238,6 +241,16 @@ impl Stepper {
         }
     }
 
+    /// Makes `tick` the number of the next step, keeping the pending time. A fixed step then has the
+    /// span that it has in a run from 0 at this rate.
+    pub fn seek(&mut self, tick: u64) {
+        self.ticks = tick;
+        if let StepMode::Fixed(schedule) = &mut self.mode {
+            schedule.seek(tick);
+            self.time = schedule.rate.time_of(tick);
+        }
+    }
+
     /// Goes back to tick 0, with nothing pending.
     pub fn reset(&mut self) {
         *self = self.rate().map_or(Self::with_mode(self.mode), Self::fixed);
@@ -247,16 +260,18 @@ impl Stepper {
     /// the mode allows.
     pub(crate) fn force_step(&mut self, wanted: Duration) -> Step {
         let number = self.ticks;
-        self.ticks += 1;
-        match &mut self.mode {
+        self.ticks = number.saturating_add(1);
+        let step = match &mut self.mode {
             StepMode::Variable => Step::new(number, wanted),
             StepMode::Capped(max) => Step::new(number, wanted.min(*max)),
             StepMode::Fixed(schedule) => {
                 let step = Step::new(number, schedule.period).with_span(schedule.span);
-                schedule.advance();
+                schedule.seek(schedule.index + 1);
                 step
             }
-        }
+        };
+        self.time = self.time.saturating_add(step.span);
+        step
     }
 
     /// As `advance`, for a `dt` that may be off by `noise`.
@@ -274,6 +289,20 @@ impl Stepper {
         if is_whole && self.accumulator < steps * step + step / 2 {
             self.early_tolerance = noise;
         }
+    }
+
+    /// The game time to add before `steps` more fixed steps are due.
+    pub(crate) fn time_to_step(&self, steps: u64) -> Option<Duration> {
+        let StepMode::Fixed(FixedSchedule { rate, index, span, .. }) = self.mode else {
+            return None;
+        };
+        let spans = (rate.time_of(index + steps) - rate.time_of(index)).max(span);
+        Some(to_duration(to_nanos(spans) - self.accumulator))
+    }
+
+    /// The game time at the end of the last step.
+    pub(crate) fn time(&self) -> Duration {
+        self.time
     }
 
     pub(crate) fn pending_ns(&self) -> i128 {

@@ -13,6 +13,8 @@ const MAX_TIMESTAMP: Duration = Duration::from_nanos(u64::MAX);
 const SMOOTHED_NOISE: Duration = Duration::from_micros(250);
 /// The smoother needs up to this many frames to find a beat, and passes on raw noise meanwhile.
 const SETTLING_FRAMES: u32 = 120;
+/// Intervals that differ by no more than this were rounded, and come from a simulated clock.
+const MAX_ROUNDING: Duration = Duration::from_micros(1);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TimeFilter {
@@ -68,6 +70,27 @@ impl TimeFilter {
         SMOOTHED_NOISE.max(if is_settling { self.raw_noise } else { Duration::ZERO })
     }
 
+    /// Whether the timestamps are noisy, and the smoother has had time to take that out.
+    pub(crate) fn has_settled_on_noise(&self) -> bool {
+        let is_noisy = self.raw_noise > MAX_ROUNDING;
+        is_noisy && self.smoothed_frames >= SETTLING_FRAMES && self.smoother.is_locked()
+    }
+
+    pub(crate) fn latest(&self) -> Option<Duration> {
+        self.delta.latest()
+    }
+
+    /// The shortest frame with an exact timestamp that gives `game_time` at `speed`, which is not 0.
+    pub(crate) fn real_time_for(&self, game_time: Duration, speed: Speed) -> Duration {
+        let wanted = game_time.as_nanos() * u128::from(speed.denominator());
+        let real = wanted.saturating_sub(self.carried(speed)).div_ceil(speed.numerator().into());
+        to_duration(real as i128 + self.lead)
+    }
+
+    fn carried(&self, speed: Speed) -> u128 {
+        if self.remainder_speed == speed { self.remainder } else { 0 }
+    }
+
     /// The real time to simulate for a frame: its length plus the smoothing, kept from zero to the
     /// clamp. Smoothing that does not fit is carried over to later frames.
     pub(crate) fn clamp_and_smooth(&mut self, length: Duration, clamp: Duration) -> Duration {
@@ -85,8 +108,7 @@ impl TimeFilter {
         if speed == Speed::NORMAL {
             return real;
         }
-        let carried = if self.remainder_speed == speed { self.remainder } else { 0 };
-        let scaled = real.as_nanos() * u128::from(speed.numerator()) + carried;
+        let scaled = real.as_nanos() * u128::from(speed.numerator()) + self.carried(speed);
         let denominator = u128::from(speed.denominator());
         self.remainder = scaled % denominator;
         self.remainder_speed = speed;

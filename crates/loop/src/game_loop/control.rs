@@ -64,6 +64,23 @@ impl Loop {
         self.apply(Command::SetSpeed(convert("speed", speed)?))
     }
 
+    /// Sets the game's own time scale from the next frame on, as for slow motion. It multiplies the
+    /// speed, which stays the user's to set. It fails only if the scale is invalid.
+    pub fn set_time_scale(
+        &mut self,
+        scale: impl TryInto<Speed, Error: Into<evenstep_time::Error>>,
+    ) -> Result<(), Error> {
+        self.apply(Command::SetTimeScale(convert("time scale", scale)?))
+    }
+
+    /// Makes `tick` the number of the next tick, in any state, as when joining a game or loading one.
+    ///
+    /// No tick runs or is undone, and the ledger stays as it is. With fixed steps, the
+    /// [`game_time`](Self::game_time) becomes that of a run from 0 at the present rate.
+    pub fn seek(&mut self, tick: u64) {
+        self.apply_effects(Command::Seek(tick));
+    }
+
     /// Switches to fixed steps at this rate. It fails only if the rate is invalid.
     pub fn set_tick_rate(
         &mut self,
@@ -106,6 +123,15 @@ impl Loop {
                 self.settings.speed = speed;
                 self.run.rounding_differs = true;
                 self.endpoint.publish(Event::SpeedChanged(speed));
+            }
+            Command::SetTimeScale(scale) if scale != self.time_scale() => {
+                self.settings.time_scale = scale;
+                self.run.rounding_differs = true;
+                self.endpoint.publish(Event::TimeScaleChanged(scale));
+            }
+            Command::Seek(tick) => {
+                self.stepper.seek(tick);
+                self.run.rounding_differs = true;
             }
             Command::SetTickRate(rate) if Some(rate) != self.tick_rate() => {
                 self.stepper.set_rate(rate);

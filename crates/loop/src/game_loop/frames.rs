@@ -5,6 +5,7 @@ use std::time::Duration;
 use evenstep_time::{Rate, Timestamp};
 
 use super::{FrameStage, Loop};
+use crate::aligner::Alignment;
 use crate::nanos::to_nanos;
 use crate::{DropCause, Event, Frame, State, Step};
 
@@ -24,6 +25,7 @@ impl Loop {
         let now = now.into();
         self.end_frame();
         self.apply_commands();
+        self.endpoint.flush();
         self.run.frame = Frame { number: self.run.frames, ..Frame::default() };
         if !self.state().is_active() {
             return false;
@@ -34,6 +36,7 @@ impl Loop {
             if self.limiter.deadline().is_none() {
                 self.limiter.restart(now.time());
             }
+            self.pace_by_ticks();
             return false;
         };
 
@@ -58,9 +61,10 @@ impl Loop {
         let excess = length.saturating_sub(self.clamp);
         self.drop_time(excess, DropCause::Clamp);
 
+        let (speed, alignment) = (self.scaled_speed(), self.alignment());
         let run = &mut self.run;
         let real_dt = run.time_filter.clamp_and_smooth(length, self.clamp);
-        let dt = run.time_filter.scale(real_dt, self.settings.speed);
+        let dt = run.time_filter.scale(real_dt, speed);
         run.ledger.gained_ns += to_nanos(dt) - to_nanos(real_dt);
         run.frame.real_duration = real_dt;
         run.frame.duration = dt;
@@ -73,7 +77,21 @@ impl Loop {
             (false, true) => ROUNDING_NOISE,
             (false, false) => Duration::ZERO,
         };
-        self.stepper.advance_evenly(dt, noise);
+        let step = self.stepper.max_step().filter(|_| self.stepper.rate().is_some());
+        let pending = self.stepper.pending_ns();
+        match step.and_then(|step| run.aligner.align(alignment, dt, pending, step)) {
+            Some(aligned) => self.stepper.advance_evenly(aligned, Duration::ZERO),
+            None => self.stepper.advance_evenly(dt, noise),
+        }
+    }
+
+    fn alignment(&self) -> Alignment {
+        match self.settings.align_ticks {
+            Some(true) => Alignment::Full,
+            None if self.limiter.is_locked() => Alignment::Full,
+            None if self.run.time_filter.has_settled_on_noise() => Alignment::WithinNoise,
+            Some(false) | None => Alignment::Off,
+        }
     }
 
     /// The frame's next tick, if one is due. Commands from handles apply first.
@@ -104,7 +122,8 @@ impl Loop {
         let drop_cause = if self.is_at_max_steps() {
             Some(DropCause::MaxSteps)
         } else {
-            (spent >= self.clamp).then_some(DropCause::SlowTicks)
+            (spent >= self.settings.tick_budget.unwrap_or(self.clamp))
+                .then_some(DropCause::SlowTicks)
         };
         match (self.state(), drop_cause) {
             (State::Running, None) => self.stepper.next_step(),
@@ -163,6 +182,7 @@ impl Loop {
             if let Some(overloaded) = run.overload.observe(run.frame.length, run.fell_behind) {
                 self.endpoint.publish(Event::OverloadChanged(overloaded));
             }
+            self.pace_by_ticks();
         }
         self.frame()
     }

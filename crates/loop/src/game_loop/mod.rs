@@ -1,15 +1,18 @@
 //! The loop itself: its parts, and what can be read from it. `control` has the commands, `frames`
-//! the steps of a frame, and `pacing` the waits between frames.
+//! the steps of a frame, `pacing` the waits between frames, and `schedule` the times of ticks.
 
 mod control;
 mod frames;
 mod pacing;
+mod schedule;
 
 use std::time::Duration;
 
 use evenstep_time::{Limiter, Moment, Rate, Speed};
 
+use crate::aligner::TickAligner;
 use crate::handle::Endpoint;
+use crate::nanos::{to_duration, to_nanos};
 use crate::overload::OverloadDetector;
 use crate::settings::LoopConfig;
 use crate::state::StateMachine;
@@ -59,7 +62,8 @@ pub struct Loop {
 #[derive(Debug, Default)]
 struct RunState {
     time_filter: TimeFilter,
-    /// Its `pending_ns` is not kept here: the stepper and the time filter hold that time.
+    aligner: TickAligner,
+    /// Its `pending_ns` is not kept here: the stepper, the time filter and the aligner hold that time.
     ledger: Ledger,
     overload: OverloadDetector,
     frames: u64,
@@ -120,6 +124,7 @@ impl Loop {
         let fallback = (paused || always_paced).then_some(Rate::HZ_60);
         self.limiter.set_rate(frame_cap.or(tick_rate).or(fallback));
         self.limiter.set_eco(eco || paused);
+        self.pace_by_ticks();
     }
 
     /// The state.
@@ -132,7 +137,7 @@ impl Loop {
         self.state_machine.has_reason(reason)
     }
 
-    /// How many ticks have been handed out.
+    /// How many ticks have been handed out, or the tick of a [`seek`](Self::seek) and those since.
     pub fn ticks(&self) -> u64 {
         self.stepper.ticks()
     }
@@ -149,8 +154,14 @@ impl Loop {
 
     /// Where the time has gone so far. It balances at every point, also in mid-frame.
     pub fn ledger(&self) -> Ledger {
-        let pending_ns = self.stepper.pending_ns() - self.run.time_filter.lead_ns();
-        Ledger { pending_ns, ..self.run.ledger }
+        let ahead = self.run.time_filter.lead_ns() + self.run.aligner.shift_ns();
+        Ledger { pending_ns: self.stepper.pending_ns() - ahead, ..self.run.ledger }
+    }
+
+    /// The game time at the latest frame: that of the ticks so far, and what is pending. Unlike the
+    /// ledger, it moves with a [`seek`](Self::seek).
+    pub fn game_time(&self) -> Duration {
+        to_duration(to_nanos(self.stepper.time()) + self.stepper.pending_ns())
     }
 
     /// The stepper, to read its kind and its pending time.
@@ -178,11 +189,23 @@ impl Loop {
         self.settings.speed
     }
 
-    /// The speed that the last frame achieved: lower than asked if it dropped time, 0 if paused.
+    /// The game's own time scale, by which the speed is multiplied.
+    pub fn time_scale(&self) -> Speed {
+        self.settings.time_scale
+    }
+
+    /// Game seconds per real second.
+    fn scaled_speed(&self) -> Speed {
+        let LoopConfig { speed, time_scale, .. } = self.settings;
+        if time_scale == Speed::NORMAL { speed } else { speed.times(time_scale) }
+    }
+
+    /// The speed that the last frame achieved, with the time scale: lower if it dropped time, and 0 if
+    /// paused.
     pub fn effective_speed(&self) -> f64 {
         match self.run.last_real_time {
             _ if self.state() != State::Running => 0.0,
-            Duration::ZERO => self.speed().as_f64(),
+            Duration::ZERO => self.scaled_speed().as_f64(),
             real_time => self.run.last_game_time.div_duration_f64(real_time),
         }
     }

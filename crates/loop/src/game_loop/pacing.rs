@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use evenstep_time::{Clock, Limiter, Wake};
+use evenstep_time::{Clock, Limiter, Rate, Timestamp, Wake};
 
 use super::Loop;
 use crate::State;
@@ -20,13 +20,15 @@ impl Loop {
         if self.apply_commands() {
             return None;
         }
-        let blocks_on_channel = CAN_BLOCK && !clock.is_simulated() && self.state() != State::Idle;
+        let takes_commands = self.state() != State::Idle;
+        let blocks_on_channel = CAN_BLOCK && !clock.is_simulated() && takes_commands;
         let mut command = None;
         let wake = self.limiter.wait_or(clock, |timeout| {
             if blocks_on_channel {
                 command = self.endpoint.receive(timeout);
             } else {
                 clock.sleep(timeout);
+                command = takes_commands.then(|| self.endpoint.inbox.try_recv().ok()).flatten();
             }
             command.is_some()
         });
@@ -37,7 +39,8 @@ impl Loop {
     }
 
     /// For a host that is called at the display's rate: whether this call should be a frame. See
-    /// [`Limiter::poll`]. Commands from handles apply first.
+    /// [`Limiter::poll`]. Commands from handles apply first. For calls at odd times, use
+    /// [`poll_tick`](Self::poll_tick).
     pub fn poll(&mut self, now: Duration) -> Option<Wake> {
         self.apply_commands();
         self.limiter.poll(now)
@@ -52,5 +55,48 @@ impl Loop {
     pub(crate) fn set_always_paced(&mut self) {
         self.settings.always_paced = true;
         self.update_clamp_and_limiter();
+    }
+}
+
+/// Following a display: [`wait`](Self::wait) then aims each frame at a refresh, and ends as late as
+/// the frame's work allows. The frame cap must be the display's rate, or a half, a third and so on.
+impl Loop {
+    /// Takes the time of a refresh, as [`Limiter::observe_refresh`].
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use evenstep_loop::{Clock, Loop, ManualClock, Rate};
+    /// let (clock, display) = (ManualClock::new(), Rate::HZ_60);
+    /// let mut game_loop = Loop::builder().frame_cap(display).build()?;
+    /// game_loop.start()?;
+    /// while game_loop.frames() < 120 {
+    ///     game_loop.observe_refresh(display.time_of(display.count_in(clock.now())));
+    ///     let Some(wake) = game_loop.wait(&clock) else { continue };
+    ///     game_loop.begin_frame(wake);
+    ///     while let Some(step) = game_loop.next_tick(clock.now()) {}
+    ///     game_loop.end_frame();
+    ///     clock.advance(Duration::from_millis(2)); // draw and present
+    ///     game_loop.finish_picture(clock.now());
+    /// }
+    /// assert!(game_loop.limiter().is_locked() && game_loop.frame().alpha() > 0.99);
+    /// # Ok::<(), evenstep_loop::Error>(())
+    /// ```
+    pub fn observe_refresh(&mut self, time: Duration) {
+        self.limiter.observe_refresh(time);
+    }
+
+    /// Takes the time at which a frame was shown, as [`Limiter::observe_presentation`].
+    pub fn observe_presentation(&mut self, frame: Timestamp, shown: Duration) -> u64 {
+        self.limiter.observe_presentation(frame, shown)
+    }
+
+    /// Notes that the frame's picture has been handed over, as [`Limiter::finish_picture`].
+    pub fn finish_picture(&mut self, now: Duration) -> u64 {
+        self.limiter.finish_picture(now)
+    }
+
+    /// Gives the rate that the display claims, as [`Limiter::set_nominal_rate`].
+    pub fn set_nominal_rate(&mut self, rate: impl Into<Option<Rate>>) {
+        self.limiter.set_nominal_rate(rate);
     }
 }

@@ -1,36 +1,19 @@
 //! Splitting frames by phase, and blaming the late ones.
 
+mod blame;
+
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::{Hitch, HitchCause, Phase, PhaseTimes};
-
-/// A frame this many times its budget is nearer to the next refresh than to its own.
-const BUDGET_FACTOR: f64 = 1.5;
-/// With no budget, frame lengths vary more, so a hitch is this many times the average length.
-const AVERAGE_FACTOR: f64 = 2.0;
-/// A frame that is late by fewer seconds than this is not noticed, at any frame rate.
-const MIN_EXCESS_SECONDS: f64 = 0.002;
-/// With no budget, hitches are found only once the average covers this many frames.
-const WARM_UP_FRAMES: u32 = 8;
-/// The moving averages cover about this many frames.
-const AVERAGE_WINDOW: u32 = 16;
-
-/// In a tie the last wins, so that a phase is blamed only if it stands out.
-const CAUSES: [HitchCause; 6] = [
-    HitchCause::Tick,
-    HitchCause::Update,
-    HitchCause::Draw,
-    HitchCause::Present,
-    HitchCause::Oversleep,
-    HitchCause::Outside,
-];
+use crate::{Hitch, Phase, PhaseTimes};
+use blame::HitchFinder;
 
 /// Splits each frame's time by [`Phase`], finds the hitches, and names their causes.
 ///
 /// It reads no clock: tell it when each frame and phase begins. A hitch is a frame over 1.5 times
-/// its budget, or with no budget over twice the recent mean, and at least 2 ms over. The blame goes
-/// to what grew most beyond its usual time, which need not be what takes longest.
+/// its budget, and at least 2 ms over. With no budget, steady frames set their own, and the limit for
+/// others is twice the recent mean. The blame goes to what grew most beyond its usual time, which need
+/// not be what takes longest, and is never the wait for the next refresh after slow work.
 ///
 /// ```
 /// # use std::time::Duration;
@@ -49,8 +32,7 @@ pub struct Profiler {
     budget: Option<Duration>,
     open: Option<FrameProfile>,
     history: VecDeque<PhaseTimes>,
-    average_length: MovingAverage,
-    average_by_cause: [MovingAverage; CAUSES.len()],
+    finder: HitchFinder,
     hitch_count: u64,
     last_hitch: Option<Hitch>,
     worst: Vec<Hitch>,
@@ -63,6 +45,8 @@ struct FrameProfile {
     phase_began: Duration,
     phase: Option<Phase>,
     deadline: Option<Duration>,
+    /// How long a picture stayed on the display, if that was longer than it should have been.
+    repeated_for: Option<Duration>,
     times: PhaseTimes,
 }
 
@@ -78,36 +62,6 @@ impl FrameProfile {
         self.phase = phase;
         self.phase_began = now;
     }
-
-    /// The seconds attributed to each of `CAUSES`. Waiting up to a deadline counts for none.
-    fn time_by_cause(&self) -> [f64; CAUSES.len()] {
-        let times = &self.times;
-        let wait_without_deadline =
-            if self.deadline.is_none() { times.get(Phase::Wait) } else { Duration::ZERO };
-        [
-            times.get(Phase::Tick),
-            times.get(Phase::Update),
-            times.get(Phase::Draw) + times.get(Phase::Raster),
-            times.get(Phase::Present),
-            times.oversleep,
-            times.outside() + times.get(Phase::Input) + wait_without_deadline,
-        ]
-        .map(|time| time.as_secs_f64())
-    }
-}
-
-/// The plain mean of the first `AVERAGE_WINDOW` samples, and then an exponential moving average.
-#[derive(Clone, Copy, Debug, Default)]
-struct MovingAverage {
-    seconds: f64,
-    samples: u32,
-}
-
-impl MovingAverage {
-    fn add(&mut self, seconds: f64) {
-        self.samples = (self.samples + 1).min(AVERAGE_WINDOW);
-        self.seconds += (seconds - self.seconds) / f64::from(self.samples);
-    }
 }
 
 impl Profiler {
@@ -122,8 +76,7 @@ impl Profiler {
             budget: None,
             open: None,
             history: VecDeque::with_capacity(Self::HISTORY),
-            average_length: MovingAverage::default(),
-            average_by_cause: Default::default(),
+            finder: HitchFinder::default(),
             hitch_count: 0,
             last_hitch: None,
             worst: Vec::with_capacity(Self::WORST),
@@ -138,8 +91,7 @@ impl Profiler {
 
     /// The budget that was set, or else the mean length of recent frames, once that is known.
     pub fn budget(&self) -> Option<Duration> {
-        let average = Some(self.average_length).filter(|average| average.samples >= WARM_UP_FRAMES);
-        self.budget.or_else(|| Duration::try_from_secs_f64(average?.seconds).ok())
+        self.budget.or_else(|| self.finder.average_length())
     }
 
     /// Begins frame `number`, in no phase. If it comes late, returns the hitch.
@@ -157,11 +109,12 @@ impl Profiler {
         }
         self.history.push_back(ended.times);
 
-        let hitch = Hitch {
-            frame: number,
-            length: ended.times.length,
-            cause: self.find_hitch_cause(&ended)?,
-        };
+        let mut length = ended.times.length;
+        let cause = self.finder.judge(&ended, self.budget).or_else(|| {
+            length = length.max(ended.repeated_for?);
+            self.finder.blame_missed_refresh()
+        })?;
+        let hitch = Hitch { frame: number, length, cause };
         self.record_hitch(hitch);
         Some(hitch)
     }
@@ -197,6 +150,15 @@ impl Profiler {
         }
     }
 
+    /// Notes that the display missed a refresh, and showed one picture for `shown_for`. The next frame
+    /// is then a hitch of that length, however punctually it begins, unless one of the last three
+    /// already was.
+    pub fn miss_refresh(&mut self, shown_for: Duration) {
+        if let Some(open) = &mut self.open {
+            open.repeated_for = open.repeated_for.max(Some(shown_for));
+        }
+    }
+
     /// Forgets the open frame, because the next will be late on purpose, as in a hidden window.
     pub fn abandon_frame(&mut self) {
         self.open = None;
@@ -222,39 +184,6 @@ impl Profiler {
     /// The longest hitches, longest first.
     pub fn worst_hitches(&self) -> &[Hitch] {
         &self.worst
-    }
-
-    /// Adds a frame to the averages, and returns the cause if it is a hitch.
-    fn find_hitch_cause(&mut self, frame: &FrameProfile) -> Option<HitchCause> {
-        let length = frame.times.length.as_secs_f64();
-        let threshold = self.hitch_threshold(frame);
-        // One stall must not raise the average much, but a lasting slowdown must in the end.
-        self.average_length.add(length.min(threshold));
-
-        let time_by_cause = frame.time_by_cause();
-        if length <= threshold {
-            self.average_by_cause
-                .iter_mut()
-                .zip(time_by_cause)
-                .for_each(|(average, time)| average.add(time));
-            return None;
-        }
-        let growth = |i: usize| time_by_cause[i] - self.average_by_cause[i].seconds;
-        (0..CAUSES.len()).max_by(|&a, &b| growth(a).total_cmp(&growth(b))).map(|i| CAUSES[i])
-    }
-
-    /// The most seconds that `frame` may take without being a hitch.
-    fn hitch_threshold(&self, frame: &FrameProfile) -> f64 {
-        let (expected, factor) = match self.budget {
-            Some(budget) => (budget.as_secs_f64(), BUDGET_FACTOR),
-            None if self.average_length.samples >= WARM_UP_FRAMES => {
-                (self.average_length.seconds, AVERAGE_FACTOR)
-            }
-            None => return f64::INFINITY,
-        };
-        let planned = frame.deadline.unwrap_or_default().saturating_sub(frame.began);
-        let expected = expected.max(planned.as_secs_f64());
-        (expected * factor).max(expected + MIN_EXCESS_SECONDS)
     }
 
     fn record_hitch(&mut self, hitch: Hitch) {

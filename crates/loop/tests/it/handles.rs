@@ -1,5 +1,5 @@
 use std::sync::mpsc;
-use std::thread;
+use std::{mem, thread};
 
 use evenstep_loop::{
     Clock, Command, Error, Event, Handle, ManualClock, PauseReason, Rate, RealClock, Speed, State,
@@ -114,4 +114,49 @@ fn an_unread_or_dropped_subscription_neither_blocks_nor_grows_the_loop() {
     churn();
     let memory = allocation_counter::measure(|| (0..1000).for_each(|_| churn()));
     assert_eq!((unread.len(), memory.bytes_current), (Handle::EVENT_CAPACITY, 0));
+}
+
+#[test]
+fn speeds_coalesce_and_a_change_of_state_is_never_lost() {
+    for (command, to) in
+        [(Command::Stop, State::Stopped), (Command::Pause(PauseReason::User), State::Paused)]
+    {
+        let mut game_loop = TestLoop::new(unsmoothed()).game_loop;
+        let events = game_loop.subscribe();
+        (2..=301).for_each(|speed| game_loop.set_speed(speed).unwrap());
+        game_loop.apply(command).unwrap();
+        let events: Vec<_> = events.try_iter().skip(Handle::EVENT_CAPACITY).collect();
+        let last_speed = Event::SpeedChanged(301.try_into().unwrap());
+        assert_eq!(events, [last_speed, Event::StateChanged { from: State::Running, to }]);
+    }
+}
+
+#[test]
+fn a_slow_reader_ends_up_with_the_loops_present_state_and_speed() {
+    let mut test_loop = TestLoop::new(unsmoothed());
+    let events = test_loop.game_loop.subscribe();
+    let churn = |game_loop: &mut evenstep_loop::Loop| {
+        for speed in 2..=1000 {
+            game_loop.set_speed(speed).unwrap();
+            game_loop.pause().or_else(|_| game_loop.resume()).unwrap();
+        }
+    };
+    let (mut state, mut speed) = (State::Running, Speed::NORMAL);
+    let mut read = || {
+        for event in events.try_iter() {
+            match event {
+                Event::StateChanged { from, to } => assert_eq!(from, mem::replace(&mut state, to)),
+                Event::SpeedChanged(new) => speed = new,
+                _ => {}
+            }
+        }
+        (state, speed.as_f64())
+    };
+    churn(&mut test_loop.game_loop);
+    read();
+    test_loop.frame(ms(1));
+    assert_eq!(read(), (State::Paused, 1000.0));
+    churn(&mut test_loop.game_loop);
+    test_loop.game_loop.stop().unwrap();
+    assert_eq!(read(), (State::Stopped, 1000.0));
 }

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use evenstep_loop::{Hitch, HitchCause, Phase, Profiler};
 
-use crate::ms;
+use crate::{hz, ms};
 
 /// Frames with a 16 ms budget, in which drawing is by far the longest phase.
 struct ProfiledFrames {
@@ -98,4 +98,69 @@ fn it_keeps_the_worst_hundred_without_allocating() {
     );
     assert_eq!((profiler.hitch_count(), profiler.last_hitch().unwrap().frame), (1000, 1020));
     assert_eq!((profiler.history().len(), memory.count_total), (Profiler::HISTORY, 0));
+}
+
+/// How a host waits for the next refresh.
+#[derive(Clone, Copy, Debug)]
+enum RefreshWait {
+    InPresent,
+    WithNoDeadline,
+    WithDeadline,
+}
+
+/// The hitches under 60 Hz vsync, if every `spacing`th tick takes `slow` milliseconds, 100 times.
+fn vsync_hitches(
+    mut profiler: Profiler,
+    wait: RefreshWait,
+    [usual, slow]: [u64; 2],
+    spacing: u64,
+) -> Vec<HitchCause> {
+    let (display, mut now) = (hz(60), ms(0));
+    let frames = (0..=30 + 100 * spacing).filter_map(|frame| {
+        let hitch = profiler.begin_frame(frame, now);
+        profiler.begin_phase(Phase::Tick, now);
+        now += ms(if frame >= 30 && frame % spacing == 0 { slow } else { usual });
+        let refresh = display.time_of(display.count_in(now) + 1);
+        match wait {
+            RefreshWait::InPresent => profiler.begin_phase(Phase::Present, now),
+            RefreshWait::WithNoDeadline => profiler.begin_wait(now, None),
+            RefreshWait::WithDeadline => profiler.begin_wait(now, Some(refresh)),
+        }
+        now = refresh;
+        Some(hitch?.cause)
+    });
+    frames.collect()
+}
+
+#[test]
+fn waiting_for_the_next_refresh_is_a_result_and_not_a_cause() {
+    use RefreshWait::*;
+    for wait in [InPresent, WithNoDeadline, WithDeadline] {
+        for (budget, ticks) in
+            [(Some(hz(60).period()), [10, 18]), (None, [2, 25]), (None, [10, 18])]
+        {
+            for spacing in [2, 3, 30] {
+                let mut profiler = Profiler::new();
+                profiler.set_budget(budget);
+                let hitches = vsync_hitches(profiler, wait, ticks, spacing);
+                assert_eq!(hitches, [HitchCause::Tick; 100], "{wait:?} {budget:?} {spacing}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_missed_refresh_is_one_hitch_with_the_cause_of_a_recent_frame() {
+    let mut profiled = ProfiledFrames::new(Some(ms(16)));
+    let mut miss_after = |slow, extra| {
+        (0..100).for_each(|_| assert_eq!(profiled.frame(None, 0), None));
+        let own = profiled.frame(slow, extra);
+        profiled.profiler.miss_refresh(ms(32));
+        let reported = profiled.frame(None, 0);
+        [own, reported].map(|hitch| hitch.map(|hitch| (hitch.cause, hitch.length)))
+    };
+    assert_eq!(miss_after(Some(Phase::Tick), 1), [None, Some((HitchCause::Tick, ms(32)))]);
+    assert_eq!(miss_after(Some(Phase::Wait), 3), [None, Some((HitchCause::Oversleep, ms(32)))]);
+    assert_eq!(miss_after(None, 0), [None, Some((HitchCause::Present, ms(32)))]);
+    assert_eq!(miss_after(Some(Phase::Tick), 20), [Some((HitchCause::Tick, ms(34))), None]);
 }

@@ -1,8 +1,11 @@
 //! Tests of `evenstep-loop` through its public API.
 
+mod alignment;
 mod errors;
+mod following;
 mod handles;
 mod hitches;
+mod hosts;
 mod properties;
 mod runner;
 mod smoothing;

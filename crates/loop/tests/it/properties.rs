@@ -35,7 +35,9 @@ fn command() -> impl Strategy<Value = Command> {
         1 => select(vec![Command::Stop, Command::Step, Command::Step]),
         1 => reason().prop_map(Command::Pause),
         3 => reason().prop_map(Command::Resume),
-        1 => select(speeds).prop_map(Command::SetSpeed),
+        1 => select(speeds.clone()).prop_map(Command::SetSpeed),
+        1 => select(speeds).prop_map(Command::SetTimeScale),
+        1 => select(vec![0, 7, 1 << 60]).prop_map(Command::Seek),
         1 => rate().prop_map(Command::SetTickRate),
         1 => prop::option::of(rate()).prop_map(Command::SetFrameCap),
     ]
@@ -65,8 +67,11 @@ fn builder() -> impl Strategy<Value = LoopBuilder> {
         Just(Loop::builder().variable_step()),
         Just(Loop::builder().capped_step(ms(7))),
     ];
-    (stepper, any::<bool>(), prop::option::of(1..6u32))
-        .prop_map(|(builder, smoothing, max)| builder.smoothing(smoothing).max_steps(max))
+    (stepper, any::<[bool; 2]>(), prop::option::of(1..6u32)).prop_map(
+        |(builder, [smooth, align], max)| {
+            builder.smoothing(smooth).align_ticks(align).max_steps(max)
+        },
+    )
 }
 
 /// A loop, and an independent count of its time.
@@ -120,6 +125,9 @@ impl LoopModel {
                     self.simulated = Duration::ZERO;
                     self.ticks = 0;
                 }
+                if let Command::Seek(tick) = command {
+                    self.ticks = tick;
+                }
             }
         }
         let (ledger, alpha) = (self.game_loop.ledger(), self.game_loop.moment().alpha());
@@ -128,6 +136,8 @@ impl LoopModel {
         assert!(ledger.pending_ns > -50_000_000, "{ledger:?}");
         assert!(alpha >= 0.0 && (alpha < 1.0) == self.game_loop.tick_rate().is_some());
         assert!(self.game_loop.effective_speed().is_finite());
+        let can_tick = self.game_loop.state().is_active();
+        assert!(can_tick || self.game_loop.next_tick_due().is_none());
     }
 
     fn tick(&mut self) {

@@ -5,7 +5,7 @@ use evenstep_loop::{Loop, Timestamp};
 use crate::{TestLoop, hz, ms};
 
 /// The time of frame `n` at 60 Hz, read up to a millisecond late.
-fn jittery(n: u64, seed: u64) -> Duration {
+pub(crate) fn jittery(n: u64, seed: u64) -> Duration {
     let hash = (n + (seed << 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let hash = (hash ^ hash >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     hz(60).time_of(n) + Duration::from_nanos((hash >> 32) % 1_000_000)
