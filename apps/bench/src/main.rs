@@ -6,6 +6,8 @@ mod table;
 #[cfg(feature = "engine")]
 mod engine;
 #[cfg(feature = "time")]
+mod latency;
+#[cfg(feature = "time")]
 mod pace;
 #[cfg(feature = "physics")]
 mod physics;
@@ -37,6 +39,8 @@ const SUITES: &[Suite] = &[
     ("pace", pace::run),
     #[cfg(feature = "time")]
     ("smooth", smooth::run),
+    #[cfg(feature = "time")]
+    ("latency", latency::run),
     #[cfg(feature = "engine")]
     ("engine", engine::run),
 ];
