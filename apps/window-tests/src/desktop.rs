@@ -49,8 +49,15 @@ impl Desktop {
 
     /// Starts a desktop, and returns once it can take a window.
     pub fn start(manager: Manager) -> Desktop {
+        Desktop::with_beat(manager, 60)
+    }
+
+    /// The same, with this many refreshes a second. The monitor does not say how many.
+    pub fn with_beat(manager: Manager, hertz: u32) -> Desktop {
         let Area { width, height, .. } = Desktop::SCREEN;
-        let options = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {width}x{height}x24");
+        let options = format!(
+            "-displayfd 1 -nolisten tcp -noreset -fakescreenfps {hertz} -screen 0 {width}x{height}x24"
+        );
         let server = Process::start(Command::new("Xvfb").args(options.split(' ')));
         let number: u32 =
             eventually("Xvfb is ready", || server.stdout().strip_suffix('\n')?.parse().ok());

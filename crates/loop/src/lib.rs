@@ -42,7 +42,7 @@ mod timer;
 
 pub use crossbeam_channel::Receiver;
 pub use evenstep_time::{
-    Beat, Clock, DisplayStats, FrameStats, LateStart, Limiter, ManualClock, Moment, Rate,
+    Beat, Clock, DisplayStats, FrameStats, LateStart, Limiter, ManualClock, Moment, Pacing, Rate,
     RealClock, Speed, Timestamp, Wake,
 };
 

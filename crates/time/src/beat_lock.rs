@@ -121,7 +121,10 @@ impl BeatLock {
     pub(crate) fn begin_frame(&mut self, wake: Wake, plan: Option<FramePlan>) {
         let last_done = self.frame.and_then(|frame| frame.done);
         if last_done.is_none() || plan.is_none() {
+            // No picture was due, so the gap to the next one is no miss. Nor is it for a picture
+            // that has yet to be reported.
             self.last_shown = None;
+            self.in_flight = Default::default();
         }
         let planned = wake.deadline.unwrap_or(wake.now);
         self.frame = Some(PacedFrame {
@@ -184,6 +187,13 @@ impl BeatLock {
     /// Forgets the frames so far, so that the next is neither late nor early.
     pub(crate) fn forget_frames(&mut self) {
         self.frame = None;
+        self.skip_pictures();
+    }
+
+    pub(crate) fn skip_pictures(&mut self) {
+        if let Some(frame) = &mut self.frame {
+            frame.done = None;
+        }
         self.in_flight = Default::default();
         self.last_shown = None;
     }

@@ -1,6 +1,6 @@
 //! The figures of a real window under Xvfb and openbox, as Markdown rows.
 //!
-//! `cargo run --release -p window-tests --bin measure [rate] [hidden] [latency] [particles]`
+//! `cargo run --release -p window-tests --bin measure [rate] [beat] [hidden] [latency] [particles]`
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -10,8 +10,13 @@ use serde_json::Value;
 use window_tests::{Area, Desktop, Manager, Program, Run, eventually, until};
 
 type Measurement = (&'static str, fn(&Desktop));
-const MEASUREMENTS: [Measurement; 4] =
-    [("rate", rate), ("hidden", hidden), ("latency", latency), ("particles", particles)];
+const MEASUREMENTS: [Measurement; 5] = [
+    ("rate", rate),
+    ("beat", beat),
+    ("hidden", hidden),
+    ("latency", latency),
+    ("particles", particles),
+];
 
 fn main() -> ExitCode {
     let chosen: Vec<String> = env::args().skip(1).collect();
@@ -55,6 +60,19 @@ fn rate(desktop: &Desktop) {
     }
 }
 
+fn beat(_: &Desktop) {
+    for hertz in [60, 75] {
+        let desktop = Desktop::with_beat(Manager::Openbox { animated: false }, hertz);
+        let report = start(&desktop, "platformer", "--seconds 20").0.finish().report_after(0);
+        let [fps, latency] = ["fps", "latency_ms"].map(|field| number(&report[field]));
+        let (pacing, missed) = (&report["pacing"], &report["missed_refreshes"]);
+        println!(
+            "| `platformer` at {hertz} Hz, 20 s | {fps:.2} FPS, pacing {pacing}, {missed} missed \
+             refreshes, latency {latency:.1} ms |"
+        );
+    }
+}
+
 fn hidden(desktop: &Desktop) {
     let (run, window) = start(desktop, "platformer", "");
     desktop.xdotool(&format!("windowminimize {window}"));
@@ -65,7 +83,7 @@ fn hidden(desktop: &Desktop) {
 }
 
 /// From a key press at the X server to the first pixel that differs there. The probe draws its
-/// last tick as it is; the platformer interpolates, and so draws up to a tick behind.
+/// last tick as it is, and the platformer interpolates.
 fn latency(desktop: &Desktop) {
     const SAMPLES: usize = 40;
     /// X keycodes.

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod beat;
 mod demos;
 mod display;
 mod endings;

@@ -29,8 +29,9 @@ fn expect_motion(wine: &Wine) {
 
 #[test]
 #[ignore = "needs wine"]
-fn a_demo_runs_in_a_window() {
+fn a_demo_runs_in_a_window_on_the_timer_since_dwmflush_does_not_wait() {
     let wine = Wine::start();
     let report = wine.program("platformer").flags("--ticks 60").start().finish().report_after(0);
     assert_eq!(report["ticks"], 60);
+    assert!(report["pacing"] == "timer" && report["missed_refreshes"].is_null(), "{report}");
 }

@@ -38,6 +38,7 @@ pub(crate) enum Request {
     Step,
     Stop,
     Speed(Speed),
+    TimeScale(Speed),
     TickRate(Rate),
     FrameCap(FrameCap),
 }
@@ -108,8 +109,20 @@ impl Control {
     }
 
     /// Sets the game seconds per real second, such as `4` or `0.25`. Fixed ticks keep their dt.
+    ///
+    /// This is the user's speed, which `--speed` and the standard keys set too. For an effect of the
+    /// game's own, use [`set_time_scale`](Self::set_time_scale).
     pub fn set_speed(&mut self, speed: impl TryInto<Speed, Error: Into<evenstep_time::Error>>) {
         self.request("speed", speed, Request::Speed);
+    }
+
+    /// Slows the game down or speeds it up, as for slow motion. The scale multiplies the user's speed,
+    /// so going back to 1 restores that. At 0 no tick runs, so only an update can end it.
+    pub fn set_time_scale(
+        &mut self,
+        scale: impl TryInto<Speed, Error: Into<evenstep_time::Error>>,
+    ) {
+        self.request("time scale", scale, Request::TimeScale);
     }
 
     /// Runs fixed ticks at this rate from now on.

@@ -19,10 +19,11 @@ pub struct Frame<'a> {
     pub(crate) stats: &'a FrameStats,
     pub(crate) key_labels: &'a KeyLabels,
     pub(crate) size: Vec2,
+    pub(crate) pointer: Option<Vec2>,
 }
 
 impl Frame<'_> {
-    /// The point in game time to draw: give it to `Interpolated::at`.
+    /// The point in game time to draw: give it to `Interpolated::at`, or to `extrapolated`.
     pub fn moment(&self) -> Moment {
         self.position.moment()
     }
@@ -47,6 +48,12 @@ impl Frame<'_> {
     /// The app's logical size, in pixels.
     pub fn size(&self) -> Vec2 {
         self.size
+    }
+
+    /// Where the mouse or the first finger is, in logical pixels, as of this frame. That is up to a
+    /// tick newer than any tick has seen, so draw a cursor or a dragged thing here.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer
     }
 
     /// Whether the loop is paused, for any reason.

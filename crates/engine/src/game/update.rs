@@ -26,8 +26,8 @@ pub struct Update<'a> {
 }
 
 impl<'a> Update<'a> {
-    /// The game time that this frame covers, in seconds: clamped, scaled by the speed, and 0 while
-    /// paused.
+    /// The game time that this frame covers, in seconds: clamped, scaled by the speed and the time
+    /// scale, and 0 while paused.
     pub fn dt(&self) -> f32 {
         self.timing.dt.as_secs_f32()
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use evenstep_loop::Phase;
 use evenstep_render::{Image, Target, Viewport};
-use evenstep_time::{Clock, Rate, Timestamp};
+use evenstep_time::{Clock, Pacing, Rate, Timestamp};
 
 use super::{Background, Notices};
 use crate::format::recording::BlockWriter;
@@ -24,6 +24,9 @@ pub(crate) struct Driver {
     pub(crate) session: Session,
     pub(crate) clock: Rc<dyn Clock>,
     pub(crate) notices: Notices,
+    /// What should pace the frames, where there is a choice.
+    #[cfg_attr(not(any(display, test)), expect(dead_code, reason = "there is only the timer"))]
+    pub(crate) pacing: Pacing,
     recording: Option<RecordingFile>,
 }
 
@@ -54,9 +57,10 @@ impl Driver {
         session: Session,
         clock: Rc<dyn Clock>,
         notices: Notices,
+        pacing: Pacing,
         recording: Option<RecordingFile>,
     ) -> Self {
-        Self { session, clock, notices, recording }
+        Self { session, clock, notices, pacing, recording }
     }
 
     /// Runs a frame's ticks and its update. The first timestamp only starts the clock.

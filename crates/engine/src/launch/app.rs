@@ -49,6 +49,8 @@ pub struct App {
     pub(super) window_scale: Option<u32>,
     pub(super) window: WindowSettings,
     pub(super) game_loop: LoopBuilder,
+    /// `None` aligns them on a display only.
+    pub(super) align_ticks: Option<bool>,
     pub(super) frame_cap: FrameCap,
     pub(super) eco: bool,
     pub(super) auto_pause: AutoPause,
@@ -79,6 +81,7 @@ impl App {
                 cursor_visible: true,
             },
             game_loop: Loop::builder(),
+            align_ticks: None,
             frame_cap: FrameCap::Display,
             eco: false,
             auto_pause: AutoPause { when_hidden: true, when_unfocused: false },
@@ -187,6 +190,18 @@ impl App {
     /// with a variable step.
     pub fn with_clamp(self, clamp: Duration) -> Self {
         Self { game_loop: self.game_loop.clamp(clamp), ..self }
+    }
+
+    /// Runs no more ticks in a frame once they have taken this long, and drops the rest. The default is
+    /// the clamp. A little under a frame keeps fast-forward fluid.
+    pub fn with_tick_budget(self, budget: Duration) -> Self {
+        Self { game_loop: self.game_loop.tick_budget(budget), ..self }
+    }
+
+    /// Whether each tick runs in the frame that shows it, where frames and ticks keep step. That saves
+    /// up to a tick of latency. By default it is done in a window and a browser, and not when headless.
+    pub fn with_aligned_ticks(self, align: bool) -> Self {
+        Self { align_ticks: Some(align), ..self }
     }
 
     /// Whether noise is removed from frame timestamps. It is by default.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::thread;
 
 use evenstep_loop::Loop;
-use evenstep_time::{Clock, Rate};
+use evenstep_time::{Clock, Pacing, Rate};
 
 use super::{App, Build, Launch, Options, Outputs};
 use crate::VERSION;
@@ -23,7 +23,8 @@ const MAX_DEFAULT_THREADS: usize = 8;
 
 /// The transport's loop: the game's own, or in a replay the one that moves the playhead.
 pub(super) fn build_loop(app: &App, options: &Options) -> Result<Loop, Error> {
-    let mut builder = app.game_loop.clone();
+    let align_ticks = app.align_ticks.unwrap_or(!options.is_headless());
+    let mut builder = app.game_loop.clone().align_ticks(align_ticks);
     if let Some(rate) = options.tick_rate {
         builder = builder.tick_rate(rate);
     }
@@ -80,7 +81,9 @@ impl Launch {
             sinks.push(Box::new(Recorder::new(path.clone(), encoder, checksum_every)));
         }
         let session = Session::new(config, game, game_loop, source, sinks);
-        Ok((Driver::new(session, clock, options.notices(), file), Outputs::start(&options)))
+        let pacing = options.pacing.unwrap_or(Pacing::Display);
+        let driver = Driver::new(session, clock, options.notices(), pacing, file);
+        Ok((driver, Outputs::start(&options)))
     }
 
     /// The header of a live run.

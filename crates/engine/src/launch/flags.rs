@@ -58,6 +58,8 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 4] = [
             Switch(|options, on| options.realtime = on)),
         flag("fps", Everywhere, "Frame cap: 60, 59.94, 60000/1001, or 0 for none [default: the display's]",
             Text("RATE", |options, text| set(&mut options.fps, frame_cap(text)))),
+        flag("pacing", Everywhere, "Follow the display's beat where it tells it, or the timer alone [default: display]",
+            Text("display|timer", |options, text| set(&mut options.pacing, text.parse()))),
         flag("tick-rate", Everywhere, "Run fixed ticks at this rate",
             Text("RATE", |options, text| set(&mut options.tick_rate, text.parse()))),
         flag("max-steps", Everywhere, "The most ticks in one frame",
@@ -106,6 +108,10 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 4] = [
             Text("LEVEL", |options, text| set(&mut options.log_level, level(text)))),
     ]),
 ];
+
+/// The flags that came after version 0.1.0. An app that has its own of such a name keeps it.
+#[cfg(command_line)]
+pub(super) const YIELD_TO_APPS: [&str; 1] = ["pacing"];
 
 /// The flags that exist on `host`, each with its heading.
 pub(super) fn on(host: Hosts) -> impl Iterator<Item = (&'static str, &'static SharedFlag)> {

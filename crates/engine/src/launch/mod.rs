@@ -81,7 +81,7 @@ impl Launch {
     /// Checks everything, for a run that keeps the thread until it ends.
     fn prepare(app: App, options: Options) -> Result<Self, Error> {
         let mut launch = Self::check(app, options)?;
-        let Self { app, options, .. } = &mut launch;
+        let Self { app, options, game_loop, .. } = &mut launch;
         if cfg!(all(target_family = "wasm", target_os = "unknown")) && !options.is_simulated() {
             let cause = "a browser cannot wait for a run in real time; start it with `App::main`";
             return Err(Error::new(ErrorKind::NoDisplay, cause));
@@ -92,6 +92,7 @@ impl Launch {
                 options.notices().note(format_args!("{error}; running headless instead"));
                 options.headless = true;
                 options.fps = options.fps.filter(Option::is_some);
+                game_loop.set_align_ticks(app.align_ticks.unwrap_or(false));
                 let picture = options.screenshot.get_or_insert_with(|| temp_picture(&app.name));
                 launch.fallback_picture = Some(picture.clone());
             }

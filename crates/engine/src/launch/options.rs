@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use evenstep_input::Script;
-use evenstep_time::{Rate, Speed};
+use evenstep_time::{Pacing, Rate, Speed};
 
 use crate::game::{AnyFlag, Error, Flag, FlagValue, convert_setting};
 use crate::host::Notices;
@@ -45,6 +45,7 @@ pub struct Options {
     pub(super) max_steps: Option<u32>,
     pub(super) speed: Option<Speed>,
     pub(super) smoothing: Option<bool>,
+    pub(super) pacing: Option<Pacing>,
     pub(super) limits: Limits,
     pub(super) seed: Option<u64>,
     pub(super) threads: Option<usize>,
@@ -136,6 +137,8 @@ impl Options {
         with_max_steps(steps: u32) => max_steps;
         /// Turns timestamp smoothing on or off.
         with_smoothing(on: bool) => smoothing;
+        /// Has frames follow the display's beat where it tells it, which is the default, or the timer.
+        with_pacing(pacing: Pacing) => pacing;
         /// Stops at the frame that reaches this much elapsed time.
         with_seconds(elapsed: Duration) => limits.elapsed;
         /// Stops after this many frames.

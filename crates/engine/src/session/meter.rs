@@ -5,7 +5,7 @@ use std::mem;
 use std::time::Duration;
 
 use evenstep_loop::{Hitch, Ledger, Phase, PhaseTimes, Profiler};
-use evenstep_time::FrameStats;
+use evenstep_time::{DisplayStats, FrameStats, Pacing};
 use tracing::span::EnteredSpan;
 use tracing::{Level, Span, trace_span};
 
@@ -18,6 +18,9 @@ const LOG_INTERVAL: Duration = Duration::from_secs(1);
 /// So a replay reports the recorded frames, and its own hitches.
 pub(crate) struct Meter {
     pub(crate) profiler: Profiler,
+    /// What paces the frames, if they go to a display, and what that has told of them.
+    pub(crate) pacing: Option<Pacing>,
+    pub(crate) display_stats: Option<DisplayStats>,
     host_frames: u64,
     host_frame_ticks: u64,
     // A phase's span must close before its frame's, so it is declared first.
@@ -45,6 +48,8 @@ impl Meter {
     pub(super) fn new() -> Self {
         Self {
             profiler: Profiler::new(),
+            pacing: None,
+            display_stats: None,
             host_frames: 0,
             host_frame_ticks: 0,
             phase_span: None,

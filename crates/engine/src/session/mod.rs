@@ -18,7 +18,7 @@ use std::vec;
 use evenstep_input::{Action, Event, Key, ScriptPlayer};
 use evenstep_loop::{Loop, State};
 use evenstep_render::{Rect, Viewport};
-use evenstep_time::Rate;
+use evenstep_time::{Pacing, Rate};
 
 use crate::game::{Error, Fields, FrameCap, Game, Request, Status, WindowSettings};
 use crate::sim::Sim;
@@ -192,6 +192,9 @@ impl Session {
             steps_per_frame: meter.steps_per_frame.clone(),
             hitch_count: meter.profiler.hitch_count(),
             hitches: meter.profiler.worst_hitches().to_vec(),
+            pacing: meter.pacing.unwrap_or(Pacing::Timer),
+            missed_refreshes: meter.display_stats.map(|stats| stats.missed_refreshes),
+            latency: meter.display_stats.and_then(|stats| stats.mean_latency()),
             checksum,
             game,
         }

@@ -61,7 +61,11 @@ impl Session {
             PauseOverlay::new().with_area(area).with_hint(&hint).draw(canvas);
         }
         if self.keys.as_ref().is_some_and(|keys| keys.shows_panel) {
-            PerformancePanel::new(stats, &self.meter.profiler, &status.ledger).draw(canvas);
+            let mut panel = PerformancePanel::new(stats, &self.meter.profiler, &status.ledger);
+            if let Some(pacing) = self.meter.pacing {
+                panel = panel.with_pacing(pacing, self.meter.display_stats);
+            }
+            panel.draw(canvas);
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use evenstep_loop::{Hitch, Ledger, State};
-use evenstep_time::Summary;
+use evenstep_time::{Pacing, Summary};
 use serde::Serialize;
 
 use crate::game::Fields;
@@ -31,6 +31,12 @@ pub struct Report {
     pub hitch_count: u64,
     /// The worst 100 of those, longest first.
     pub hitches: Vec<Hitch>,
+    /// What paced the frames at the end.
+    pub pacing: Pacing,
+    /// Refreshes that showed no new picture when one was due, if the display told.
+    pub missed_refreshes: Option<u64>,
+    /// The mean time from a frame's reading of its input to the refresh that showed it, likewise.
+    pub latency: Option<Duration>,
     /// The game's checksum after the last frame, if it has one.
     pub checksum: Option<u64>,
     /// The game's own fields.
@@ -54,6 +60,9 @@ struct Json<'a> {
     steps_per_frame: &'a BTreeMap<u64, u64>,
     hitch_count: u64,
     hitches: Vec<HitchJson>,
+    pacing: String,
+    missed_refreshes: Option<u64>,
+    latency_ms: Option<f64>,
     checksum: Option<String>,
     game: &'a BTreeMap<String, serde_json::Value>,
 }
@@ -111,6 +120,9 @@ impl Report {
             steps_per_frame: &self.steps_per_frame,
             hitch_count: self.hitch_count,
             hitches: self.hitches.iter().map(hitch).collect(),
+            pacing: self.pacing.to_string(),
+            missed_refreshes: self.missed_refreshes,
+            latency_ms: self.latency.map(ms),
             checksum: self.checksum.map(|checksum| format!("{checksum:016x}")),
             game: &self.game.0,
         };

@@ -53,6 +53,7 @@ impl Transport {
             Request::Step => self.apply(Command::Step),
             Request::Stop => self.apply(Command::Stop),
             Request::Speed(speed) => self.apply(Command::SetSpeed(speed)),
+            Request::TimeScale(scale) => self.apply(Command::SetTimeScale(scale)),
             Request::TickRate(rate) => self.apply(Command::SetTickRate(rate)),
             Request::FrameCap(cap) => {
                 self.follows_display = cap == FrameCap::Display;

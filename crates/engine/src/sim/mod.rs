@@ -4,6 +4,7 @@ use evenstep_input::{Input, KeyLabels};
 use evenstep_loop::Step;
 use evenstep_render::Canvas;
 use evenstep_time::FrameStats;
+use glam::Vec2;
 use tracing::trace_span;
 
 use crate::TARGET;
@@ -16,12 +17,14 @@ use crate::game::{
 pub(crate) struct Sim {
     game: Box<dyn Game>,
     position: Position,
+    /// As the last update saw it.
+    pointer: Option<Vec2>,
     pub(crate) control: Control,
 }
 
 impl Sim {
     pub(crate) fn new(game: Box<dyn Game>, window: WindowSettings) -> Self {
-        Self { game, position: Position::default(), control: Control::new(window) }
+        Self { game, position: Position::default(), pointer: None, control: Control::new(window) }
     }
 
     pub(crate) fn tick(&mut self, step: Step, input: &Input) {
@@ -32,6 +35,7 @@ impl Sim {
     }
 
     pub(crate) fn update(&mut self, timing: UpdateTiming, input: &Input) {
+        self.pointer = input.pointer().position();
         let ticks = self.ticks();
         self.game.update(&mut Update { timing, ticks, input, control: &mut self.control });
     }
@@ -48,8 +52,14 @@ impl Sim {
         stats: &FrameStats,
         key_labels: &KeyLabels,
     ) {
-        let frame =
-            Frame { position: &self.position, status, stats, key_labels, size: canvas.size() };
+        let frame = Frame {
+            position: &self.position,
+            status,
+            stats,
+            key_labels,
+            pointer: self.pointer,
+            size: canvas.size(),
+        };
         self.game.draw(canvas, &frame);
     }
 

@@ -15,6 +15,8 @@ use crate::timeline::{Entry, FrameStart};
 /// Ticks from the loop, with input from the host and from a script.
 pub(crate) struct Live {
     tick_input: Latch,
+    /// The ticks' input with the presses and releases of a pause, in case a single step follows.
+    step_input: Option<Input>,
     update_input: Latch,
     script: ScriptPlayer,
     /// What timed script lines ask of the transport. It takes effect after the update, as a
@@ -60,6 +62,7 @@ impl Live {
     pub(crate) fn new(script: ScriptPlayer, settings: LoopSettings) -> Self {
         Self {
             tick_input: Latch::default(),
+            step_input: None,
             update_input: Latch::default(),
             script,
             deferred: VecDeque::new(),
@@ -68,8 +71,8 @@ impl Live {
         }
     }
 
-    /// Latches the input in `action`. Ticks do not see the presses and releases of a pause, only
-    /// what is still held after it.
+    /// Latches the input in `action`. After a resume, ticks do not see the presses and releases of the
+    /// pause, only what is still held. A single step does see them.
     fn latch(&mut self, action: Action, paused: bool) {
         let event = match action {
             Action::Input(event) => event,
@@ -77,6 +80,11 @@ impl Live {
             _ => return,
         };
         self.update_input.apply(&event, false);
+        if paused {
+            self.step_input.get_or_insert_with(|| self.tick_input.input.clone()).apply(&event);
+        } else {
+            self.step_input = None;
+        }
         self.tick_input.apply(&event, paused);
     }
 
@@ -103,6 +111,11 @@ impl Live {
 
     fn tick_or_update(&mut self, game_loop: &mut Loop, now: Duration) -> Entry<'_> {
         if let Some(step) = game_loop.next_tick(now) {
+            if game_loop.state() != State::Paused {
+                self.step_input = None;
+            } else if let Some(input) = self.step_input.take() {
+                self.tick_input = Latch { input, has_events: true };
+            }
             return self.tick(step);
         }
         let (frame, settings) = (game_loop.frame(), LoopSettings::of(game_loop));

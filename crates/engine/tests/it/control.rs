@@ -4,6 +4,7 @@ use std::thread;
 
 use evenstep::game_loop::State;
 use evenstep::prelude::*;
+use evenstep::time::ManualClock;
 use evenstep::{Control, Report};
 
 use crate::probe::*;
@@ -45,6 +46,58 @@ fn a_simulated_clock_follows_the_games_cap_with_no_hitch() {
 fn a_bad_number_from_the_game_is_ignored() {
     let report = one_second(Commander(None, Some(|control| control.set_speed(f64::NAN))));
     assert_eq!(report.ticks, 60);
+}
+
+#[test]
+fn the_games_time_scale_multiplies_the_users_speed() {
+    let options = headless().with_speed(4);
+    let mut run = app().test_with(options, |_| Commander(None, None)).unwrap();
+    let mut ticks_in_a_second = |command| {
+        run.game_mut().1 = Some(command);
+        let before = run.run_frames(1).report().ticks;
+        run.run_for(secs(1)).report().ticks - before
+    };
+    assert_eq!(ticks_in_a_second(|control| control.set_time_scale(0.25)), 60);
+    assert_eq!(ticks_in_a_second(|control| control.set_time_scale(0)), 0);
+    assert_eq!(ticks_in_a_second(|control| control.set_time_scale(1)), 240);
+}
+
+#[test]
+fn a_run_with_a_time_scale_replays() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let game = |_: &Setup| Commander(Some(|control| control.set_time_scale(0.5)), None);
+    let live = app().run_with(headless().with_record(file.path()), game).unwrap();
+    let replay = app().run_with(headless().with_replay(file.path()), game).unwrap();
+    assert_eq!((live.ticks, live.frames), (150, 300));
+    assert_eq!((replay.ticks, replay.frames, replay.ledger), (150, 300, live.ledger));
+}
+
+#[test]
+fn a_tick_budget_keeps_fast_forward_fluid() {
+    struct Slow(Option<ManualClock>);
+    impl Game for Slow {
+        fn tick(&mut self, _: &mut Tick) {
+            self.0.iter().for_each(|clock| clock.advance(ms(2)));
+        }
+    }
+    for (speed, ticks) in [(1, 60), (16, 420)] {
+        let options = headless().with_speed(speed);
+        let mut run = app().with_tick_budget(ms(14)).test_with(options, |_| Slow(None)).unwrap();
+        run.game_mut().0 = Some(run.clock().clone());
+        let report = run.run_for(secs(1)).report();
+        assert_eq!((report.frames, report.ticks), (60, ticks));
+    }
+}
+
+#[test]
+fn a_simulated_clock_draws_the_newest_tick_only_when_asked() {
+    let drawn_x = |app: App| {
+        let mut run = app.test(Probe::new).unwrap();
+        let image = run.press(Key::ArrowRight).run_frames(100).screenshot();
+        (0..128).filter(|&x| image.pixel(x, 0).unwrap().to_rgba()[0] > 128).count() as f32
+            - run.game().x.get().round()
+    };
+    assert_eq!((drawn_x(app()), drawn_x(app().with_aligned_ticks(true))), (-1.0, 0.0));
 }
 
 #[test]

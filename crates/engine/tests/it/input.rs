@@ -1,7 +1,7 @@
 //! Input on its way to ticks and updates.
 
 use evenstep::game_loop::State;
-use evenstep::input::Action;
+use evenstep::input::{Action, Event};
 use evenstep::prelude::*;
 
 use crate::probe::*;
@@ -33,6 +33,37 @@ fn what_happens_in_a_pause_is_not_saved_up() {
     run.tap(Key::KeyP).run_frames(10);
     assert_eq!(run.report().ticks, 10);
     assert_eq!((run.game().jumps, run.game().x.get(), run.game().clicks), (0, x, 1));
+}
+
+#[test]
+fn a_single_step_sees_the_presses_of_the_pause_once() {
+    let mut run = start();
+    run.tap(Key::KeyP).run_frames(2).press(Key::Space).run_frames(2);
+    let jumps = [(); 2].map(|()| run.tap(Key::F6).run_frames(3).game().jumps);
+    assert_eq!((jumps, run.report().ticks), ([1, 1], 3));
+
+    // A press after the last step is again left out by a resume, and by a step in the next pause.
+    run.release(Key::Space).tap(Key::Space).run_frames(1).tap(Key::KeyP).run_frames(5);
+    run.tap(Key::KeyP).run_frames(2).tap(Key::F6).run_frames(3);
+    assert_eq!(run.game().jumps, 1);
+}
+
+#[test]
+fn draw_sees_the_pointer_before_a_tick_does() {
+    #[derive(Default)]
+    struct Cursor(Option<Vec2>, std::cell::Cell<Option<Vec2>>);
+    impl Game for Cursor {
+        fn tick(&mut self, tick: &mut Tick) {
+            self.0 = tick.input().mouse_position();
+        }
+
+        fn draw(&self, _: &mut Canvas, frame: &Frame) {
+            self.1.set(frame.pointer());
+        }
+    }
+    let mut run = app().test(|_| Cursor::default()).unwrap();
+    run.send(Event::PointerMove(vec2(3.0, 4.0))).run_frame_of(ms(1)).screenshot();
+    assert_eq!((run.game().0, run.game().1.get()), (None, Some(vec2(3.0, 4.0))));
 }
 
 #[test]

@@ -97,6 +97,11 @@ impl Loop {
         self.apply(Command::SetFrameCap(Some(convert("frame cap", rate)?)))
     }
 
+    /// Turns [tick alignment](crate::LoopBuilder::align_ticks) on or off.
+    pub fn set_align_ticks(&mut self, align: bool) {
+        self.settings.align_ticks = Some(align);
+    }
+
     /// Lets frames begin as soon as they can.
     pub fn lift_frame_cap(&mut self) {
         self.apply_effects(Command::SetFrameCap(None));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use evenstep_time::{Rate, Timestamp};
+use evenstep_time::{Pacing, Rate, Timestamp};
 
 use super::{FrameStage, Loop};
 use crate::aligner::Alignment;
@@ -88,7 +88,7 @@ impl Loop {
     fn alignment(&self) -> Alignment {
         match self.settings.align_ticks {
             Some(true) => Alignment::Full,
-            None if self.limiter.is_locked() => Alignment::Full,
+            None if self.limiter.pacing() == Pacing::Display => Alignment::Full,
             None if self.run.time_filter.has_settled_on_noise() => Alignment::WithinNoise,
             Some(false) | None => Alignment::Off,
         }

@@ -65,7 +65,7 @@ impl Loop {
     ///
     /// ```
     /// # use std::time::Duration;
-    /// # use evenstep_loop::{Clock, Loop, ManualClock, Rate};
+    /// # use evenstep_loop::{Clock, Loop, ManualClock, Pacing, Rate};
     /// let (clock, display) = (ManualClock::new(), Rate::HZ_60);
     /// let mut game_loop = Loop::builder().frame_cap(display).build()?;
     /// game_loop.start()?;
@@ -78,7 +78,8 @@ impl Loop {
     ///     clock.advance(Duration::from_millis(2)); // draw and present
     ///     game_loop.finish_picture(clock.now());
     /// }
-    /// assert!(game_loop.limiter().is_locked() && game_loop.frame().alpha() > 0.99);
+    /// assert_eq!(game_loop.limiter().pacing(), Pacing::Display);
+    /// assert!(game_loop.frame().alpha() > 0.99);
     /// # Ok::<(), evenstep_loop::Error>(())
     /// ```
     pub fn observe_refresh(&mut self, time: Duration) {

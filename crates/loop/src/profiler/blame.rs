@@ -21,7 +21,7 @@ const STEADY_JITTER: f64 = 0.05;
 /// Growth of fewer seconds than this explains nothing.
 const MIN_GROWTH_SECONDS: f64 = 0.0005;
 /// A display reports a missed refresh within this many frames of its cause.
-const SUSPECTS: usize = 3;
+const SUSPECTS: usize = 4;
 
 /// In a tie the last wins, so that a phase is blamed only if it stands out.
 const CAUSES: [HitchCause; 6] = [

@@ -151,7 +151,7 @@ impl Profiler {
     }
 
     /// Notes that the display missed a refresh, and showed one picture for `shown_for`. The next frame
-    /// is then a hitch of that length, however punctually it begins, unless one of the last three
+    /// is then a hitch of that length, however punctually it begins, unless one of the last four
     /// already was.
     pub fn miss_refresh(&mut self, shown_for: Duration) {
         if let Some(open) = &mut self.open {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Limiter;
-use crate::{Beat, DisplayStats, LateStart, Rate, Timestamp};
+use crate::{Beat, DisplayStats, LateStart, Pacing, Rate, Timestamp};
 
 /// Locking to a display. All times are on the clock that the limiter waits on.
 impl Limiter {
@@ -17,7 +17,7 @@ impl Limiter {
     ///
     /// ```
     /// # use std::time::Duration;
-    /// # use evenstep_time::{Clock, Limiter, ManualClock, Rate};
+    /// # use evenstep_time::{Clock, Limiter, ManualClock, Pacing, Rate};
     /// let (clock, display) = (ManualClock::new(), Rate::new(60_000, 1001)?);
     /// let mut limiter = Limiter::new(Rate::HZ_60);
     /// for _ in 0..600 {
@@ -27,7 +27,7 @@ impl Limiter {
     ///     limiter.finish_picture(clock.now());
     /// }
     /// let stats = limiter.display_stats().unwrap();
-    /// assert!(limiter.is_locked() && stats.missed_refreshes == 0);
+    /// assert_eq!((limiter.pacing(), stats.missed_refreshes), (Pacing::Display, 0));
     /// assert!(stats.last_latency < Duration::from_millis(4));
     /// # Ok::<(), evenstep_time::Error>(())
     /// ```
@@ -51,14 +51,20 @@ impl Limiter {
         self.lock.finish_picture(now)
     }
 
+    /// Notes that no picture is due for a while, as in a hidden window, so that the refreshes before
+    /// the next one do not count as missed.
+    pub fn skip_pictures(&mut self) {
+        self.lock.skip_pictures();
+    }
+
     /// See [`Beat::set_nominal_rate`].
     pub fn set_nominal_rate(&mut self, rate: impl Into<Option<Rate>>) {
         self.lock.beat.set_nominal_rate(rate);
     }
 
-    /// Whether the display, and not the timer, paces the next frame.
-    pub fn is_locked(&self) -> bool {
-        self.plan().is_some()
+    /// What paces the next frame.
+    pub fn pacing(&self) -> Pacing {
+        if self.plan().is_some() { Pacing::Display } else { Pacing::Timer }
     }
 
     /// The display's beat.

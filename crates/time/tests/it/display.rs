@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use evenstep_time::{Clock, Limiter, ManualClock, Rate, Timestamp, Wake};
+use evenstep_time::{Clock, Limiter, ManualClock, Pacing, Rate, Timestamp, Wake};
 
 use crate::{hz, ms};
 
@@ -72,7 +72,7 @@ fn frames_are_aimed_at_every_first_second_or_third_refresh() {
                 let refresh = display.time_of(first + n * refreshes);
                 assert!(rig.frame(2).timestamp().time().abs_diff(refresh).as_nanos() < 10);
             }
-            assert_eq!((rig.run(100, 2), rig.limiter.is_locked()), ((0, 35), true));
+            assert_eq!((rig.run(100, 2), rig.limiter.pacing()), ((0, 35), Pacing::Display));
         }
     }
 }
@@ -82,7 +82,7 @@ fn a_cap_that_does_not_divide_the_rate_stays_on_the_timer() {
     for cap in [50, 59, 144, 1] {
         let mut rig = Rig::new(hz(60), hz(cap), None);
         assert_eq!(rig.frame(2).now(), ms(5) + hz(cap).time_of(60));
-        assert_eq!((rig.limiter.is_locked(), rig.limiter.display_stats()), (false, None));
+        assert_eq!((rig.limiter.pacing(), rig.limiter.display_stats()), (Pacing::Timer, None));
     }
 }
 
@@ -135,7 +135,7 @@ fn a_display_that_falls_silent_leaves_the_timer_to_go_on_evenly() {
         assert!((time - last).abs_diff(hz(60).period()).as_nanos() < 10);
         last = time;
     }
-    assert!(!rig.limiter.is_locked());
+    assert_eq!(rig.limiter.pacing(), Pacing::Timer);
 }
 
 #[test]

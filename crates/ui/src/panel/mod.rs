@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use evenstep_loop::{Ledger, Profiler};
 use evenstep_render::{Align, Canvas, Color, Rect, Stroke, TextStyle, Vec2, vec2};
-use evenstep_time::FrameStats;
+use evenstep_time::{DisplayStats, FrameStats, Pacing};
 
 use crate::graph::millis;
 use crate::screen::in_physical_pixels;
@@ -26,6 +26,8 @@ const SIZE: Vec2 = vec2(17.7, 16.0);
 const PADDING: f32 = 0.35;
 const ROW: f32 = 1.12;
 const TEXT_ROWS: f32 = 9.0;
+/// These make the panel taller if the window has room, and else its bars lower.
+const PACING_ROWS: f32 = 2.0;
 
 /// The text size in physical pixels, unless the window is too small for it.
 const TEXT_SIZE: f32 = 13.0;
@@ -57,12 +59,19 @@ pub struct PerformancePanel<'a> {
     stats: &'a FrameStats,
     profiler: &'a Profiler,
     dropped: Duration,
+    pacing: Option<(Pacing, Option<DisplayStats>)>,
 }
 
 impl<'a> PerformancePanel<'a> {
     /// A panel of these figures. It keeps nothing of its own, so make one for each frame.
     pub fn new(stats: &'a FrameStats, profiler: &'a Profiler, ledger: &Ledger) -> Self {
-        Self { stats, profiler, dropped: ledger.dropped }
+        Self { stats, profiler, dropped: ledger.dropped, pacing: None }
+    }
+
+    /// Also shows what paces the frames, the missed refreshes and the latest latency, as a
+    /// [`Limiter`](evenstep_time::Limiter) gives them.
+    pub fn with_pacing(self, pacing: Pacing, stats: Option<DisplayStats>) -> Self {
+        Self { pacing: Some((pacing, stats)), ..self }
     }
 
     /// Draws it, after resetting the canvas's transform, clip and opacity.
@@ -70,7 +79,9 @@ impl<'a> PerformancePanel<'a> {
         let window = canvas.viewport().content().size();
         let wanted = (window * WINDOW_FRACTION / SIZE).min_element().max(TEXT_SIZE);
         let em = wanted.min((window / SIZE).min_element()).floor().max(1.0);
-        let size = (SIZE * em).round();
+        let extra_rows = if self.pacing.is_some() { PACING_ROWS } else { 0.0 };
+        let spare = (window.y - SIZE.y * em).max(0.0);
+        let size = (SIZE * em + vec2(0.0, spare.min(extra_rows * ROW * em))).round();
         let margin = ((window - size).min_element() / 2.0).min(em / 2.0).floor();
         let panel = Rect::new(window.x - size.x - margin, margin, size.x, size.y);
 
@@ -80,12 +91,14 @@ impl<'a> PerformancePanel<'a> {
             let area = panel.inset((PADDING * em).round());
             let mut layout = RowLayout { canvas, area, y: area.top(), em };
             self.draw_rates(&mut layout);
-            let plot = layout.allocate(area.height() - TEXT_ROWS * layout.row_height());
+            let text_height = (TEXT_ROWS + extra_rows) * layout.row_height();
+            let plot = layout.allocate(area.height() - text_height);
             let gap = vec2(0.0, (PADDING * em).round());
             let plot = Rect::from_corners(plot.min() + gap, plot.max() - gap);
             bars::draw(layout.canvas, plot, self.profiler, em);
             self.draw_legend(&mut layout);
             self.draw_steps(&mut layout);
+            self.draw_pacing(&mut layout);
             self.draw_drops_and_hitch(&mut layout);
         });
     }
@@ -127,6 +140,19 @@ impl<'a> PerformancePanel<'a> {
         let (min, max) = (steps.clone().min().unwrap_or(0), steps.clone().max().unwrap_or(0));
         let last = steps.next_back().unwrap_or(0);
         layout.row(format_args!("steps/frame"), format_args!("{last} ({min} to {max})"), DIM);
+    }
+
+    fn draw_pacing(&self, layout: &mut RowLayout<'_>) {
+        let Some((pacing, stats)) = self.pacing else { return };
+        let latency = stats.filter(|_| pacing == Pacing::Display).map(|stats| stats.last_latency);
+        let latency = ShortDuration(latency);
+        layout.row(format_args!("on {pacing}"), format_args!("latency {latency}"), DIM);
+        let name = format_args!("missed refreshes");
+        match stats.map(|stats| stats.missed_refreshes) {
+            Some(0) => layout.row(name, format_args!("0"), DIM),
+            Some(missed) => layout.row(name, format_args!("{missed}"), ALARM),
+            None => layout.row(name, format_args!("unknown"), DIM),
+        }
     }
 
     fn draw_drops_and_hitch(&self, layout: &mut RowLayout<'_>) {

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use evenstep_loop::{FrameStats, Ledger, Phase, Profiler};
+use evenstep_loop::{DisplayStats, FrameStats, Ledger, Pacing, Phase, Profiler};
 use evenstep_render::{Canvas, Color, Image, Rect, Viewport, vec2};
 use evenstep_ui::{FrameGraph, PauseOverlay, PerformancePanel, Theme};
 
@@ -85,6 +85,19 @@ fn the_panel_looks_the_same_whatever_the_games_size_and_transform() {
 }
 
 #[test]
+fn the_panel_raises_an_alarm_for_a_missed_refresh_even_at_160_by_144() {
+    let run = ProfiledRun::with_slow(Phase::Tick);
+    let red_pixels = |missed_refreshes| {
+        let (mut canvas, mut stats) = (canvas((160, 144), (160, 144)), DisplayStats::default());
+        stats.missed_refreshes = missed_refreshes;
+        run.panel().with_pacing(Pacing::Display, Some(stats)).draw(&mut canvas);
+        let bytes = canvas.to_image().to_rgba();
+        bytes.chunks(4).filter(|pixel| pixel[0] / 3 > pixel[1] / 2).count()
+    };
+    assert!(red_pixels(88) > red_pixels(0));
+}
+
+#[test]
 fn no_frames_and_no_room_are_harmless() {
     let empty = ProfiledRun {
         stats: FrameStats::new(),
@@ -105,7 +118,7 @@ fn the_panel_and_the_graph_allocate_nothing_once_warm() {
     let (run, mut canvas) = (ProfiledRun::with_slow(Phase::Tick), canvas((800, 500), (800, 500)));
     let mut frame = || {
         canvas.begin(canvas.viewport());
-        run.panel().draw(&mut canvas);
+        run.panel().with_pacing(Pacing::Display, Some(DisplayStats::default())).draw(&mut canvas);
         FrameGraph::new(Rect::new(0.0, 0.0, 240.0, 60.0)).draw(&mut canvas, run.stats.history());
     };
     frame();

@@ -3,6 +3,7 @@
 //! Each host finds out the facts in its own way, and tells a [`Display`]. It knows neither winit nor
 //! the DOM, so tests drive it on a manual clock.
 
+mod beat;
 mod surface;
 mod vsync;
 
@@ -17,6 +18,7 @@ use super::pacer::Pacer;
 use crate::TARGET;
 use crate::game::WindowSettings;
 
+pub(crate) use beat::BeatEvent;
 pub(crate) use surface::{Surface, WindowChange, paint, viewport};
 pub(crate) use vsync::Vsync;
 
@@ -29,6 +31,8 @@ pub(crate) struct Display {
     pacer: Pacer,
     vsync: Vsync,
     rate: Rate,
+    /// Whether the host has given the rate.
+    has_nominal_rate: bool,
     is_hidden: bool,
     is_focused: bool,
     /// The settings that the surface has.
@@ -46,9 +50,10 @@ impl Display {
     /// A visible display at 60 Hz, whose surface has these settings.
     pub(crate) fn new(vsync: Vsync, applied: WindowSettings, is_focused: bool) -> Self {
         Self {
-            pacer: Pacer::new(),
+            pacer: Pacer { is_throttled: vsync.throttles(), ..Pacer::new() },
             vsync,
             rate: Rate::HZ_60,
+            has_nominal_rate: false,
             is_hidden: false,
             is_focused,
             applied,
@@ -65,6 +70,7 @@ impl Display {
         if mem::replace(&mut self.is_hidden, hidden) != hidden {
             tracing::debug!(target: TARGET, hidden, "window visibility");
             driver.session.act(if hidden { Action::Hide } else { Action::Show });
+            self.pacer.limiter.skip_pictures();
         }
     }
 
@@ -78,6 +84,12 @@ impl Display {
 
     /// Sets the refresh rate, which the frame cap follows by default.
     pub(crate) fn set_rate(&mut self, driver: &mut Driver, rate: Rate) {
+        self.has_nominal_rate = true;
+        self.use_rate(driver, rate);
+    }
+
+    fn use_rate(&mut self, driver: &mut Driver, rate: Rate) {
+        self.pacer.limiter.set_nominal_rate(self.has_nominal_rate.then_some(rate));
         if mem::replace(&mut self.rate, rate) != rate {
             tracing::debug!(target: TARGET, %rate, "display rate");
             driver.session.transport.set_display_rate(rate);
@@ -101,6 +113,11 @@ impl Display {
         let deadline = self.pacer.schedule(driver).filter(|_| !self.vsync.starts_frames());
         let cap = driver.session.status().settings.frame_cap;
         driver.begin_wait(deadline, self.vsync.budget(self.rate, cap));
+        self.publish_pacing(driver);
+    }
+
+    fn takes_every_refresh(&self, driver: &Driver) -> bool {
+        vsync::refreshes_per_frame(self.rate, driver.session.status().settings.frame_cap) == 1
     }
 
     /// While the game is hidden and halted, the time before which no frame is needed.
@@ -145,10 +162,8 @@ impl Display {
         }
         // The display's rate is only an estimate. If it is low, a limiter at that rate would skip a
         // refresh now and then.
-        let cap = driver.session.status().settings.frame_cap;
-        let takes_every_refresh = vsync::refreshes_per_frame(self.rate, cap) == 1;
         let wake = self.pacer.limiter.poll(now);
-        wake.map(Timestamp::from).or(takes_every_refresh.then(|| now.into()))
+        wake.map(Timestamp::from).or(self.takes_every_refresh(driver).then(|| now.into()))
     }
 
     /// The surface has entered or left fullscreen, perhaps because the user made it.

@@ -28,6 +28,17 @@ impl Vsync {
         }
     }
 
+    pub(super) fn throttles(self) -> bool {
+        match self {
+            #[cfg(any(desktop_window, test))]
+            Self::Off => false,
+            #[cfg(any(desktop_window, test))]
+            Self::Throttled => true,
+            #[cfg(any(browser, test))]
+            Self::Callback => true,
+        }
+    }
+
     /// The longest that a punctual frame takes, where that is not the period of `cap`.
     pub(super) fn budget(self, display: Rate, cap: Option<Rate>) -> Option<Duration> {
         match self {

@@ -11,7 +11,7 @@ use super::refresh::RateEstimator;
 use super::surface::CanvasSurface;
 use crate::game::Error;
 use crate::host::Driver;
-use crate::host::display::{self, Display, Surface, Vsync, WindowChange};
+use crate::host::display::{self, BeatEvent, Display, Surface, Vsync, WindowChange};
 use crate::session::Report;
 
 pub(crate) struct PageScheduler {
@@ -53,9 +53,11 @@ impl PageScheduler {
         {
             self.display.set_rate(&mut self.driver, rate);
         }
+        self.display.observe(&mut self.driver, BeatEvent::Refresh(self.now));
         let is_resized = self.query_page();
         if (self.frame_if_due() || is_resized) && !self.display.is_hidden() {
             display::paint(&mut self.driver, &mut self.surface);
+            self.display.finish_picture(&mut self.driver);
         }
         self.display.begin_wait(&mut self.driver);
         self.last_refresh = Some((self.now, self.time_at(self.surface.page.now_ms())));

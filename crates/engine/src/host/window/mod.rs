@@ -1,5 +1,6 @@
 //! The desktop window. Only this module knows winit.
 
+mod beat;
 mod keyboard;
 mod keys;
 mod modal_loop;
@@ -14,7 +15,7 @@ mod visibility;
 
 use std::fmt;
 
-use evenstep_time::RealClock;
+use evenstep_time::{Pacing, RealClock};
 use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
@@ -98,7 +99,10 @@ impl ApplicationHandler for Handler<'_> {
             match WindowSurface::open(event_loop, self.server.take(), settings, self.size) {
                 Ok(surface) => {
                     let keyboard = Keyboard::new(event_loop);
-                    self.scheduler = Some(WindowScheduler::new(surface, keyboard, self.driver));
+                    let wants_beat = self.driver.pacing == Pacing::Display;
+                    let feed = wants_beat.then(|| surface.beat_feed(self.clock)).flatten();
+                    self.scheduler =
+                        Some(WindowScheduler::new(surface, keyboard, feed, self.driver));
                 }
                 Err(error) => self.driver.session.fail(error),
             }

@@ -1,8 +1,9 @@
 //! When a window's frames run, and when they are drawn.
 //!
-//! softbuffer's `present` does not wait for the display, so a limiter sets the pace. Most of the wait
-//! is spent in the event loop, where input still arrives. Each picture is followed by a request for
-//! a redraw, whose answer means that the window system wants another.
+//! softbuffer's `present` does not wait for the display, so a limiter sets the pace, on the display's
+//! beat if a feed tells it. Most of the wait is spent in the event loop, where input still arrives.
+//! Each picture is followed by a request for a redraw, whose answer means that the window system wants
+//! another.
 
 use std::mem;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use evenstep_time::Timestamp;
 use glam::uvec2;
 use winit::event::WindowEvent;
 
+use super::beat::BeatFeed;
 use super::keyboard::Keyboard;
 use super::surface::WindowSurface;
 use super::translate;
@@ -32,6 +34,7 @@ const MAX_REPAINT_DELAY: Duration = Duration::from_millis(20);
 const MAX_MODAL_SLEEP: Duration = Duration::from_millis(4);
 
 pub(super) struct WindowScheduler {
+    feed: Option<Box<dyn BeatFeed>>,
     surface: WindowSurface,
     display: Display,
     visibility: Visibility,
@@ -47,9 +50,15 @@ pub(super) struct WindowScheduler {
 }
 
 impl WindowScheduler {
-    pub(super) fn new(surface: WindowSurface, keyboard: Keyboard, driver: &mut Driver) -> Self {
+    pub(super) fn new(
+        surface: WindowSurface,
+        keyboard: Keyboard,
+        feed: Option<Box<dyn BeatFeed>>,
+        driver: &mut Driver,
+    ) -> Self {
         Self {
             display: Display::new(surface.vsync, driver.session.window().clone(), false),
+            feed,
             surface,
             visibility: Visibility::default(),
             keyboard,
@@ -165,7 +174,13 @@ impl WindowScheduler {
         self.is_damaged = true;
         self.is_throttled = false;
         if self.wants_picture() {
+            self.feed.iter_mut().for_each(|feed| feed.will_present(at));
             self.paint(driver);
+            self.display.finish_picture(driver);
+        }
+        // Only here, so that the deadline stays put during the wait.
+        if let Some(feed) = self.feed.as_mut().filter(|_| !self.display.is_hidden()) {
+            feed.drain(&mut |event| self.display.observe(driver, event));
         }
         self.display.begin_wait(driver);
     }

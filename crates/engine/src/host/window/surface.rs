@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use evenstep_render::{Presenter, Target};
-use evenstep_time::Rate;
+use evenstep_time::{Rate, RealClock};
 use glam::{UVec2, uvec2};
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Window};
 
+use super::beat::{self, BeatFeed};
 use super::modal_loop::ModalLoop;
 use super::system::Server;
 use super::{CONNECTION_LOST, cause, refresh, system, window_error};
@@ -53,6 +54,10 @@ impl WindowSurface {
             vsync: if is_wayland { Vsync::Throttled } else { Vsync::Off },
             window,
         })
+    }
+
+    pub(super) fn beat_feed(&self, clock: RealClock) -> Option<Box<dyn BeatFeed>> {
+        beat::open(&self.window, clock)
     }
 
     pub(super) fn request_redraw(&self) {

@@ -53,16 +53,22 @@ fn shared_arg(&SharedFlag { name, value, help, .. }: &SharedFlag) -> Arg {
     arg.help(help)
 }
 
+fn shared_flags(app: &App) -> impl Iterator<Item = (&'static str, &'static SharedFlag)> {
+    flags::on(Hosts::CommandLine).filter(|(_, SharedFlag { name, .. })| {
+        !(flags::YIELD_TO_APPS.contains(name) && app.flags.iter().any(|own| own.name() == *name))
+    })
+}
+
 fn shared_command(app: &App) -> Command {
     let mut command = Command::new(app.name.clone()).about(app.name.clone());
     if !app.version.is_empty() {
         command = command.version(app.version.clone());
     }
-    let shared = flags::on(Hosts::CommandLine);
-    let args = shared.map(|(heading, flag)| match shared_arg(flag).help_heading(heading) {
-        arg if flag.name == "realtime" => arg.requires("headless"),
-        arg => arg,
-    });
+    let args =
+        shared_flags(app).map(|(heading, flag)| match shared_arg(flag).help_heading(heading) {
+            arg if flag.name == "realtime" => arg.requires("headless"),
+            arg => arg,
+        });
     command.args_override_self(true).args(args).after_help(
         "RUST_LOG=info logs timing once a second, debug adds state changes, and trace every phase.",
     )
@@ -88,7 +94,7 @@ fn with_own_flags(command: Command, app: &App) -> Result<Command, Error> {
 
 fn options(app: &App, matches: &ArgMatches) -> Options {
     let mut options = Options::interactive();
-    for (_, &SharedFlag { name, value, .. }) in flags::on(Hosts::CommandLine) {
+    for (_, &SharedFlag { name, value, .. }) in shared_flags(app) {
         match value {
             Value::Switch(set) | Value::OnOff(set) => {
                 if let Some(&on) = matches.get_one(name) {

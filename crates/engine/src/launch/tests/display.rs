@@ -1,178 +1,17 @@
 //! What a window and a browser both decide, each test under every kind of vsync that it applies to.
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use evenstep_input::{Action, Event, Key};
-use evenstep_loop::{Handle, HitchCause, State};
-use evenstep_render::{MAX_SIDE, Target};
-use evenstep_time::{Clock, ManualClock, Rate};
-use glam::{UVec2, uvec2, vec2};
+use evenstep_loop::{HitchCause, State};
+use evenstep_render::MAX_SIDE;
+use evenstep_time::{Clock, Rate};
+use glam::{uvec2, vec2};
 
-use crate::game::{Error, ErrorKind, Fields, Game, Tick, Update};
-use crate::host::Driver;
-use crate::host::display::{self, Display, Surface, Vsync, WindowChange};
-use crate::launch::{App, Launch, Options, boxed};
-use crate::session::Report;
-
-const EVERY_VSYNC: [Vsync; 3] = [Vsync::Off, Vsync::Throttled, Vsync::Callback];
-const SECOND: Duration = Duration::from_secs(1);
-
-/// Counts the ticks in which Space is held. T changes the title, and C hides the cursor.
-#[derive(Default)]
-struct Holder(u32);
-
-impl Game for Holder {
-    fn tick(&mut self, tick: &mut Tick<'_>) {
-        self.0 += u32::from(tick.input().held(Key::Space));
-    }
-
-    fn update(&mut self, update: &mut Update<'_>) {
-        if update.input().held(Key::KeyT) {
-            update.control().set_title("New");
-        }
-        if update.input().held(Key::KeyC) {
-            update.control().set_cursor_visible(false);
-        }
-    }
-
-    fn report(&self, fields: &mut Fields) {
-        fields.set("held", self.0);
-    }
-}
-
-#[derive(Default)]
-struct FakeSurface {
-    size: UVec2,
-    changes: Vec<String>,
-    pictures: u64,
-    is_broken: bool,
-}
-
-impl Surface for FakeSurface {
-    fn size(&self) -> UVec2 {
-        self.size
-    }
-
-    fn apply(&mut self, change: WindowChange<'_>) {
-        self.changes.push(match change {
-            WindowChange::Title(title) => format!("title {title}"),
-            WindowChange::Fullscreen(on) => format!("fullscreen {on}"),
-            WindowChange::CursorVisible(on) => format!("cursor {on}"),
-        });
-    }
-
-    fn present(&mut self, size: UVec2, raster: impl FnOnce(Target<'_>)) -> Result<(), Error> {
-        if self.is_broken {
-            return Err(Error::new(ErrorKind::Window, "broken"));
-        }
-        raster(Target::argb(&mut vec![0; size.element_product() as usize]));
-        self.pictures += 1;
-        Ok(())
-    }
-}
-
-/// The least that a host is: it sleeps until a frame is due, or is called at each refresh.
-struct FakeHost {
-    clock: ManualClock,
-    driver: Driver,
-    display: Display,
-    surface: FakeSurface,
-    handle: Handle,
-    vsync: Vsync,
-    rate: Rate,
-}
-
-fn app() -> App {
-    App::new("Holder", 4, 4).with_standard_keys()
-}
-
-impl FakeHost {
-    fn new(vsync: Vsync, hertz: u64, app: App) -> Self {
-        Self::with_options(vsync, hertz, app, Options::new())
-    }
-
-    fn with_options(vsync: Vsync, hertz: u64, app: App, options: Options) -> Self {
-        let (clock, handle) = (ManualClock::new(), app.handle());
-        let launch = Launch::check(app, options.with_threads(1)).unwrap();
-        let build = boxed(|_| Holder::default());
-        let (mut driver, _) = launch.open(Rc::new(clock.clone()), build).unwrap();
-        let mut display = Display::new(vsync, driver.session.window().clone(), true);
-        let rate = Rate::new(hertz, 1).unwrap();
-        display.set_rate(&mut driver, rate);
-        let surface = FakeSurface { size: uvec2(8, 8), ..FakeSurface::default() };
-        let mut host = Self { clock, driver, display, surface, handle, vsync, rate };
-        host.frame();
-        host
-    }
-
-    fn next_refresh(&self) -> Duration {
-        self.rate.time_of(self.rate.count_in(self.clock.now()) + 1)
-    }
-
-    /// Waits for the next frame, and runs it.
-    fn frame(&mut self) {
-        let at = loop {
-            let at = if self.vsync == Vsync::Callback {
-                let at = self.display.poll(&mut self.driver, self.clock.now());
-                at.is_none().then(|| self.clock.set(self.next_refresh()));
-                at
-            } else {
-                self.clock.spin_until(self.display.handover(&mut self.driver));
-                self.display.wait(&mut self.driver)
-            };
-            if let Some(at) = at {
-                break at;
-            }
-        };
-        self.display.frame(&mut self.driver, &mut self.surface, at);
-        let is_drawn = !self.display.is_hidden();
-        if is_drawn {
-            display::paint(&mut self.driver, &mut self.surface);
-        }
-        if self.vsync == Vsync::Throttled && is_drawn {
-            self.clock.set(self.next_refresh());
-        }
-        self.display.begin_wait(&mut self.driver);
-        if self.vsync == Vsync::Callback {
-            self.clock.set(self.next_refresh());
-        }
-    }
-
-    /// Runs for this long, and returns how many frames, ticks and pictures there were.
-    fn run_for(&mut self, time: Duration) -> [u64; 3] {
-        let counts =
-            |host: &Self| [host.report().frames, host.report().ticks, host.surface.pictures];
-        let (before, end) = (counts(self), self.driver.session.status().ledger.elapsed + time);
-        while self.driver.session.status().ledger.elapsed < end && !self.driver.session.is_over() {
-            self.frame();
-        }
-        let after = counts(self);
-        [0, 1, 2].map(|index| after[index] - before[index])
-    }
-
-    fn press(&mut self, key: Key) {
-        self.driver.session.act(Action::Input(Event::KeyDown(key)));
-    }
-
-    fn set_hidden(&mut self, hidden: bool) {
-        self.display.set_hidden(&mut self.driver, hidden);
-    }
-
-    fn set_focused(&mut self, focused: bool) {
-        self.display.set_focused(&mut self.driver, focused);
-    }
-
-    fn report(&self) -> Report {
-        self.driver.session.report()
-    }
-}
-
-#[track_caller]
-fn assert_about(counts: [u64; 3], expected: [u64; 3], vsync: Vsync) {
-    let is_near = |(count, expected): (&u64, u64)| count.abs_diff(expected) <= expected.min(1);
-    assert!(counts.iter().zip(expected).all(is_near), "{vsync:?}: {counts:?}, not {expected:?}");
-}
+use super::fake_host::*;
+use crate::game::ErrorKind;
+use crate::host::display::{self, Vsync};
+use crate::launch::Options;
 
 #[test]
 fn frames_follow_the_display_unless_a_cap_is_chosen() {
@@ -186,6 +25,12 @@ fn frames_follow_the_display_unless_a_cap_is_chosen() {
         assert_about(host.run_for(SECOND), [36, 60, 36], vsync);
         assert_eq!(host.report().hitches, [], "{vsync:?}");
     }
+}
+
+#[test]
+fn a_window_keeps_a_rate_above_the_systems_tick() {
+    let mut host = FakeHost::new(Vsync::Off, 240, app());
+    assert_eq!(host.run_for(SECOND), [240, 60, 240]);
 }
 
 #[test]

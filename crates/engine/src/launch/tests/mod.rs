@@ -1,5 +1,7 @@
 //! Whole runs on a manual clock, through parts that the public API does not reach.
 
+mod beat;
 mod display;
+mod fake_host;
 mod flags;
 mod hitches;
