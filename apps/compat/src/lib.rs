@@ -12,12 +12,23 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use evenstep::{App, IntoGame, Options, Setup};
+use evenstep::{App, IntoGame, Options, Report, Setup};
 use serde_json::Value;
 
 /// The path of a file that version 0.1.0 wrote.
 pub fn released_file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("data/0.1.0").join(name)
+}
+
+/// The options with which version 0.1.0 played the game's script.
+pub fn script_options(name: &str) -> Options {
+    let options = Options::new().with_headless().with_fps(50).with_seed(7);
+    options.with_seconds(Duration::from_secs(60)).with_input(released_file(&format!("{name}.txt")))
+}
+
+/// The options that play the game's released recording.
+pub fn replay_options(name: &str) -> Options {
+    Options::new().with_headless().with_replay(released_file(&format!("{name}.rec")))
 }
 
 /// Plays the game's released script and its released recording.
@@ -29,16 +40,21 @@ pub fn assert_plays_as_released<G: IntoGame>(
     app: impl Fn() -> App,
     build: impl Fn(&Setup) -> G,
 ) {
-    let file = |extension| released_file(&format!("{name}.{extension}"));
-    let released: Value = serde_json::from_slice(&fs::read(file("json")).unwrap()).unwrap();
-    let script = Options::new().with_fps(50).with_seed(7).with_seconds(Duration::from_secs(60));
-    let script = script.with_input(file("txt"));
-    let replay = Options::new().with_replay(file("rec"));
-    for (what, options) in [("script", script), ("recording", replay)] {
-        let report = app().run_with(options.with_headless(), &build).unwrap();
-        let report = serde_json::from_str(&report.to_json()).unwrap();
-        assert_has_fields(&report, &released, &format!("the report of {name}'s {what}"));
+    for (what, options) in [("script", script_options(name)), ("recording", replay_options(name))] {
+        let report = app().run_with(options, &build).unwrap();
+        assert_reports_as_released(name, what, &report);
     }
+}
+
+/// Compares the report of a run of `what` with the game's released one.
+///
+/// # Panics
+/// If a field differs.
+pub fn assert_reports_as_released(name: &str, what: &str, report: &Report) {
+    let released = fs::read(released_file(&format!("{name}.json"))).unwrap();
+    let released: Value = serde_json::from_slice(&released).unwrap();
+    let report = serde_json::from_str(&report.to_json()).unwrap();
+    assert_has_fields(&report, &released, &format!("the report of {name}'s {what}"));
 }
 
 /// Later releases may add fields, so only the released ones are compared.

@@ -1,14 +1,36 @@
 //! Every kind of script line and of recorded input.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use evenstep::prelude::*;
+use evenstep::{Options, Report};
 
 /// A game whose checksum covers all that its ticks and updates have seen.
 #[derive(Default)]
-struct Observer(Checksum);
+struct Observer {
+    sum: Checksum,
+    calls: Rc<RefCell<Vec<Call>>>,
+}
+
+/// What one tick or update saw.
+#[derive(Debug, PartialEq)]
+struct Call {
+    timing: String,
+    input: u64,
+    pressed: Vec<Key>,
+}
 
 impl Observer {
-    fn observe(&mut self, input: &Input) {
-        let sum = &mut self.0;
+    fn observe(&mut self, timing: String, input: &Input) {
+        Self::add_input(&mut self.sum, input);
+        let mut alone = Checksum::default();
+        Self::add_input(&mut alone, input);
+        let pressed = input.pressed_keys().collect();
+        self.calls.borrow_mut().push(Call { timing, input: alone.finish(), pressed });
+    }
+
+    fn add_input(sum: &mut Checksum, input: &Input) {
         for key in input.held_keys().chain(input.pressed_keys()) {
             sum.add((
                 key.name(),
@@ -38,26 +60,46 @@ impl Observer {
 
 impl Game for Observer {
     fn tick(&mut self, tick: &mut Tick) {
-        self.0.add((tick.number(), tick.duration(), tick.span()));
-        self.observe(tick.input());
+        let timing = (tick.number(), tick.duration(), tick.span());
+        self.sum.add(timing);
+        self.observe(format!("tick {timing:?}"), tick.input());
     }
 
     fn update(&mut self, update: &mut Update) {
-        self.0.add((update.ticks(), update.duration(), update.real_duration()));
-        self.0.add((update.is_paused(), update.speed().as_f64()));
-        self.observe(update.input());
+        let timing = (update.ticks(), update.duration(), update.real_duration());
+        let transport = (update.is_paused(), update.speed().as_f64());
+        self.sum.add(timing);
+        self.sum.add(transport);
+        self.observe(format!("update {timing:?} {transport:?}"), update.input());
     }
 
     fn checksum(&self, sum: &mut Checksum) {
-        sum.add(self.0.finish());
+        sum.add(self.sum.finish());
     }
 }
 
-fn app() -> App {
-    App::new("Observer", 800, 500).with_standard_keys().with_pause_when_unfocused(true)
+fn run(options: Options) -> (Report, Vec<Call>) {
+    let app = App::new("Observer", 800, 500).with_standard_keys().with_pause_when_unfocused(true);
+    let observer = Observer::default();
+    let calls = Rc::clone(&observer.calls);
+    (app.run_with(options, |_| observer).unwrap(), calls.take())
 }
 
 #[test]
-fn ticks_and_updates_see_the_input_that_they_saw_when_released() {
-    compat::assert_plays_as_released("observer", app, |_| Observer::default());
+fn a_recording_shows_ticks_and_updates_the_input_that_they_saw_when_released() {
+    let (report, _) = run(compat::replay_options("observer"));
+    compat::assert_reports_as_released("observer", "recording", &report);
+}
+
+/// Version 0.1.0 hid the presses of a pause from a single step too, which was wrong.
+#[test]
+fn a_script_does_too_except_that_a_single_step_sees_the_presses_of_its_pause() {
+    let (_, released) = run(compat::replay_options("observer"));
+    let (_, calls) = run(compat::script_options("observer"));
+    assert_eq!(calls.len(), released.len());
+    let changed: Vec<_> = released.iter().zip(&calls).filter(|(old, new)| old != new).collect();
+    let [(old, new)] = changed[..] else { panic!("{changed:#?}") };
+    assert_eq!(old.timing, new.timing);
+    assert!(new.timing.starts_with("tick"));
+    assert!(!old.pressed.contains(&Key::ShiftLeft) && new.pressed.contains(&Key::ShiftLeft));
 }
