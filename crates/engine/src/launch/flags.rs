@@ -59,13 +59,13 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 4] = [
         flag("fps", Everywhere, "Frame cap: 60, 59.94, 60000/1001, or 0 for none [default: the display's]",
             Text("RATE", |options, text| set(&mut options.fps, frame_cap(text)))),
         flag("pacing", Everywhere, "Follow the display's beat where it tells it, or the timer alone [default: display]",
-            Text("display|timer", |options, text| set(&mut options.pacing, text.parse()))),
+            Text("display|timer", |options, text| set(&mut options.pacing, parse(text)))),
         flag("tick-rate", Everywhere, "Run fixed ticks at this rate",
-            Text("RATE", |options, text| set(&mut options.tick_rate, text.parse()))),
+            Text("RATE", |options, text| set(&mut options.tick_rate, parse(text)))),
         flag("max-steps", Everywhere, "The most ticks in one frame",
             Text("N", |options, text| set(&mut options.max_steps, count(text)))),
         flag("speed", Everywhere, "Game seconds per real second",
-            Text("X", |options, text| set(&mut options.speed, text.parse()))),
+            Text("X", |options, text| set(&mut options.speed, parse(text)))),
         flag("smoothing", Everywhere, "Remove noise from frame timestamps",
             OnOff(|options, on| options.smoothing = Some(on))),
         flag("frame-times", CommandLine, "Headless, with frame lengths from a list of ms or a PresentMon CSV",
@@ -125,11 +125,19 @@ fn set<T>(option: &mut Option<T>, value: Result<T, impl Display>) -> Result<(), 
     Ok(())
 }
 
+/// The error is only the rule, since whoever reports it names the flag and the value.
+fn parse<T: FromStr<Err = evenstep_time::Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error| match error {
+        evenstep_time::Error::Invalid { rule, .. } => format!("it must be {rule}"),
+        other => other.to_string(),
+    })
+}
+
 fn frame_cap(text: &str) -> Result<Option<Rate>, String> {
     if text.parse() == Ok(0.0_f64) {
         return Ok(None);
     }
-    text.parse().map(Some).map_err(|error| format!("{error}, or 0 for no cap"))
+    parse(text).map(Some).map_err(|rule| format!("{rule}, or 0 for no cap"))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

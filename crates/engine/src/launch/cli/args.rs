@@ -119,3 +119,22 @@ fn options(app: &App, matches: &ArgMatches) -> Options {
     }
     options
 }
+
+#[cfg(test)]
+mod tests {
+    use evenstep_time::Pacing;
+
+    use super::*;
+    use crate::game::Flag;
+
+    #[test]
+    fn an_apps_own_flag_wins_over_one_that_was_added_later() {
+        let parse = |app: &App, value: &str| {
+            parse(app, ["game", "--pacing", value].map(OsString::from).into_iter()).ok().unwrap()
+        };
+        let app = App::new("Game", 8, 8);
+        assert_eq!(parse(&app, "timer").pacing, Some(Pacing::Timer));
+        let options = parse(&app.with_flag(Flag::within("pacing", 1_u32, 1..=9, "")), "3");
+        assert_eq!((options.pacing, options.flags["pacing"].as_str()), (None, "3"));
+    }
+}

@@ -44,8 +44,11 @@ fn a_window_starts_its_frames_late_and_says_so() {
     for kind in &HOSTS[..2] {
         let mut host = settled(*kind, 60, Options::new());
         host.run_for(20 * SECOND);
-        let latency = host.report().latency.unwrap();
-        assert!(WORK < latency && latency < 2 * WORK, "{kind:?}: {latency:?}");
+        let latest = host.driver.session.meter.display_stats.unwrap().last_latency;
+        assert!(WORK < latest && latest < 2 * WORK, "{kind:?}: {latest:?}");
+        // Until the beat is found, frames wait for the compositor, which is remembered as work.
+        let mean = host.report().latency.unwrap();
+        assert!(WORK < mean && mean < 3 * WORK, "{kind:?}: {mean:?}");
         assert!(host.report().to_json().contains(r#""pacing": "display""#));
     }
 }

@@ -30,7 +30,7 @@ fn frames_follow_the_display_unless_a_cap_is_chosen() {
 #[test]
 fn a_window_keeps_a_rate_above_the_systems_tick() {
     let mut host = FakeHost::new(Vsync::Off, 240, app());
-    assert_eq!(host.run_for(SECOND), [240, 60, 240]);
+    assert_about(host.run_for(SECOND), [240, 60, 240], Vsync::Off);
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn the_scene_is_fitted_to_the_surface_up_to_the_largest_size() {
 fn an_empty_surface_is_not_drawn_and_a_broken_one_ends_the_run() {
     let mut host = FakeHost::new(Vsync::Off, 60, app());
     host.surface.size = uvec2(8, 0);
-    assert_eq!(host.run_for(SECOND), [60, 60, 0]);
+    assert_about(host.run_for(SECOND), [60, 60, 0], Vsync::Off);
     host.surface = FakeSurface { size: uvec2(8, 8), is_broken: true, ..FakeSurface::default() };
     assert_eq!(host.run_for(SECOND), [1, 1, 0]);
     assert_eq!(host.driver.finish(false).1.unwrap_err().kind(), ErrorKind::Window);

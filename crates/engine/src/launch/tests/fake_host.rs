@@ -87,6 +87,8 @@ pub(super) struct FakeHost {
     pub(super) work: Duration,
     /// The pictures that a compositor has taken, each with the refresh that will show it.
     in_flight: Vec<(Timestamp, Duration)>,
+    throttled_until: Duration,
+    last_report: Duration,
 }
 
 /// What the display reports.
@@ -150,14 +152,17 @@ impl FakeHost {
             feed: Feed::Nothing,
             work: Duration::ZERO,
             in_flight: Vec::new(),
+            throttled_until: Duration::ZERO,
+            last_report: Duration::ZERO,
         }
     }
 
     fn report_beat(&mut self) {
         let now = self.clock.now();
-        if self.feed == Feed::Refreshes {
-            let refresh = self.rate.time_of(self.rate.count_in(now));
-            self.display.observe(&mut self.driver, BeatEvent::Refresh(refresh));
+        let refreshes = self.rate.count_in(self.last_report) + 1..=self.rate.count_in(now);
+        self.last_report = now;
+        for refresh in refreshes.filter(|_| self.feed == Feed::Refreshes) {
+            self.display.observe(&mut self.driver, BeatEvent::Refresh(self.rate.time_of(refresh)));
         }
         for (frame, shown) in self.in_flight.extract_if(.., |(_, shown)| *shown <= now) {
             self.display.observe(&mut self.driver, BeatEvent::Presented { frame, shown });
@@ -178,6 +183,10 @@ impl FakeHost {
                 at
             } else {
                 self.clock.spin_until(self.display.handover(&mut self.driver));
+                if self.clock.now() < self.throttled_until {
+                    self.driver.begin_present();
+                    self.clock.set(self.throttled_until);
+                }
                 self.display.wait(&mut self.driver)
             };
             if let Some(at) = at {
@@ -195,7 +204,7 @@ impl FakeHost {
             }
         }
         if self.vsync == Vsync::Throttled && is_drawn {
-            self.clock.set(self.next_refresh());
+            self.throttled_until = self.next_refresh();
         }
         if self.vsync != Vsync::Callback && is_drawn {
             self.report_beat();

@@ -53,6 +53,7 @@ fn a_bad_query_names_the_flag_and_the_rule() {
         ("seed=-1", "invalid seed `-1`: it must be a whole number"),
         ("smoothing=maybe", "invalid smoothing `maybe`: it must be on or off"),
         ("pacing=vsync", "invalid pacing `vsync`: it must be display or timer"),
+        ("speed=fast", "invalid speed `fast`: it must be "),
         ("count=10", "invalid count `10`: it must be from 0 to 9"),
         ("script=0t dwon A", "invalid script `0t dwon A`: line 1"),
         ("record=run", "unknown flag `record`: in a browser, Game takes headless, fps"),
