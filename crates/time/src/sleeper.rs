@@ -11,6 +11,15 @@ use crate::Clock;
 const MAX_NAP: Duration = Duration::from_micros(150);
 /// A sleep shorter than this costs as much CPU as spinning through it.
 const MIN_NAP: Duration = Duration::from_micros(5);
+/// The long sleep ends early enough to leave room for a nap, but by no more than the period over this.
+/// At high rates a core has no time to idle deeply, and a second wake-up in each frame costs more CPU
+/// than it saves.
+const PERIODS_PER_NAP_ROOM: u32 = 200;
+/// A margin costs CPU in every frame. So at high rates the long sleep may overrun it more often: in
+/// the fraction of frames that this time is of the period, up to `MAX_MISS_RATE`.
+const MISS_ALLOWANCE: Duration = Duration::from_micros(80);
+/// It keeps nine frames in ten punctual.
+const MAX_MISS_RATE: f64 = 0.08;
 /// The longest sleep between two checks for an interruption, where timeouts are too coarse to use.
 const MAX_UNINTERRUPTED_SLEEP: Duration = Duration::from_millis(4);
 
@@ -28,6 +37,8 @@ struct OversleepQuantile {
 impl OversleepQuantile {
     /// The growth after a miss.
     const GAIN: f64 = 0.2;
+    /// The shrinkage in a wait that had no such sleep.
+    const FORGETTING: f64 = 0.0005;
     const MIN_SECONDS: f64 = 1e-6;
 
     /// For the long sleep. Naps are cheap, so few misses are allowed. The maximum covers systems
@@ -45,6 +56,11 @@ impl OversleepQuantile {
         self.seconds *= 1.0 + Self::GAIN * (missed - self.miss_rate);
         self.seconds = self.seconds.clamp(Self::MIN_SECONDS, self.max_seconds);
     }
+
+    /// A margin so wide that no sleep fits before it would otherwise never learn that it can shrink.
+    fn forget_a_little(&mut self) {
+        self.seconds = (self.seconds * (1.0 - Self::FORGETTING)).max(Self::MIN_SECONDS);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +76,7 @@ impl Sleeper {
 
     /// How long before a deadline the long sleep ends.
     pub(crate) fn margin(&self, period: Duration) -> Duration {
-        self.sleep.get().min(period / 4) + self.spin_margin(period)
+        self.sleep.get().min(period / 4) + self.nap.get().min(period / PERIODS_PER_NAP_ROOM)
     }
 
     /// Both margins are bounded by the period, so that some sleep always remains to learn from.
@@ -82,10 +98,16 @@ impl Sleeper {
             if !block_until(clock, sleep_end, &mut block) {
                 return false;
             }
+            let miss_rate = MISS_ALLOWANCE.div_duration_f64(period);
+            self.sleep.miss_rate =
+                miss_rate.clamp(OversleepQuantile::SLEEP.miss_rate, MAX_MISS_RATE);
             self.sleep.update(clock.now().saturating_sub(sleep_end));
         }
         let spin_start = deadline.saturating_sub(self.spin_margin(period));
         let mut now = clock.now();
+        if spin_start.saturating_sub(now) < MIN_NAP {
+            self.nap.forget_a_little();
+        }
         while spin_start.saturating_sub(now) >= MIN_NAP {
             let nap = (spin_start - now).min(MAX_NAP);
             let nap_end = now + nap;

@@ -14,6 +14,7 @@ struct OversleepingClock {
     oversleep: Duration,
     extra_once: Cell<Duration>,
     spin_time: Cell<Duration>,
+    sleeps: Cell<u32>,
 }
 
 impl OversleepingClock {
@@ -33,6 +34,7 @@ impl Clock for OversleepingClock {
     }
 
     fn sleep(&self, duration: Duration) {
+        self.sleeps.set(self.sleeps.get() + 1);
         self.clock.advance(duration + self.oversleep + self.extra_once.take());
     }
 
@@ -147,6 +149,31 @@ fn it_learns_how_late_the_machine_wakes_and_spins_little() {
         assert!(late < 90, "{late} of 600 frames were late");
         assert!(clock.spin_time.get() / 600 < clock.oversleep * 2);
     }
+}
+
+#[test]
+fn at_a_high_rate_a_frame_takes_one_sleep_and_nine_in_ten_are_punctual() {
+    let mut rng = Pcg32::seed_from_u64(1);
+    let (mut clock, mut limiter) = (OversleepingClock::default(), Limiter::new(hz(1000)));
+    let mut is_late = |_: &u32| {
+        // A virtual machine: about 35 µs, with a long tail.
+        clock.oversleep = Duration::from_secs_f64(25e-6 - 12e-6 * rng.random::<f64>().ln());
+        !clock.run(&mut limiter, 1).is_zero()
+    };
+    let late = (0..10_000).filter(&mut is_late).count();
+    let (sleeps, spin) = (clock.sleeps.get(), clock.spin_time.get() / 10_000);
+    assert!(late < 1000 && sleeps < 12_000 && spin.as_micros() < 30, "{late} {sleeps} {spin:?}");
+}
+
+#[test]
+fn a_spell_of_late_naps_does_not_leave_it_spinning_for_good() {
+    let (mut clock, mut limiter) = (OversleepingClock::by_micros(900), Limiter::new(hz(60)));
+    clock.run(&mut limiter, 600);
+    clock.oversleep = Duration::from_micros(20);
+    clock.run(&mut limiter, 12_000);
+    clock.spin_time.take();
+    clock.run(&mut limiter, 100);
+    assert!(clock.spin_time.get() / 100 < clock.oversleep, "{:?}", clock.spin_time.get());
 }
 
 #[test]
