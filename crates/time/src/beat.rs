@@ -78,10 +78,15 @@ impl Beat {
     }
 
     /// Gives the rate that the display claims. It is believed only if the times bear it out. Without
-    /// it, pictures presented at every other refresh look like a display of half the rate.
+    /// it, pictures presented at every other refresh look like a display of half the rate. A new
+    /// rate that differs from the beat has that found anew.
     pub fn set_nominal_rate(&mut self, rate: impl Into<Option<Rate>>) {
         let period = rate.into().map(|rate| 1e9 / rate.as_f64());
-        self.nominal_period = period.filter(|period| PLAUSIBLE_PERIOD.contains(period));
+        let period = period.filter(|period| PLAUSIBLE_PERIOD.contains(period));
+        let is_new = std::mem::replace(&mut self.nominal_period, period) != period;
+        if is_new && period.is_some() {
+            self.line = self.line.filter(|line| line.confirms(period));
+        }
     }
 
     /// Takes the time of a refresh. One that is no later than the last is ignored.
@@ -175,10 +180,7 @@ impl Beat {
         let Some(line) = &mut self.line else { return false };
         let since_estimate = interval - line.offset;
         let refreshes = (since_estimate / line.period).round();
-        let is_nominal = self
-            .nominal_period
-            .is_some_and(|nominal| (line.period / nominal - 1.0).abs() < NOMINAL_TOLERANCE);
-        let is_skip = refreshes > 1.0 && !is_nominal;
+        let is_skip = refreshes > 1.0 && !line.confirms(self.nominal_period);
         line.skips_in_a_row = if is_skip { line.skips_in_a_row + 1 } else { 0 };
         if line.skips_in_a_row >= if is_steady { SKIPS_TO_UNLOCK } else { 1 } {
             return false;
@@ -205,6 +207,11 @@ impl Beat {
 }
 
 impl BeatLine {
+    fn confirms(&self, nominal_period: Option<f64>) -> bool {
+        nominal_period
+            .is_some_and(|nominal| (self.period / nominal - 1.0).abs() < NOMINAL_TOLERANCE)
+    }
+
     fn gate(&self) -> f64 {
         GATE.min(self.period / 4.0)
     }

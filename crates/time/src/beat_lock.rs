@@ -100,8 +100,9 @@ impl BeatLock {
 
     /// The refresh at which a frame that begins at `now` is likely to be shown.
     pub(crate) fn reachable_refresh(&self, plan: FramePlan, now: Duration) -> Duration {
-        let least_lead =
-            self.late_start.likely_work().saturating_add(self.late_start.compositor_lead());
+        // If a slow spell ends, the next frame waits for this one's refresh, so it must be near.
+        let work = self.late_start.likely_work().min(plan.interval);
+        let least_lead = work.saturating_add(self.late_start.compositor_lead());
         let earliest = now.saturating_add(least_lead);
         if earliest <= plan.refresh {
             return plan.refresh;

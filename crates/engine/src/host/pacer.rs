@@ -10,13 +10,13 @@ use crate::session::Pace;
 /// A limiter that follows the session's pace.
 pub(crate) struct Pacer {
     pub(super) limiter: Limiter,
-    /// Whether frames cannot outrun the display. Any higher cap then locks to its beat too.
-    pub(super) is_throttled: bool,
+    /// The rate of a display that frames cannot outrun. Any higher cap then locks to its beat too.
+    pub(super) ceiling: Option<Rate>,
 }
 
 impl Pacer {
     pub(crate) fn new() -> Self {
-        Self { limiter: Limiter::new(None), is_throttled: false }
+        Self { limiter: Limiter::new(None), ceiling: None }
     }
 
     /// Takes up the pace that a frame has left, and returns when the next is due.
@@ -38,14 +38,8 @@ impl Pacer {
         had_commands
     }
 
-    /// The rate of the display's beat, to the nearest hertz.
-    pub(super) fn beat_rate(&self) -> Option<Rate> {
-        Rate::try_from(self.limiter.beat().period()?.as_secs_f64().recip().round()).ok()
-    }
-
     fn set_pace(&mut self, Pace { length, rate, eco }: Pace) {
-        let ceiling = self.is_throttled.then(|| self.beat_rate()).flatten();
-        let rate = rate.into_iter().chain(ceiling).min();
+        let rate = rate.into_iter().chain(self.ceiling).min();
         self.limiter.set_rate(length.map_or(rate, |length| Rate::from_period(length).ok()));
         self.limiter.set_eco(eco);
     }

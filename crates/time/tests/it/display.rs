@@ -105,6 +105,17 @@ fn work_that_is_longer_than_a_frame_never_waits() {
 }
 
 #[test]
+fn the_end_of_a_slow_spell_brings_no_pause_of_its_own() {
+    for work in [20, 50, 500] {
+        let mut rig = Rig::new(hz(60), hz(60), None);
+        rig.run(2, work);
+        let start = rig.clock.now();
+        let missed = rig.run(10, 2).0;
+        assert!(missed <= 1 && rig.clock.now() - start < hz(60).time_of(11), "{work}: {missed}");
+    }
+}
+
+#[test]
 fn a_compositors_earlier_deadline_is_learned_and_seldom_tried_again() {
     for lead in [3, 7, 12, 24] {
         let mut rig = Rig::new(hz(60), hz(60), Some(ms(lead)));

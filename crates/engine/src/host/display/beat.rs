@@ -46,6 +46,26 @@ impl Display {
                 self.count_missed(driver, missed);
             }
         }
+        self.update_ceiling();
+    }
+
+    /// The rate of the beat, to the nearest hertz.
+    fn beat_rate(&self) -> Option<Rate> {
+        Rate::try_from(self.pacer.limiter.beat().period()?.as_secs_f64().recip().round()).ok()
+    }
+
+    /// Whether there is a beat, and at the rate in use.
+    fn is_beat_at_rate(&self) -> bool {
+        let error = |period: Duration| (period.as_secs_f64() * self.rate.as_f64() - 1.0).abs();
+        self.pacer.limiter.beat().period().is_some_and(|period| error(period) <= RATE_TOLERANCE)
+    }
+
+    /// Presentations come no faster than our own frames, so their beat alone must not limit those:
+    /// frames that were once slow would stay so.
+    pub(super) fn update_ceiling(&mut self) {
+        let is_confirmed = self.has_nominal_rate && self.is_beat_at_rate();
+        let is_limit = self.vsync.starts_frames() || (self.vsync.throttles() && is_confirmed);
+        self.pacer.ceiling = self.beat_rate().filter(|_| is_limit);
     }
 
     /// Marks the end of a frame's picture.
@@ -57,10 +77,9 @@ impl Display {
     /// Takes the beat's rate for a display that gives none. One that does is believed, because some
     /// drivers make up a beat of 60 Hz whatever the monitor does.
     fn adopt_measured_rate(&mut self, driver: &mut Driver) {
-        let Some(period) = self.pacer.limiter.beat().period() else { return };
-        let is_new = (period.as_secs_f64() * self.rate.as_f64() - 1.0).abs() > RATE_TOLERANCE;
-        if is_new && !self.has_nominal_rate && !self.vsync.starts_frames() {
-            self.use_rate(driver, self.pacer.beat_rate().unwrap_or(self.rate));
+        let is_new = !self.is_beat_at_rate() && !self.has_nominal_rate;
+        if let Some(rate) = self.beat_rate().filter(|_| is_new && !self.vsync.starts_frames()) {
+            self.use_rate(driver, rate);
         }
     }
 

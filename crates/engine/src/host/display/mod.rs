@@ -50,7 +50,7 @@ impl Display {
     /// A visible display at 60 Hz, whose surface has these settings.
     pub(crate) fn new(vsync: Vsync, applied: WindowSettings, is_focused: bool) -> Self {
         Self {
-            pacer: Pacer { is_throttled: vsync.throttles(), ..Pacer::new() },
+            pacer: Pacer::new(),
             vsync,
             rate: Rate::HZ_60,
             has_nominal_rate: false,
@@ -94,6 +94,7 @@ impl Display {
             tracing::debug!(target: TARGET, %rate, "display rate");
             driver.session.transport.set_display_rate(rate);
         }
+        self.update_ceiling();
     }
 
     /// Runs a frame's ticks and update, and gives the surface what the game changed of its window.

@@ -73,6 +73,29 @@ fn a_display_that_gives_no_rate_has_it_measured() {
 }
 
 #[test]
+fn a_beat_of_our_own_pictures_never_holds_frames_below_the_displays_rate() {
+    let (vsync, feed) = HOSTS[1];
+    // Wayland tells the monitor only once the window is on it.
+    let mut host = FakeHost::of_unknown_rate(vsync, 120, app(), Options::new());
+    host.feed = feed;
+    host.run_for(SECOND);
+    for hertz in [120, 60, 240] {
+        host.rate = Rate::new(hertz, 1).unwrap();
+        host.display.set_rate(&mut host.driver, host.rate);
+        host.run_for(SECOND);
+        assert_about(host.run_for(SECOND), [hertz, 60, hertz], vsync);
+        assert_eq!(host.report().pacing, Pacing::Display);
+    }
+
+    let mut host = FakeHost::of_unknown_rate(vsync, 60, app(), Options::new().with_fps(100));
+    (host.feed, host.work) = (feed, Duration::from_millis(20));
+    host.run_for(2 * SECOND);
+    host.work = WORK;
+    host.run_for(SECOND);
+    assert_about(host.run_for(SECOND), [60, 60, 60], vsync);
+}
+
+#[test]
 fn a_beat_that_contradicts_the_monitor_or_the_cap_leaves_the_timer_in_charge() {
     let mut host = settled(HOSTS[0], 60, Options::new());
     host.display.set_rate(&mut host.driver, Rate::new(144, 1).unwrap());
