@@ -73,7 +73,8 @@ impl TickAligner {
         }
         let error = wanted.unwrap_or(0) - self.shift;
         // A frame that is a little late would run two ticks, and the next one none.
-        let is_blip = was_aligned && !keeps_step && error.abs() <= self.unit / 4;
+        let is_near = error.abs() <= self.unit / 4 && to_nanos(dt) > self.unit / 2;
+        let is_blip = was_aligned && !keeps_step && is_near;
         let slew = (to_nanos(dt) as f64 * SLEW) as i128;
         let change = if is_blip { error } else { error.clamp(-slew, slew) }.max(-to_nanos(dt));
         self.shift += change;

@@ -90,7 +90,7 @@ impl Follower {
             return;
         }
         let response = self.response_seconds;
-        let lag = outside.as_secs_f64() - game_loop.game_time().as_secs_f64();
+        let lag = outside.as_secs_f64() - game_loop.unaligned_game_time().as_secs_f64();
         let dt = dt.map_or(0.0, |dt| dt.as_secs_f64().min(response / 4.0));
         self.lag += (lag - self.lag) * (dt * FILTER_RATIO / response).min(1.0);
 

@@ -90,11 +90,6 @@ impl Handle {
         self.send(Command::SetSpeed(convert("speed", speed)?))
     }
 
-    /// Moves to a tick, as [`Loop::seek`](crate::Loop::seek).
-    pub fn seek(&self, tick: u64) -> Result<(), Error> {
-        self.send(Command::Seek(tick))
-    }
-
     /// Sets the tick rate. An invalid one is refused at once, by this call.
     pub fn set_tick_rate(
         &self,

@@ -92,8 +92,6 @@ pub enum Command {
     SetFrameCap(Option<Rate>),
     /// Sets the game's own time scale, in any state.
     SetTimeScale(Speed),
-    /// Makes this the number of the next tick, in any state.
-    Seek(u64),
 }
 
 impl fmt::Display for Command {
@@ -110,7 +108,6 @@ impl fmt::Display for Command {
             Self::SetFrameCap(Some(rate)) => write!(f, "set the frame cap to {rate}"),
             Self::SetFrameCap(None) => f.write_str("lift the frame cap"),
             Self::SetTimeScale(scale) => write!(f, "set the time scale to {scale}"),
-            Self::Seek(tick) => write!(f, "move to tick {tick}"),
         }
     }
 }
@@ -146,8 +143,7 @@ impl StateMachine {
             Command::SetSpeed(_)
             | Command::SetTickRate(_)
             | Command::SetFrameCap(_)
-            | Command::SetTimeScale(_)
-            | Command::Seek(_) => Some(self),
+            | Command::SetTimeScale(_) => Some(self),
         }
     }
 }

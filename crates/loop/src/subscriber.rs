@@ -33,10 +33,12 @@ impl Subscriber {
     pub(crate) fn offer(&mut self, event: Event) {
         self.flush();
         let is_state = is_state_change(event);
-        if self.has_room(event) && (is_state || self.waiting.is_empty()) {
-            if is_state {
-                // The settings that came before it must not arrive after it.
-                self.flush_all();
+        let is_in_turn = !self.waiting.iter().any(|&it| !is_state || is_state_change(it));
+        if self.has_room(event) && is_in_turn {
+            // The settings that came before it should not arrive after it. They may take half of the
+            // spare slots, since the rest are for a stop.
+            while !self.waiting.is_empty() && self.unread_others < CAPACITY + WAITING_SLOTS {
+                self.send_first_waiting();
             }
             self.send(event);
         } else if is_change(event) {
@@ -54,16 +56,14 @@ impl Subscriber {
         self.unread_states = self.unread_states.min(unread);
         self.unread_others = self.unread_others.min(unread);
         while self.waiting.first().is_some_and(|&event| self.has_room(event)) {
-            let event = self.waiting.remove(0);
-            self.send(event);
+            self.send_first_waiting();
         }
     }
 
     /// Sends all that waits, into the channel's spare slots.
     pub(crate) fn flush_all(&mut self) {
         while !self.waiting.is_empty() && !self.sender.is_full() {
-            let event = self.waiting.remove(0);
-            self.send(event);
+            self.send_first_waiting();
         }
     }
 
@@ -79,6 +79,11 @@ impl Subscriber {
     fn has_room(&self, event: Event) -> bool {
         let unread = if is_state_change(event) { self.unread_states } else { self.unread_others };
         unread < CAPACITY && !self.sender.is_full()
+    }
+
+    fn send_first_waiting(&mut self) {
+        let event = self.waiting.remove(0);
+        self.send(event);
     }
 
     fn send(&mut self, event: Event) {

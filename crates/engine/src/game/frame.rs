@@ -25,7 +25,8 @@ pub struct Frame<'a> {
 impl Frame<'_> {
     /// The point in game time to draw: give it to `Interpolated::at`, or to `extrapolated`.
     pub fn moment(&self) -> Moment {
-        self.position.moment()
+        let moment = self.position.moment();
+        if self.tick_rate().is_some() { moment } else { moment.at_present() }
     }
 
     /// How far to blend from the state before the last tick (0) to the state after it (1).

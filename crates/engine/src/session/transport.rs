@@ -87,9 +87,10 @@ impl Transport {
         self.was_hidden = self.is_hidden;
     }
 
-    /// Whether the transport lets no time pass: it is paused, or at speed 0.
+    /// Whether the transport lets no time pass: it is paused, or its speed or time scale is 0.
     pub(crate) fn is_halted(&self) -> bool {
-        self.game_loop.state() == State::Paused || self.game_loop.speed() == Speed::ZERO
+        let factors = [self.game_loop.speed(), self.game_loop.time_scale()];
+        self.game_loop.state() == State::Paused || factors.contains(&Speed::ZERO)
     }
 
     /// Applies the commands that handles have sent, and returns whether there were any.

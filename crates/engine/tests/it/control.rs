@@ -63,6 +63,13 @@ fn the_games_time_scale_multiplies_the_users_speed() {
 }
 
 #[test]
+fn a_run_that_waits_for_ticks_at_a_time_scale_of_0_gives_up() {
+    let game = |_: &Setup| Commander(Some(|control| control.set_time_scale(0)), None);
+    let report = app().run_with(headless().with_ticks(10), game).unwrap();
+    assert_eq!((report.ticks, report.ledger.elapsed.as_secs()), (1, 5));
+}
+
+#[test]
 fn a_run_with_a_time_scale_replays() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let game = |_: &Setup| Commander(Some(|control| control.set_time_scale(0.5)), None);

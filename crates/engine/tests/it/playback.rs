@@ -85,6 +85,31 @@ fn time_rises_evenly_in_a_fast_export_of_a_slow_recording() {
 }
 
 #[test]
+fn a_variable_step_that_is_drawn_in_parts_is_not_extrapolated() {
+    struct Mover(Rc<RefCell<Vec<f32>>>, Interpolated<f32>);
+    impl Game for Mover {
+        fn tick(&mut self, tick: &mut Tick) {
+            self.1.set(tick.number(), self.1.get() + 1.0);
+        }
+
+        fn draw(&self, _: &mut Canvas, frame: &Frame) {
+            self.0.borrow_mut().push(self.1.extrapolated(frame.moment()));
+        }
+    }
+    let (file, video) =
+        (NamedTempFile::new().unwrap(), NamedTempFile::with_suffix(".y4m").unwrap());
+    let drawn = Rc::new(RefCell::new(Vec::new()));
+    for options in [
+        headless().with_fps(10).with_frames(3).with_record(file.path()),
+        headless().with_fps(20).with_replay(file.path()).with_export(video.path()),
+    ] {
+        let game = |_: &Setup| Mover(Rc::clone(&drawn), Interpolated::new(0.0));
+        app().with_variable_step().run_with(options, game).unwrap();
+    }
+    assert_eq!(*drawn.borrow(), [0.5, 1.0, 1.5, 2.0, 2.5, 3.0]);
+}
+
+#[test]
 fn time_does_not_go_back_when_the_tick_rate_changes() {
     let change_rate = |tick: &mut Tick| {
         let rate = if tick.number() % 6 < 3 { 7 } else { 60 };

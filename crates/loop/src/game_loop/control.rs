@@ -76,9 +76,12 @@ impl Loop {
     /// Makes `tick` the number of the next tick, in any state, as when joining a game or loading one.
     ///
     /// No tick runs or is undone, and the ledger stays as it is. With fixed steps, the
-    /// [`game_time`](Self::game_time) becomes that of a run from 0 at the present rate.
+    /// [`game_time`](Self::game_time) becomes that of a run from 0 at the present rate. A handle
+    /// cannot do this, since the game's state must move at the same time.
     pub fn seek(&mut self, tick: u64) {
-        self.apply_effects(Command::Seek(tick));
+        self.stepper.seek(tick);
+        self.run.rounding_differs = true;
+        self.pace_by_ticks();
     }
 
     /// Switches to fixed steps at this rate. It fails only if the rate is invalid.
@@ -134,10 +137,6 @@ impl Loop {
                 self.run.rounding_differs = true;
                 self.endpoint.publish(Event::TimeScaleChanged(scale));
             }
-            Command::Seek(tick) => {
-                self.stepper.seek(tick);
-                self.run.rounding_differs = true;
-            }
             Command::SetTickRate(rate) if Some(rate) != self.tick_rate() => {
                 self.stepper.set_rate(rate);
                 self.run.rounding_differs = true;
@@ -150,6 +149,7 @@ impl Loop {
             }
             _ => {}
         }
+        self.run.gap_is_frozen |= self.scaled_speed() == Speed::ZERO;
         self.update_clamp_and_limiter();
     }
 

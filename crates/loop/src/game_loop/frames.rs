@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use evenstep_time::{Pacing, Rate, Timestamp};
+use evenstep_time::{Pacing, Rate, Speed, Timestamp};
 
 use super::{FrameStage, Loop};
 use crate::aligner::Alignment;
@@ -87,6 +87,7 @@ impl Loop {
 
     fn alignment(&self) -> Alignment {
         match self.settings.align_ticks {
+            _ if self.run.is_tick_polled || self.is_paced_by_ticks() => Alignment::Off,
             Some(true) => Alignment::Full,
             None if self.limiter.pacing() == Pacing::Display => Alignment::Full,
             None if self.run.time_filter.has_settled_on_noise() => Alignment::WithinNoise,
@@ -175,8 +176,10 @@ impl Loop {
             self.drop_time(lost, cause);
         }
         if self.run.stage != FrameStage::BetweenFrames {
+            self.run.gap_is_frozen = self.scaled_speed() == Speed::ZERO;
             let run = &mut self.run;
             run.stage = FrameStage::BetweenFrames;
+            run.is_tick_polled = false;
             run.gap_is_paused = self.state_machine.state == State::Paused;
             run.pause_is_counted = false;
             if let Some(overloaded) = run.overload.observe(run.frame.length, run.fell_behind) {

@@ -76,6 +76,10 @@ struct RunState {
     fell_behind: bool,
     /// Whether the time since the last timestamp counts as paused.
     gap_is_paused: bool,
+    /// Whether the speed has been 0 since the last frame ended.
+    gap_is_frozen: bool,
+    /// Whether `poll_tick` has given the next frame's timestamp.
+    is_tick_polled: bool,
     /// Whether `skip_to` has counted the pause up to the present.
     pause_is_counted: bool,
     /// Whether game time has ever diverged from real time. Frames and steps then round differently.
@@ -162,6 +166,11 @@ impl Loop {
     /// ledger, it moves with a [`seek`](Self::seek).
     pub fn game_time(&self) -> Duration {
         to_duration(to_nanos(self.stepper.time()) + self.stepper.pending_ns())
+    }
+
+    /// The game time as it would be without alignment, which takes up any small change of speed.
+    pub(crate) fn unaligned_game_time(&self) -> Duration {
+        to_duration(to_nanos(self.game_time()) - self.run.aligner.shift_ns())
     }
 
     /// The stepper, to read its kind and its pending time.

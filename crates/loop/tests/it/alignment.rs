@@ -86,6 +86,19 @@ fn a_frame_that_is_a_little_late_still_runs_one_tick() {
 }
 
 #[test]
+fn slow_motion_begins_with_no_standstill() {
+    let mut test_loop = TestLoop::new(aligned().smoothing(false));
+    (1..100).for_each(|n| _ = test_loop.frame_at(hz(60).time_of(n)));
+    test_loop.game_loop.set_time_scale(0.1).unwrap();
+    for n in 100..120 {
+        let before = test_loop.game_loop.game_time();
+        test_loop.frame_at(hz(60).time_of(n));
+        let moved = test_loop.game_loop.game_time() - before;
+        assert!((moved.div_duration_f64(hz(600).period()) - 1.0).abs() < 0.0201, "{moved:?}");
+    }
+}
+
+#[test]
 fn a_time_that_the_display_reports_is_drawn_as_it_is() {
     // A variable refresh rate: one frame in 120 really takes 8 ms longer.
     let mut test_loop = TestLoop::new(Loop::builder());

@@ -33,6 +33,18 @@ fn a_large_lag_is_made_up_at_the_limit_with_little_overshoot() {
 }
 
 #[test]
+fn aligned_ticks_do_not_make_the_speed_hunt() {
+    let builder = unsmoothed().tick_rate(100).align_ticks(true);
+    let (mut test_loop, mut follower) = (TestLoop::new(builder), Follower::new());
+    for frame in 0..12_000 {
+        test_loop.frame(ms(10));
+        follower.follow(&mut test_loop.game_loop, test_loop.now.mul_f64(1.001) + ms(3));
+        let speed = test_loop.game_loop.speed().as_f64();
+        assert!(frame < 3000 || (speed - 1.001).abs() < 1e-5, "{frame}: {speed}");
+    }
+}
+
+#[test]
 fn a_paused_loop_is_left_alone() {
     let (mut test_loop, mut follower) = (TestLoop::new(unsmoothed()), Follower::new());
     test_loop.game_loop.pause().unwrap();

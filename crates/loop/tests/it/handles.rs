@@ -132,6 +132,24 @@ fn speeds_coalesce_and_a_change_of_state_is_never_lost() {
 }
 
 #[test]
+fn speeds_between_changes_of_state_crowd_out_neither_those_nor_a_stop() {
+    for toggles in [200, 400] {
+        let mut game_loop = TestLoop::new(unsmoothed()).game_loop;
+        let events = game_loop.subscribe();
+        (2..300).for_each(|speed| game_loop.set_speed(speed).unwrap());
+        for speed in 300..300 + toggles {
+            game_loop.set_speed(speed).unwrap();
+            game_loop.pause().or_else(|_| game_loop.resume()).unwrap();
+        }
+        game_loop.stop().unwrap();
+        let is_state = |event: &Event| matches!(event, Event::StateChanged { .. });
+        let states: Vec<_> = events.try_iter().filter(is_state).collect();
+        assert_eq!(states.len(), Handle::EVENT_CAPACITY.min(toggles as usize) + 1);
+        assert!(matches!(states.last(), Some(Event::StateChanged { to: State::Stopped, .. })));
+    }
+}
+
+#[test]
 fn a_slow_reader_ends_up_with_the_loops_present_state_and_speed() {
     let mut test_loop = TestLoop::new(unsmoothed());
     let events = test_loop.game_loop.subscribe();

@@ -37,9 +37,11 @@ fn a_runners_ticks_are_on_time_again_after_a_stall() {
 
 #[test]
 fn a_runners_ticks_are_even_at_any_speed_and_its_frames_stay_near_the_tick_rate() {
-    for (speed, expected_frames) in [(0.98, 300), (1.03, 300), (0.3, 900), (0.01, 30_000)] {
-        let (times, frames) =
-            tick_times(Loop::builder().tick_rate(64).speed(speed), 300, |_| ms(0));
+    for (speed, expected_frames) in
+        [(1.0, 300), (0.98, 300), (1.03, 300), (0.3, 900), (0.01, 30_000)]
+    {
+        let builder = Loop::builder().tick_rate(64).speed(speed).align_ticks(true);
+        let (times, frames) = tick_times(builder, 300, |_| ms(0));
         let gap = hz(64).period().div_f64(speed);
         assert!(times.windows(2).all(|pair| (pair[1] - pair[0]).abs_diff(gap).as_nanos() <= 1));
         assert_eq!(frames, expected_frames);
@@ -51,7 +53,8 @@ fn a_runners_ticks_are_even_at_any_speed_and_its_frames_stay_near_the_tick_rate(
 #[test]
 fn polling_on_each_packet_runs_each_tick_as_it_falls_due() {
     for speed in [1.0, 0.98, 3.0] {
-        let mut test_loop = TestLoop::new(Loop::builder().tick_rate(64).speed(speed));
+        let builder = Loop::builder().tick_rate(64).speed(speed).align_ticks(true);
+        let mut test_loop = TestLoop::new(builder);
         while test_loop.steps.len() < 500 {
             let next_packet = test_loop.now + ms(7);
             test_loop.now = test_loop.game_loop.next_tick_due().unwrap().min(next_packet);
@@ -62,6 +65,38 @@ fn polling_on_each_packet_runs_each_tick_as_it_falls_due() {
                 assert!(test_loop.now.abs_diff(due).as_nanos() <= 1);
             }
         }
+    }
+}
+
+/// Sleeps until the next tick is due, wakes a millisecond late, and returns how many ticks ran.
+fn wake_late(test_loop: &mut TestLoop) -> u64 {
+    test_loop.now = test_loop.game_loop.next_tick_due().unwrap().max(test_loop.now) + ms(1);
+    let Some(timestamp) = test_loop.game_loop.poll_tick(test_loop.now) else { return 0 };
+    test_loop.game_loop.begin_frame(timestamp);
+    test_loop.finish().steps
+}
+
+#[test]
+fn polling_in_slow_motion_drops_no_time() {
+    let mut test_loop = TestLoop::new(Loop::builder().tick_rate(20).speed(0.1));
+    let ticks: u64 = (0..30).map(|_| wake_late(&mut test_loop)).sum();
+    assert_eq!((ticks, test_loop.game_loop.ledger().dropped), (10, ms(0)));
+}
+
+#[test]
+fn polling_makes_up_no_time_that_passed_at_speed_0() {
+    let setters: [fn(&mut Loop, u32); 2] =
+        [|it, to| it.set_speed(to).unwrap(), |it, to| it.set_time_scale(to).unwrap()];
+    for (set, gap) in setters.into_iter().zip([10_000, 100]) {
+        let mut test_loop = TestLoop::new(Loop::builder().tick_rate(100));
+        wake_late(&mut test_loop);
+        set(&mut test_loop.game_loop, 0);
+        test_loop.now += ms(gap);
+        set(&mut test_loop.game_loop, 1);
+        assert_eq!([(); 3].map(|()| wake_late(&mut test_loop)), [0, 1, 1]);
+        let ledger = test_loop.game_loop.ledger();
+        assert_eq!((ledger.elapsed, ledger.dropped), (ms(gap + 32), ms(0)));
+        assert!(ledger.is_balanced());
     }
 }
 
@@ -82,7 +117,7 @@ fn the_next_tick_follows_the_state() {
     assert_eq!(due_after(2000, Loop::step), Some(ms(2000)));
     assert_eq!(due_after(2000, Loop::resume), Some(ms(2000)));
     assert_eq!(due_after(3000, |it| it.set_time_scale(0.5)), Some(ms(3012)));
-    assert_eq!(due_after(3000, |it| it.set_speed(0.001)), Some(ms(3250)));
+    assert_eq!(due_after(3000, |it| it.set_speed(0.001)), Some(ms(3000) + ms(250) * 3 / 4));
     assert_eq!(due_after(3000, |it| it.set_speed(0)), None);
 }
 
@@ -115,7 +150,7 @@ fn ticks_after_a_seek_are_those_of_a_run_from_the_start() {
     (0..20).for_each(|_| _ = whole.frame(ms(200)));
     let mut joined = TestLoop::new(unsmoothed().first_tick(100));
     joined.frame(ms(110));
-    joined.game_loop.handle().seek(200).unwrap();
+    joined.game_loop.seek(200);
     joined.frame(ms(100));
     assert_eq!(joined.steps, [&whole.steps[100..106], &whole.steps[200..206]].concat());
     assert!(joined.game_loop.game_time().abs_diff(hz(60).time_of(206) + ms(10)).as_nanos() < 5);

@@ -18,6 +18,7 @@ enum Operation {
     Tick(u8),
     End,
     Skip(i64),
+    Seek(u64),
     Apply(Command),
 }
 
@@ -37,7 +38,6 @@ fn command() -> impl Strategy<Value = Command> {
         3 => reason().prop_map(Command::Resume),
         1 => select(speeds.clone()).prop_map(Command::SetSpeed),
         1 => select(speeds).prop_map(Command::SetTimeScale),
-        1 => select(vec![0, 7, 1 << 60]).prop_map(Command::Seek),
         1 => rate().prop_map(Command::SetTickRate),
         1 => prop::option::of(rate()).prop_map(Command::SetFrameCap),
     ]
@@ -57,6 +57,7 @@ fn operation() -> impl Strategy<Value = Operation> {
         4 => (1..20u8).prop_map(Operation::Tick),
         2 => Just(Operation::End),
         1 => gap().prop_map(Operation::Skip),
+        1 => select(vec![0, 7, 1 << 60]).prop_map(Operation::Seek),
         4 => command().prop_map(Operation::Apply),
     ]
 }
@@ -125,9 +126,10 @@ impl LoopModel {
                     self.simulated = Duration::ZERO;
                     self.ticks = 0;
                 }
-                if let Command::Seek(tick) = command {
-                    self.ticks = tick;
-                }
+            }
+            Operation::Seek(tick) => {
+                self.game_loop.seek(tick);
+                self.ticks = tick;
             }
         }
         let (ledger, alpha) = (self.game_loop.ledger(), self.game_loop.moment().alpha());
