@@ -144,6 +144,11 @@ impl Beat {
         self.missed
     }
 
+    #[inline]
+    pub(crate) fn has_reading(&self) -> bool {
+        self.last_reading.is_some()
+    }
+
     /// A time that the display reported, without its noise. If it is off the beat, as it can be
     /// with a variable refresh rate, it is true as it is.
     pub(crate) fn denoise(&self, time: Duration) -> Duration {

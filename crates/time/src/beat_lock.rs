@@ -72,6 +72,12 @@ pub(crate) struct FramePlan {
 }
 
 impl BeatLock {
+    /// Whether a display has ever reported. Until then, frames need not be noted.
+    #[inline]
+    pub(crate) fn has_display(&self) -> bool {
+        self.beat.has_reading()
+    }
+
     /// The next frame at `cap`, if that can follow the beat.
     #[inline]
     pub(crate) fn plan(&self, cap: Rate) -> Option<FramePlan> {
@@ -118,8 +124,10 @@ impl BeatLock {
     }
 
     /// Notes a frame that begins, by `plan` or by the timer.
-    #[inline]
     pub(crate) fn begin_frame(&mut self, wake: Wake, plan: Option<FramePlan>) {
+        if !self.has_display() {
+            return;
+        }
         let last_done = self.frame.and_then(|frame| frame.done);
         if last_done.is_none() || plan.is_none() {
             // No picture was due, so the gap to the next one is no miss. Nor is it for a picture

@@ -135,13 +135,15 @@ fn time_to_change(desktop: &Desktop, keycode: u8, area: Area, rest: Duration) ->
     time
 }
 
-/// Bisects for the largest count that loses under 1% of its frames.
+/// Bisects for the largest count that loses under 1% of its frames. On the timer a short frame makes
+/// up for a long one, so this is throughput.
 fn particles(desktop: &Desktop) {
     const STEP: u32 = 4000;
     for threads in [1, 2] {
         let keeps_up = |steps: u32| {
+            let count = steps * STEP;
             let flags =
-                format!("--fps 60 --seconds 3 --threads {threads} --count {}", steps * STEP);
+                format!("--fps 60 --pacing timer --seconds 3 --threads {threads} --count {count}");
             let run = Program::on(desktop, "particles").env("RUST_LOG", "").flags(&flags).start();
             number(&run.finish().report_after(0)["fps"]) >= 59.4
         };

@@ -198,26 +198,30 @@ impl Limiter {
         if !reached {
             return None;
         }
-        // Any work after the spin delays the frame, so what can be worked out comes first.
-        let plan = self.plan();
+        // Any work after the spin delays the frame, so all that an on-time frame needs comes first.
+        let (plan, has_display, grid) = (self.plan(), self.lock.has_display(), self.grid);
         let latest_on_time = deadline.saturating_add(ON_TIME_TOLERANCE.min(period / 4));
+        self.advance_deadline();
         let mut now = clock.spin_until(deadline);
         if now < deadline {
-            now = block_until(clock, deadline, block).then(|| clock.now())?;
+            if !block_until(clock, deadline, block) {
+                self.grid = grid;
+                return None;
+            }
+            now = clock.now();
         }
         let mut time = deadline;
         if let Some(plan) = plan {
             time = self.lock.reachable_refresh(plan, now);
             self.grid = Some(DeadlineGrid::new(time));
-        } else {
-            self.advance_deadline();
-            if now > latest_on_time {
-                self.skip_missed(rate, now);
-                time = now;
-            }
+        } else if now > latest_on_time {
+            self.skip_missed(rate, now);
+            time = now;
         }
         let wake = Wake { now, deadline: Some(deadline), timestamp: Timestamp::exact(time) };
-        self.lock.begin_frame(wake, plan);
+        if has_display {
+            self.lock.begin_frame(wake, plan);
+        }
         Some(wake)
     }
 
