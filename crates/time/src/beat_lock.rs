@@ -59,6 +59,8 @@ struct PacedFrame {
     start: Duration,
     began: Duration,
     done: Option<Duration>,
+    /// Whether a refresh began it. That one cannot show it, though a coarse clock may say so.
+    is_polled: bool,
     /// How long its picture was to follow the one before, if it was locked to the beat.
     interval: Option<Duration>,
 }
@@ -141,8 +143,17 @@ impl BeatLock {
             start: last_done.map_or(wake.now, |done| planned.max(done).min(wake.now)),
             began: wake.now,
             done: None,
+            is_polled: false,
             interval: plan.map(|plan| plan.interval),
         });
+    }
+
+    /// As [`begin_frame`](Self::begin_frame), for a host that is called at each refresh.
+    pub(crate) fn begin_polled_frame(&mut self, wake: Wake, plan: Option<FramePlan>) {
+        self.begin_frame(wake, plan);
+        if let Some(frame) = &mut self.frame {
+            frame.is_polled = true;
+        }
     }
 
     /// Returns how many refreshes were missed before this picture, if that is known now.
@@ -155,7 +166,9 @@ impl BeatLock {
         self.late_start.observe_work(frame.start, now);
         self.in_flight.rotate_right(1);
         self.in_flight[0] = Some(frame);
-        let shown = self.beat.next_after(now).filter(|_| !self.has_presentations);
+        let guard = self.beat.period().filter(|_| frame.is_polled).unwrap_or_default() / 4;
+        let done = now.max(frame.began.saturating_add(guard));
+        let shown = self.beat.next_after(done).filter(|_| !self.has_presentations);
         shown.map_or(0, |shown| self.count_picture(frame, shown))
     }
 

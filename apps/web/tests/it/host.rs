@@ -230,7 +230,8 @@ fn frames_follow_the_display_unless_they_are_capped() {
 
         assert!(report["frames"].as_u64().unwrap().abs_diff(frames) <= 2, "{hertz}: {report}");
         // Until its rate is known, a slow display is taken for one of 60 Hz that comes late.
-        assert!(report["hitch_count"].as_u64().unwrap() <= if hertz < 50.0 { 48 } else { 0 });
+        let most = if hertz < 50.0 { 48 } else { 0 };
+        assert!(report["hitch_count"].as_u64().unwrap() <= most, "{hertz}: {report}");
         let (pacing, missed) =
             if cap.is_empty() { ("display", json!(0)) } else { ("timer", json!(null)) };
         assert_eq!((&report["pacing"], &report["missed_refreshes"]), (&json!(pacing), &missed));

@@ -250,7 +250,7 @@ impl Limiter {
             self.skip_missed(rate, now);
         }
         let wake = Wake { now, deadline: Some(deadline), timestamp };
-        self.lock.begin_frame(wake, plan);
+        self.lock.begin_polled_frame(wake, plan);
         Some(wake)
     }
 

@@ -170,3 +170,19 @@ fn a_polled_refresh_loses_its_noise_but_not_a_real_delay() {
     });
     assert!(errors.all(|error| error <= 250));
 }
+
+#[test]
+fn a_picture_is_never_shown_at_the_refresh_that_asked_for_it() {
+    for hertz in [60, 144, 240] {
+        let mut limiter = Limiter::new(hz(hertz));
+        for n in 0..2000 {
+            // A browser rounds its clock, so a quick frame can seem to end before its refresh.
+            let reading = ms((n * 1000 + hertz / 2) / hertz);
+            limiter.observe_refresh(reading);
+            limiter.poll(reading).unwrap();
+            assert_eq!(limiter.finish_picture(reading), 0, "{hertz} Hz, frame {n}");
+        }
+        let latency = limiter.display_stats().unwrap().mean_latency().unwrap();
+        assert!(latency.abs_diff(hz(hertz).period()) < ms(1) / 10, "{hertz} Hz: {latency:?}");
+    }
+}
