@@ -18,8 +18,15 @@ const PERIODS_PER_NAP_ROOM: u32 = 200;
 /// A margin costs CPU in every frame. So at high rates the long sleep may overrun it more often: in
 /// the fraction of frames that this time is of the period, up to `MAX_MISS_RATE`.
 const MISS_ALLOWANCE: Duration = Duration::from_micros(80);
-/// It keeps nine frames in ten punctual.
+/// It keeps nine frames in ten punctual, as far as `SPIN_BUDGET` allows.
 const MAX_MISS_RATE: f64 = 0.08;
+/// At this period or less, the long sleep's margin does not grow once frames have more than
+/// `SPIN_BUDGET` left after it. A host that often wakes very late would otherwise cost a wide spin
+/// in every frame.
+const BUDGETED_PERIOD: Duration = Duration::from_millis(1);
+const SPIN_BUDGET: Duration = Duration::from_micros(18);
+/// The number of frames over which the time left is averaged.
+const FRAMES_AVERAGED: u32 = 8;
 /// The longest sleep between two checks for an interruption, where timeouts are too coarse to use.
 const MAX_UNINTERRUPTED_SLEEP: Duration = Duration::from_millis(4);
 
@@ -67,11 +74,17 @@ impl OversleepQuantile {
 pub(crate) struct Sleeper {
     sleep: OversleepQuantile,
     nap: OversleepQuantile,
+    /// From the end of the long sleep to the deadline, on average.
+    time_left: Duration,
 }
 
 impl Sleeper {
     pub(crate) const fn new() -> Self {
-        Self { sleep: OversleepQuantile::SLEEP, nap: OversleepQuantile::NAP }
+        Self {
+            sleep: OversleepQuantile::SLEEP,
+            nap: OversleepQuantile::NAP,
+            time_left: Duration::ZERO,
+        }
     }
 
     /// How long before a deadline the long sleep ends.
@@ -98,10 +111,7 @@ impl Sleeper {
             if !block_until(clock, sleep_end, &mut block) {
                 return false;
             }
-            let miss_rate = MISS_ALLOWANCE.div_duration_f64(period);
-            self.sleep.miss_rate =
-                miss_rate.clamp(OversleepQuantile::SLEEP.miss_rate, MAX_MISS_RATE);
-            self.sleep.update(clock.now().saturating_sub(sleep_end));
+            self.learn_from_sleep(clock.now(), sleep_end, deadline, period);
         }
         let spin_start = deadline.saturating_sub(self.spin_margin(period));
         let mut now = clock.now();
@@ -120,6 +130,22 @@ impl Sleeper {
             self.nap.update(now.saturating_sub(nap_end));
         }
         true
+    }
+
+    fn learn_from_sleep(
+        &mut self,
+        woke: Duration,
+        end: Duration,
+        deadline: Duration,
+        period: Duration,
+    ) {
+        let left = deadline.saturating_sub(woke).min(BUDGETED_PERIOD);
+        self.time_left = (self.time_left * (FRAMES_AVERAGED - 1) + left) / FRAMES_AVERAGED;
+        let miss_rate = MISS_ALLOWANCE.div_duration_f64(period);
+        self.sleep.miss_rate = miss_rate.clamp(OversleepQuantile::SLEEP.miss_rate, MAX_MISS_RATE);
+        let is_over_budget = period <= BUDGETED_PERIOD && self.time_left > SPIN_BUDGET;
+        // Over budget, a miss counts as none.
+        self.sleep.update(if is_over_budget { Duration::ZERO } else { woke.saturating_sub(end) });
     }
 }
 

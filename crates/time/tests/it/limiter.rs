@@ -166,6 +166,20 @@ fn at_a_high_rate_a_frame_takes_one_sleep_and_nine_in_ten_are_punctual() {
 }
 
 #[test]
+fn at_a_high_rate_a_host_that_often_wakes_very_late_costs_no_wide_spin() {
+    let mut rng = Pcg32::seed_from_u64(1);
+    let (mut clock, mut limiter) = (OversleepingClock::default(), Limiter::new(hz(1000)));
+    let mut is_late = |_: &u32| {
+        let micros = if rng.random_bool(0.15) { 150..600 } else { 40..60 };
+        clock.oversleep = Duration::from_micros(rng.random_range(micros));
+        !clock.run(&mut limiter, 1).is_zero()
+    };
+    let late = (0..10_000).filter(&mut is_late).count();
+    let (sleeps, spin) = (clock.sleeps.get(), clock.spin_time.get() / 10_000);
+    assert!(late < 2000 && sleeps < 12_000 && spin.as_micros() < 30, "{late} {sleeps} {spin:?}");
+}
+
+#[test]
 fn a_spell_of_late_naps_does_not_leave_it_spinning_for_good() {
     let (mut clock, mut limiter) = (OversleepingClock::by_micros(900), Limiter::new(hz(60)));
     clock.run(&mut limiter, 600);
