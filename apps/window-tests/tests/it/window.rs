@@ -89,13 +89,17 @@ fn pictures_resizes_and_signals_do_not_wait_for_the_next_frame() {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn the_clock_is_real_and_the_cap_is_never_passed() {
+fn the_clock_is_real_and_frames_keep_to_the_cap() {
     let desktop = Desktop::start(Manager::None);
-    for (flags, max) in [("", 60), ("--fps 20", 20)] {
-        let program = Program::on(&desktop, "probe").flags("--seconds 0.5").flags(flags);
-        let start = Instant::now();
-        let report = program.start().finish().report_after(0);
-        assert!(start.elapsed() >= Duration::from_millis(500));
-        assert!(report["fps"].as_f64().unwrap() < f64::from(max) + 0.01, "{report}");
+    for (flags, cap) in [("", 60.0), ("--fps 20", 20.0)] {
+        // Frames that move onto the display's beat can come a part of a frame sooner.
+        for (pacing, spare_frames) in [("--pacing timer", 0.005), ("", 1.0)] {
+            let program = Program::on(&desktop, "probe").flags("--seconds 0.5");
+            let start = Instant::now();
+            let report = program.flags(flags).flags(pacing).start().finish().report_after(0);
+            assert!(start.elapsed() >= Duration::from_millis(500));
+            let [frames, nanos] = ["frames", "elapsed_ns"].map(|key| report[key].as_f64().unwrap());
+            assert!(frames < cap * nanos / 1e9 + spare_frames, "{report}");
+        }
     }
 }

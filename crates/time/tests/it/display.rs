@@ -19,14 +19,18 @@ struct Rig {
 }
 
 impl Rig {
+    /// A rig that has run long enough to lock.
     fn new(display: Rate, cap: Rate, compositor: Option<Duration>) -> Self {
-        let (clock, mut limiter) = (ManualClock::new(), Limiter::new(cap));
-        clock.set(ms(5));
-        limiter.set_nominal_rate(display);
-        let mut rig =
-            Self { clock, limiter, display, next_refresh: 1, compositor, queued: VecDeque::new() };
+        let mut rig = Self { compositor, ..Self::starting_at(ms(5), display, cap) };
         rig.run(60, 2);
         rig
+    }
+
+    fn starting_at(start: Duration, display: Rate, cap: Rate) -> Self {
+        let (clock, mut limiter) = (ManualClock::new(), Limiter::new(cap));
+        clock.set(start);
+        limiter.set_nominal_rate(display);
+        Self { clock, limiter, display, next_refresh: 1, compositor: None, queued: VecDeque::new() }
     }
 
     fn frame(&mut self, work: u64) -> Wake {
@@ -73,6 +77,20 @@ fn frames_are_aimed_at_every_first_second_or_third_refresh() {
                 assert!(rig.frame(2).timestamp().time().abs_diff(refresh).as_nanos() < 10);
             }
             assert_eq!((rig.run(100, 2), rig.limiter.pacing()), ((0, 35), Pacing::Display));
+        }
+    }
+}
+
+#[test]
+fn locking_moves_frames_by_at_most_half_a_refresh_whatever_the_phase() {
+    for cap in [hz(60), hz(20)] {
+        for start in (0..17).map(ms) {
+            let mut rig = Rig::starting_at(start, hz(60), cap);
+            for n in 0..60 {
+                let shift = rig.frame(2).now().abs_diff(start + cap.time_of(n));
+                assert!(shift <= hz(120).period(), "from {start:?}, frame {n}: {shift:?}");
+            }
+            assert_eq!((rig.run(1, 2), rig.limiter.pacing()), ((0, 35), Pacing::Display));
         }
     }
 }
