@@ -16,6 +16,7 @@ const RATE_TOLERANCE: f64 = 0.008;
 /// What a display reports. Times are on the driver's clock.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum BeatEvent {
+    #[cfg_attr(target_vendor = "apple", allow(dead_code, reason = "macOS has no beat"))]
     Refresh(Duration),
     /// The picture of the frame with this timestamp was shown.
     #[cfg(any(desktop_window, test))]
@@ -23,10 +24,7 @@ pub(crate) enum BeatEvent {
         any(windows, target_vendor = "apple"),
         allow(dead_code, reason = "only Wayland says")
     )]
-    Presented {
-        frame: Timestamp,
-        shown: Duration,
-    },
+    Presented { frame: Timestamp, shown: Duration },
 }
 
 impl Display {
