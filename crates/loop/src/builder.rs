@@ -155,6 +155,11 @@ impl LoopBuilder {
     /// # Errors
     /// Also if another loop was built with that handle.
     pub fn build_with(self, handle: &Handle) -> Result<Loop, Error> {
+        let (settings, stepper) = self.check()?;
+        Ok(Loop::new(settings, stepper, Endpoint::claim(handle)?))
+    }
+
+    pub(crate) fn check(self) -> Result<(LoopConfig, Stepper), Error> {
         let Self { max_steps, clamp, tick_budget, smoothing, align_ticks, eco, .. } = self;
         if max_steps == Some(0) {
             return Err(Error::invalid("max steps", 0, "at least 1"));
@@ -178,6 +183,6 @@ impl LoopBuilder {
         };
         let mut stepper = self.stepper?;
         stepper.seek(self.first_tick);
-        Ok(Loop::new(settings, stepper, Endpoint::claim(handle)?))
+        Ok((settings, stepper))
     }
 }

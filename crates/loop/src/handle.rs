@@ -170,6 +170,13 @@ impl Endpoint {
         Ok(Self { handle: handle.clone(), inbox, has_backlog: AtomicBool::new(false) })
     }
 
+    /// An endpoint that no handle is connected to yet, for a loop in this state.
+    pub(crate) fn detached(state: State) -> Self {
+        let endpoint = Self::claim(&Handle::new()).expect("a new handle is unclaimed");
+        endpoint.handle.shared().state = state;
+        endpoint
+    }
+
     pub(crate) fn set_waker(&self, waker: Waker) {
         let _old = self.handle.shared().waker.replace(waker);
     }

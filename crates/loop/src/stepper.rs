@@ -241,6 +241,11 @@ impl Stepper {
         }
     }
 
+    /// Switches to steps of the same kind as `other`'s, keeping the count and the pending time.
+    pub(crate) fn set_kind(&mut self, other: &Self) {
+        self.mode = other.mode;
+    }
+
     /// Makes `tick` the number of the next step, keeping the pending time. A fixed step then has the
     /// span that it has in a run from 0 at this rate.
     pub fn seek(&mut self, tick: u64) {

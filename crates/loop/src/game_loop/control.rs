@@ -7,7 +7,8 @@ use evenstep_time::{Rate, Speed};
 
 use super::{FrameStage, Loop, RunState};
 use crate::error::convert;
-use crate::{Command, Error, Event, Handle, Hitch, PauseReason, State};
+use crate::settings::LoopConfig;
+use crate::{Command, Error, Event, Handle, Hitch, LoopBuilder, PauseReason, State, Stepper};
 
 /// Commands. One that the state does not allow fails with [`Error::Refused`] and changes nothing.
 impl Loop {
@@ -90,6 +91,31 @@ impl Loop {
         rate: impl TryInto<Rate, Error: Into<evenstep_time::Error>>,
     ) -> Result<(), Error> {
         self.apply(Command::SetTickRate(convert("tick rate", rate)?))
+    }
+
+    /// Switches to steps of the same kind and rate as `like`'s: fixed, variable or capped. The count
+    /// of ticks and the pending time stay.
+    pub fn set_steps_like(&mut self, like: &Stepper) {
+        if let Some(rate) = like.rate() {
+            return self.apply_effects(Command::SetTickRate(rate));
+        }
+        self.stepper.set_kind(like);
+        self.update_clamp_and_limiter();
+    }
+
+    /// Takes on all of a builder's settings, and counts ticks and time anew, as a loop that it built
+    /// would. The state, the pause reasons, the handles and the subscriptions stay.
+    ///
+    /// # Errors
+    /// If a setting is out of range. The loop is then as it was.
+    pub fn rebuild(&mut self, builder: LoopBuilder) -> Result<(), Error> {
+        let (settings, stepper) = builder.check()?;
+        self.settings = LoopConfig { always_paced: self.settings.always_paced, ..settings };
+        self.stepper = stepper;
+        self.run = RunState::default();
+        self.limiter.reset();
+        self.update_clamp_and_limiter();
+        Ok(())
     }
 
     /// Caps the frames a second. It fails only if the rate is invalid.

@@ -58,8 +58,22 @@ pub struct Loop {
     run: RunState,
 }
 
+/// A clone goes on as the original would, but the original's handles, subscriptions and waker do not
+/// reach it.
+impl Clone for Loop {
+    fn clone(&self) -> Self {
+        Self {
+            stepper: self.stepper.clone(),
+            limiter: self.limiter.clone(),
+            endpoint: Endpoint::detached(self.state()),
+            run: self.run.clone(),
+            ..*self
+        }
+    }
+}
+
 /// Everything that a reset clears, except the stepper's count.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct RunState {
     time_filter: TimeFilter,
     aligner: TickAligner,

@@ -1,6 +1,7 @@
 //! Tests of `evenstep-loop` through its public API.
 
 mod alignment;
+mod changing;
 mod errors;
 mod following;
 mod handles;
