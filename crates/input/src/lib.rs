@@ -43,7 +43,7 @@ pub use input::Input;
 pub use key::Key;
 pub use labels::KeyLabels;
 pub use pointer::{Click, Pointer};
-pub use script::{Action, Script, ScriptPlayer};
+pub use script::{Action, Script, ScriptPlayer, ScriptWriter};
 #[doc(hidden)]
 pub use text_file::decode_text;
 pub use touch::Touch;

@@ -3,14 +3,14 @@
 use glam::Vec2;
 
 use super::{Action, tokens::Tokens};
-use crate::{Event, Input, Key, MouseButton, suggest::quoted};
+use crate::{Event, Input, Key, MouseButton};
 
 type ParseResult = Result<Vec<Action>, String>;
 
 /// Reads what follows a word.
 type Parser = fn(&mut Tokens) -> ParseResult;
 
-const EVENTS: [(&str, Parser); 16] = [
+const EVENTS: [(&str, Parser); 18] = [
     ("down", |tokens| key(tokens, &[Event::KeyDown])),
     ("up", |tokens| key(tokens, &[Event::KeyUp])),
     ("tap", |tokens| key(tokens, &[Event::KeyDown, Event::KeyUp])),
@@ -27,6 +27,8 @@ const EVENTS: [(&str, Parser); 16] = [
     ("blur", |_| Ok(vec![Action::Blur])),
     ("focus", |_| Ok(vec![Action::Focus])),
     ("quit", |_| Ok(vec![Action::Quit])),
+    ("quietly", quietly),
+    ("rewind", |tokens| Ok(vec![Action::Rewind(tokens.whole_number("the count of ticks")?)])),
 ];
 
 const TOUCH_PHASES: [(&str, Parser); 4] = [
@@ -36,7 +38,7 @@ const TOUCH_PHASES: [(&str, Parser); 4] = [
     ("cancel", |w| input([Event::TouchCancel { id: finger(w)? }])),
 ];
 
-const BUTTONS: [(&str, MouseButton); MouseButton::TABLE_LEN] = [
+pub(super) const BUTTONS: [(&str, MouseButton); MouseButton::TABLE_LEN] = [
     ("left", MouseButton::Left),
     ("right", MouseButton::Right),
     ("middle", MouseButton::Middle),
@@ -50,6 +52,18 @@ pub(super) fn parse(tokens: &mut Tokens) -> ParseResult {
 
 fn input(events: impl IntoIterator<Item = Event>) -> ParseResult {
     Ok(events.into_iter().map(Action::Input).collect())
+}
+
+fn quietly(tokens: &mut Tokens) -> ParseResult {
+    const RULE: &str = "`quietly` goes before a key, the mouse or a touch";
+    if tokens.peek().is_some_and(|word| word.eq_ignore_ascii_case("quietly")) {
+        return Err(RULE.into());
+    }
+    let quiet = |action| match action {
+        Action::Input(event) => Ok(Action::Quietly(event)),
+        _ => Err(RULE.into()),
+    };
+    parse(tokens)?.into_iter().map(quiet).collect()
 }
 
 fn key(tokens: &mut Tokens, edges: &[fn(Key) -> Event]) -> ParseResult {
@@ -95,7 +109,5 @@ fn text(tokens: &mut Tokens) -> ParseResult {
 }
 
 fn finger(tokens: &mut Tokens) -> Result<u64, String> {
-    let word = tokens.word("the touch's ID")?;
-    word.parse()
-        .map_err(|_| format!("the touch's ID is {}, and must be a whole number", quoted(word)))
+    tokens.whole_number("the touch's ID")
 }

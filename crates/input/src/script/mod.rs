@@ -3,11 +3,14 @@
 mod actions;
 mod due_at;
 mod tokens;
+mod writer;
 
 use std::{collections::VecDeque, time::Duration};
 
 use self::{due_at::DueAt, tokens::Tokens};
 use crate::{Error, Event, decode_text};
+
+pub use writer::ScriptWriter;
 
 /// What a line of a [`Script`] asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +28,10 @@ pub enum Action {
     Focus,
     /// End the run.
     Quit,
+    /// Apply this event [quietly](crate::Input::apply_quietly), as if it had come during a pause.
+    Quietly(Event),
+    /// Go back this many ticks, at the end of the frame.
+    Rewind(u64),
 }
 
 /// Input written as text: on each line a time, then an event.
@@ -36,7 +43,8 @@ pub enum Action {
 ///
 /// The events are `down KEY`, `up KEY`, `tap KEY`, `move X Y`, `leave`, `click`, `press` and
 /// `release` (each with an optional `X Y` and button), `wheel [DX] DY`, `text "WORDS"`,
-/// `touch start|move|end ID X Y`, `touch cancel ID`, `hide`, `show`, `blur`, `focus` and `quit`.
+/// `touch start|move|end ID X Y`, `touch cancel ID`, `hide`, `show`, `blur`, `focus`, `rewind TICKS` and
+/// `quit`. After `quietly`, input changes what is held and is not seen as a press or a release.
 /// `#` starts a comment. Lines may come in any order; those with the same time apply in file order.
 ///
 /// ```

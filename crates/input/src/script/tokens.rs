@@ -46,6 +46,11 @@ impl<'a> Tokens<'a> {
         number.ok_or_else(|| format!("{name} is {}, and must be a number like 12.5", quoted(word)))
     }
 
+    pub(super) fn whole_number(&mut self, name: &str) -> Result<u64, String> {
+        let word = self.word(name)?;
+        word.parse().map_err(|_| format!("{name} is {}, and must be a whole number", quoted(word)))
+    }
+
     pub(super) fn position(&mut self) -> Result<Vec2, String> {
         Ok(Vec2::new(self.number("X")?, self.number("Y")?))
     }

@@ -5,6 +5,7 @@ mod latching;
 mod pointer;
 mod script;
 mod snapshot;
+mod writer;
 
 use evenstep_input::{Action, Event, Input, Script};
 use proptest::test_runner::{Config, RngSeed};

@@ -70,6 +70,11 @@ fn the_way_a_file_was_typed_or_saved_makes_no_difference() {
 fn an_error_names_the_line_the_word_and_the_fix() {
     let cases = [
         ("1t dwon A", "unknown event `dwon`; did you mean `down`?"),
+        ("1t rewind", "the count of ticks is missing"),
+        ("1t rewind -5", "the count of ticks is `-5`, and must be a whole number"),
+        ("1t rewind 2s", "the count of ticks is `2s`, and must be a whole number"),
+        ("1t quietly quit", "`quietly` goes before a key, the mouse or a touch"),
+        ("1t quietly quietly up A", "`quietly` goes before a key, the mouse or a touch"),
         ("1t tap Spcae", "unknown key `Spcae`; did you mean `Space`?"),
         ("1t tap Left", "did you mean `ArrowLeft`?"),
         ("1t tap esc", "did you mean `Escape`?"),
