@@ -21,8 +21,9 @@
 //! # Ok::<(), evenstep_render::Error>(())
 //! ```
 //!
-//! [`FrameGraph`], [`PerformancePanel`] and [`PauseOverlay`] only draw. There is no layout, focus
-//! or text entry: for a real interface, use a GUI library.
+//! [`FrameGraph`], [`PerformancePanel`] and [`PauseOverlay`] only draw. [`TimelineBar`] also says
+//! what lies under a pointer. There is no layout, focus or text entry: for a real interface, use a GUI
+//! library.
 
 mod button;
 mod choice;
@@ -36,6 +37,7 @@ mod scale;
 mod screen;
 mod slider;
 mod theme;
+mod timeline;
 
 pub use button::Button;
 pub use choice::Choice;
@@ -46,3 +48,4 @@ pub use pause::PauseOverlay;
 pub use scale::Scale;
 pub use slider::Slider;
 pub use theme::Theme;
+pub use timeline::{TimelineBar, TimelineMark, TimelinePart};

@@ -3,3 +3,4 @@
 mod controls;
 mod overlays;
 mod scale;
+mod timeline;
