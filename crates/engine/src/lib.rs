@@ -9,6 +9,7 @@
 //! | Write a game | [`Game`], and what it is shown: [`Tick`], [`Update`], [`Frame`] |
 //! | Set it up and run it | [`App`], [`Setup`], [`Flag`], [`Options`] |
 //! | Pause it, or change its speed | [`Control`], [`App::handle`] |
+//! | Rewind it | [`App::with_rewind`], [`Control::rewind`], [`StandardKey`] |
 //! | Test it | [`TestRun`], [`Report`], [`Checksum`] |
 //! | Draw, read input, animate | [`render`], [`input`], [`anim`], [`ui`] |
 //! | Simulate | [`physics`], [`pool`], [`Rng`] |
@@ -33,6 +34,8 @@ mod sim;
 
 mod format;
 
+mod history;
+
 mod source;
 
 mod sink;
@@ -56,7 +59,7 @@ pub use game::{
     Game, IntoGame, Rng, Setup, Tick, Update,
 };
 pub use launch::{App, Options, TestRun};
-pub use session::Report;
+pub use session::{Report, StandardKey};
 
 /// Compiles the README's program as a test.
 #[cfg(all(doctest, feature = "cli"))]

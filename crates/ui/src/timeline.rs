@@ -1,8 +1,6 @@
 //! The bar with which a run is paused, stepped and scrubbed.
 
-use evenstep_render::{
-    Align, Canvas, Color, Rect, Stroke, TextStyle, Vec2, VerticalAlign, Viewport, vec2,
-};
+use evenstep_render::{Align, Canvas, Color, Rect, TextStyle, Vec2, VerticalAlign, Viewport, vec2};
 
 use crate::screen::in_physical_pixels;
 
@@ -19,10 +17,9 @@ const PAUSE: Color = Color::hex(0xf0c850);
 //
 //     Tick 344 of 1248                                hint
 //     [|<] [>] [>|]  ======o-------------------  [Take over]
-const PADDING: f32 = 0.45;
-const TEXT_ROW: f32 = 1.4;
-/// Large enough for a finger.
-const BUTTON_SIDE: f32 = 2.1;
+const PADDING: f32 = 0.3;
+const TEXT_ROW: f32 = 1.3;
+const BUTTON_SIDE: f32 = 1.9;
 const TAKE_OVER_WIDTH: f32 = 5.6;
 const MIN_WIDTH: f32 = 20.0;
 
@@ -163,8 +160,9 @@ impl<'a> TimelineBar<'a> {
         let layout = self.layout(canvas.viewport());
         let radius = PADDING * layout.em;
         in_physical_pixels(canvas, |canvas, _| {
-            canvas.rounded_rect(layout.panel, radius, BACKGROUND);
-            canvas.stroke_rounded_rect(layout.panel.inset(0.5), radius, Stroke::new(1.0, BORDER));
+            let panel = layout.panel;
+            canvas.rect(panel, BACKGROUND);
+            canvas.rect(Rect::new(panel.left(), panel.top(), panel.width(), 1.0), BORDER);
             for (part, rect) in layout.buttons.into_iter().flatten() {
                 canvas.rounded_rect(rect, radius, BUTTON);
                 self.draw_symbol(canvas, part, rect.center(), layout.em);
@@ -182,9 +180,8 @@ impl<'a> TimelineBar<'a> {
         let em = wanted.min(area.width() / MIN_WIDTH).floor().max(1.0);
         let [gap, side, text_row] = [PADDING, BUTTON_SIDE, TEXT_ROW].map(|it| (it * em).round());
 
-        let outer = area.inset(gap);
-        let top = outer.bottom() - (text_row + side + 2.0 * gap);
-        let panel = Rect::from_corners(vec2(outer.left(), top), outer.max());
+        let top = area.bottom() - (text_row + side + 2.0 * gap);
+        let panel = Rect::from_corners(vec2(area.left(), top), area.max());
         let inner = panel.inset(gap);
         let row = inner.bottom() - side;
         let square = |index: f32| Rect::new(inner.left() + index * (side + gap), row, side, side);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use glam::Vec2;
-use xxhash_rust::xxh64::Xxh64;
+use xxhash_rust::xxh64::{Xxh64, xxh64};
 
 /// A digest of a game's state that is the same on every platform and Rust version.
 ///
@@ -22,6 +22,10 @@ use xxhash_rust::xxh64::Xxh64;
 pub struct Checksum {
     hasher: Xxh64,
     used: bool,
+    /// Parts are hashed a second time, and so only when they are wanted.
+    wants_parts: bool,
+    parts: Vec<(&'static str, Xxh64)>,
+    open_part: Option<usize>,
 }
 
 impl Checksum {
@@ -40,12 +44,46 @@ impl Checksum {
     pub fn add_bytes(&mut self, bytes: &[u8]) -> &mut Self {
         self.used = true;
         self.hasher.update(bytes);
+        if let Some(index) = self.open_part {
+            self.parts[index].1.update(bytes);
+        }
+        self
+    }
+
+    /// Names what is added from here to the next label, so that a replay that diverges, or a
+    /// self-check that fails, says which part differs. A label does not change the digest.
+    ///
+    /// One that comes again adds to the same part. Recordings keep the first 16 parts.
+    ///
+    /// ```
+    /// # let (mut sum, position, score) = (evenstep::Checksum::new(), 0.0, 0);
+    /// sum.label("player").add(position).label("score").add(score);
+    /// assert_eq!(sum.finish(), evenstep::Checksum::new().add(position).add(score).finish());
+    /// ```
+    pub fn label(&mut self, name: &'static str) -> &mut Self {
+        if self.wants_parts {
+            self.open_part =
+                self.parts.iter().position(|(other, _)| *other == name).or_else(|| {
+                    self.parts.push((name, Xxh64::new(xxh64(name.as_bytes(), 0))));
+                    Some(self.parts.len() - 1)
+                });
+        }
         self
     }
 
     /// The digest of what has been added so far.
     pub fn finish(&self) -> u64 {
         self.hasher.digest()
+    }
+
+    /// A checksum of nothing, which also keeps a digest of each labelled part.
+    pub(crate) fn with_parts() -> Self {
+        Self { wants_parts: true, ..Self::default() }
+    }
+
+    /// Each label, with a digest of it and of what was added under it.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        self.parts.iter().map(|(name, hasher)| (*name, hasher.digest()))
     }
 
     /// The digest, unless the game added nothing and so has not opted in.

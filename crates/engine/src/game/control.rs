@@ -23,6 +23,8 @@ use super::error::{Error, ErrorKind, convert_setting};
 #[derive(Debug)]
 pub struct Control {
     pub(crate) requests: Vec<Request>,
+    /// The ticks to go back by, once the requests have been applied.
+    pub(crate) rewind: Option<u64>,
     pub(crate) window: WindowSettings,
     pub(crate) failure: Option<Error>,
     /// The first rate or speed that was out of range. Only that one gets a warning.
@@ -41,6 +43,26 @@ pub(crate) enum Request {
     TimeScale(Speed),
     TickRate(Rate),
     FrameCap(FrameCap),
+}
+
+/// The last of each setting that the game has asked for. These go back in time with it, whereas the
+/// speed and the pause are the user's.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct GameSettings {
+    pub(crate) time_scale: Option<Speed>,
+    pub(crate) tick_rate: Option<Rate>,
+    pub(crate) frame_cap: Option<FrameCap>,
+}
+
+impl GameSettings {
+    pub(crate) fn note(&mut self, request: Request) {
+        match request {
+            Request::TimeScale(scale) => self.time_scale = Some(scale),
+            Request::TickRate(rate) => self.tick_rate = Some(rate),
+            Request::FrameCap(cap) => self.frame_cap = Some(cap),
+            _ => {}
+        }
+    }
 }
 
 /// What limits the frame rate.
@@ -71,7 +93,7 @@ pub(crate) struct WindowSettings {
 
 impl Control {
     pub(crate) fn new(window: WindowSettings) -> Self {
-        Self { requests: Vec::new(), window, failure: None, first_invalid: None }
+        Self { requests: Vec::new(), rewind: None, window, failure: None, first_invalid: None }
     }
 
     /// Pauses on the user's behalf. No further tick runs, not even in this frame.
@@ -92,6 +114,16 @@ impl Control {
     /// While paused, runs one tick in the next frame.
     pub fn step(&mut self) {
         self.requests.push(Request::Step);
+    }
+
+    /// Takes the game back by this many ticks, or as far as its history goes, and plays on from there.
+    /// It needs [`App::with_rewind`](crate::App::with_rewind), and without that fails the run.
+    ///
+    /// The whole game goes back, with the time scale, the rates and the title that it had asked for.
+    /// From a tick, that tick counts too: `rewind(2)` in each tick runs time backwards at its usual
+    /// speed, whatever the frame rate.
+    pub fn rewind(&mut self, ticks: u64) {
+        self.rewind = Some(self.rewind.unwrap_or(0).saturating_add(ticks));
     }
 
     /// Ends the run after this frame. No further tick runs.

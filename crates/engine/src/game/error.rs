@@ -25,7 +25,7 @@ pub enum ErrorKind {
     Window,
     /// The game could not be built, or called [`Control::fail`](crate::Control::fail).
     Game,
-    /// A replay's checksum differs from the recorded one.
+    /// A replay's checksum differs from the recorded one, or a self-check failed.
     Diverged,
     /// Writing failed during the run, for instance on a full disk.
     Output,
@@ -38,6 +38,18 @@ impl Error {
 
     pub(crate) fn setting(message: impl Display) -> Self {
         Self::new(ErrorKind::Setting, message)
+    }
+
+    /// The error for `what` in a game that has not opted in to rewinding.
+    pub(crate) fn needs_rewind(kind: ErrorKind, what: impl Display) -> Self {
+        let remedy = "make the game `Clone`, and call `App::with_rewind`";
+        Self::new(kind, format_args!("{what} needs snapshots of the game: {remedy}"))
+    }
+
+    /// The error for a tick that a recording does not reach.
+    pub(crate) fn past_the_end(path: &Path, tick: u64, last: u64) -> Self {
+        let path = path.display();
+        Self::setting(format_args!("tick {tick} is past the end of {path}, which has {last} ticks"))
     }
 
     pub(crate) fn file(path: &Path, cause: impl Display) -> Self {

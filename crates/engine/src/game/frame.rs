@@ -35,15 +35,21 @@ impl Frame<'_> {
     }
 
     /// The game time of the [`moment`](Self::moment), since the run began. It follows pauses and
-    /// speed, moves between ticks too, and never goes back. Use it for animation that needs no state,
-    /// such as a sprite's frames or a blinking prompt.
+    /// speed, moves between ticks too, and goes back only in a rewind. Use it for animation that needs no
+    /// state, such as a sprite's frames or a blinking prompt.
     pub fn time(&self) -> Duration {
         self.position.time()
     }
 
-    /// How many ticks have run.
+    /// How many ticks have run, less those that rewinds undid.
     pub fn ticks(&self) -> u64 {
         self.position.ticks()
+    }
+
+    /// Whether time has just gone back. The game's own state cannot tell, since it goes back too, so
+    /// use this to draw an effect.
+    pub fn is_rewinding(&self) -> bool {
+        self.position.is_rewinding()
     }
 
     /// The app's logical size, in pixels.

@@ -16,14 +16,14 @@ mod update;
 
 pub use checksum::{Checksum, Checksummed};
 pub use control::Control;
-pub(crate) use control::{FrameCap, Request, WindowSettings};
+pub(crate) use control::{FrameCap, GameSettings, Request, WindowSettings};
 pub(crate) use error::convert_setting;
 pub use error::{Error, ErrorKind};
 pub use fields::{FieldValue, Fields};
 pub(crate) use flag::AnyFlag;
 pub use flag::{Flag, FlagValue};
 pub use frame::Frame;
-pub(crate) use position::Position;
+pub(crate) use position::{Direction, Position};
 pub use rng::Rng;
 pub use setup::Setup;
 pub(crate) use status::{LoopSettings, Status};

@@ -53,7 +53,7 @@ impl<'a> Update<'a> {
         self.input
     }
 
-    /// How many ticks have run.
+    /// How many ticks have run, less those that rewinds undid.
     pub fn ticks(&self) -> u64 {
         self.ticks
     }

@@ -1,8 +1,6 @@
 //! What every host does for a session: it reads the clock, and carries out the effects.
 
-use std::fs::File;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::fs;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -10,14 +8,10 @@ use evenstep_loop::Phase;
 use evenstep_render::{Image, Target, Viewport};
 use evenstep_time::{Clock, Pacing, Rate, Timestamp};
 
-use super::{Background, Notices};
-use crate::format::recording::BlockWriter;
+use super::{Notices, Recording};
 use crate::game::Error;
 use crate::session::{Report, Session};
 use crate::sink::Effect;
-
-/// Blocks of a recording that may wait for the disk: half a minute of play.
-const QUEUED_BLOCKS: usize = 75;
 
 /// A session, with the clock that times it and the places that its effects go to.
 pub(crate) struct Driver {
@@ -27,29 +21,7 @@ pub(crate) struct Driver {
     /// What should pace the frames, where there is a choice.
     #[cfg_attr(not(any(display, test)), expect(dead_code, reason = "there is only the timer"))]
     pub(crate) pacing: Pacing,
-    recording: Option<RecordingFile>,
-}
-
-/// A recording that is compressed and written on another thread.
-pub(crate) struct RecordingFile {
-    path: PathBuf,
-    writer: Background<Vec<u8>>,
-}
-
-impl RecordingFile {
-    pub(crate) fn create(path: &Path, first_block: &[u8]) -> Result<Self, Error> {
-        let file = File::create(path).map_err(|error| Error::file(path, error))?;
-        let writer = BlockWriter::new(file, first_block).and_then(|mut blocks| {
-            let write = move |block: Vec<u8>| blocks.write(&block);
-            Background::spawn("recorder", QUEUED_BLOCKS, [write])
-        });
-        let writer = writer.map_err(|error| Error::output(path, error))?;
-        Ok(Self { path: path.to_owned(), writer })
-    }
-
-    fn error(&self, cause: io::Error) -> Error {
-        Error::output(&self.path, cause)
-    }
+    recording: Option<Recording>,
 }
 
 impl Driver {
@@ -58,7 +30,7 @@ impl Driver {
         clock: Rc<dyn Clock>,
         notices: Notices,
         pacing: Pacing,
-        recording: Option<RecordingFile>,
+        recording: Option<Recording>,
     ) -> Self {
         Self { session, clock, notices, pacing, recording }
     }
@@ -68,6 +40,23 @@ impl Driver {
         let mut has_more = self.session.begin_frame(at, self.clock.now());
         while has_more {
             has_more = self.session.continue_frame(self.clock.now());
+        }
+        self.apply_effects();
+    }
+
+    /// The same for a frame that nobody waits for, in which no tick is dropped for being slow.
+    pub(super) fn frame_without_clock(&mut self, at: Timestamp) {
+        let mut has_more = self.session.begin_frame(at, at.time());
+        while has_more {
+            has_more = self.session.continue_frame(at.time());
+        }
+        self.apply_effects();
+    }
+
+    /// Completes a seek, between two frames.
+    pub(crate) fn finish_seek(&mut self) {
+        while self.session.continue_frame(self.clock.now()) || self.session.is_skipping() {
+            self.apply_effects();
         }
         self.apply_effects();
     }
@@ -114,25 +103,33 @@ impl Driver {
     pub(crate) fn finish(&mut self, panicked: bool) -> (Report, Result<(), Error>) {
         let report = self.session.finish(panicked);
         self.apply_effects();
-        let written = self
-            .recording
-            .take()
-            .map_or(Ok(()), |mut file| file.writer.finish().map_err(|cause| file.error(cause)));
+        let written = self.recording.as_mut().map_or(Ok(()), Recording::finish);
         (report, self.session.result().and(written))
     }
 
+    /// The recording so far as a whole file, if it is kept in memory.
+    #[cfg(any(browser, test))]
+    pub(crate) fn recording_bytes(&self) -> Option<Vec<u8>> {
+        self.recording.as_ref()?.to_bytes(self.session.last_block())
+    }
+
     fn apply_effects(&mut self) {
-        let mut failure = None;
+        let mut result = Ok(());
         for effect in self.session.take_effects() {
-            match (effect, &self.recording) {
-                (Effect::Warn(warning), _) => self.notices.warn(format_args!("{warning}")),
-                (Effect::WriteBlock(block), Some(file)) => {
-                    failure = failure.or(file.writer.send(block).err().map(|it| file.error(it)));
+            result = result.and(match effect {
+                Effect::Warn(warning) => {
+                    self.notices.warn(format_args!("{warning}"));
+                    Ok(())
                 }
-                (Effect::WriteBlock(_), None) => {}
-            }
+                Effect::WriteBlock(block) => {
+                    self.recording.as_mut().map_or(Ok(()), |recording| recording.write(block))
+                }
+                Effect::WriteText(path, text) => {
+                    fs::write(&path, text).map_err(|cause| Error::output(&path, cause))
+                }
+            });
         }
-        if let Some(error) = failure {
+        if let Err(error) = result {
             self.session.fail(error);
         }
     }

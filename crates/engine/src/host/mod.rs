@@ -9,18 +9,22 @@ mod no_window;
 pub(crate) mod notices;
 mod pacer;
 pub(crate) mod realtime;
+mod recording;
+pub(crate) mod run_up;
 pub(crate) mod simulated;
+mod watchdog;
 #[cfg(browser)]
 pub(crate) mod web;
 #[cfg(desktop_window)]
 mod window;
 
 pub(crate) use background::Background;
-pub(crate) use driver::{Driver, RecordingFile};
+pub(crate) use driver::Driver;
 #[cfg(not(desktop_window))]
 pub(crate) use no_window::Desktop;
 pub(crate) use notices::Notices;
 #[cfg(test)]
 pub(crate) use pacer::Pacer;
+pub(crate) use recording::Recording;
 #[cfg(desktop_window)]
 pub(crate) use window::Desktop;

@@ -6,10 +6,7 @@ use std::vec;
 use evenstep_time::{Clock, Limiter, ManualClock, Rate, Timestamp};
 
 use super::Driver;
-
-/// A run that has been halted for this long counts as stuck. It does not count so at once, because
-/// an update can end a pause, as after a countdown.
-const STUCK_AFTER: Duration = Duration::from_secs(5);
+use super::watchdog::Watchdog;
 
 /// What decides the length of each frame.
 pub(crate) enum Schedule {
@@ -26,8 +23,7 @@ pub(crate) struct SimulatedHost {
     clock: ManualClock,
     schedule: Schedule,
     limiter: Limiter,
-    /// When a tick last ran, or game time last passed.
-    last_progress: Duration,
+    watchdog: Watchdog,
 }
 
 impl SimulatedHost {
@@ -35,7 +31,7 @@ impl SimulatedHost {
     pub(crate) fn new(clock: ManualClock, schedule: Schedule, driver: &mut Driver) -> Self {
         let mut limiter = Limiter::new(None).with_eco(true);
         limiter.restart(Duration::ZERO);
-        let host = Self { clock, schedule, limiter, last_progress: Duration::ZERO };
+        let host = Self { clock, schedule, limiter, watchdog: Watchdog::default() };
         driver.frame(host.timestamp());
         host
     }
@@ -102,11 +98,8 @@ impl SimulatedHost {
         if driver.session.is_over() {
             return false;
         }
-        let ticks_before = driver.session.ticks();
         driver.frame(at);
-        if !driver.session.transport.is_halted() || driver.session.ticks() > ticks_before {
-            self.last_progress = at.time();
-        }
+        self.watchdog.observe(&driver.session, at.time());
         true
     }
 
@@ -114,15 +107,13 @@ impl SimulatedHost {
         matches!(self.schedule, Schedule::Listed { .. })
     }
 
-    /// Whether frames would go on for ever with no more ticks.
-    pub(crate) fn is_stuck(&self, driver: &Driver) -> bool {
-        !self.is_listed()
-            && self.clock.now().saturating_sub(self.last_progress) >= STUCK_AFTER
-            && driver.session.script().is_none_or(|script| script.due_time().is_none())
+    /// Why frames would go on for ever with no new tick, if they would.
+    pub(crate) fn why_stuck(&self, driver: &Driver) -> Option<&'static str> {
+        self.watchdog.verdict(&driver.session, self.clock.now()).filter(|_| !self.is_listed())
     }
 
     /// Gives the run the whole time again before it counts as stuck.
     pub(crate) fn reset_stuck_timer(&mut self) {
-        self.last_progress = self.clock.now();
+        self.watchdog.reset(self.clock.now());
     }
 }

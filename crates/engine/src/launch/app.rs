@@ -2,15 +2,22 @@
 
 use std::time::Duration;
 
+use evenstep_input::Key;
 use evenstep_loop::{Handle, Loop, LoopBuilder};
 use evenstep_render::{Color, Fit, MAX_SIDE, Rect, Viewport};
 use evenstep_time::Rate;
 
 use super::{Launch, Options, TestRun, boxed};
 use crate::game::{
-    AnyFlag, Error, Flag, FlagValue, FrameCap, IntoGame, Setup, WindowSettings, convert_setting,
+    AnyFlag, Error, Flag, FlagValue, FrameCap, Game, IntoGame, Setup, WindowSettings,
+    convert_setting,
 };
-use crate::session::{AutoPause, Report};
+use crate::session::{AutoPause, KeyChoices, Report, StandardKey};
+use crate::sim::Cloner;
+
+/// Enough to reach any tick of an hour by running about two minutes of it again.
+const DEFAULT_KEYFRAMES: usize = 64;
+const MAX_KEYFRAMES: usize = 4096;
 
 /// An app: a name, a logical size and how its loop behaves. Hand it a game to run.
 ///
@@ -54,7 +61,10 @@ pub struct App {
     pub(super) frame_cap: FrameCap,
     pub(super) eco: bool,
     pub(super) auto_pause: AutoPause,
-    pub(super) standard_keys: bool,
+    pub(super) keys: KeyChoices,
+    /// How to copy the game, if it can be rewound.
+    pub(super) cloner: Option<Cloner>,
+    pub(super) keyframes: usize,
     pub(super) pause_overlay: Option<Rect>,
     pub(super) headless_fallback: bool,
     pub(super) flags: Vec<Box<dyn AnyFlag>>,
@@ -85,7 +95,9 @@ impl App {
             frame_cap: FrameCap::Display,
             eco: false,
             auto_pause: AutoPause { when_hidden: true, when_unfocused: false },
-            standard_keys: false,
+            keys: KeyChoices::default(),
+            cloner: None,
+            keyframes: DEFAULT_KEYFRAMES,
             pause_overlay: Some(Rect::new(0.0, 0.0, width as f32, height as f32)),
             headless_fallback: false,
             flags: Vec::new(),
@@ -243,6 +255,46 @@ impl App {
     }
 }
 
+/// Rewinding.
+impl App {
+    /// Keeps a history of the game, whose type is `G`, so that time can go back. Backspace then runs it
+    /// backwards, F4 steps back a tick, and a timeline bar shows during a pause.
+    /// [`Control::rewind`](crate::Control::rewind), [`TestRun::rewind`] and `--self-check` work too.
+    ///
+    /// A clone must go on just as the game would, and share nothing with it that changes.
+    ///
+    /// ```
+    /// use evenstep::prelude::*;
+    ///
+    /// #[derive(Clone)]
+    /// struct Count(u32);
+    ///
+    /// impl Game for Count {
+    ///     fn tick(&mut self, _: &mut Tick) {
+    ///         self.0 += 1;
+    ///     }
+    /// }
+    ///
+    /// let mut run = App::new("Count", 8, 8).with_rewind::<Count>().test(|_| Count(0))?;
+    /// assert_eq!(run.run_ticks(100).rewind(30)?.game().0, 70);
+    /// # Ok::<(), evenstep::Error>(())
+    /// ```
+    pub fn with_rewind<G: Game + Clone>(self) -> Self {
+        Self { cloner: Some(Cloner::of::<G>()), ..self }
+    }
+
+    /// How many clones of the game its history keeps, from 2 to 4096. The default is 64. With fewer,
+    /// every tick can still be reached, but more have to run again on the way.
+    pub fn with_keyframes(mut self, keyframes: usize) -> Self {
+        if !(2..=MAX_KEYFRAMES).contains(&keyframes) {
+            let rule = format!("it must be from 2 to {MAX_KEYFRAMES}");
+            let error = format!("invalid count of keyframes `{keyframes}`: {rule}");
+            self.first_error.get_or_insert(Error::setting(error));
+        }
+        Self { keyframes, ..self }
+    }
+}
+
 /// The window, the keys and the flags.
 impl App {
     /// How the logical size is scaled to the window. The default is [`Fit::Sharp`].
@@ -279,12 +331,32 @@ impl App {
 
     /// Turns on the standard keys: P pauses, F3 shows the performance panel, F6 runs one tick while
     /// paused, F7 and F8 halve and double the speed, F11 fills the screen, and Escape quits.
-    pub fn with_standard_keys(self) -> Self {
-        Self { standard_keys: true, ..self }
+    pub fn with_standard_keys(mut self) -> Self {
+        self.keys.has_all = true;
+        self
     }
 
-    /// With the standard keys, the part of the picture that is dimmed and says "Paused". By default
-    /// that is all of it; `None` leaves the pause screen to the game.
+    /// Gives one standard key's job to this key, or with `None` leaves its key to the game. It works
+    /// with or without [`with_standard_keys`](Self::with_standard_keys), in either order.
+    ///
+    /// ```
+    /// use evenstep::StandardKey;
+    /// use evenstep::prelude::*;
+    ///
+    /// // Escape opens the game's menu, and the panel moves to F1.
+    /// let app = App::new("Game", 320, 180)
+    ///     .with_standard_keys()
+    ///     .with_standard_key(StandardKey::Quit, None)
+    ///     .with_standard_key(StandardKey::Panel, Key::F1);
+    /// ```
+    pub fn with_standard_key(mut self, action: StandardKey, key: impl Into<Option<Key>>) -> Self {
+        self.keys.choose(action, key.into());
+        self
+    }
+
+    /// With the standard key that pauses, the part of the picture that is dimmed and says "Paused".
+    /// The timeline bar lies along its bottom. By default it is all of the picture; `None` leaves the
+    /// pause screen to the game.
     pub fn with_pause_overlay(self, area: impl Into<Option<Rect>>) -> Self {
         Self { pause_overlay: area.into(), ..self }
     }

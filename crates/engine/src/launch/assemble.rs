@@ -1,21 +1,25 @@
 //! Puts a session together from its loop, its source and its sinks.
 
 use std::hash::{BuildHasher, RandomState};
+use std::mem;
 use std::rc::Rc;
 use std::thread;
 
-use evenstep_loop::Loop;
-use evenstep_time::{Clock, Pacing, Rate};
+use evenstep_input::Script;
+use evenstep_loop::{Loop, LoopBuilder};
+use evenstep_time::{Clock, Pacing, Rate, Speed};
 
 use super::{App, Build, Launch, Options, Outputs};
 use crate::VERSION;
 use crate::format::recording::Encoder;
-use crate::game::{Error, LoopSettings, Setup};
-use crate::host::{Driver, RecordingFile};
-use crate::session::{Session, SessionConfig};
-use crate::sink::{Recorder, Sink, Verifier};
+use crate::game::{Error, ErrorKind, LoopSettings, Setup};
+use crate::history::{History, HistoryConfig};
+use crate::host::{Driver, Recording};
+use crate::session::{Session, SessionConfig, SessionParts, StandardKey, TakeOverPlan, Viewer};
+use crate::sim::Sim;
+use crate::sink::{OnDivergence, Recorder, ScriptExport, SelfCheck, Sink, Verifier};
 use crate::source::{Live, Playback, Replay, Source};
-use crate::timeline::Header;
+use crate::timeline::{Header, Marks};
 
 /// By default, rasterizing takes at most this many cores. A frame's bands keep no more of them
 /// busy, and the rest of the machine is left to others.
@@ -23,6 +27,16 @@ const MAX_DEFAULT_THREADS: usize = 8;
 
 /// The transport's loop: the game's own, or in a replay the one that moves the playhead.
 pub(super) fn build_loop(app: &App, options: &Options) -> Result<Loop, Error> {
+    let mut builder = live_loop(app, options);
+    if options.replay.is_some() {
+        // A bad setting is an error even where the recording overrides it.
+        builder.build().map_err(Error::setting)?;
+        builder = playback(options).game_loop().speed(options.speed.unwrap_or(Speed::NORMAL));
+    }
+    builder.build_with(&app.handle).map_err(Error::setting)
+}
+
+fn live_loop(app: &App, options: &Options) -> LoopBuilder {
     let align_ticks = app.align_ticks.unwrap_or(!options.is_headless());
     let mut builder = app.game_loop.clone().align_ticks(align_ticks);
     if let Some(rate) = options.tick_rate {
@@ -37,67 +51,146 @@ pub(super) fn build_loop(app: &App, options: &Options) -> Result<Loop, Error> {
     if let Some(smoothing) = options.smoothing {
         builder = builder.smoothing(smoothing);
     }
-    if options.replay.is_some() {
-        // A bad setting is an error even where the recording overrides it.
-        builder.build().map_err(Error::setting)?;
-        builder = playback(options).game_loop();
-    }
-    builder.build_with(&app.handle).map_err(Error::setting)
+    builder
 }
 
 fn playback(options: &Options) -> Playback {
     if options.export.is_some() { Playback::Resampled } else { Playback::AsRecorded }
 }
 
+fn on_divergence(options: &Options) -> OnDivergence {
+    if options.no_verify {
+        OnDivergence::Warn
+    } else if options.take_over.is_some() || options.to_script.is_some() {
+        OnDivergence::Ignore
+    } else {
+        OnDivergence::Fail
+    }
+}
+
 impl Launch {
     /// Builds the game, and starts the recording.
     pub(super) fn open(
-        self,
+        mut self,
         clock: Rc<dyn Clock>,
         build: Build<'_>,
     ) -> Result<(Driver, Outputs), Error> {
-        let header = match &self.inputs.recording {
-            Some(recording) => recording.header.clone(),
-            None => self.new_header(&*clock),
-        };
+        let header = self.header(&*clock);
         let config = self.config(header.setup.seed)?;
+        let outputs = Outputs::new(&self.options, self.output_viewport()?);
         let game = build(&header.setup)?;
+        self.app.cloner.map_or(Ok(()), |cloner| cloner.check(&*game))?;
+        let sim = Sim::new(game, self.app.window.clone());
 
-        let Self { options, game_loop, inputs, .. } = self;
-        let mut sinks: Vec<Box<dyn Sink>> = Vec::new();
-        let source: Box<dyn Source> = match inputs.recording {
-            Some(recording) => {
-                let (path, playback) = (recording.path, playback(&options));
-                sinks.push(Box::new(Verifier::new(path.clone(), recording.version_changes)));
-                Box::new(Replay::new(path, recording.reader, header.settings, playback))
-            }
-            None => Box::new(Live::new(inputs.script.into_player(), header.settings)),
-        };
-        let mut file = None;
-        if let Some(path) = &options.record {
-            let (encoder, first_block) = Encoder::new(&header);
-            file = Some(RecordingFile::create(path, &first_block)?);
-            let checksum_every = options.checksum_every.unwrap_or(1);
-            sinks.push(Box::new(Recorder::new(path.clone(), encoder, checksum_every)));
+        let (recording_end, marks) = self.take_overview();
+        let mut sinks = self.checks(&sim)?;
+        let (source, take_over_plan) = self.source(&header, &mut sinks);
+        if let Some(path) = &self.options.to_script {
+            let halting = [StandardKey::Pause, StandardKey::Rewind, StandardKey::StepBack];
+            let keys = halting.into_iter().filter_map(|action| config.keys.live.get(action));
+            sinks.push(Box::new(ScriptExport::new(path.clone(), header.clone(), keys.collect())));
         }
-        let session = Session::new(config, game, game_loop, source, sinks);
+        let recording = self.start_recording(&header, &mut sinks)?;
+
+        let Self { app, options, game_loop, .. } = self;
+        let history = app.cloner.map(|cloner| HistoryConfig { cloner, keyframes: app.keyframes });
+        let parts = SessionParts {
+            history: history.map(|config| History::new(config, &sim, header.settings)),
+            viewer: (!options.is_headless()).then(|| Viewer::new(config.viewport, marks)),
+            sim,
+            game_loop,
+            source,
+            sinks,
+            take_over_plan,
+            recording_end,
+        };
         let pacing = options.pacing.unwrap_or(Pacing::Display);
-        let driver = Driver::new(session, clock, options.notices(), pacing, file);
-        Ok((driver, Outputs::start(&options)))
+        let session = Session::new(config, parts);
+        outputs.clear_stale_report();
+        Ok((Driver::new(session, clock, options.notices(), pacing, recording), outputs))
     }
 
-    /// The header of a live run.
-    fn new_header(&self, clock: &dyn Clock) -> Header {
-        let Self { app, options, .. } = self;
-        let seed = options.seed.or(options.is_headless().then_some(0));
-        let seed = seed.unwrap_or_else(|| random_seed(clock));
-        let frame_cap = self.frame_cap().rate(Rate::HZ_60);
+    /// How many ticks the recording has, unless that is unknown, and its marks.
+    fn take_overview(&mut self) -> (Option<u64>, Marks) {
+        let overview = self.inputs.recording.as_mut().and_then(|it| it.overview.as_mut());
+        overview.map_or_else(Default::default, |it| (Some(it.last_tick), mem::take(&mut it.marks)))
+    }
+
+    fn checks(&self, sim: &Sim) -> Result<Vec<Box<dyn Sink>>, Error> {
+        let Some(cloner) = self.app.cloner.filter(|_| self.options.self_check) else {
+            return Ok(Vec::new());
+        };
+        if sim.checksum().is_none() {
+            let cause = "--self-check compares checksums, and `Game::checksum` adds nothing";
+            return Err(Error::new(ErrorKind::Setting, cause));
+        }
+        Ok(vec![Box::new(SelfCheck::new(cloner, sim))])
+    }
+
+    fn source(
+        &mut self,
+        header: &Header,
+        sinks: &mut Vec<Box<dyn Sink>>,
+    ) -> (Source, Option<TakeOverPlan>) {
+        let Self { app, options, inputs, .. } = self;
+        let script = mem::take(&mut inputs.script);
+        let Some(recording) = inputs.recording.take() else {
+            return (
+                Source::Live(Box::new(Live::new(script.into_player(), header.settings))),
+                None,
+            );
+        };
+        let (path, tick) = (recording.path, options.take_over);
+        let changes = recording.version_changes;
+        sinks.push(Box::new(Verifier::new(path.clone(), changes, on_divergence(options))));
+        let replay = Replay::new(path, recording.reader, header.settings, playback(options), tick);
+
+        let mut game_loop = live_loop(app, options);
+        if let Some(rate) = options.tick_rate.or(header.settings.tick_rate) {
+            game_loop = game_loop.tick_rate(rate);
+        }
+        let script = if tick.is_some() { script } else { Script::default() }.into_player();
+        (Source::Replay(Box::new(replay)), Some(TakeOverPlan { tick, game_loop, script }))
+    }
+
+    fn start_recording(
+        &self,
+        header: &Header,
+        sinks: &mut Vec<Box<dyn Sink>>,
+    ) -> Result<Option<Recording>, Error> {
+        let (encoder, first_block) = Encoder::new(header);
+        let (path, recording) = match &self.options.record {
+            Some(path) => (path.clone(), Recording::create(path, &first_block)?),
+            #[cfg(any(browser, test))]
+            None if self.options.records_to_memory => {
+                ("the recording".into(), Recording::in_memory(&first_block))
+            }
+            None => return Ok(None),
+        };
+        let checksum_every = self.options.checksum_every.unwrap_or(1);
+        sinks.push(Box::new(Recorder::new(path, encoder, checksum_every)));
+        Ok(Some(recording))
+    }
+
+    /// The header of this run: a recording's setup and settings, or else new ones.
+    fn header(&self, clock: &dyn Clock) -> Header {
+        let Self { app, options, inputs, .. } = self;
+        let (setup, settings) = match &inputs.recording {
+            Some(recording) => (recording.header.setup.clone(), recording.header.settings),
+            None => {
+                let seed = options.seed.or(options.is_headless().then_some(0));
+                let seed = seed.unwrap_or_else(|| random_seed(clock));
+                let frame_cap = self.frame_cap().rate(Rate::HZ_60);
+                let settings = LoopSettings { frame_cap, ..LoopSettings::of(&self.game_loop) };
+                (Setup { seed, size: app.size, flags: inputs.flags.clone() }, settings)
+            }
+        };
         Header {
             app: app.name.clone(),
             game_version: app.version.clone(),
             engine_version: VERSION.to_owned(),
-            setup: Setup { seed, size: app.size, flags: self.inputs.flags.clone() },
-            settings: LoopSettings { frame_cap, ..LoopSettings::of(&self.game_loop) },
+            setup,
+            settings,
         }
     }
 
@@ -110,8 +203,7 @@ impl Launch {
             frame_cap: self.frame_cap(),
             eco: app.eco,
             auto_pause: app.auto_pause,
-            standard_keys: app.standard_keys,
-            window: app.window.clone(),
+            keys: app.keys.maps(app.cloner.is_some())?,
             viewport: app.viewport()?,
             pause_overlay: app.pause_overlay,
             render_threads: options.threads.unwrap_or_else(|| cores().min(MAX_DEFAULT_THREADS)),

@@ -38,8 +38,12 @@ fn main(app: App, build: Build<'_>) -> ExitCode {
 fn start(page: Page, app: App, build: Build<'_>) -> Result<(), Error> {
     let mut options = query::parse(&app, page.flags()?)?;
     console::install(options.log_level);
-    if !options.is_headless() {
+    if !options.is_headless() && options.replay.is_none() {
         options.seed.get_or_insert_with(web::random_seed);
+    }
+    options.records_to_memory = page.wants_recording();
+    if let Some(name) = &options.replay {
+        options.replay_bytes = Some(page.replay_bytes(name)?.into());
     }
     let launch = Launch::check(app, options)?;
     let mut surface =
@@ -50,10 +54,14 @@ fn start(page: Page, app: App, build: Build<'_>) -> Result<(), Error> {
         run.run_to_end();
         surface.measure();
         display::paint(&mut run.driver, &mut surface);
-        page.send_report(&outputs.finish(&mut run.driver, false)?);
+        let report = outputs.finish(&mut run.driver, false);
+        page.send_recording(run.driver.recording_bytes());
+        page.send_report(&report?);
     } else {
         let (origin_ms, clock) = (page.now_ms(), RealClock::new());
-        let (driver, _) = launch.open(Rc::new(clock), build)?;
+        let start = launch.start();
+        let (mut driver, _) = launch.open(Rc::new(clock), build)?;
+        start.apply(&mut driver);
         web::run(PageScheduler::new(driver, surface, origin_ms), &page)?;
     }
     Ok(())

@@ -50,7 +50,7 @@ const fn flag(name: &'static str, hosts: Hosts, help: &'static str, value: Value
 
 /// Every shared flag, under its heading in `--help`.
 #[rustfmt::skip]
-const SHARED_FLAGS: [(&str, &[SharedFlag]); 4] = [
+const SHARED_FLAGS: [(&str, &[SharedFlag]); 5] = [
     ("Clock", &[
         flag("headless", Everywhere, "No window: a simulated clock, as fast as it can, for 5 s by default",
             Switch(|options, on| options.headless = on)),
@@ -64,7 +64,7 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 4] = [
             Text("RATE", |options, text| set(&mut options.tick_rate, parse(text)))),
         flag("max-steps", Everywhere, "The most ticks in one frame",
             Text("N", |options, text| set(&mut options.max_steps, count(text)))),
-        flag("speed", Everywhere, "Game seconds per real second",
+        flag("speed", Everywhere, "Game seconds per real second, or how fast a replay plays",
             Text("X", |options, text| set(&mut options.speed, parse(text)))),
         flag("smoothing", Everywhere, "Remove noise from frame timestamps",
             OnOff(|options, on| options.smoothing = Some(on))),
@@ -88,6 +88,22 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 4] = [
             Text("TEXT", |options, text| set(&mut options.script, Script::parse(text.as_bytes())))),
         flag("replay", CommandLine, "Play a recording; exit 1 if it diverges",
             Path("FILE", |options| &mut options.replay)),
+        flag("replay", Browser, "Play the recording of this name, which the page has loaded",
+            Text("NAME", |options, text| set(&mut options.replay, text.parse()))),
+    ]),
+    ("Time travel", &[
+        flag("from", Everywhere, "With --replay or --input: run the first N ticks at once; an export starts there",
+            Text("N", |options, text| set(&mut options.from, count(text)))),
+        flag("paused", Everywhere, "Start paused, after --from",
+            Switch(|options, on| options.paused = on)),
+        flag("no-verify", Everywhere, "With --replay: play on when checksums differ",
+            Switch(|options, on| options.no_verify = on)),
+        flag("take-over", Everywhere, "With --replay: its first N ticks, unverified, then live input or --input",
+            Text("N", |options, text| set(&mut options.take_over, count(text)))),
+        flag("to-script", CommandLine, "With --replay: write what its ticks saw as an input script",
+            Path("FILE", |options| &mut options.to_script)),
+        flag("self-check", Everywhere, "Run every tick again from a snapshot; exit 1 if a checksum differs",
+            Switch(|options, on| options.self_check = on)),
     ]),
     ("Output", &[
         flag("screenshot", CommandLine, "Save the last frame",
@@ -102,6 +118,8 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 4] = [
             Path("FILE.json", |options| &mut options.trace)),
         flag("export", CommandLine, "Headless: every frame, as PNGs in a folder or as .y4m; - is y4m on stdout",
             Path("PATH", |options| &mut options.export)),
+        flag("scale", CommandLine, "Draw the screenshot and the export at N times the logical size",
+            Text("N", |options, text| set(&mut options.scale, count(text)))),
         flag("threads", CommandLine, "Render threads; never changes a pixel",
             Text("N", |options, text| set(&mut options.threads, count(text)))),
         flag("log", Browser, "The level of the log on the console",
@@ -111,7 +129,8 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 4] = [
 
 /// The flags that came after version 0.1.0. An app that has its own of such a name keeps it.
 #[cfg(command_line)]
-pub(super) const YIELD_TO_APPS: [&str; 1] = ["pacing"];
+pub(super) const YIELD_TO_APPS: [&str; 8] =
+    ["pacing", "from", "paused", "no-verify", "take-over", "to-script", "self-check", "scale"];
 
 /// The flags that exist on `host`, each with its heading.
 pub(super) fn on(host: Hosts) -> impl Iterator<Item = (&'static str, &'static SharedFlag)> {

@@ -17,8 +17,9 @@ pub(super) struct HeadlessRun {
     pub(super) driver: Driver,
     pub(super) host: SimulatedHost,
     export: Option<Export>,
-    /// Whether it stops after `DEFAULT_LENGTH`.
+    /// Whether it stops once it has been live for `DEFAULT_LENGTH`, and since when it has been.
     has_default_length: bool,
+    live_since: Duration,
     /// Whether it could wait for ever for ticks that never come.
     can_get_stuck: bool,
 }
@@ -35,7 +36,6 @@ impl HeadlessRun {
     ) -> Self {
         let Limits { elapsed, frames, ticks } = options.limits;
         let is_open_ended = frame_lengths.is_none() && elapsed.is_none() && frames.is_none();
-        let is_replay = options.replay.is_some();
         let schedule = match frame_lengths {
             Some(lengths) => {
                 let budget = options.fps.is_none().then(|| median(&lengths));
@@ -48,9 +48,9 @@ impl HeadlessRun {
             host: SimulatedHost::new(clock, schedule, &mut driver),
             driver,
             export,
-            has_default_length: is_open_ended && ticks.is_none() && !is_replay,
-            // A replay's limits count recorded time and frames, which a pause holds back.
-            can_get_stuck: is_open_ended || is_replay,
+            has_default_length: is_open_ended && ticks.is_none(),
+            live_since: Duration::ZERO,
+            can_get_stuck: is_open_ended,
         }
     }
 
@@ -87,7 +87,11 @@ impl HeadlessRun {
     /// Stops a run that nothing else would stop.
     fn stop_if_endless(&mut self) {
         let Driver { session, notices, .. } = &self.driver;
-        if self.has_default_length && self.host.clock().now() >= DEFAULT_LENGTH {
+        let now = self.host.clock().now();
+        if !session.is_live() {
+            self.live_since = now;
+        }
+        if self.has_default_length && now - self.live_since >= DEFAULT_LENGTH {
             let due = session.script().map(|script| (script.due_time(), script.due_tick()));
             let remedy = match due.unwrap_or_default() {
                 (None, None) => None,
@@ -101,12 +105,9 @@ impl HeadlessRun {
                     "the run ends after the default 5 s with script lines left; {remedy}"
                 ));
             }
-        } else if self.can_get_stuck && self.host.is_stuck(&self.driver) {
-            notices.note(format_args!(
-                "the run ends before tick {}: it is paused or at speed 0, with nothing left to \
-                 resume it",
-                session.ticks()
-            ));
+        } else if let Some(cause) = self.host.why_stuck(&self.driver).filter(|_| self.can_get_stuck)
+        {
+            notices.note(format_args!("the run ends before tick {}: {cause}", session.ticks()));
         } else {
             return;
         }

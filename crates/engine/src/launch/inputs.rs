@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Read};
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use evenstep_input::{Script, decode_text};
+use evenstep_input::{Action, Script, decode_text};
 
 use super::paths::read_text_file;
 use super::{App, Options};
 use crate::VERSION;
 use crate::format::frame_times;
-use crate::format::recording::Reader;
-use crate::game::Error;
+use crate::format::recording::{Overview, Reader};
+use crate::game::{Error, ErrorKind};
 use crate::host::Notices;
 use crate::timeline::Header;
 
@@ -34,6 +35,8 @@ pub(super) struct Recording {
     /// Its flags are those that the app has now.
     pub(super) header: Header,
     pub(super) reader: Reader,
+    /// `None` for a pipe, which cannot be read twice.
+    pub(super) overview: Option<Overview>,
     /// How the versions that made it differ from these.
     pub(super) version_changes: Vec<String>,
 }
@@ -49,14 +52,21 @@ impl Inputs {
             }
             None => options.script.clone().unwrap_or_default(),
         };
+        if app.cloner.is_none() && rewinds(&script) {
+            return Err(Error::needs_rewind(ErrorKind::Setting, "a script's `rewind`"));
+        }
         let frame_times = options.frame_times.as_deref();
         let frame_lengths = frame_times.map(|path| frame_lengths(path, notices)).transpose()?;
-        let recording =
-            options.replay.as_deref().map(|path| Recording::open(app, path)).transpose()?;
+        let recording = options
+            .replay
+            .as_deref()
+            .map(|path| Recording::open(app, options, path))
+            .transpose()?;
         if let Some(recording) = &recording {
             for change in &recording.version_changes {
                 notices.note(format_args!("{change}; it may diverge"));
             }
+            recording.check_ticks(options)?;
             note_overridden(options, notices);
         }
         if options.checksum_every.is_some() && options.record.is_none() {
@@ -66,9 +76,21 @@ impl Inputs {
     }
 }
 
-pub(super) fn open_recording(path: &Path) -> Result<(Header, Reader), Error> {
+fn rewinds(script: &Script) -> bool {
+    let mut player = script.clone().into_player();
+    let next = || player.next_at_tick(u64::MAX).or_else(|| player.next_at_time(Duration::MAX));
+    iter::from_fn(next).any(|action| matches!(action, Action::Rewind(_)))
+}
+
+/// The recording's bytes, and whether it can be opened again.
+#[cfg_attr(not(any(browser, test)), expect(unused_variables, reason = "only a page gives bytes"))]
+fn open_bytes(options: &Options, path: &Path) -> Result<(Box<dyn Read>, bool), Error> {
+    #[cfg(any(browser, test))]
+    if let Some(bytes) = &options.replay_bytes {
+        return Ok((Box::new(std::io::Cursor::new(bytes.clone())), true));
+    }
     let file = File::open(path).map_err(|error| Error::file(path, error))?;
-    Reader::open(BufReader::new(file)).map_err(|cause| Error::file(path, cause))
+    Ok((Box::new(BufReader::new(file)), path.is_file()))
 }
 
 fn frame_lengths(path: &Path, notices: Notices) -> Result<Vec<Duration>, Error> {
@@ -104,8 +126,10 @@ fn flag_values(
 
 impl Recording {
     /// Refuses another app's recording.
-    fn open(app: &App, path: &Path) -> Result<Self, Error> {
-        let (mut header, reader) = open_recording(path)?;
+    fn open(app: &App, options: &Options, path: &Path) -> Result<Self, Error> {
+        let read = |bytes| Reader::open(bytes).map_err(|cause| Error::file(path, cause));
+        let (bytes, can_reopen) = open_bytes(options, path)?;
+        let (mut header, reader) = read(bytes)?;
         if header.app != app.name {
             let cause = format!("this is a recording of {:?}, not of {:?}", header.app, app.name);
             return Err(Error::file(path, cause));
@@ -125,19 +149,39 @@ impl Recording {
                 format!("recorded with version {then:?} of {what}, and this is {now:?}")
             })
             .collect();
-        Ok(Self { path: path.to_owned(), header, reader, version_changes })
+        let mut overview = None;
+        if can_reopen {
+            let (_, second) = read(open_bytes(options, path)?.0)?;
+            overview = Some(Overview::read(second, options.from.unwrap_or(0)));
+        }
+        Ok(Self { path: path.to_owned(), header, reader, overview, version_changes })
+    }
+
+    /// Refuses a tick that it does not reach. After a take-over, `--from` counts live ticks too.
+    fn check_ticks(&self, options: &Options) -> Result<(), Error> {
+        match (&self.overview, options.take_over.or(options.from)) {
+            (Some(overview), Some(tick)) if tick > overview.last_tick => {
+                Err(match &overview.damage {
+                    Some(cause) => Error::file(&self.path, cause),
+                    None => Error::past_the_end(&self.path, tick, overview.last_tick),
+                })
+            }
+            _ => Ok(()),
+        }
     }
 }
 
 fn note_overridden(options: &Options, notices: Notices) {
+    // These are for the live run that may follow.
+    let stays_a_replay = options.take_over.is_none();
+    let has_script = options.input.is_some() || options.script.is_some();
     let shared = [
         ("seed", options.seed.is_some()),
-        ("input", options.input.is_some() || options.script.is_some()),
-        ("tick-rate", options.tick_rate.is_some()),
-        ("max-steps", options.max_steps.is_some()),
-        ("speed", options.speed.is_some()),
-        ("smoothing", options.smoothing.is_some()),
-        ("fps", options.fps.is_some() && options.export.is_none()),
+        ("input", stays_a_replay && has_script),
+        ("tick-rate", stays_a_replay && options.tick_rate.is_some()),
+        ("max-steps", stays_a_replay && options.max_steps.is_some()),
+        ("smoothing", stays_a_replay && options.smoothing.is_some()),
+        ("fps", stays_a_replay && options.fps.is_some() && options.export.is_none()),
     ];
     let given = shared.into_iter().filter_map(|(name, given)| given.then_some(name));
     for name in given.chain(options.flags.keys().map(String::as_str)) {

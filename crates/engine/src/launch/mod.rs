@@ -17,6 +17,7 @@ mod outputs;
 mod paths;
 #[cfg(any(browser, test))]
 mod query;
+mod start;
 mod test_run;
 #[cfg(test)]
 mod tests;
@@ -28,6 +29,7 @@ use std::rc::Rc;
 use std::{env, process};
 
 use evenstep_loop::Loop;
+use evenstep_render::{MAX_SIDE, Viewport};
 use evenstep_time::{ManualClock, Rate, RealClock};
 
 use crate::game::{Error, ErrorKind, FrameCap, Game, IntoGame, Setup};
@@ -40,6 +42,7 @@ use headless::HeadlessRun;
 use inputs::Inputs;
 pub use options::Options;
 use outputs::Outputs;
+use start::Start;
 pub use test_run::TestRun;
 
 /// Builds a game of any type, so that the engine is compiled once and not for each game.
@@ -65,11 +68,16 @@ impl Launch {
     fn check(app: App, options: Options) -> Result<Self, Error> {
         app.first_error.clone().map_or(Ok(()), Err)?;
         app.viewport()?;
+        app.keys.maps(app.cloner.is_some())?;
         options.check()?;
+        if options.self_check && app.cloner.is_none() {
+            return Err(Error::needs_rewind(ErrorKind::Setting, "--self-check"));
+        }
         let game_loop = assemble::build_loop(&app, &options)?;
         let inputs = Inputs::read(&app, &options)?;
         let launch =
             Self { app, options, game_loop, inputs, desktop: None, fallback_picture: None };
+        launch.output_viewport()?;
         if let Some(path) = &launch.options.export {
             export::check(path, launch.simulated_rate())?;
         }
@@ -92,6 +100,7 @@ impl Launch {
                 options.notices().note(format_args!("{error}; running headless instead"));
                 options.headless = true;
                 options.fps = options.fps.filter(Option::is_some);
+                options.check()?;
                 game_loop.set_align_ticks(app.align_ticks.unwrap_or(false));
                 let picture = options.screenshot.get_or_insert_with(|| temp_picture(&app.name));
                 launch.fallback_picture = Some(picture.clone());
@@ -111,11 +120,15 @@ impl Launch {
             outputs.complete(&mut run.driver, outcome)
         } else {
             let (clock, desktop) = (RealClock::new(), self.desktop.take());
-            let window_size = self.app.window_size();
+            let (window_size, start) = (self.app.window_size(), self.start());
             let (mut driver, outputs) = self.open(Rc::new(clock), build)?;
-            let outcome = panic::catch_unwind(AssertUnwindSafe(|| match desktop {
-                Some(desktop) => desktop.run(&mut driver, clock, window_size),
-                None => realtime::run(&mut driver),
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+                start.apply(&mut driver);
+                match desktop {
+                    _ if driver.session.is_over() => {}
+                    Some(desktop) => desktop.run(&mut driver, clock, window_size),
+                    None => realtime::run(&mut driver),
+                }
             }));
             outputs.complete(&mut driver, outcome)
         }?;
@@ -125,7 +138,7 @@ impl Launch {
         Ok(report)
     }
 
-    /// Builds the game on a simulated clock.
+    /// Builds the game on a simulated clock, and brings it to where the run starts.
     fn simulate(mut self, build: Build<'_>) -> Result<(HeadlessRun, Outputs), Error> {
         let (clock, options, rate) =
             (ManualClock::new(), self.options.clone(), self.simulated_rate());
@@ -134,15 +147,35 @@ impl Launch {
             // There the limit counts the frames that are exported, not those that were recorded.
             self.options.limits.frames = None;
         }
+        let overview = self.inputs.recording.as_ref().and_then(|it| it.overview.as_ref());
+        let length = overview.map(|it| it.length.saturating_sub(it.time_of_tick));
+        let start = self.start();
         let (mut driver, outputs) = self.open(Rc::new(clock.clone()), build)?;
-        let export = options.export.as_deref();
-        match export.map(|path| Export::create(path, rate, &options, &driver)).transpose() {
+        if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| start.apply(&mut driver))) {
+            outputs.resume_panic(&mut driver, panic);
+        }
+        let create = |path| Export::create(path, rate, outputs.viewport, length, &options, &driver);
+        match options.export.as_deref().map(create).transpose() {
             Ok(export) => Ok((
                 HeadlessRun::new(driver, clock, rate, frame_lengths, export, &options),
                 outputs,
             )),
             Err(error) => outputs.finish(&mut driver, false).and(Err(error)),
         }
+    }
+
+    fn start(&self) -> Start {
+        Start::new(&self.options, self.simulated_rate())
+    }
+
+    /// What screenshots and exports are drawn for.
+    fn output_viewport(&self) -> Result<Viewport, Error> {
+        let ((width, height), scale) = (self.app.size, self.options.scale.unwrap_or(1));
+        let (width, height) = (width * scale, height * scale);
+        self.app.viewport()?.with_physical_size(width, height).map_err(|_| {
+            let cause = format!("it makes {width}x{height}, and a side can be at most {MAX_SIDE}");
+            Error::setting(format!("invalid --scale `{scale}`: {cause}"))
+        })
     }
 
     fn frame_cap(&self) -> FrameCap {

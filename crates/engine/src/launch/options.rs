@@ -16,6 +16,7 @@ const MAX_SECONDS: u64 = 1_000_000_000;
 /// The most frames or ticks that can be asked for: 30 years at 1000 Hz.
 const MAX_COUNT: u64 = 1_000_000_000_000;
 const MAX_THREADS: u64 = 256;
+const MAX_SCALE: u64 = 64;
 
 /// How one run goes. Each method does what the flag of its name does; `docs/flags.md` has them.
 ///
@@ -50,6 +51,13 @@ pub struct Options {
     pub(super) seed: Option<u64>,
     pub(super) threads: Option<usize>,
     pub(super) checksum_every: Option<u64>,
+    pub(super) from: Option<u64>,
+    pub(super) take_over: Option<u64>,
+    pub(super) paused: bool,
+    pub(super) no_verify: bool,
+    pub(super) self_check: bool,
+    pub(super) scale: Option<u32>,
+    pub(super) to_script: Option<PathBuf>,
     pub(super) script: Option<Script>,
     pub(super) input: Option<PathBuf>,
     pub(super) frame_times: Option<PathBuf>,
@@ -63,6 +71,12 @@ pub struct Options {
     /// For a browser's console. On the desktop, `RUST_LOG` sets it.
     #[cfg(any(command_line, browser, test))]
     pub(super) log_level: Option<tracing::level_filters::LevelFilter>,
+    /// A page has no files: the contents of the one that `replay` names, and whether to keep a
+    /// recording in memory.
+    #[cfg(any(browser, test))]
+    pub(super) replay_bytes: Option<std::sync::Arc<[u8]>>,
+    #[cfg(any(browser, test))]
+    pub(super) records_to_memory: bool,
     /// Whether they came from a person, who should be shown notices and progress.
     pub(super) is_interactive: bool,
     /// The first bad value, which is reported when the options are used.
@@ -117,13 +131,30 @@ impl Options {
         self
     }
 
-    /// Starts at this many game seconds per real second.
+    /// Starts at this many game seconds per real second. A replay plays this many times as fast as it
+    /// was recorded.
     pub fn with_speed(
         mut self,
         speed: impl TryInto<Speed, Error: Into<evenstep_time::Error>>,
     ) -> Self {
         self.speed = convert_setting("speed", speed, &mut self.first_error);
         self
+    }
+
+    /// Starts paused, after [`with_from`](Self::with_from) if that is given.
+    pub fn with_paused(self) -> Self {
+        Self { paused: true, ..self }
+    }
+
+    /// A replay plays on when checksums differ, and a notice names the first tick that did.
+    pub fn with_no_verify(self) -> Self {
+        Self { no_verify: true, ..self }
+    }
+
+    /// Runs every tick and update a second time from a snapshot, and fails at the first whose checksum
+    /// differs. The game needs a checksum, and [`App::with_rewind`](crate::App::with_rewind).
+    pub fn with_self_check(self) -> Self {
+        Self { self_check: true, ..self }
     }
 
     /// Gives one of the app's own flags a value.
@@ -151,13 +182,22 @@ impl Options {
         with_threads(threads: usize) => threads;
         /// Records a checksum only every so many ticks and frames, for a game whose state is large.
         with_checksum_every(interval: u64) => checksum_every;
+        /// Runs the first so many ticks of a replay or a script at once, unseen. An export starts there.
+        with_from(ticks: u64) => from;
+        /// Plays the first so many ticks of a replay, unverified, and then takes live input or a script.
+        with_take_over(ticks: u64) => take_over;
+        /// Draws the screenshot and the export as a window of this many times the logical size shows
+        /// them, from 1 to 64.
+        with_scale(scale: u32) => scale;
+        /// Runs a replay headless and unverified, and writes what its ticks saw as an input script.
+        with_to_script(path: impl Into<PathBuf>) => to_script;
         /// Plays an input script that is already parsed.
         with_script(script: Script) => script;
         /// Plays the input script in this file.
         with_input(path: impl Into<PathBuf>) => input;
         /// Runs headless, with each frame's length taken from this file.
         with_frame_times(path: impl Into<PathBuf>) => frame_times;
-        /// Saves the last frame as a PNG, at the logical size.
+        /// Saves the last frame as a PNG.
         with_screenshot(path: impl Into<PathBuf>) => screenshot;
         /// Writes the report as JSON however the run ends; `-` is standard output.
         with_report(path: impl Into<PathBuf>) => report;
@@ -182,12 +222,35 @@ impl Options {
 
     /// Whether there is no window, because that was asked for or another option implies it.
     pub(super) fn is_headless(&self) -> bool {
-        self.headless || self.frame_times.is_some() || self.export.is_some()
+        let implied = [&self.frame_times, &self.export, &self.to_script];
+        self.headless || implied.into_iter().any(Option::is_some)
     }
 
     /// Whether a simulated clock gives the frames.
     pub(super) fn is_simulated(&self) -> bool {
         self.is_headless() && !self.realtime
+    }
+
+    /// Refuses options that need another, and ticks that the run would never reach.
+    fn check_replay_flags(&self) -> Result<(), Error> {
+        let has_replay = self.replay.is_some();
+        let has_input = has_replay || self.input.is_some() || self.script.is_some();
+        for (flag, is_given, needed, has_needed) in [
+            ("--from", self.from.is_some(), "--replay or --input", has_input),
+            ("--take-over", self.take_over.is_some(), "--replay", has_replay),
+            ("--no-verify", self.no_verify, "--replay", has_replay),
+            ("--to-script", self.to_script.is_some(), "--replay", has_replay),
+        ] {
+            if is_given && !has_needed {
+                return Err(Error::setting(format!("{flag} needs {needed}")));
+            }
+        }
+        match self.from.zip(self.limits.ticks) {
+            Some((from, last)) if from > last => Err(Error::setting(format!(
+                "--from {from} is past --ticks {last}, where the run ends"
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// Refuses values out of range, and options that conflict.
@@ -200,12 +263,17 @@ impl Options {
             ("--ticks", self.limits.ticks, 0, MAX_COUNT),
             ("--threads", self.threads.map(|threads| threads as u64), 1, MAX_THREADS),
             ("--checksum-every", self.checksum_every, 1, MAX_COUNT),
+            ("--from", self.from, 0, MAX_COUNT),
+            ("--take-over", self.take_over, 0, MAX_COUNT),
+            ("--scale", self.scale.map(u64::from), 1, MAX_SCALE),
         ] {
             if let Some(value) = value.filter(|value| !(min..=max).contains(value)) {
                 let rule = format!("it must be from {min} to {max}");
                 return Err(Error::setting(format!("invalid {flag} `{value}`: {rule}")));
             }
         }
+        self.check_replay_flags()?;
+        let only_copies = self.is_headless() && self.take_over.is_none() && !self.no_verify;
         let frame_times = ("--frame-times", self.frame_times.is_some());
         let export = ("--export", self.export.is_some());
         let replay = ("--replay", self.replay.is_some());
@@ -214,7 +282,11 @@ impl Options {
             (realtime, frame_times, "one needs the real clock, the other a simulated one"),
             (realtime, export, "one needs the real clock, the other a simulated one"),
             (replay, frame_times, "a recording has frame times of its own"),
-            (replay, ("--record", self.record.is_some()), "a replay would only copy the file"),
+            (
+                replay,
+                ("--record", self.record.is_some() && only_copies),
+                "a replay would only copy the file; add --take-over or --no-verify",
+            ),
             (
                 export,
                 frame_times,

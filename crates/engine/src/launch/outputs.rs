@@ -1,10 +1,13 @@
 //! What is written once a run has ended.
 
+use std::any::Any;
 use std::fs;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::thread;
+
+use evenstep_render::Viewport;
 
 use super::Options;
 use super::paths::is_stdout;
@@ -15,16 +18,21 @@ use crate::session::Report;
 pub(super) struct Outputs {
     screenshot: Option<PathBuf>,
     report: Option<PathBuf>,
+    /// What pictures are drawn for.
+    pub(super) viewport: Viewport,
 }
 
 impl Outputs {
+    pub(super) fn new(options: &Options, viewport: Viewport) -> Self {
+        Self { screenshot: options.screenshot.clone(), report: options.report.clone(), viewport }
+    }
+
     /// Empties an earlier run's report, which could be taken for this one's if the process were killed.
-    pub(super) fn start(options: &Options) -> Self {
-        if let Some(stale) = options.report.as_ref().filter(|it| !is_stdout(it) && it.is_file()) {
+    pub(super) fn clear_stale_report(&self) {
+        if let Some(stale) = self.report.as_ref().filter(|it| !is_stdout(it) && it.is_file()) {
             // If this fails, so does writing the report, and that is reported.
             fs::write(stale, "").ok();
         }
-        Self { screenshot: options.screenshot.clone(), report: options.report.clone() }
     }
 
     /// Writes every output of a run that has ended. If it ended in a panic, of the game or of the
@@ -36,21 +44,23 @@ impl Outputs {
     ) -> Result<Report, Error> {
         let screenshot =
             |()| panic::catch_unwind(AssertUnwindSafe(|| self.save_screenshot(driver)));
-        let outcome = outcome.and_then(screenshot);
-        let report = self.finish(driver, outcome.is_err());
-        if let Err(panic) = outcome {
-            if let Err(error) = report {
-                driver.notices.warn(format_args!("{error}"));
-            }
-            panic::resume_unwind(panic);
+        match outcome.and_then(screenshot) {
+            Ok(()) => self.finish(driver, false),
+            Err(panic) => self.resume_panic(driver, panic),
         }
-        report
+    }
+
+    pub(super) fn resume_panic(&self, driver: &mut Driver, panic: Box<dyn Any + Send>) -> ! {
+        if let Err(error) = self.finish(driver, true) {
+            driver.notices.warn(format_args!("{error}"));
+        }
+        panic::resume_unwind(panic)
     }
 
     /// Draws and saves the last frame. This calls into the game, so it can panic.
     pub(super) fn save_screenshot(&self, driver: &mut Driver) {
         let Some(path) = &self.screenshot else { return };
-        let image = driver.render_image(driver.session.viewport());
+        let image = driver.render_image(self.viewport);
         let png = image.encode_png().map_err(io::Error::other);
         if let Err(error) = png.and_then(|png| fs::write(path, png)) {
             driver.session.fail(Error::output(path, error));

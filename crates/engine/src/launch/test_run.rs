@@ -64,7 +64,7 @@ impl<G: Game> TestRun<G> {
             .expect("the game was built as a `G`")
     }
 
-    /// The game, to set up a situation.
+    /// The game, to set up a situation. Its history keeps the change, and a recording does not.
     pub fn game_mut(&mut self) -> &mut G {
         let game: &mut dyn Any = self.run.driver.session.game_mut();
         game.downcast_mut().expect("the game was built as a `G`")
@@ -115,12 +115,13 @@ impl<G: Game> TestRun<G> {
         self.run_while(|run| run.clock().now() + Duration::from_nanos(1) < end)
     }
 
-    /// Runs whole frames until at least this many more ticks have run. It gives up after 5 s of pause.
+    /// Runs whole frames until at least this many more ticks have run, whether or not the game rewinds
+    /// them. It gives up after 5 s of pause.
     pub fn run_ticks(&mut self, ticks: u64) -> &mut Self {
-        let end = self.run.driver.session.ticks().saturating_add(ticks);
+        let end = self.run.driver.session.ticks_played().saturating_add(ticks);
         self.run.host.reset_stuck_timer();
         self.run_while(|Self { run, .. }| {
-            run.driver.session.ticks() < end && !run.host.is_stuck(&run.driver)
+            run.driver.session.ticks_played() < end && run.host.why_stuck(&run.driver).is_none()
         })
     }
 
@@ -136,6 +137,36 @@ impl<G: Game> TestRun<G> {
     /// Runs one frame of just this length, such as a stall.
     pub fn run_frame_of(&mut self, length: Duration) -> &mut Self {
         self.run.frame_of(length);
+        self
+    }
+
+    /// Takes the game back by this many ticks, or as far as its history goes.
+    ///
+    /// # Errors
+    /// As [`seek`](Self::seek).
+    pub fn rewind(&mut self, ticks: u64) -> Result<&mut Self, Error> {
+        let session = &self.run.driver.session;
+        self.seek(session.ticks().saturating_sub(ticks).max(session.first_tick()))
+    }
+
+    /// Makes the game as it was, or will be, just before the tick of this number. No time passes.
+    ///
+    /// In a replay that can be any tick of the recording. In a live run it can be any that has run; the
+    /// later ones stay within reach until the next frame starts a new future.
+    ///
+    /// # Errors
+    /// If the tick is out of reach, the run has ended or fails on the way, or the game would have to go
+    /// back without [`App::with_rewind`](crate::App::with_rewind).
+    pub fn seek(&mut self, tick: u64) -> Result<&mut Self, Error> {
+        self.run.driver.session.seek(tick)?;
+        self.run.driver.finish_seek();
+        self.run.driver.session.result().map(|()| self)
+    }
+
+    /// Ends a replay where it is, and goes on with the test's own input. A live run stays as it is.
+    pub fn take_over(&mut self) -> &mut Self {
+        let session = &mut self.run.driver.session;
+        session.take_over().unwrap_or_else(|error| session.fail(error));
         self
     }
 
@@ -156,9 +187,9 @@ impl<G: Game> TestRun<G> {
         self.run.driver.session.is_over()
     }
 
-    /// Draws the game as it is now, at its logical size.
+    /// Draws the game as it is now, at its logical size, or at the scale that the options give.
     pub fn screenshot(&mut self) -> Image {
-        self.run.driver.render_image(self.run.driver.session.viewport())
+        self.run.driver.render_image(self.outputs.viewport)
     }
 
     /// Draws the game as a window of this many physical pixels would show it: scaled, with bars.
@@ -178,7 +209,7 @@ impl<G: Game> TestRun<G> {
     /// Ends the run, and completes the files that the options asked for.
     ///
     /// # Errors
-    /// If a replay diverged, or a file could not be read or written.
+    /// If a replay diverged, a self-check failed, or a file could not be read or written.
     pub fn finish(mut self) -> Result<Report, Error> {
         self.run.finish_export();
         self.outputs.save_screenshot(&mut self.run.driver);

@@ -15,25 +15,28 @@
 
 use std::time::Duration;
 
+use evenstep_input::Action;
 use evenstep_loop::Phase;
 use evenstep_time::Timestamp;
 
 use super::Session;
-use super::meter::Meter;
-use crate::game::{Error, Request, Status};
-use crate::sim::Sim;
-use crate::timeline::{Entry, FrameStart};
+use super::keys::Gesture;
+use crate::game::{Direction, Error, Request};
+use crate::timeline::Entry;
 
-/// A frame of the timeline that has started and not ended.
-pub(super) struct OpenFrame {
-    start: FrameStart,
-    ticks_before: u64,
-}
+/// While the viewer waits for a far tick, a picture is drawn after this much work.
+const SKIP_BUDGET: Duration = Duration::from_millis(30);
 
-impl OpenFrame {
-    pub(super) fn count(self, meter: &mut Meter, sim: &Sim, status: &Status) {
-        meter.count_frame(self.start, sim.ticks() - self.ticks_before, sim.ticks(), &status.ledger);
-    }
+/// What is left to do of an entry, once the source has it back.
+#[derive(Clone, Copy, PartialEq)]
+enum Ran {
+    FrameStart,
+    Tick,
+    Update { is_rewinding: bool },
+    Action(Action),
+    Seek(u64),
+    FrameEnd,
+    End,
 }
 
 impl Session {
@@ -43,14 +46,21 @@ impl Session {
         if self.is_over() {
             return false;
         }
+        let last = self.timestamp.replace(at);
+        self.frame_time = last.map_or(Duration::ZERO, |last| at.time().saturating_sub(last.time()));
+        self.frame_began = now;
         let hidden = self.transport.was_hidden();
         if self.source.begin_frame(&mut self.transport.game_loop, at, hidden) {
             self.transport.begin_frame();
             if let Some(hitch) = self.meter.begin_frame(now, hidden) {
                 self.transport.game_loop.report_hitch(hitch);
+                self.mark_hitch();
             }
         } else {
             self.meter.start(now);
+        }
+        if !self.source.is_live() {
+            self.begin_replay_frame(now);
         }
         self.continue_frame(now)
     }
@@ -63,69 +73,174 @@ impl Session {
             self.fail(error);
             false
         });
-        if !has_more {
-            self.sim.set_alpha(self.source.status().alpha);
-            self.stop_if_due();
+        let must_draw = self.viewer.is_some()
+            && self.is_skipping()
+            && now.saturating_sub(self.frame_began) >= SKIP_BUDGET;
+        if !has_more || must_draw {
+            self.end_host_frame();
         }
-        has_more
+        has_more && !must_draw
+    }
+
+    pub(super) fn end_host_frame(&mut self) {
+        if !self.source.is_live() {
+            self.end_replay_frame();
+        }
+        let alpha = self.travel.alpha.inspect(|_| self.sim.position.release_time());
+        self.sim.position.set_alpha(alpha.unwrap_or(self.source.status().alpha));
+        self.stop_if_due();
     }
 
     /// Runs entries up to the end of the input phase or of a tick. Returns false if the source has no
     /// more that are due.
     fn run_entries(&mut self, now: Duration) -> Result<bool, Error> {
-        let is_live = self.source.is_live();
-        loop {
-            // An entry is large, so it is used in place.
-            let next = self.source.next(&mut self.transport.game_loop, now);
-            let Some(entry) = next.as_ref().map_err(Error::clone)? else { return Ok(false) };
-            self.sinks.iter_mut().try_for_each(|sink| sink.before(entry))?;
-            match *entry {
-                Entry::FrameStart(start) => {
-                    self.open_frame = Some(OpenFrame { start, ticks_before: self.sim.ticks() });
-                }
-                Entry::Tick { step, input, .. } => {
-                    self.meter.begin_tick(now);
-                    self.sim.tick(step, input);
-                }
-                Entry::Update { timing, input } => {
-                    self.meter.begin_phase(Phase::Update, now);
-                    if let Some(keys) = &mut self.keys {
-                        keys.apply(input, timing.settings.speed, &mut self.sim.control);
+        while let Some(ran) = self.run_entry(now)? {
+            match ran {
+                Ran::FrameStart => self.stop_if_due(),
+                Ran::Tick => self.apply_requests(Direction::Reverse)?,
+                Ran::Update { is_rewinding } => {
+                    if self.source.is_live() {
+                        self.apply_gestures(is_rewinding)?;
+                    } else {
+                        self.apply_recorded_gestures();
                     }
-                    self.sim.update(timing, input);
+                    self.apply_requests(Direction::Back)?;
                 }
-                Entry::Action(action) => self.transport.act(action),
-                Entry::FrameEnd { status, .. } => {
-                    if let Some(frame) = self.open_frame.take() {
-                        frame.count(&mut self.meter, &self.sim, status);
-                    }
-                }
-                Entry::End(_) => self.transport.request(Request::Stop),
-            }
-            for sink in &mut self.sinks {
-                sink.after(entry, &self.sim, &mut self.effects)?;
-            }
-            // A replay drops the game's requests, because their effects are in the recording.
-            for request in self.sim.control.requests.drain(..).filter(|_| is_live) {
-                self.transport.request(request);
-            }
-            match entry {
-                Entry::FrameStart(_) | Entry::Tick { .. } => {
+                Ran::Action(action) => self.apply_action(action)?,
+                Ran::Seek(tick) => self.replay_seek(tick)?,
+                Ran::FrameEnd => {
+                    self.mark_pause();
                     self.stop_if_due();
-                    return Ok(true);
                 }
-                Entry::FrameEnd { .. } => self.stop_if_due(),
-                _ => {}
+                Ran::End => self.reach_end()?,
             }
+            if matches!(ran, Ran::FrameStart | Ran::Tick) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Gives the source's next entry to the game, and to all that observes it.
+    fn run_entry(&mut self, now: Duration) -> Result<Option<Ran>, Error> {
+        let (is_live, was_paused) = (self.source.is_live(), self.source.status().settings.paused);
+        // An entry is large, so it is used in place.
+        let next = self.source.next(&mut self.transport.game_loop, now);
+        let Some(entry) = next.as_ref().map_err(Error::clone)? else { return Ok(None) };
+        let ran = match *entry {
+            Entry::FrameStart(_) => Ran::FrameStart,
+            Entry::Tick { .. } => {
+                self.meter.begin_tick(now);
+                self.travel.stay_in_present();
+                Ran::Tick
+            }
+            Entry::Update { timing, input } => {
+                self.meter.begin_phase(Phase::Update, now);
+                // An update would change the past that is being shown, and so start a new future.
+                let is_withheld = is_live && timing.settings.paused && self.travel.is_reviewing();
+                let keys = if is_withheld { &self.keys.past } else { &self.keys.live };
+                let is_rewinding = keys.read(input, timing.settings.speed, &mut self.gestures);
+                if is_withheld {
+                    return Ok(Some(Ran::Update { is_rewinding }));
+                }
+                self.travel.stay_in_present();
+                Ran::Update { is_rewinding }
+            }
+            Entry::Action(action) => Ran::Action(action),
+            Entry::Seek(tick) => return Ok(Some(Ran::Seek(tick))),
+            Entry::FrameEnd { .. } => Ran::FrameEnd,
+            Entry::End(_) => Ran::End,
+        };
+
+        if let Some(history) = &mut self.history {
+            let was_in_past = history.is_in_past();
+            history.observe(entry, &self.sim);
+            if let Some(viewer) = &mut self.viewer
+                && is_live
+                && was_in_past
+                && !history.is_in_past()
+            {
+                viewer.marks.drop_after(self.sim.ticks());
+            }
+        }
+        self.sinks.iter_mut().try_for_each(|sink| sink.before(entry, &self.sim))?;
+        match *entry {
+            Entry::FrameStart(start) => {
+                self.open_frame = Some(start);
+                self.travel.is_studying &= was_paused;
+                if was_paused {
+                    self.sim.position.set_direction(Direction::Forward);
+                }
+            }
+            Entry::Tick { step, input, .. } => {
+                self.sim.tick(step, input);
+                self.furthest_tick = self.furthest_tick.max(self.sim.ticks());
+            }
+            Entry::Update { timing, input } => self.sim.update(timing, input),
+            Entry::FrameEnd { status, .. } => {
+                if let Some(start) = self.open_frame.take() {
+                    self.meter.count_frame(start, &status.ledger);
+                }
+            }
+            Entry::Action(_) | Entry::Seek(_) | Entry::End(_) => {}
+        }
+        for sink in &mut self.sinks {
+            sink.after(entry, &self.sim, &mut self.effects)?;
+        }
+        Ok(Some(ran))
+    }
+
+    /// Shows the sinks an entry that the session made itself, and that has had its effect.
+    pub(super) fn announce(&mut self, entry: &Entry<'_>) -> Result<(), Error> {
+        self.sinks.iter_mut().try_for_each(|sink| {
+            sink.before(entry, &self.sim)?;
+            sink.after(entry, &self.sim, &mut self.effects)
+        })
+    }
+
+    /// Does what the game asked for in a tick or an update. A rewind goes in `direction`.
+    fn apply_requests(&mut self, direction: Direction) -> Result<(), Error> {
+        if !self.source.is_live() {
+            // Their effects are in the recording.
+            self.sim.drop_requests();
+        }
+        for request in self.sim.control.requests.drain(..) {
+            self.transport.request(request);
+        }
+        if direction == Direction::Reverse {
+            self.stop_if_due();
+        }
+        match self.sim.control.rewind.take() {
+            Some(ticks) => self.rewind_live(ticks, direction, "`Control::rewind`"),
+            None => Ok(()),
+        }
+    }
+
+    /// Does what a script's line asks of the run.
+    pub(super) fn apply_action(&mut self, action: Action) -> Result<(), Error> {
+        match action {
+            Action::Rewind(ticks) if self.source.is_live() => {
+                return self.rewind_live(ticks, Direction::Back, "a script's `rewind`");
+            }
+            _ => self.transport.act(action),
+        }
+        Ok(())
+    }
+
+    /// Of the keys in a recording, only those for the picture have effects that it does not hold.
+    fn apply_recorded_gestures(&mut self) {
+        for gesture in self.gestures.drain(..) {
+            self.painter.shows_panel ^= gesture == Gesture::TogglePanel;
+            self.sim.control.window.fullscreen ^= gesture == Gesture::ToggleFullscreen;
         }
     }
 
     /// Ends the run if the game has failed, or a limit is reached.
-    fn stop_if_due(&mut self) {
+    pub(super) fn stop_if_due(&mut self) {
         self.take_game_failure();
-        let elapsed = self.source.status().ledger.elapsed;
-        if self.limits.is_reached(self.sim.ticks(), self.meter.frames, elapsed) {
-            self.stop();
+        let progress = self.progress();
+        if self.limits.is_reached(self.sim.ticks(), progress.frames, progress.elapsed) {
+            self.transport.request(Request::Stop);
         }
     }
 }

@@ -18,3 +18,10 @@ impl Limits {
             || self.elapsed.is_some_and(|limit| frames > 0 && elapsed >= limit)
     }
 }
+
+/// An amount of a run, as the limits count it.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Progress {
+    pub(super) frames: u64,
+    pub(super) elapsed: Duration,
+}

@@ -28,6 +28,9 @@ pub(crate) struct Meter {
     frame_span: Option<EnteredSpan>,
 
     pub(super) frames: u64,
+    /// Every tick of the timeline, also those that a rewind has undone, and those of the open frame.
+    pub(super) ticks: u64,
+    frame_ticks: u64,
     pub(super) stats: FrameStats,
     pub(super) steps_per_frame: BTreeMap<u64, u64>,
     /// The totals at the last line in the log, and the longest frame since.
@@ -55,6 +58,8 @@ impl Meter {
             phase_span: None,
             frame_span: None,
             frames: 0,
+            ticks: 0,
+            frame_ticks: 0,
             stats: FrameStats::new(),
             steps_per_frame: BTreeMap::new(),
             logged: Totals::default(),
@@ -84,6 +89,8 @@ impl Meter {
     }
 
     pub(super) fn begin_tick(&mut self, now: Duration) {
+        self.ticks += 1;
+        self.frame_ticks += 1;
         self.host_frame_ticks += 1;
         self.profiler.set_steps(self.host_frame_ticks);
         self.begin_phase(Phase::Tick, now);
@@ -122,31 +129,25 @@ impl Meter {
         self.frame_span = None;
     }
 
-    /// Counts a frame of the timeline that ran `steps` ticks, which makes `ticks` in all.
-    pub(super) fn count_frame(
-        &mut self,
-        start: FrameStart,
-        steps: u64,
-        ticks: u64,
-        ledger: &Ledger,
-    ) {
+    /// Counts a frame of the timeline.
+    pub(super) fn count_frame(&mut self, start: FrameStart, ledger: &Ledger) {
         self.frames += 1;
-        *self.steps_per_frame.entry(steps).or_default() += 1;
+        *self.steps_per_frame.entry(mem::take(&mut self.frame_ticks)).or_default() += 1;
         if !start.hidden {
             self.stats.record(start.length);
             self.longest = self.longest.max(start.length);
         }
         if ledger.elapsed.saturating_sub(self.logged.elapsed) >= LOG_INTERVAL {
-            self.log(ticks, ledger);
+            self.log(ledger);
         }
     }
 
-    fn log(&mut self, ticks: u64, ledger: &Ledger) {
+    fn log(&mut self, ledger: &Ledger) {
         let now = Totals {
             elapsed: ledger.elapsed,
             dropped: ledger.dropped,
             frames: self.frames,
-            ticks,
+            ticks: self.ticks,
             hitches: self.profiler.hitch_count(),
         };
         let last = mem::replace(&mut self.logged, now);

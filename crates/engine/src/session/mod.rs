@@ -8,32 +8,42 @@ mod keys;
 mod limits;
 mod meter;
 mod painter;
+mod player;
 mod report;
+mod take_over;
 mod transport;
+mod travel;
+mod viewer;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 use std::vec;
 
-use evenstep_input::{Action, Event, Key, ScriptPlayer};
-use evenstep_loop::{Loop, State};
+use evenstep_input::{Action, Event, ScriptPlayer};
+use evenstep_loop::{Loop, Profiler, State};
 use evenstep_render::{Rect, Viewport};
-use evenstep_time::{Pacing, Rate};
+use evenstep_time::{Pacing, Rate, Timestamp};
 
-use crate::game::{Error, Fields, FrameCap, Game, Request, Status, WindowSettings};
+use crate::game::{Error, Fields, FrameCap, Game, Request, Status};
+use crate::history::History;
 use crate::sim::Sim;
 use crate::sink::{Effect, Sink};
-use crate::source::Source;
-use crate::timeline::Ending;
+use crate::source::{Replay, Source};
+use crate::timeline::{Ending, FrameStart};
 
-use executor::OpenFrame;
-use keys::StandardKeys;
+use keys::Gesture;
+pub use keys::StandardKey;
+pub(crate) use keys::{KeyChoices, KeyMaps};
 pub(crate) use limits::Limits;
+use limits::Progress;
 use meter::Meter;
 use painter::Painter;
 pub use report::Report;
+pub(crate) use take_over::TakeOverPlan;
 pub(crate) use transport::AutoPause;
 use transport::Transport;
+use travel::Travel;
+pub(crate) use viewer::Viewer;
 
 /// What the app and the options have decided about a session.
 pub(crate) struct SessionConfig {
@@ -42,12 +52,25 @@ pub(crate) struct SessionConfig {
     pub(crate) frame_cap: FrameCap,
     pub(crate) eco: bool,
     pub(crate) auto_pause: AutoPause,
-    pub(crate) standard_keys: bool,
-    pub(crate) window: WindowSettings,
+    pub(crate) keys: KeyMaps,
     /// At the app's logical size.
     pub(crate) viewport: Viewport,
     pub(crate) pause_overlay: Option<Rect>,
     pub(crate) render_threads: usize,
+}
+
+/// What a session is made of.
+pub(crate) struct SessionParts {
+    pub(crate) sim: Sim,
+    /// An idle loop.
+    pub(crate) game_loop: Loop,
+    pub(crate) source: Source,
+    pub(crate) sinks: Vec<Box<dyn Sink>>,
+    pub(crate) history: Option<History>,
+    pub(crate) viewer: Option<Viewer>,
+    /// For a replay: how to go on live, and how many ticks it has, if that is known.
+    pub(crate) take_over_plan: Option<TakeOverPlan>,
+    pub(crate) recording_end: Option<u64>,
 }
 
 /// When the host should run the next frame.
@@ -62,63 +85,136 @@ pub(crate) struct Pace {
 }
 
 pub(crate) struct Session {
-    source: Box<dyn Source>,
+    source: Source,
     sim: Sim,
     sinks: Vec<Box<dyn Sink>>,
+    history: Option<History>,
     pub(crate) transport: Transport,
     pub(crate) meter: Meter,
     painter: Painter,
-    keys: Option<StandardKeys>,
-    limits: Limits,
     seed: u64,
-    open_frame: Option<OpenFrame>,
     effects: Vec<Effect>,
     failure: Option<Error>,
+
+    keys: KeyMaps,
+    viewer: Option<Viewer>,
+    gestures: Vec<Gesture>,
+    travel: Travel,
+
+    /// The host's last timestamp, the time since the one before, and the clock when that frame began.
+    timestamp: Option<Timestamp>,
+    frame_time: Duration,
+    frame_began: Duration,
+    /// A frame of the timeline that has started and not ended.
+    open_frame: Option<FrameStart>,
+    furthest_tick: u64,
+
+    limits: Limits,
+    /// Where the limits count from. `None` during a run-up that they leave out.
+    shown_from: Option<Progress>,
+    /// The host's frames in which a replay stood still, or showed its past.
+    unrecorded: Progress,
+
+    take_over_plan: Option<TakeOverPlan>,
+    recording_end: Option<u64>,
+    /// Whether a replay is skipping ahead in this frame, and the tick that it is an error not to reach.
+    is_seeking: bool,
+    must_reach: Option<u64>,
 }
 
 impl Session {
-    /// Takes an idle loop, and starts it.
-    pub(crate) fn new(
-        config: SessionConfig,
-        game: Box<dyn Game>,
-        game_loop: Loop,
-        source: Box<dyn Source>,
-        sinks: Vec<Box<dyn Sink>>,
-    ) -> Self {
-        let pause_overlay = config.pause_overlay.filter(|_| config.standard_keys);
+    /// Starts the loop.
+    pub(crate) fn new(config: SessionConfig, parts: SessionParts) -> Self {
+        let SessionConfig { frame_cap, eco, auto_pause, .. } = config;
         Self {
-            source,
-            sim: Sim::new(game, config.window),
-            sinks,
-            transport: Transport::new(game_loop, config.frame_cap, config.eco, config.auto_pause),
+            source: parts.source,
+            sim: parts.sim,
+            sinks: parts.sinks,
+            history: parts.history,
+            transport: Transport::new(parts.game_loop, frame_cap, eco, auto_pause),
             meter: Meter::new(),
-            painter: Painter::new(config.viewport, pause_overlay, config.render_threads),
-            keys: config.standard_keys.then(StandardKeys::default),
-            limits: config.limits,
+            painter: Painter::new(config.viewport, config.pause_overlay, config.render_threads),
             seed: config.seed,
-            open_frame: None,
             effects: Vec::new(),
             failure: None,
+            keys: config.keys,
+            viewer: parts.viewer,
+            gestures: Vec::new(),
+            travel: Travel::default(),
+            timestamp: None,
+            frame_time: Duration::ZERO,
+            frame_began: Duration::ZERO,
+            open_frame: None,
+            furthest_tick: 0,
+            limits: config.limits,
+            shown_from: Some(Progress::default()),
+            unrecorded: Progress::default(),
+            take_over_plan: parts.take_over_plan,
+            recording_end: parts.recording_end,
+            is_seeking: false,
+            must_reach: None,
         }
     }
 
-    /// Takes input, with positions in logical pixels, or anything else that a script can say. The
-    /// only input that a replay takes is Escape.
+    /// Takes input, with positions in logical pixels, or anything else that a script can say. In a
+    /// replay, input goes to the viewer's controls, and with no display only the key that quits counts.
     pub(crate) fn act(&mut self, action: Action) {
-        if !self.source.is_live() && action == Action::Input(Event::KeyDown(Key::Escape)) {
-            self.stop();
+        let is_for_bar = match action {
+            Action::Input(event) => self.offer_to_viewer(&event),
+            Action::Blur | Action::Hide => self.offer_to_viewer(&Event::FocusLost),
+            _ => false,
+        };
+        let quit = self.keys.replay.get(StandardKey::Quit).map(Event::KeyDown);
+        match &mut self.source {
+            Source::Live(live) if !is_for_bar => live.input(&self.transport.game_loop, action),
+            Source::Replay(_) if quit.map(Action::Input) == Some(action) => self.stop(),
+            _ => {}
         }
-        self.source.input(&self.transport.game_loop, action);
-        self.transport.act(action);
+        self.apply_action(action).unwrap_or_else(|error| self.fail(error));
+        if let Action::Rewind(_) = action {
+            self.end_host_frame();
+        }
     }
 
     pub(crate) fn pace(&self) -> Pace {
         let game_loop = &self.transport.game_loop;
+        let recorded = |replay: &Replay| replay.frame_length(game_loop).or(self.review_length());
         Pace {
-            length: self.source.frame_length(game_loop),
+            length: self.source.replay().and_then(recorded),
             rate: game_loop.limiter().rate(),
             eco: self.transport.eco || game_loop.state() == State::Paused,
         }
+    }
+
+    /// Begins the run-up to `tick`, which nobody sees. A replay then skips, and a live run takes frames
+    /// from any clock. The limits on frames and time count the run-up only if `is_counted`.
+    pub(crate) fn begin_run_up(&mut self, tick: u64, is_counted: bool) -> Result<(), Error> {
+        self.shown_from.take_if(|_| !is_counted);
+        match &mut self.source {
+            Source::Live(live) => live.barrier = Some(tick),
+            Source::Replay(_) => self.seek(tick)?,
+        }
+        Ok(())
+    }
+
+    /// From here, frames come from the host's own clock.
+    pub(crate) fn end_run_up(&mut self) {
+        let elapsed = self.status().ledger.elapsed;
+        self.shown_from.get_or_insert(Progress { frames: self.meter.frames, elapsed });
+        self.meter.profiler = Profiler::new();
+        self.meter.close_spans();
+        if let Source::Live(live) = &mut self.source {
+            live.barrier = None;
+            if self.timestamp.take().is_some() {
+                live.change_clock(&mut self.transport.game_loop);
+            }
+        }
+    }
+
+    /// Pauses for the user, who then has the controls.
+    pub(crate) fn pause(&mut self) {
+        self.transport.request(Request::Pause);
+        self.viewer.iter_mut().for_each(|viewer| viewer.is_engaged = true);
     }
 
     /// What the host has to do, in order. Each effect is given once.
@@ -153,10 +249,13 @@ impl Session {
     pub(crate) fn finish(&mut self, panicked: bool) -> Report {
         self.stop();
         self.meter.close_spans();
+        if !panicked {
+            self.keep_review().unwrap_or_else(|error| self.fail(error));
+        }
         self.source.finish(&self.transport.game_loop);
         let status = *self.status();
-        if let Some(frame) = self.open_frame.take() {
-            frame.count(&mut self.meter, &self.sim, &status);
+        if let Some(start) = self.open_frame.take() {
+            self.meter.count_frame(start, &status.ledger);
         }
         let results = || (self.sim.checksum(), self.sim.fields());
         let (checksum, fields) = if panicked {
@@ -169,6 +268,15 @@ impl Session {
         self.sinks.drain(..).for_each(|sink| sink.finish(&ending, &mut self.effects));
         self.take_game_failure();
         self.report_with(checksum, fields)
+    }
+
+    /// The block that would complete the recording, if the run ended between these two frames.
+    #[cfg(any(browser, test))]
+    pub(crate) fn last_block(&self) -> Option<Vec<u8>> {
+        // A replay may be in the middle of a frame, or showing its past.
+        let checksum = self.source.is_live().then(|| self.sim.checksum()).flatten();
+        let ending = Ending { checksum, status: *self.status() };
+        self.sinks.iter().find_map(|sink| sink.last_block(&ending))
     }
 
     /// The first thing that went wrong.
@@ -185,6 +293,7 @@ impl Session {
         Report {
             frames: meter.frames,
             ticks: self.ticks(),
+            rewound_ticks: meter.ticks - self.ticks(),
             seed: self.seed,
             state: if status.settings.paused { State::Paused } else { State::Running },
             ledger: status.ledger,
@@ -204,14 +313,30 @@ impl Session {
         self.source.status()
     }
 
-    /// How many ticks have run.
+    /// The position on the timeline.
     pub(crate) fn ticks(&self) -> u64 {
         self.sim.ticks()
     }
 
+    /// How often play has moved on by a tick. Unlike the position, this only grows.
+    pub(crate) fn ticks_played(&self) -> u64 {
+        self.meter.ticks + self.travel.reviewed_ticks
+    }
+
+    pub(crate) fn furthest_tick(&self) -> u64 {
+        self.furthest_tick
+    }
+
+    pub(crate) fn is_live(&self) -> bool {
+        self.source.is_live()
+    }
+
     /// The lines of the input script that have not been played.
     pub(crate) fn script(&self) -> Option<&ScriptPlayer> {
-        self.source.script()
+        match &self.source {
+            Source::Live(live) => Some(live.script()),
+            Source::Replay(_) => None,
+        }
     }
 
     pub(crate) fn game(&self) -> &dyn Game {
@@ -219,12 +344,15 @@ impl Session {
     }
 
     pub(crate) fn game_mut(&mut self) -> &mut dyn Game {
+        if let Some(history) = self.history.as_mut().filter(|_| self.travel.review.is_none()) {
+            history.mark_edited(&self.sim);
+        }
         self.sim.game_mut()
     }
 
     /// How the game wants its window. The user can change that too, as by leaving fullscreen.
     #[cfg(any(display, test))]
-    pub(crate) fn window(&mut self) -> &mut WindowSettings {
+    pub(crate) fn window(&mut self) -> &mut crate::game::WindowSettings {
         &mut self.sim.control.window
     }
 }

@@ -2,20 +2,22 @@
 
 use std::time::Duration;
 
-use evenstep_input::{Key, KeyLabels};
+use evenstep_input::KeyLabels;
 use evenstep_loop::Phase;
 use evenstep_render::{Canvas, Color, Rect, Target, Viewport};
 use evenstep_ui::{PauseOverlay, PerformancePanel};
 
 use super::Session;
-use crate::game::{Error, ErrorKind};
+use super::keys::StandardKey;
+use crate::game::{Error, ErrorKind, LoopSettings};
 use crate::sink::Effect;
 
 pub(super) struct Painter {
     canvas: Canvas,
     /// At the logical size.
     viewport: Viewport,
-    pause_overlay: Option<Rect>,
+    pub(super) pause_overlay: Option<Rect>,
+    pub(super) shows_panel: bool,
     key_labels: KeyLabels,
     /// The threads to start when they are first needed, so that a run that draws nothing has none.
     threads: Option<usize>,
@@ -27,6 +29,7 @@ impl Painter {
             canvas: Canvas::default(),
             viewport,
             pause_overlay,
+            shows_panel: false,
             key_labels: KeyLabels::new(),
             threads: Some(threads),
         }
@@ -49,24 +52,66 @@ impl Session {
     /// Has the game draw, for a target of the viewport's physical size.
     pub(crate) fn draw(&mut self, viewport: Viewport, now: Duration) {
         self.meter.begin_phase(Phase::Draw, now);
-        let (canvas, status, stats) =
-            (&mut self.painter.canvas, self.source.status(), &self.meter.stats);
-        let labels = &self.painter.key_labels;
+        let mut status = *self.source.status();
+        if self.travel.review.is_some() {
+            status.settings.paused = LoopSettings::of(&self.transport.game_loop).paused;
+        }
+        let overlay = self.pause_overlay().filter(|_| status.settings.paused);
+        let (canvas, stats) = (&mut self.painter.canvas, &self.meter.stats);
         canvas.begin(viewport);
         canvas.clear(Color::BLACK);
-        self.sim.draw(canvas, status, stats, labels);
+        self.sim.draw(canvas, &status, stats, &self.painter.key_labels);
         canvas.reset_state();
-        if let Some(area) = self.painter.pause_overlay.filter(|_| status.settings.paused) {
-            let hint = format!("{} resumes, F6 steps", labels.get(Key::KeyP));
-            PauseOverlay::new().with_area(area).with_hint(&hint).draw(canvas);
+        if let Some(area) = overlay {
+            let hint = self.pause_hint();
+            PauseOverlay::new().with_area(area).with_hint(&hint).draw(&mut self.painter.canvas);
         }
-        if self.keys.as_ref().is_some_and(|keys| keys.shows_panel) {
+        if self.painter.shows_panel {
             let mut panel = PerformancePanel::new(stats, &self.meter.profiler, &status.ledger);
             if let Some(pacing) = self.meter.pacing {
                 panel = panel.with_pacing(pacing, self.meter.display_stats);
             }
-            panel.draw(canvas);
+            panel.draw(&mut self.painter.canvas);
         }
+    }
+
+    /// Adds the timeline bar to what was last drawn, for a display. Files never show it.
+    #[cfg(any(display, test))]
+    pub(crate) fn draw_bar(&mut self) {
+        let bar = self.bar().map(|bar| (bar, self.bar_text(&self.painter.key_labels)));
+        let Some(viewer) = &mut self.viewer else { return };
+        viewer.viewport = self.painter.canvas.viewport();
+        if let Some((bar, (status, hints))) = bar {
+            let bar = bar.with_marks(viewer.marks.as_slice()).with_status(&status);
+            bar.with_hints(&hints).draw(&mut self.painter.canvas);
+        }
+    }
+
+    /// The area to dim in a pause. Whoever looks at the past, or has paused a replay, wants to see it.
+    fn pause_overlay(&self) -> Option<Rect> {
+        let is_past = self.history.as_ref().is_some_and(|history| history.is_in_past());
+        let is_studied = is_past
+            || (self.viewer.is_some() && self.travel.is_studying)
+            || (self.is_watched() && self.transport.is_paused_by_user());
+        let is_wanted = self.keys.live.get(StandardKey::Pause).is_some();
+        self.painter.pause_overlay.filter(|_| is_wanted && !is_studied)
+    }
+
+    fn pause_hint(&self) -> String {
+        if self.is_watched() {
+            return "in the recording".to_owned();
+        }
+        let hint = |(action, verb)| {
+            let label = self.painter.key_labels.get(self.keys.live.get(action)?);
+            Some(format!("{label} {verb}"))
+        };
+        let hints = [(StandardKey::Pause, "resumes"), (StandardKey::Step, "steps")];
+        hints.into_iter().filter_map(hint).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether this is a replay on a display.
+    fn is_watched(&self) -> bool {
+        self.viewer.is_some() && !self.source.is_live()
     }
 
     /// Turns what was last drawn into pixels.

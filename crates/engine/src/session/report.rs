@@ -15,8 +15,10 @@ use crate::game::Fields;
 pub struct Report {
     /// How many frames ran.
     pub frames: u64,
-    /// How many ticks ran.
+    /// How many ticks ran, less those that rewinds undid: the position on the timeline.
     pub ticks: u64,
+    /// The ticks that rewinds undid.
+    pub rewound_ticks: u64,
     /// The seed that was used.
     pub seed: u64,
     /// Running or paused: the loop's state just before the run ended.
@@ -47,6 +49,7 @@ pub struct Report {
 struct Json<'a> {
     frames: u64,
     ticks: u64,
+    rewound_ticks: u64,
     seed: u64,
     state: String,
     elapsed_ns: u128,
@@ -101,6 +104,7 @@ impl Report {
         let json = Json {
             frames: self.frames,
             ticks: self.ticks,
+            rewound_ticks: self.rewound_ticks,
             seed: self.seed,
             state: self.state.to_string(),
             elapsed_ns: self.ledger.elapsed.as_nanos(),

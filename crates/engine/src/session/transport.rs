@@ -1,10 +1,10 @@
 //! Pause, speed and stop, for a live run and a replay alike.
 
 use evenstep_input::Action;
-use evenstep_loop::{Command, Loop, PauseReason, State};
+use evenstep_loop::{Command, Loop, LoopBuilder, PauseReason, State, Stepper};
 use evenstep_time::{Rate, Speed};
 
-use crate::game::{FrameCap, Request};
+use crate::game::{FrameCap, GameSettings, Request};
 
 /// When the window pauses the game.
 #[derive(Debug, Clone, Copy)]
@@ -19,6 +19,9 @@ pub(crate) struct Transport {
     pub(super) game_loop: Loop,
     pub(super) eco: bool,
     auto_pause: AutoPause,
+    /// What holds until the game asks for something else.
+    first_steps: Stepper,
+    first_cap: FrameCap,
     display_rate: Rate,
     follows_display: bool,
     is_hidden: bool,
@@ -29,6 +32,8 @@ impl Transport {
     /// Takes an idle loop, and starts it.
     pub(super) fn new(game_loop: Loop, cap: FrameCap, eco: bool, auto_pause: AutoPause) -> Self {
         let mut transport = Self {
+            first_steps: game_loop.stepper().clone(),
+            first_cap: cap,
             game_loop,
             eco,
             auto_pause,
@@ -46,10 +51,7 @@ impl Transport {
         match request {
             Request::Pause => self.set_paused(PauseReason::User, true),
             Request::Resume => self.set_paused(PauseReason::User, false),
-            Request::TogglePause => {
-                let is_paused = self.game_loop.is_paused_for(PauseReason::User);
-                self.set_paused(PauseReason::User, !is_paused);
-            }
+            Request::TogglePause => self.set_paused(PauseReason::User, !self.is_paused_by_user()),
             Request::Step => self.apply(Command::Step),
             Request::Stop => self.apply(Command::Stop),
             Request::Speed(speed) => self.apply(Command::SetSpeed(speed)),
@@ -60,6 +62,38 @@ impl Transport {
                 self.apply(Command::SetFrameCap(cap.rate(self.display_rate)));
             }
         }
+    }
+
+    /// Puts the loop at this tick. It has the game's settings `before`, and gets those `now`.
+    pub(super) fn seek(&mut self, tick: u64, before: GameSettings, now: GameSettings) {
+        if now.time_scale != before.time_scale {
+            self.request(Request::TimeScale(now.time_scale.unwrap_or(Speed::NORMAL)));
+        }
+        if now.frame_cap != before.frame_cap {
+            self.request(Request::FrameCap(now.frame_cap.unwrap_or(self.first_cap)));
+        }
+        match now.tick_rate {
+            rate if rate == before.tick_rate => {}
+            Some(rate) => self.request(Request::TickRate(rate)),
+            None => self.game_loop.set_steps_like(&self.first_steps),
+        }
+        self.game_loop.seek(tick);
+    }
+
+    /// Turns the loop that moved a playhead into a game's own. Its pause and its speed stay.
+    pub(super) fn rebuild(&mut self, builder: LoopBuilder) {
+        let rebuilt = self.game_loop.rebuild(builder.speed(self.game_loop.speed()));
+        rebuilt.expect("the settings were checked before the run");
+        self.first_steps = self.game_loop.stepper().clone();
+        self.request(Request::FrameCap(self.first_cap));
+    }
+
+    pub(super) fn is_paused_by_user(&self) -> bool {
+        self.game_loop.is_paused_for(PauseReason::User)
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.game_loop.state() == State::Running
     }
 
     /// Pauses, resumes or stops, as the window's state or a script's line calls for.

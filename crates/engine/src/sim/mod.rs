@@ -1,5 +1,7 @@
 //! The only caller of the game.
 
+mod snapshot;
+
 use evenstep_input::{Input, KeyLabels};
 use evenstep_loop::Step;
 use evenstep_render::Canvas;
@@ -9,22 +11,31 @@ use tracing::trace_span;
 
 use crate::TARGET;
 use crate::game::{
-    Checksum, Control, Fields, Frame, Game, Position, Status, Tick, Update, UpdateTiming,
-    WindowSettings,
+    Checksum, Control, Fields, Frame, Game, GameSettings, Position, Status, Tick, Update,
+    UpdateTiming, WindowSettings,
 };
+
+pub(crate) use snapshot::{Cloner, Snapshot};
 
 /// A game, where it is on its timeline, and what it has asked for.
 pub(crate) struct Sim {
     game: Box<dyn Game>,
-    position: Position,
+    pub(crate) position: Position,
     /// As the last update saw it.
     pointer: Option<Vec2>,
+    pub(crate) settings: GameSettings,
     pub(crate) control: Control,
 }
 
 impl Sim {
     pub(crate) fn new(game: Box<dyn Game>, window: WindowSettings) -> Self {
-        Self { game, position: Position::default(), pointer: None, control: Control::new(window) }
+        Self {
+            game,
+            position: Position::default(),
+            pointer: None,
+            settings: GameSettings::default(),
+            control: Control::new(window),
+        }
     }
 
     pub(crate) fn tick(&mut self, step: Step, input: &Input) {
@@ -32,17 +43,24 @@ impl Sim {
         // Counted first, so that the report includes a tick that panics.
         self.position.advance(step);
         self.game.tick(&mut Tick { step, input, control: &mut self.control });
+        self.note_settings();
     }
 
     pub(crate) fn update(&mut self, timing: UpdateTiming, input: &Input) {
         self.pointer = input.pointer().position();
         let ticks = self.ticks();
         self.game.update(&mut Update { timing, ticks, input, control: &mut self.control });
+        self.note_settings();
     }
 
-    /// Sets how far into the last tick the game is drawn.
-    pub(crate) fn set_alpha(&mut self, alpha: f32) {
-        self.position.set_alpha(alpha);
+    fn note_settings(&mut self) {
+        self.control.requests.iter().for_each(|&request| self.settings.note(request));
+    }
+
+    /// Forgets what the game has asked of the loop, for a tick or an update that has run before.
+    pub(crate) fn drop_requests(&mut self) {
+        self.control.requests.clear();
+        self.control.rewind = None;
     }
 
     pub(crate) fn draw(
@@ -70,6 +88,13 @@ impl Sim {
         sum.finish_if_used()
     }
 
+    /// The checksum, with its labelled parts.
+    pub(crate) fn checksum_in_parts(&self) -> Checksum {
+        let mut sum = Checksum::with_parts();
+        self.game.checksum(&mut sum);
+        sum
+    }
+
     /// The game's own part of the report.
     pub(crate) fn fields(&self) -> Fields {
         let mut fields = Fields::default();
@@ -77,7 +102,7 @@ impl Sim {
         fields
     }
 
-    /// How many ticks have run.
+    /// How many ticks have run, less those that rewinds undid.
     pub(crate) fn ticks(&self) -> u64 {
         self.position.ticks()
     }

@@ -25,12 +25,13 @@ impl Recorder {
 
     /// The checksum to store once `count` ticks, or `count` frames, have run.
     fn checksum(&self, sim: &Sim, count: u64) -> Option<ShortChecksum> {
-        count.is_multiple_of(self.checksum_every).then(|| sim.checksum())?.map(ShortChecksum::from)
+        let is_due = count.is_multiple_of(self.checksum_every);
+        is_due.then(|| ShortChecksum::of(&sim.checksum_in_parts()))?
     }
 }
 
 impl Sink for Recorder {
-    fn before(&mut self, entry: &Entry<'_>) -> Result<(), Error> {
+    fn before(&mut self, entry: &Entry<'_>, _: &Sim) -> Result<(), Error> {
         match *entry {
             Entry::FrameStart(start) => self.open_frame = Some(start),
             Entry::Tick { step, input, .. } => {
@@ -38,6 +39,7 @@ impl Sink for Recorder {
                 encoded.map_err(|cause| Error::output(&self.path, cause))?;
             }
             Entry::Update { timing, input } => self.encoder.update(timing, input),
+            Entry::Seek(tick) => self.encoder.seek(tick),
             _ => {}
         }
         Ok(())
@@ -61,6 +63,11 @@ impl Sink for Recorder {
             _ => {}
         }
         Ok(())
+    }
+
+    #[cfg(any(browser, test))]
+    fn last_block(&self, ending: &Ending) -> Option<Vec<u8>> {
+        Some(self.encoder.clone().finish(ending))
     }
 
     fn finish(mut self: Box<Self>, ending: &Ending, effects: &mut Vec<Effect>) {

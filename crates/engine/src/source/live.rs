@@ -1,50 +1,41 @@
 //! A timeline that the loop and the player decide as the run goes.
 
 use std::collections::VecDeque;
-use std::mem;
 use std::time::Duration;
 
 use evenstep_input::{Action, Event, Input, ScriptPlayer};
-use evenstep_loop::{Loop, State, Step};
+use evenstep_loop::{Ledger, Loop, State, Step};
 use evenstep_time::Timestamp;
 
-use super::Source;
-use crate::game::{Error, LoopSettings, Status, UpdateTiming};
+use super::ROUNDING;
+use super::latch::Latches;
+use crate::game::{LoopSettings, Status, UpdateTiming};
 use crate::timeline::{Entry, FrameStart};
 
 /// Ticks from the loop, with input from the host and from a script.
 pub(crate) struct Live {
-    tick_input: Latch,
-    /// The ticks' input with the presses and releases of a pause, in case a single step follows.
-    step_input: Option<Input>,
-    update_input: Latch,
+    latches: Latches,
     script: ScriptPlayer,
-    /// What timed script lines ask of the transport. It takes effect after the update, as a
-    /// standard key does.
+    /// What timed script lines ask of the transport, and any line's rewind. It takes effect after the
+    /// update, as a standard key does.
     deferred: VecDeque<Action>,
     cursor: LiveCursor,
     status: Status,
+    /// The ledger of the replay that this took over from. The loop's own is added to it.
+    earlier: Option<Ledger>,
+    /// A tick that must not run yet. The rest of its frame's ticks are dropped.
+    pub(crate) barrier: Option<u64>,
+    clock: ClockShift,
 }
 
-/// One reader's input.
+/// Lets one clock go on where another stopped.
 #[derive(Default)]
-struct Latch {
-    input: Input,
-    /// Most frames have no events, and clearing every key would be a tenth of such a frame's work.
-    has_events: bool,
-}
-
-impl Latch {
-    fn apply(&mut self, event: &Event, quietly: bool) {
-        self.has_events = true;
-        if quietly { self.input.apply_quietly(event) } else { self.input.apply(event) }
-    }
-
-    fn clear_edges(&mut self) {
-        if mem::take(&mut self.has_events) {
-            self.input.clear_edges();
-        }
-    }
+struct ClockShift {
+    /// The last time that the loop was given.
+    last: Duration,
+    /// A time of the host's, and the loop's for it. `None` until the new clock's first.
+    origin: Option<(Duration, Duration)>,
+    is_shifted: bool,
 }
 
 /// How far the frame has got.
@@ -61,35 +52,126 @@ enum LiveCursor {
 impl Live {
     pub(crate) fn new(script: ScriptPlayer, settings: LoopSettings) -> Self {
         Self {
-            tick_input: Latch::default(),
-            step_input: None,
-            update_input: Latch::default(),
+            latches: Latches::default(),
             script,
             deferred: VecDeque::new(),
             cursor: LiveCursor::BetweenFrames,
             status: Status::initial(settings),
+            earlier: None,
+            barrier: None,
+            clock: ClockShift::default(),
         }
     }
 
-    /// Latches the input in `action`. After a resume, ticks do not see the presses and releases of the
-    /// pause, only what is still held. A single step does see them.
-    fn latch(&mut self, action: Action, paused: bool) {
-        let event = match action {
-            Action::Input(event) => event,
-            Action::Blur | Action::Hide => Event::FocusLost,
-            _ => return,
-        };
-        self.update_input.apply(&event, false);
-        if paused {
-            self.step_input.get_or_insert_with(|| self.tick_input.input.clone()).apply(&event);
-        } else {
-            self.step_input = None;
+    /// Goes on from a replay whose ledger is `earlier`, with a loop that is at the same tick.
+    ///
+    /// What the player holds `now` stays held, as does what the script's earlier lines hold. The other
+    /// keys that the `last` tick saw held are released.
+    pub(crate) fn take_over(
+        mut script: ScriptPlayer,
+        game_loop: &Loop,
+        mut earlier: Ledger,
+        [last, now]: [&Input; 2],
+    ) -> Self {
+        let mut held = now.clone();
+        let last_tick = game_loop.ticks().checked_sub(1);
+        let last_time = Some(earlier.elapsed).filter(|elapsed| !elapsed.is_zero());
+        while let Some(action) = last_tick
+            .and_then(|tick| script.next_at_tick(tick))
+            .or_else(|| script.next_at_time(last_time?))
+        {
+            match action {
+                Action::Input(event) | Action::Quietly(event) => held.apply_quietly(&event),
+                Action::Blur | Action::Hide => held.apply_quietly(&Event::FocusLost),
+                _ => {}
+            }
         }
-        self.tick_input.apply(&event, paused);
+        let released: Vec<_> = last.held_keys().filter(|&key| !held.held(key)).collect();
+        let mut latches = Latches::holding(held);
+        for key in released {
+            latches.apply_quietly(&Event::KeyDown(key));
+            latches.apply(Action::Input(Event::KeyUp(key)), false);
+        }
+        // The new loop starts with nothing pending.
+        earlier.gained_ns -= earlier.pending_ns;
+        earlier.pending_ns = 0;
+        let mut live = Self::new(script, LoopSettings::of(game_loop));
+        live.latches = latches;
+        live.earlier = Some(earlier);
+        live.update_status(game_loop);
+        live
+    }
+
+    /// The next timestamp is another clock's, and stands for the same instant as the last.
+    pub(crate) fn change_clock(&mut self, game_loop: &mut Loop) {
+        // After a seek, the loop allows for frames and ticks that are rounded differently.
+        game_loop.seek(game_loop.ticks());
+        self.clock.origin = None;
+        self.clock.is_shifted = true;
+    }
+
+    pub(super) fn begin_frame(
+        &mut self,
+        game_loop: &mut Loop,
+        at: Timestamp,
+        hidden: bool,
+    ) -> bool {
+        let Some(at) = self.clock.shift(at) else { return false };
+        let is_frame = game_loop.begin_frame(at);
+        if is_frame {
+            self.cursor = LiveCursor::Start { hidden };
+        } else {
+            self.update_status(game_loop);
+        }
+        is_frame
+    }
+
+    pub(super) fn next(&mut self, game_loop: &mut Loop, now: Duration) -> Option<Entry<'_>> {
+        Some(match self.cursor {
+            LiveCursor::BetweenFrames => return None,
+            LiveCursor::Start { hidden } => self.start(game_loop, hidden),
+            LiveCursor::BetweenTicks => self.tick_or_update(game_loop, now),
+            LiveCursor::BeforeTick(step) => self.tick(step),
+            LiveCursor::AfterTick => {
+                self.latches.tick.clear_edges();
+                self.tick_or_update(game_loop, now)
+            }
+            LiveCursor::AfterUpdate => self.end(game_loop),
+        })
+    }
+
+    /// Takes the input in an action from the host.
+    pub(crate) fn input(&mut self, game_loop: &Loop, action: Action) {
+        self.latches.apply(action, game_loop.state() == State::Paused);
+    }
+
+    pub(super) fn status(&self) -> &Status {
+        &self.status
+    }
+
+    pub(crate) fn update_status(&mut self, game_loop: &Loop) {
+        self.status = Status::of(game_loop);
+        if let Some(earlier) = &self.earlier {
+            let ledger = &mut self.status.ledger;
+            ledger.elapsed += earlier.elapsed;
+            ledger.gained_ns += earlier.gained_ns;
+            ledger.simulated += earlier.simulated;
+            ledger.paused += earlier.paused;
+            ledger.dropped += earlier.dropped;
+        }
+    }
+
+    /// The lines of the input script that have not been played.
+    pub(crate) fn script(&self) -> &ScriptPlayer {
+        &self.script
     }
 
     fn start(&mut self, game_loop: &Loop, hidden: bool) -> Entry<'_> {
-        let elapsed = game_loop.ledger().elapsed;
+        let earlier = self.earlier.map_or(Duration::ZERO, |ledger| ledger.elapsed);
+        let mut elapsed = earlier + game_loop.ledger().elapsed;
+        if self.earlier.is_some() || self.clock.is_shifted {
+            elapsed += ROUNDING;
+        }
         while let Some(action) = self.script.next_at_time(elapsed) {
             self.input(game_loop, action);
             self.deferred.push_back(action);
@@ -100,29 +182,30 @@ impl Live {
 
     /// The script's lines for this tick, one a call, and then the tick.
     fn tick(&mut self, step: Step) -> Entry<'_> {
-        if let Some(action) = self.script.next_at_tick(step.number()) {
-            self.latch(action, false);
+        while let Some(action) = self.script.next_at_tick(step.number()) {
+            if let Action::Rewind(_) = action {
+                self.deferred.push_back(action);
+                continue;
+            }
+            self.latches.apply(action, false);
             self.cursor = LiveCursor::BeforeTick(step);
             return Entry::Action(action);
         }
         self.cursor = LiveCursor::AfterTick;
-        Entry::Tick { step, input: &self.tick_input.input, expected: None }
+        Entry::Tick { step, input: &self.latches.tick.input, expected: None }
     }
 
     fn tick_or_update(&mut self, game_loop: &mut Loop, now: Duration) -> Entry<'_> {
-        if let Some(step) = game_loop.next_tick(now) {
-            if game_loop.state() != State::Paused {
-                self.step_input = None;
-            } else if let Some(input) = self.step_input.take() {
-                self.tick_input = Latch { input, has_events: true };
-            }
+        let is_barred = self.barrier.is_some_and(|tick| game_loop.ticks() >= tick);
+        if !is_barred && let Some(step) = game_loop.next_tick(now) {
+            self.latches.begin_tick(game_loop.state() == State::Paused);
             return self.tick(step);
         }
         let (frame, settings) = (game_loop.frame(), LoopSettings::of(game_loop));
         let dt = if settings.paused { Duration::ZERO } else { frame.duration };
         let timing = UpdateTiming { dt, real_dt: frame.real_duration, settings };
         self.cursor = LiveCursor::AfterUpdate;
-        Entry::Update { timing, input: &self.update_input.input }
+        Entry::Update { timing, input: &self.latches.update.input }
     }
 
     /// The deferred actions, one a call, and then the end of the frame.
@@ -131,55 +214,25 @@ impl Live {
             return Entry::Action(action);
         }
         game_loop.end_frame();
-        self.update_input.clear_edges();
-        self.status = Status::of(game_loop);
+        self.latches.update.clear_edges();
+        self.update_status(game_loop);
         self.cursor = LiveCursor::BetweenFrames;
         Entry::FrameEnd { status: &self.status, expected: None }
     }
 }
 
-impl Source for Live {
-    fn begin_frame(&mut self, game_loop: &mut Loop, at: Timestamp, hidden: bool) -> bool {
-        let is_frame = game_loop.begin_frame(at);
-        if is_frame {
-            self.cursor = LiveCursor::Start { hidden };
-        } else {
-            self.status = Status::of(game_loop);
+impl ClockShift {
+    /// The timestamp for the loop, or `None` for a new clock's first.
+    fn shift(&mut self, at: Timestamp) -> Option<Timestamp> {
+        if !self.is_shifted {
+            self.last = at.time();
+            return Some(at);
         }
-        is_frame
-    }
-
-    fn next(&mut self, game_loop: &mut Loop, now: Duration) -> Result<Option<Entry<'_>>, Error> {
-        Ok(Some(match self.cursor {
-            LiveCursor::BetweenFrames => return Ok(None),
-            LiveCursor::Start { hidden } => self.start(game_loop, hidden),
-            LiveCursor::BetweenTicks => self.tick_or_update(game_loop, now),
-            LiveCursor::BeforeTick(step) => self.tick(step),
-            LiveCursor::AfterTick => {
-                self.tick_input.clear_edges();
-                self.tick_or_update(game_loop, now)
-            }
-            LiveCursor::AfterUpdate => self.end(game_loop),
-        }))
-    }
-
-    fn finish(&mut self, game_loop: &Loop) {
-        self.status = Status::of(game_loop);
-    }
-
-    fn status(&self) -> &Status {
-        &self.status
-    }
-
-    fn is_live(&self) -> bool {
-        true
-    }
-
-    fn input(&mut self, game_loop: &Loop, action: Action) {
-        self.latch(action, game_loop.state() == State::Paused);
-    }
-
-    fn script(&self) -> Option<&ScriptPlayer> {
-        Some(&self.script)
+        let Some((host, own)) = self.origin else {
+            self.origin = Some((at.time(), self.last));
+            return None;
+        };
+        self.last = own + at.time().saturating_sub(host);
+        Some(if at.is_exact() { Timestamp::exact(self.last) } else { self.last.into() })
     }
 }

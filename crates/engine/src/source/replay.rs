@@ -3,13 +3,15 @@
 //! The transport's loop moves a playhead through the recording, so pause, speed and single steps
 //! work as they do in a live run. The game sees only what was recorded.
 
-use std::path::PathBuf;
+use std::mem;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use evenstep_input::Input;
 use evenstep_loop::{Loop, LoopBuilder, State};
 use evenstep_time::{Speed, Timestamp};
 
-use super::Source;
+use super::ROUNDING;
 use super::sampling::{Sample, sample};
 use crate::format::recording::{Reader, RecordedFrame};
 use crate::game::{Error, LoopSettings, Status};
@@ -51,6 +53,12 @@ pub(crate) struct Replay {
     ticks_run: u32,
     tick_spans: Duration,
     play_until: PlayUntil,
+    /// The tick up to which all plays at once, whatever the loop says.
+    skip_to: Option<u64>,
+    /// The tick before which the replay ends, to be taken over.
+    last_tick: Option<u64>,
+    /// While the game is shown in its past, the playhead stays where it is.
+    pub(crate) is_held: bool,
     /// The host's last timestamp, and the sum of the time that the loop has been given.
     last_timestamp: Option<Duration>,
     loop_time: Duration,
@@ -71,6 +79,8 @@ enum ReplayCursor {
     NotStarted,
     Started,
     AfterUpdate,
+    /// There are no more frames.
+    BeforeEnd,
     /// The run is over.
     Finished,
 }
@@ -92,6 +102,7 @@ enum PlayUntil {
 #[derive(Clone, Copy)]
 enum Due {
     Tick,
+    Seek,
     /// Its update, and then its end.
     End,
 }
@@ -102,6 +113,7 @@ impl Replay {
         reader: Reader,
         settings: LoopSettings,
         playback: Playback,
+        last_tick: Option<u64>,
     ) -> Self {
         let status = Status::initial(settings);
         Self {
@@ -114,6 +126,9 @@ impl Replay {
             ticks_run: 0,
             tick_spans: Duration::ZERO,
             play_until: PlayUntil::Here,
+            skip_to: None,
+            last_tick,
+            is_held: false,
             last_timestamp: None,
             loop_time: Duration::ZERO,
             pending_played: Duration::ZERO,
@@ -123,7 +138,7 @@ impl Replay {
     }
 
     /// Whether each frame of the host's is one frame of the recording.
-    fn is_frame_for_frame(&self, game_loop: &Loop) -> bool {
+    pub(crate) fn is_frame_for_frame(&self, game_loop: &Loop) -> bool {
         self.playback == Playback::AsRecorded
             && game_loop.state() == State::Running
             && game_loop.speed() == Speed::NORMAL
@@ -132,15 +147,36 @@ impl Replay {
     /// Where the playhead is, unless it is past the frame's end.
     fn sample(&self) -> Option<Sample> {
         let length = self.frame.start.length;
-        (self.playhead < length).then(|| match self.playhead {
+        (self.playhead.saturating_add(ROUNDING) < length).then(|| match self.playhead {
             Duration::ZERO => Sample { ticks: 0, alpha: self.recorded.alpha },
-            _ => sample(&self.frame, self.recorded.alpha, self.playhead.div_duration_f64(length)),
+            _ => {
+                let Status { alpha, settings, .. } = self.frame.status;
+                let alphas = settings.tick_rate.map(|_| (self.recorded.alpha, alpha));
+                let lead = if alphas.is_some() { ROUNDING } else { Duration::ZERO };
+                sample(self.frame.ticks, alphas, (self.playhead + lead).div_duration_f64(length))
+            }
         })
+    }
+
+    fn has_seek(&self) -> bool {
+        self.reader.has_seek(self.ticks_run + u32::from(self.cursor == ReplayCursor::AfterUpdate))
+    }
+
+    /// Whether this tick has been reached, and all that comes before the next move has run.
+    fn is_just_before(&self, tick: Option<u64>) -> bool {
+        tick.is_some_and(|tick| self.reader.position() >= tick)
+            && match self.cursor {
+                ReplayCursor::Ended => false,
+                ReplayCursor::BeforeEnd | ReplayCursor::Finished => true,
+                _ => self.ticks_run < self.frame.ticks || self.has_seek(),
+            }
     }
 
     /// What to play next, as far as the loop's state allows.
     fn due(&self, state: State) -> Option<Due> {
+        let is_skipping = self.skip_to.is_some() && state.is_active();
         let (ticks, reaches_end) = match self.play_until {
+            _ if is_skipping => (self.frame.ticks, true),
             PlayUntil::Here => return None,
             PlayUntil::Playhead => {
                 self.sample().map_or((self.frame.ticks, true), |at| (at.ticks, false))
@@ -148,7 +184,11 @@ impl Replay {
             PlayUntil::FrameEnd | PlayUntil::NextTick => (self.frame.ticks, true),
         };
         let may_play = state == State::Running
+            || is_skipping
             || (state.is_active() && self.play_until == PlayUntil::NextTick);
+        if self.cursor != ReplayCursor::NotStarted && state.is_active() && self.has_seek() {
+            return (may_play || self.play_until == PlayUntil::FrameEnd).then_some(Due::Seek);
+        }
         if self.ticks_run < ticks && may_play {
             return Some(Due::Tick);
         }
@@ -185,8 +225,7 @@ impl Replay {
         if self.play_until == PlayUntil::NextTick {
             let is_last = self.ticks_run == self.frame.ticks;
             self.play_until = if is_last { PlayUntil::FrameEnd } else { PlayUntil::Here };
-            let tick_time = self.frame.start.length * self.ticks_run / self.frame.ticks;
-            self.playhead = self.playhead.max(tick_time);
+            self.catch_up();
         }
         let tick = self.reader.next_tick().map_err(|cause| Error::file(&self.path, cause))?;
         if let Some(Entry::Tick { step, .. }) = tick {
@@ -195,8 +234,18 @@ impl Replay {
         Ok(tick)
     }
 
+    /// Moves the playhead up to the last tick that ran.
+    fn catch_up(&mut self) {
+        let tick_time = (self.frame.start.length * self.ticks_run).checked_div(self.frame.ticks);
+        self.playhead = self.playhead.max(tick_time.unwrap_or_default());
+    }
+
+    fn is_frame_whole(&self) -> bool {
+        self.ticks_run == self.frame.ticks && !self.reader.has_seek(u32::MAX)
+    }
+
     fn close_frame(&mut self) {
-        let is_whole = self.ticks_run == self.frame.ticks;
+        let is_whole = self.is_frame_whole();
         let mut status = self.frame.status;
         if !is_whole {
             // The ticks that did not run count as dropped, as they do when a live run stops.
@@ -212,7 +261,7 @@ impl Replay {
     }
 
     fn end_frame(&mut self) -> Entry<'_> {
-        let expected = self.frame.checksum.filter(|_| self.ticks_run == self.frame.ticks);
+        let expected = self.frame.checksum.filter(|_| self.is_frame_whole());
         self.close_frame();
         if self.play_until == PlayUntil::FrameEnd {
             self.play_until = PlayUntil::Here;
@@ -220,20 +269,22 @@ impl Replay {
         Entry::FrameEnd { status: &self.recorded, expected }
     }
 
-    /// Reads the next frame. Returns false at the end of the recording.
-    fn read_frame(&mut self) -> Result<bool, Error> {
+    fn read_frame(&mut self) -> Result<(), Error> {
         let frame = self.reader.next_frame().map_err(|cause| Error::file(&self.path, cause))?;
-        let Some(frame) = frame else {
-            self.cursor = ReplayCursor::Finished;
-            self.recorded = self.reader.ending().map_or(self.recorded, |ending| ending.status);
-            self.status = self.recorded;
-            return Ok(false);
-        };
-        self.frame = frame;
-        self.cursor = ReplayCursor::NotStarted;
+        self.cursor =
+            if frame.is_some() { ReplayCursor::NotStarted } else { ReplayCursor::BeforeEnd };
+        self.frame = frame.unwrap_or_else(|| RecordedFrame::empty(self.recorded));
         self.ticks_run = 0;
         self.tick_spans = Duration::ZERO;
-        Ok(true)
+        Ok(())
+    }
+
+    fn end(&mut self) -> Entry<'_> {
+        self.cursor = ReplayCursor::Finished;
+        self.skip_to = None;
+        self.recorded = self.reader.ending().map_or(self.recorded, |ending| ending.status);
+        self.status = self.recorded;
+        Entry::End(self.reader.ending())
     }
 
     /// Ends the host's frame, and moves the drawing to the playhead.
@@ -251,19 +302,20 @@ impl Replay {
         self.show_pause(game_loop);
     }
 
-    fn show_pause(&mut self, game_loop: &Loop) {
+    pub(crate) fn show_pause(&mut self, game_loop: &Loop) {
         self.status.settings.paused =
             self.recorded.settings.paused || LoopSettings::of(game_loop).paused;
     }
 }
 
-impl Source for Replay {
-    fn begin_frame(&mut self, game_loop: &mut Loop, at: Timestamp, _hidden: bool) -> bool {
+impl Replay {
+    pub(super) fn begin_frame(&mut self, game_loop: &mut Loop, at: Timestamp) -> bool {
         game_loop.apply_commands();
         let interval = self.last_timestamp.map(|last| at.time().saturating_sub(last));
         self.last_timestamp = Some(at.time());
         self.play_until = PlayUntil::Here;
         match interval {
+            _ if self.is_held || self.skip_to.is_some() => {}
             // The recorded length is the frame's length, so the loop has nothing to count or clamp.
             Some(_) if self.is_frame_for_frame(game_loop) => self.play_until = PlayUntil::FrameEnd,
             Some(interval) => self.loop_time += interval,
@@ -272,13 +324,29 @@ impl Source for Replay {
         game_loop.begin_frame(Timestamp::exact(self.loop_time))
     }
 
-    fn next(&mut self, game_loop: &mut Loop, now: Duration) -> Result<Option<Entry<'_>>, Error> {
-        if self.cursor == ReplayCursor::Ended && !self.read_frame()? {
-            return Ok(Some(Entry::End(self.reader.ending())));
+    pub(super) fn next(
+        &mut self,
+        game_loop: &mut Loop,
+        now: Duration,
+    ) -> Result<Option<Entry<'_>>, Error> {
+        if self.cursor == ReplayCursor::Ended {
+            self.read_frame()?;
         }
+        if self.is_just_before(self.skip_to) || self.cursor == ReplayCursor::Finished {
+            self.skip_to(None);
+        }
+        let is_halted = self.is_held || self.is_at_last_tick();
+        let has_seek = self.has_seek() && game_loop.state().is_active();
         match self.cursor {
-            ReplayCursor::Finished => return Ok(None),
-            ReplayCursor::AfterUpdate => return Ok(Some(self.end_frame())),
+            _ if is_halted || self.cursor == ReplayCursor::Finished => {
+                game_loop.end_frame();
+                self.show_pause(game_loop);
+                return Ok(None);
+            }
+            ReplayCursor::AfterUpdate if !has_seek => return Ok(Some(self.end_frame())),
+            ReplayCursor::BeforeEnd if !self.has_seek() => return Ok(Some(self.end())),
+            ReplayCursor::BeforeEnd if !has_seek => return Ok(None),
+            ReplayCursor::AfterUpdate | ReplayCursor::BeforeEnd => false,
             _ => game_loop.apply_commands(),
         };
         let due = loop {
@@ -295,32 +363,71 @@ impl Source for Replay {
                 self.cursor = ReplayCursor::Started;
                 Some(Entry::FrameStart(self.frame.start))
             }
+            (_, Due::Seek, _) => self.reader.next_seek().map(Entry::Seek),
             (_, Due::Tick, _) => self.tick()?,
-            (_, Due::End, Some(timing)) => {
+            (ReplayCursor::BeforeEnd, ..) => None,
+            (ReplayCursor::Started, Due::End, Some(timing)) => {
                 self.cursor = ReplayCursor::AfterUpdate;
                 Some(Entry::Update { timing, input: self.reader.update_input() })
             }
-            (_, Due::End, None) => Some(self.end_frame()),
+            (_, Due::End, _) => Some(self.end_frame()),
         })
     }
 
-    fn finish(&mut self, game_loop: &Loop) {
+    pub(crate) fn finish(&mut self, game_loop: &Loop) {
         if matches!(self.cursor, ReplayCursor::Started | ReplayCursor::AfterUpdate) {
             self.close_frame();
         }
         self.show_pause(game_loop);
     }
 
-    fn status(&self) -> &Status {
+    pub(super) fn status(&self) -> &Status {
         &self.status
     }
 
-    fn is_live(&self) -> bool {
-        false
+    /// The same, as it was recorded.
+    pub(crate) fn recorded_status(&self) -> &Status {
+        &self.recorded
     }
 
-    fn frame_length(&self, game_loop: &Loop) -> Option<Duration> {
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn last_input(&self) -> &Input {
+        self.reader.tick_input()
+    }
+
+    /// Plays at once up to where the recording first reaches this tick, or stops doing so.
+    pub(crate) fn skip_to(&mut self, tick: Option<u64>) {
+        if mem::replace(&mut self.skip_to, tick).is_some() {
+            self.play_until = PlayUntil::Here;
+            self.catch_up();
+        }
+    }
+
+    /// Whether a tick of the frame has run, and its update has not.
+    pub(crate) fn is_among_ticks(&self) -> bool {
+        self.cursor == ReplayCursor::Started && self.ticks_run > 0
+    }
+
+    pub(crate) fn is_skipping(&self) -> bool {
+        self.skip_to.is_some()
+    }
+
+    /// Whether it is time to take over.
+    pub(crate) fn is_at_last_tick(&self) -> bool {
+        self.is_just_before(self.last_tick)
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.cursor == ReplayCursor::Finished
+    }
+
+    /// The time until the host's next frame, if the recording decides it and not the frame cap.
+    pub(crate) fn frame_length(&self, game_loop: &Loop) -> Option<Duration> {
         let rest = self.frame.start.length.saturating_sub(self.playhead);
-        self.is_frame_for_frame(game_loop).then_some(rest)
+        let is_playing = !self.is_held && self.skip_to.is_none() && !self.is_finished();
+        (is_playing && self.is_frame_for_frame(game_loop)).then_some(rest)
     }
 }

@@ -1,25 +1,23 @@
 //! Where the game is at an instant inside a recorded frame.
 
-use crate::format::recording::RecordedFrame;
-
 /// How many of a frame's ticks are due, and the alpha to draw with.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Sample {
-    pub(super) ticks: u32,
-    pub(super) alpha: f32,
+pub(crate) struct Sample {
+    pub(crate) ticks: u32,
+    pub(crate) alpha: f32,
 }
 
-/// The sample at `fraction`, from 0 to 1, of the way through `frame`. Game time is taken to pass
-/// evenly, from `start_alpha` to the frame's own alpha.
+/// The sample at `fraction`, from 0 to 1, of the way through a frame of so many ticks. Game time is
+/// taken to pass evenly. `alphas` are those at the frame's start and end, if the steps are fixed.
 ///
 /// ```text
 /// fixed steps      │0.6      │1        │2   2.3│   progress, in ticks
 ///                  ▲ start   ▲ a tick  ▲ a tick ▲ end, alpha 0.3
 /// ```
-pub(super) fn sample(frame: &RecordedFrame, start_alpha: f32, fraction: f64) -> Sample {
-    let count = f64::from(frame.ticks);
-    let (ticks, alpha) = if frame.status.settings.tick_rate.is_some() {
-        let (start, end) = (f64::from(start_alpha), count + f64::from(frame.status.alpha));
+pub(crate) fn sample(ticks: u32, alphas: Option<(f32, f32)>, fraction: f64) -> Sample {
+    let count = f64::from(ticks);
+    let (ticks, alpha) = if let Some((start_alpha, end_alpha)) = alphas {
+        let (start, end) = (f64::from(start_alpha), count + f64::from(end_alpha));
         let progress = start + (end - start) * fraction;
         (progress.floor().min(count), progress.fract())
     } else {

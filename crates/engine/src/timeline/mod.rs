@@ -8,15 +8,19 @@
 //! ```
 //!
 //! Only a recording that is played to its end has an `End`, so a sink learns of the end of a run from
-//! its `finish`. A frame has no `Update` if one of its ticks panicked. An `Action` can come anywhere
-//! in a frame.
+//! its `finish`. A frame has no `Update` if one of its ticks panicked, or if the game was
+//! being looked at in its past. An `Action` can come anywhere in a frame, and a `Seek` anywhere at all.
+
+mod marks;
 
 use std::time::Duration;
 
 use evenstep_input::{Action, Input};
 use evenstep_loop::Step;
 
-use crate::game::{LoopSettings, Setup, Status, UpdateTiming};
+use crate::game::{Checksum, LoopSettings, Setup, Status, UpdateTiming};
+
+pub(crate) use marks::Marks;
 
 /// What is needed to build the same game again.
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +49,9 @@ pub(crate) enum Entry<'a> {
     /// A script's line that is meant for the transport, such as `hide`. Only its effects are
     /// recorded.
     Action(Action),
+    /// The game goes to where it was, or would be, just before this tick. The future beyond that is
+    /// kept until a tick or an update starts another.
+    Seek(u64),
     FrameEnd {
         status: &'a Status,
         expected: Option<ShortChecksum>,
@@ -74,10 +81,33 @@ pub(crate) struct Ending {
 /// The low half of a checksum, which is what each tick and frame store. It misses a difference once
 /// in four billion ticks, and the next tick then catches it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct ShortChecksum(pub(crate) u32);
+pub(crate) struct ShortChecksum {
+    pub(crate) whole: u32,
+    /// The low bits of each labelled part's digest, and then zeros. They only explain a difference.
+    pub(crate) parts: [u16; Self::MAX_PARTS],
+}
 
-impl From<u64> for ShortChecksum {
-    fn from(checksum: u64) -> Self {
-        Self(checksum as u32)
+impl ShortChecksum {
+    pub(crate) const MAX_PARTS: usize = 16;
+
+    /// `None` if nothing was added to `sum`.
+    pub(crate) fn of(sum: &Checksum) -> Option<Self> {
+        let mut parts = [0; Self::MAX_PARTS];
+        for (short, (_, digest)) in parts.iter_mut().zip(sum.parts()) {
+            *short = Self::part(digest);
+        }
+        Some(Self { whole: sum.finish_if_used()? as u32, parts })
+    }
+
+    /// The labels of the parts of `sum` that are not among these. A digest covers its label, so the
+    /// order of the parts does not matter.
+    pub(crate) fn parts_unlike(&self, sum: &Checksum) -> impl Iterator<Item = &'static str> {
+        let compared = sum.parts().take(if self.parts[0] == 0 { 0 } else { Self::MAX_PARTS });
+        let unlike = compared.filter(|&(_, digest)| !self.parts.contains(&Self::part(digest)));
+        unlike.map(|(label, _)| label)
+    }
+
+    fn part(digest: u64) -> u16 {
+        (digest as u16).max(1)
     }
 }

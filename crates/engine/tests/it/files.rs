@@ -22,7 +22,7 @@ fn the_report_has_its_documented_fields() {
         assert!((value.as_f64().unwrap() / exact - 1.0).abs() < 0.01, "{percentile} is {value}");
     }
     let expected = json!({
-        "frames": 5, "ticks": 29, "seed": 7, "state": "running",
+        "frames": 5, "ticks": 29, "rewound_ticks": 0, "seed": 7, "state": "running",
         "elapsed_ns": 540_000_000, "gained_ns": 0, "simulated_ns": 290_000_000,
         "pending_ns": 0, "paused_ns": 0, "dropped_ns": 250_000_000,
         "fps": 5.0 / 0.54, "frame_ms": {"min": 10.0, "mean": 108.0, "max": 500.0},

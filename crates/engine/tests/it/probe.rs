@@ -6,7 +6,7 @@ use evenstep::{Error, Report, TestRun};
 
 pub(crate) const PACE: Flag<u32> = Flag::within("pace", 60, 1..=1000, "Pixels a second");
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Probe {
     pub(crate) rng: Rng,
     pub(crate) pace: f32,
@@ -56,7 +56,8 @@ impl Game for Probe {
     }
 
     fn checksum(&self, sum: &mut Checksum) {
-        sum.add((self.x.get(), self.noise, self.jumps, self.clicks));
+        sum.label("x").add(self.x.get()).label("noise").add(self.noise);
+        sum.label("counts").add((self.jumps, self.clicks));
     }
 
     fn report(&self, fields: &mut Fields) {
@@ -66,6 +67,10 @@ impl Game for Probe {
 
 pub(crate) fn app() -> App {
     App::new("Probe", 128, 16).with_flag(PACE).with_standard_keys()
+}
+
+pub(crate) fn rewindable() -> App {
+    app().with_rewind::<Probe>()
 }
 
 pub(crate) fn headless() -> Options {

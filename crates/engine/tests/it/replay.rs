@@ -71,7 +71,7 @@ fn limits_stop_a_replay_early() {
 fn a_divergence_names_its_first_tick() {
     let (_folder, path, _) = record(headless().with_fps(15));
     let error = replay_error(&path, |probe| probe.diverges_at = Some(137));
-    assert!(error.to_string().ends_with("the replay diverged at tick 137"), "{error}");
+    assert!(error.to_string().ends_with("the replay diverged at tick 137, in `noise`"), "{error}");
     assert_eq!((error.kind(), error.exit_status()), (ErrorKind::Diverged, 1));
 }
 
@@ -121,7 +121,8 @@ fn files_that_are_not_this_apps_recordings_are_refused() {
         (Vec::new(), "not an evenstep recording"),
         (b"0t down Space\n".to_vec(), "not an evenstep recording"),
         (good[..20].to_vec(), "cut off inside its header"),
-        (with_byte(8, 2), "format version 2, newer than"),
+        (with_byte(8, 3), "format version 3, newer than"),
+        (with_byte(8, 1), "its header is of another format version"),
         (with_byte(good.len() / 2, !good[good.len() / 2]), "damaged"),
         ([&good[..], b"x"].concat(), "data after its end"),
     ] {

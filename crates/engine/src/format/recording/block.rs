@@ -7,7 +7,7 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 const SIGNATURE: &[u8; 8] = b"EVENSTEP";
 /// The newest format version, which is the one that is written.
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 /// The most bytes in a block, packed or not. It bounds what a damaged file can make us allocate.
 pub(super) const MAX_BLOCK: usize = 16 << 20;
 const DEFLATE_LEVEL: u8 = 6;
@@ -15,8 +15,8 @@ const DEFLATE_LEVEL: u8 = 6;
 const HEAD: usize = 16;
 
 /// The bytes that every recording starts with.
-pub(super) fn preamble() -> Vec<u8> {
-    [SIGNATURE.as_slice(), &VERSION.to_le_bytes()].concat()
+pub(super) fn preamble(version: u32) -> Vec<u8> {
+    [SIGNATURE.as_slice(), &version.to_le_bytes()].concat()
 }
 
 /// The block at `index` in its file, as it is stored.
@@ -28,15 +28,16 @@ pub(super) fn pack(index: u32, contents: &[u8]) -> Vec<u8> {
 }
 
 /// Compresses blocks and writes them in order.
+#[derive(Clone)]
 pub(crate) struct BlockWriter<W> {
-    destination: W,
+    pub(crate) destination: W,
     index: u32,
 }
 
 impl<W: Write> BlockWriter<W> {
     /// Writes the signature, the version and the first block.
     pub(crate) fn new(mut destination: W, first_block: &[u8]) -> io::Result<Self> {
-        destination.write_all(&[preamble(), pack(0, first_block)].concat())?;
+        destination.write_all(&[preamble(VERSION), pack(0, first_block)].concat())?;
         Ok(Self { destination, index: 0 })
     }
 
@@ -49,6 +50,7 @@ impl<W: Write> BlockWriter<W> {
 /// Reads blocks in order. Errors are text that names the cause.
 pub(super) struct BlockReader<R> {
     source: R,
+    pub(super) version: u32,
     index: u32,
     offset: u64,
 }
@@ -56,14 +58,14 @@ pub(super) struct BlockReader<R> {
 impl<R: Read> BlockReader<R> {
     /// Checks the signature and the version.
     pub(super) fn open(source: R) -> Result<Self, String> {
-        let mut blocks = Self { source, index: 0, offset: 0 };
+        let mut blocks = Self { source, version: 0, index: 0, offset: 0 };
         if blocks.read(SIGNATURE.len())?.as_deref() != Some(SIGNATURE) {
             return Err("this is not an evenstep recording".into());
         }
         let version = blocks.read(4)?.ok_or("the recording is cut off inside its header")?;
         match word(&version, 0) {
             0 => Err("the recording is damaged: its format version is 0".into()),
-            1..=VERSION => Ok(blocks),
+            version @ 1..=VERSION => Ok(Self { version, ..blocks }),
             newer => Err(format!(
                 "the recording has format version {newer}, newer than the {VERSION} that this \
                  program reads; use a newer build"

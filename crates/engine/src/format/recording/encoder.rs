@@ -7,10 +7,10 @@ use evenstep_input::Input;
 use evenstep_loop::Step;
 use serde::Serialize;
 
-use super::block::MAX_BLOCK;
-use super::v1::{
-    ChecksumV1, FrameV1, HeaderV1, InputTrack, LedgerV1, RecordV1, SettingsV1, TickV1, UpdateV1,
-    delta,
+use super::block::{MAX_BLOCK, VERSION};
+use super::records::{
+    CheckRecord, FrameRecord, HeaderRecord, InputTrack, LedgerRecord, PartBytes, Record,
+    SeekRecord, SettingsRecord, TickRecord, UpdateRecord, delta,
 };
 use crate::game::{Status, UpdateTiming};
 use crate::timeline::{Ending, FrameStart, Header, ShortChecksum};
@@ -24,6 +24,7 @@ const MAX_FRAME_BYTES: usize = MAX_BLOCK - (1 << 20);
 
 /// Encodes frames into blocks, which a [`BlockWriter`](super::BlockWriter) then compresses and
 /// writes. The two are apart so that the slow half can run on another thread.
+#[derive(Clone)]
 pub(crate) struct Encoder {
     block: Vec<u8>,
     block_span: Duration,
@@ -33,6 +34,8 @@ pub(crate) struct Encoder {
     tick_spans: Duration,
     is_in_tick: bool,
     update: Option<UpdateTiming>,
+    /// Those of the open frame, or of the next. In the file they come before its record.
+    seeks: Vec<u8>,
     tick_input: InputTrack,
     update_input: InputTrack,
     // Values are stored as differences from these.
@@ -46,7 +49,7 @@ impl Encoder {
     /// Returns the encoder, and the first block, which holds the header.
     pub(crate) fn new(header: &Header) -> (Self, Vec<u8>) {
         let mut first_block = Vec::new();
-        append(&mut first_block, &HeaderV1::encode(header));
+        append(&mut first_block, &(HeaderRecord::encode(header), VERSION));
         let encoder = Self {
             block: Vec::new(),
             block_span: Duration::ZERO,
@@ -55,6 +58,7 @@ impl Encoder {
             tick_spans: Duration::ZERO,
             is_in_tick: false,
             update: None,
+            seeks: Vec::new(),
             tick_input: InputTrack::default(),
             update_input: InputTrack::default(),
             last_length: Duration::ZERO,
@@ -67,12 +71,12 @@ impl Encoder {
 
     /// Fails if the frame has too many ticks to fit in a block.
     pub(crate) fn begin_tick(&mut self, step: Step, input: &Input) -> Result<(), String> {
-        if self.ticks.len() > MAX_FRAME_BYTES {
+        if self.ticks.len() + self.seeks.len() > MAX_FRAME_BYTES {
             let (count, limit) = (self.tick_count, MAX_FRAME_BYTES >> 20);
             return Err(format!("one frame's {count} ticks take over {limit} MB; lower the speed"));
         }
         self.tick_input.encode(input);
-        let tick = TickV1 {
+        let tick = TickRecord {
             dt: delta(step.duration(), self.last_dt),
             span: delta(step.span(), step.duration()),
             input: self.tick_input.snapshot(),
@@ -87,13 +91,19 @@ impl Encoder {
 
     pub(crate) fn end_tick(&mut self, checksum: Option<ShortChecksum>) {
         if mem::take(&mut self.is_in_tick) {
-            append(&mut self.ticks, &ChecksumV1::encode(checksum, &mut self.last_checksum));
+            let parts = &mut PartBytes::default();
+            append(&mut self.ticks, &CheckRecord::encode(checksum, &mut self.last_checksum, parts));
         }
     }
 
     pub(crate) fn update(&mut self, timing: UpdateTiming, input: &Input) {
         self.update = Some(timing);
         self.update_input.encode(input);
+    }
+
+    pub(crate) fn seek(&mut self, tick: u64) {
+        let after = self.tick_count + u32::from(self.update.is_some());
+        append(&mut self.seeks, &Record::Seek(SeekRecord { after, tick }));
     }
 
     /// Ends the frame, and its last tick if that never returned. Returns a block if one is complete.
@@ -105,24 +115,26 @@ impl Encoder {
     ) -> Option<Vec<u8>> {
         self.end_tick(None);
         let last = &mut self.last_status;
-        let update = self.update.take().map(|timing| UpdateV1 {
+        let update = self.update.take().map(|timing| UpdateRecord {
             real_dt: delta(timing.real_dt, start.length),
             dt: delta(timing.dt, timing.real_dt),
-            settings: SettingsV1::encode_change(timing.settings, &mut last.settings),
+            settings: SettingsRecord::encode_change(timing.settings, &mut last.settings),
             input: self.update_input.snapshot(),
         });
         let tick_spans = mem::take(&mut self.tick_spans);
-        let frame = FrameV1 {
+        let parts = &mut PartBytes::default();
+        let frame = FrameRecord {
             length: delta(start.length, self.last_length),
             hidden: start.hidden,
             ticks: mem::take(&mut self.tick_count),
             alpha: status.alpha,
             update,
-            checksum: ChecksumV1::encode(checksum, &mut self.last_checksum),
-            ledger: LedgerV1::encode(&status.ledger, &last.ledger, start.length, tick_spans),
-            settings: SettingsV1::encode_change(status.settings, &mut last.settings),
+            checksum: CheckRecord::encode(checksum, &mut self.last_checksum, parts),
+            ledger: LedgerRecord::encode(&status.ledger, &last.ledger, start.length, tick_spans),
+            settings: SettingsRecord::encode_change(status.settings, &mut last.settings),
         };
-        append(&mut self.block, &RecordV1::Frame(frame));
+        self.block.append(&mut self.seeks);
+        append(&mut self.block, &Record::Frame(frame));
         self.block.append(&mut self.ticks);
         self.last_status = *status;
         self.last_length = start.length;
@@ -134,11 +146,17 @@ impl Encoder {
     /// Marks the recording as whole, and returns its last block.
     pub(crate) fn finish(mut self, ending: &Ending) -> Vec<u8> {
         let (status, last) = (&ending.status, &mut self.last_status);
-        let end = RecordV1::End {
+        let end = Record::End {
             checksum: ending.checksum,
-            ledger: LedgerV1::encode(&status.ledger, &last.ledger, Duration::ZERO, Duration::ZERO),
-            settings: SettingsV1::encode_change(status.settings, &mut last.settings),
+            ledger: LedgerRecord::encode(
+                &status.ledger,
+                &last.ledger,
+                Duration::ZERO,
+                Duration::ZERO,
+            ),
+            settings: SettingsRecord::encode_change(status.settings, &mut last.settings),
         };
+        self.block.append(&mut self.seeks);
         append(&mut self.block, &end);
         self.block
     }
@@ -150,7 +168,7 @@ impl Encoder {
     }
 }
 
-fn append(bytes: &mut Vec<u8>, record: &impl Serialize) {
+pub(crate) fn append(bytes: &mut Vec<u8>, record: &impl Serialize) {
     *bytes =
         postcard::to_extend(record, mem::take(bytes)).expect("plain data is written to memory");
 }

@@ -2,11 +2,14 @@
 
 mod block;
 mod encoder;
+mod overview;
 mod reader;
+mod records;
 #[cfg(test)]
 mod tests;
-mod v1;
 
 pub(crate) use block::BlockWriter;
-pub(crate) use encoder::Encoder;
+pub(crate) use encoder::{Encoder, append};
+pub(crate) use overview::Overview;
 pub(crate) use reader::{Reader, RecordedFrame};
+pub(crate) use records::{InputTrack, SettingsRecord, add_delta, delta};

@@ -1,5 +1,6 @@
 //! Reads a recording as a stream, one block at a time.
 
+use std::collections::VecDeque;
 use std::io::Read;
 use std::time::Duration;
 
@@ -8,8 +9,9 @@ use evenstep_loop::Step;
 use serde::Deserialize;
 
 use super::block::BlockReader;
-use super::v1::{
-    ChecksumV1, FrameV1, HeaderV1, InputTrack, LedgerV1, RecordV1, SettingsV1, TickV1, add_delta,
+use super::records::{
+    CheckRecord, FrameRecord, HeaderRecord, InputTrack, LedgerRecord, Record, SeekRecord,
+    SettingsRecord, TickRecord, add_delta,
 };
 use crate::game::{Status, UpdateTiming};
 use crate::timeline::{Ending, Entry, FrameStart, Header, ShortChecksum};
@@ -21,7 +23,7 @@ const BAD_LEDGER: &str = "its ledger is out of range";
 pub(crate) struct RecordedFrame {
     pub(crate) start: FrameStart,
     pub(crate) ticks: u32,
-    /// `None` if a tick panicked before the update.
+    /// `None` if it did not run.
     pub(crate) update: Option<UpdateTiming>,
     /// The checksum and the status at the end of the frame.
     pub(crate) checksum: Option<ShortChecksum>,
@@ -45,6 +47,8 @@ pub(crate) struct Reader {
     tick_offset: usize,
     ticks_left: u32,
     next_tick_number: u64,
+    /// Those of the current frame, or of the end, that have not been taken.
+    seeks: VecDeque<SeekRecord>,
     tick_input: InputTrack,
     update_input: InputTrack,
     // Values are stored as differences from these.
@@ -61,7 +65,13 @@ impl Reader {
     pub(crate) fn open(source: impl Read + 'static) -> Result<(Header, Self), String> {
         let mut blocks = BlockReader::open(Box::new(source) as Box<dyn Read>)?;
         let contents = blocks.next()?.ok_or("the recording is cut off inside its header")?;
-        let header = take::<HeaderV1>(&contents, &mut 0)?.decode().map_err(damaged)?;
+        let mut offset = 0;
+        let header = take::<HeaderRecord>(&contents, &mut offset)?.decode().map_err(damaged)?;
+        // No CRC covers the version at the start of the file, so later versions repeat it here.
+        let version = if offset == contents.len() { 1 } else { take(&contents, &mut offset)? };
+        if version != blocks.version {
+            return Err(damaged("its header is of another format version"));
+        }
         let reader = Self {
             blocks,
             block: Vec::new(),
@@ -69,6 +79,7 @@ impl Reader {
             tick_offset: 0,
             ticks_left: 0,
             next_tick_number: 0,
+            seeks: VecDeque::new(),
             tick_input: InputTrack::default(),
             update_input: InputTrack::default(),
             last_length: Duration::ZERO,
@@ -81,9 +92,10 @@ impl Reader {
         Ok((header, reader))
     }
 
-    /// The next frame, or `None` at the end. Ticks of the last frame that were not read are skipped.
+    /// The next frame, or `None` at the end. What was not read of the last frame is skipped.
     pub(crate) fn next_frame(&mut self) -> Result<Option<RecordedFrame>, String> {
         while self.next_tick()?.is_some() {}
+        self.seeks.clear();
         if self.ending.is_some() {
             return Ok(None);
         }
@@ -92,12 +104,16 @@ impl Reader {
             self.block = block;
             self.frame_offset = 0;
         }
-        let frame: FrameV1<'_> = match take(&self.block, &mut self.frame_offset)? {
-            RecordV1::Frame(frame) => frame,
-            RecordV1::End { checksum, ledger, settings } => {
-                return self.read_end(checksum, &ledger, settings).map(|()| None);
+        let frame: FrameRecord<'_> = loop {
+            match take(&self.block, &mut self.frame_offset)? {
+                Record::Seek(seek) => self.seeks.push_back(seek),
+                Record::Frame(frame) => break frame,
+                Record::End { checksum, ledger, settings } => {
+                    return self.read_end(checksum, &ledger, settings).map(|()| None);
+                }
             }
         };
+        self.check_seeks(frame.ticks.saturating_add(frame.update.is_some().into()))?;
 
         // The frame's ledger and checksum depend on its ticks, so look through them once now.
         self.tick_offset = self.frame_offset;
@@ -105,7 +121,7 @@ impl Reader {
         self.tick_checksum = self.frame_checksum;
         let (mut dt, mut tick_spans) = (self.last_dt, Duration::ZERO);
         for _ in 0..frame.ticks {
-            let (tick, checksum): (TickV1<'_>, ChecksumV1) =
+            let (tick, checksum): (TickRecord<'_>, CheckRecord<'_>) =
                 take(&self.block, &mut self.frame_offset)?;
             checksum.decode(&mut self.frame_checksum);
             dt = add_delta(dt, tick.dt);
@@ -118,14 +134,14 @@ impl Reader {
         let update = frame.update.map(|update| -> Result<_, String> {
             self.update_input.decode(update.input)?;
             let real_dt = add_delta(length, update.real_dt);
-            let settings = SettingsV1::decode_change(update.settings, &mut status.settings)?;
+            let settings = SettingsRecord::decode_change(update.settings, &mut status.settings)?;
             Ok(UpdateTiming { dt: add_delta(real_dt, update.dt), real_dt, settings })
         });
         let update = update.transpose().map_err(damaged)?;
         if !(0.0..=1.0).contains(&frame.alpha) {
             return Err(damaged(format!("a frame has alpha {}", frame.alpha)));
         }
-        SettingsV1::decode_change(frame.settings, &mut status.settings).map_err(damaged)?;
+        SettingsRecord::decode_change(frame.settings, &mut status.settings).map_err(damaged)?;
         status.alpha = frame.alpha;
         let ledger = frame.ledger.decode(&status.ledger, length, tick_spans);
         status.ledger = ledger.ok_or_else(|| damaged(BAD_LEDGER))?;
@@ -138,19 +154,26 @@ impl Reader {
         }))
     }
 
+    /// Refuses seeks that would never be due in a frame of so many ticks and updates.
+    fn check_seeks(&self, count: u32) -> Result<(), String> {
+        let is_in_order = self.seeks.iter().map(|seek| seek.after).chain([count]).is_sorted();
+        if is_in_order { Ok(()) } else { Err(damaged("a rewind is out of place")) }
+    }
+
     fn read_end(
         &mut self,
         checksum: Option<u64>,
-        ledger: &LedgerV1,
-        settings: Option<SettingsV1>,
+        ledger: &LedgerRecord,
+        settings: Option<SettingsRecord>,
     ) -> Result<(), String> {
         if self.frame_offset != self.block.len() || !self.blocks.at_end()? {
             return Err(damaged("there is data after its end"));
         }
+        self.check_seeks(0)?;
         let mut status = self.last_status;
         let ledger = ledger.decode(&status.ledger, Duration::ZERO, Duration::ZERO);
         status.ledger = ledger.ok_or_else(|| damaged(BAD_LEDGER))?;
-        SettingsV1::decode_change(settings, &mut status.settings).map_err(damaged)?;
+        SettingsRecord::decode_change(settings, &mut status.settings).map_err(damaged)?;
         self.ending = Some(Ending { checksum, status });
         Ok(())
     }
@@ -159,14 +182,36 @@ impl Reader {
     pub(crate) fn next_tick(&mut self) -> Result<Option<Entry<'_>>, String> {
         let Some(left) = self.ticks_left.checked_sub(1) else { return Ok(None) };
         self.ticks_left = left;
-        let (tick, checksum): (TickV1<'_>, ChecksumV1) = take(&self.block, &mut self.tick_offset)?;
+        let (tick, checksum): (TickRecord<'_>, CheckRecord<'_>) =
+            take(&self.block, &mut self.tick_offset)?;
         self.tick_input.decode(tick.input).map_err(damaged)?;
         self.last_dt = add_delta(self.last_dt, tick.dt);
         let span = add_delta(self.last_dt, tick.span);
         let step = Step::new(self.next_tick_number, self.last_dt).with_span(span);
-        self.next_tick_number += 1;
+        self.next_tick_number = self.next_tick_number.saturating_add(1);
         let expected = checksum.decode(&mut self.tick_checksum);
         Ok(Some(Entry::Tick { step, input: &self.tick_input.input, expected }))
+    }
+
+    /// Whether a seek comes next, once `done` of the frame's ticks and its update have run.
+    pub(crate) fn has_seek(&self, done: u32) -> bool {
+        self.seeks.front().is_some_and(|seek| seek.after <= done)
+    }
+
+    /// Takes the next seek, and returns the tick that it goes to.
+    pub(crate) fn next_seek(&mut self) -> Option<u64> {
+        self.next_tick_number = self.seeks.pop_front()?.tick;
+        Some(self.next_tick_number)
+    }
+
+    /// The number of the next tick, unless a seek comes first.
+    pub(crate) fn position(&self) -> u64 {
+        self.next_tick_number
+    }
+
+    /// The input that the last tick saw.
+    pub(crate) fn tick_input(&self) -> &Input {
+        &self.tick_input.input
     }
 
     /// The input that the current frame's update saw.

@@ -30,7 +30,7 @@ fn contents() -> Vec<Vec<u8>> {
 
 fn file_of(blocks: impl Iterator<Item = (u32, Vec<u8>)>) -> Vec<u8> {
     let packed = blocks.flat_map(|(index, contents)| block::pack(index, &contents));
-    block::preamble().into_iter().chain(packed).collect()
+    block::preamble(1).into_iter().chain(packed).collect()
 }
 
 #[test]

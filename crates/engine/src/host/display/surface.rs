@@ -38,6 +38,7 @@ pub(crate) fn paint(driver: &mut Driver, surface: &mut impl Surface) {
     }
     let viewport = viewport(driver, surface);
     driver.draw(viewport);
+    driver.session.draw_bar();
     // Getting a buffer can wait for the display, so it counts as presenting too.
     driver.begin_present();
     let presented = surface.present(viewport.physical_size(), |target| {

@@ -93,6 +93,7 @@ impl Callbacks {
         self.on(canvas, &["pointerup"], |scheduler, _| scheduler.surface.ask_for_fullscreen())?;
         self.on(canvas, &["pointermove", "pointerup", "pointercancel", "pointerleave"], pointer)?;
         self.on(canvas, &["wheel"], wheel)?;
+        self.on(canvas, &["evenstep-save"], |scheduler, _| scheduler.send_recording())?;
         // These would select text, scroll, go back a page, or open a menu.
         self.on(canvas, &["mousedown", "mouseup", "contextmenu"], |_, it| it.prevent_default())
     }

@@ -1,18 +1,24 @@
-//! What a game and its page agree on: the canvas, the flags, and the events that end a run.
+//! What a game and its page agree on: the canvas, the flags, recordings, and the events that end a run.
 
-use web_sys::js_sys::{self, JSON};
+use std::path::Path;
+
+use web_sys::js_sys::{self, JSON, Uint8Array};
 use web_sys::wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     CustomEvent, CustomEventInit, Document, HtmlCanvasElement, Performance, UrlSearchParams, Window,
 };
 
-use super::console;
+use super::{console, translate};
 use crate::game::{Error, ErrorKind};
 use crate::session::Report;
 
 pub(super) const CANVAS_ID: &str = "evenstep";
 /// On the canvas, this takes the place of the query string.
 const FLAGS_ATTRIBUTE: &str = "data-flags";
+/// On the canvas, this has the run recorded in memory.
+const RECORD_ATTRIBUTE: &str = "data-record";
+/// The canvas's property in which a page leaves the recording to replay.
+const REPLAY_PROPERTY: &str = "evenstepReplay";
 
 #[derive(Clone)]
 pub(crate) struct Page {
@@ -63,6 +69,31 @@ impl Page {
             (text(0), text(1))
         };
         pairs.into_iter().map(|pair| pair.map(texts).map_err(browser_error)).collect()
+    }
+
+    pub(crate) fn wants_recording(&self) -> bool {
+        self.canvas.has_attribute(RECORD_ATTRIBUTE)
+    }
+
+    /// The bytes of the recording that the flag `replay` names.
+    pub(crate) fn replay_bytes(&self, name: &Path) -> Result<Vec<u8>, Error> {
+        let bytes = translate::property(&self.canvas, REPLAY_PROPERTY);
+        let bytes = bytes.and_then(|it| it.dyn_into::<Uint8Array>().ok()).ok_or_else(|| {
+            let cause = format!("the page has not put it in the canvas's `{REPLAY_PROPERTY}`");
+            Error::file(name, cause)
+        })?;
+        Ok(bytes.to_vec())
+    }
+
+    /// Gives the page the run's recording so far, as a file's bytes.
+    pub(crate) fn send_recording(&self, bytes: Option<Vec<u8>>) {
+        let send = |bytes: Vec<u8>| self.send("evenstep-recording", &Uint8Array::from(&*bytes));
+        if let Some(Err(error)) = bytes.map(send) {
+            console::print(
+                "error",
+                format_args!("the recording is lost: {}", browser_error(error)),
+            );
+        }
     }
 
     /// Gives the page the report of a run that has ended.

@@ -95,6 +95,10 @@ impl PageScheduler {
         self.display.set_fullscreen(&mut self.driver, fullscreen);
     }
 
+    pub(super) fn send_recording(&self) {
+        self.surface.page.send_recording(self.driver.recording_bytes());
+    }
+
     fn frame_if_due(&mut self) -> bool {
         let Some(at) = self.display.poll(&mut self.driver, self.now) else { return false };
         self.display.frame(&mut self.driver, &mut self.surface, at);
@@ -110,6 +114,7 @@ impl PageScheduler {
         self.surface.apply(WindowChange::Fullscreen(false));
         self.surface.apply(WindowChange::CursorVisible(true));
         let (report, result) = self.driver.finish(false);
+        self.send_recording();
         result.map(|()| report)
     }
 }

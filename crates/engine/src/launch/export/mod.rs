@@ -7,11 +7,11 @@ mod y4m;
 use std::path::Path;
 use std::time::Duration;
 
-use evenstep_time::Rate;
+use evenstep_render::Viewport;
+use evenstep_time::{Rate, Speed};
 
 use super::Options;
 use super::headless::DEFAULT_LENGTH;
-use super::inputs::open_recording;
 use crate::game::{Error, LoopSettings};
 use crate::host::Driver;
 use crate::session::Limits;
@@ -24,29 +24,32 @@ pub(super) use writer::{check, check_screenshot, frame_path, frames_in, is_folde
 pub(super) struct Export {
     writer: FrameWriter,
     progress: Progress,
+    viewport: Viewport,
     /// Here the limits count exported frames and their time. In a replay those differ from the
     /// session's.
     limits: Limits,
 }
 
 impl Export {
+    /// `recorded` is how much of a recording there is to export.
     pub(super) fn create(
         path: &Path,
         rate: Rate,
+        viewport: Viewport,
+        recorded: Option<Duration>,
         options: &Options,
         driver: &Driver,
     ) -> Result<Self, Error> {
-        let size = driver.session.viewport().physical_size();
-        let writer = FrameWriter::create(path, size.into(), rate)?;
-        let total = || expected_frames(options, rate, driver.session.status().settings);
+        let writer = FrameWriter::create(path, viewport.physical_size().into(), rate)?;
+        let total = || expected_frames(options, rate, recorded, driver.session.status().settings);
         let progress = Progress::new(options.is_interactive, total);
-        Ok(Self { writer, progress, limits: Limits { ticks: None, ..options.limits } })
+        Ok(Self { writer, progress, viewport, limits: Limits { ticks: None, ..options.limits } })
     }
 
     /// Exports the frame that has just run, and stops the run if that was the last.
     pub(super) fn add_frame(&mut self, driver: &mut Driver) {
         let time = driver.clock.now();
-        let rgba = driver.render_rgba(driver.session.viewport());
+        let rgba = driver.render_rgba(self.viewport);
         driver.begin_present();
         let pushed = self.writer.push(rgba);
         self.progress.advance();
@@ -72,29 +75,30 @@ impl Export {
 }
 
 /// How many frames an export will have, as far as that can be known beforehand.
-fn expected_frames(options: &Options, rate: Rate, settings: LoopSettings) -> Option<u64> {
+fn expected_frames(
+    options: &Options,
+    rate: Rate,
+    recorded: Option<Duration>,
+    settings: LoopSettings,
+) -> Option<u64> {
     let Limits { elapsed, frames, ticks } = options.limits;
-    let length = match &options.replay {
-        Some(path) => recorded_length(path),
-        None => (options.limits == Limits::default()).then_some(DEFAULT_LENGTH),
+    let mut speed = settings.speed.as_f64();
+    let by_length = match options.replay {
+        Some(_) => {
+            let playback = options.speed.map_or(1.0, Speed::as_f64);
+            speed *= playback;
+            let recorded = recorded.filter(|_| options.take_over.is_none());
+            recorded.map(|time| (rate.count_in(time) as f64 / playback) as u64)
+        }
+        None => (options.limits == Limits::default()).then(|| rate.count_in(DEFAULT_LENGTH)),
     };
+    let ticks = ticks.map(|ticks| ticks - options.from.unwrap_or(0));
     let by_ticks = ticks.map(|ticks| match settings.tick_rate {
         Some(tick_rate) => {
-            let seconds = tick_rate.time_of(ticks).as_secs_f64() / settings.speed.as_f64();
-            (seconds * rate.as_f64()).ceil() as u64
+            (tick_rate.time_of(ticks).as_secs_f64() / speed * rate.as_f64()).ceil() as u64
         }
         None => ticks,
     });
-    let by_time = [length, elapsed].map(|time| time.map(|time| rate.count_in(time)));
-    by_time.into_iter().chain([frames, by_ticks]).flatten().min()
-}
-
-fn recorded_length(path: &Path) -> Option<Duration> {
-    // A pipe cannot be read twice.
-    let (_, mut reader) = path.is_file().then(|| open_recording(path).ok())??;
-    let mut length = Duration::ZERO;
-    while let Ok(Some(frame)) = reader.next_frame() {
-        length = frame.status.ledger.elapsed;
-    }
-    Some(length)
+    let by_time = elapsed.map(|time| rate.count_in(time));
+    [by_length, by_time, frames, by_ticks].into_iter().flatten().min()
 }

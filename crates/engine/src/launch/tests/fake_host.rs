@@ -12,7 +12,7 @@ use glam::{UVec2, uvec2};
 use crate::game::{Error, ErrorKind, Fields, Game, Tick, Update};
 use crate::host::Driver;
 use crate::host::display::{self, BeatEvent, Display, Surface, Vsync, WindowChange};
-use crate::launch::{App, Launch, Options, boxed};
+use crate::launch::{App, Build, Launch, Options, boxed};
 use crate::session::Report;
 
 pub(super) const EVERY_VSYNC: [Vsync; 3] = [Vsync::Off, Vsync::Throttled, Vsync::Callback];
@@ -137,10 +137,21 @@ impl FakeHost {
     }
 
     pub(super) fn of_unknown_rate(vsync: Vsync, hertz: u64, app: App, options: Options) -> Self {
+        Self::open(vsync, hertz, app, options, boxed(|_| Holder::default()))
+    }
+
+    pub(super) fn open(
+        vsync: Vsync,
+        hertz: u64,
+        app: App,
+        options: Options,
+        build: Build<'_>,
+    ) -> Self {
         let (clock, handle) = (ManualClock::new(), app.handle());
         let launch = Launch::check(app, options.with_threads(1)).unwrap();
-        let build = boxed(|_| Holder::default());
+        let start = launch.start();
         let (mut driver, _) = launch.open(Rc::new(CoarseTimeouts(clock.clone())), build).unwrap();
+        start.apply(&mut driver);
         Self {
             clock,
             display: Display::new(vsync, driver.session.window().clone(), true),

@@ -5,3 +5,6 @@ mod display;
 mod fake_host;
 mod flags;
 mod hitches;
+mod player;
+mod timeline;
+mod trail;

@@ -1,7 +1,8 @@
-//! Version 1 of the records inside a recording's blocks, in postcard's wire format.
+//! The records inside a recording's blocks, in postcard's wire format.
 //!
-//! These types are the format: changing a field or its order needs a new version. Most values
-//! are stored as their difference from the last, which is usually nothing.
+//! These types are the format. A new version may add variants at the end of an enum; no field and no
+//! order ever changes. Most values are stored as their difference from the last, which is usually
+//! nothing.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -15,55 +16,64 @@ use crate::game::{LoopSettings, Setup};
 use crate::timeline::{Header, ShortChecksum};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct HeaderV1 {
+pub(super) struct HeaderRecord {
     app: String,
     game_version: String,
     engine_version: String,
     seed: u64,
     size: (u32, u32),
     flags: BTreeMap<String, String>,
-    settings: SettingsV1,
+    settings: SettingsRecord,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum RecordV1<'a> {
-    /// Followed at once by as many [`TickV1`]s as it says.
-    Frame(#[serde(borrow)] FrameV1<'a>),
+pub(super) enum Record<'a> {
+    /// Followed at once by as many [`TickRecord`]s as it says.
+    Frame(#[serde(borrow)] FrameRecord<'a>),
     End {
         checksum: Option<u64>,
-        ledger: LedgerV1,
-        settings: Option<SettingsV1>,
+        ledger: LedgerRecord,
+        settings: Option<SettingsRecord>,
     },
+    /// Since version 2. It belongs to the `Frame` or the `End` that comes next, in the same block.
+    Seek(SeekRecord),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct SeekRecord {
+    /// How many of its frame's ticks, with its update, come before it.
+    pub(super) after: u32,
+    pub(super) tick: u64,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct FrameV1<'a> {
+pub(super) struct FrameRecord<'a> {
     /// Minus the last frame's.
     pub(super) length: i64,
     pub(super) hidden: bool,
     pub(super) ticks: u32,
     pub(super) alpha: f32,
     #[serde(borrow)]
-    pub(super) update: Option<UpdateV1<'a>>,
-    pub(super) checksum: ChecksumV1,
-    pub(super) ledger: LedgerV1,
-    pub(super) settings: Option<SettingsV1>,
+    pub(super) update: Option<UpdateRecord<'a>>,
+    pub(super) checksum: CheckRecord<'a>,
+    pub(super) ledger: LedgerRecord,
+    pub(super) settings: Option<SettingsRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct UpdateV1<'a> {
+pub(super) struct UpdateRecord<'a> {
     /// Minus the frame's length.
     pub(super) real_dt: i64,
     /// Minus `real_dt`.
     pub(super) dt: i64,
-    pub(super) settings: Option<SettingsV1>,
+    pub(super) settings: Option<SettingsRecord>,
     /// A snapshot; `None` for the last update's input without its edges.
     pub(super) input: Option<&'a [u8]>,
 }
 
-/// A [`ChecksumV1`] follows it once the tick has returned.
+/// A [`CheckRecord`] follows it once the tick has returned.
 #[derive(Serialize, Deserialize)]
-pub(super) struct TickV1<'a> {
+pub(super) struct TickRecord<'a> {
     /// Minus the last tick's.
     pub(super) dt: i64,
     /// Minus `dt`.
@@ -73,15 +83,17 @@ pub(super) struct TickV1<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum ChecksumV1 {
+pub(super) enum CheckRecord<'a> {
     Skipped,
     /// The same as the last one stored.
     Unchanged,
     Changed([u8; 4]),
+    /// Since version 2: the same, and two bytes for each labelled part.
+    ChangedParts([u8; 4], &'a [u8]),
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SettingsV1 {
+pub(crate) struct SettingsRecord {
     paused: bool,
     speed: (u64, u64),
     tick_rate: Option<(u64, u64)>,
@@ -90,7 +102,7 @@ pub(super) struct SettingsV1 {
 
 /// How much each term grew. Pending time is what is left over.
 #[derive(Serialize, Deserialize)]
-pub(super) struct LedgerV1 {
+pub(super) struct LedgerRecord {
     /// Minus the frame's length.
     elapsed: i64,
     gained: i64,
@@ -102,15 +114,15 @@ pub(super) struct LedgerV1 {
 
 /// `time - base` in nanoseconds. It wraps, so that every value survives the round trip and none
 /// can overflow.
-pub(super) fn delta(time: Duration, base: Duration) -> i64 {
+pub(crate) fn delta(time: Duration, base: Duration) -> i64 {
     (time.as_nanos() as u64).wrapping_sub(base.as_nanos() as u64) as i64
 }
 
-pub(super) fn add_delta(base: Duration, difference: i64) -> Duration {
+pub(crate) fn add_delta(base: Duration, difference: i64) -> Duration {
     Duration::from_nanos((base.as_nanos() as u64).wrapping_add_signed(difference))
 }
 
-impl HeaderV1 {
+impl HeaderRecord {
     pub(super) fn encode(header: &Header) -> Self {
         Self {
             app: header.app.clone(),
@@ -119,7 +131,7 @@ impl HeaderV1 {
             seed: header.setup.seed,
             size: header.setup.size,
             flags: header.setup.flags.clone(),
-            settings: SettingsV1::encode(header.settings),
+            settings: SettingsRecord::encode(header.settings),
         }
     }
 
@@ -134,28 +146,43 @@ impl HeaderV1 {
     }
 }
 
-impl ChecksumV1 {
+/// Room for the parts of a [`CheckRecord`].
+pub(super) type PartBytes = [[u8; 2]; ShortChecksum::MAX_PARTS];
+
+impl<'a> CheckRecord<'a> {
     pub(super) fn encode(
         checksum: Option<ShortChecksum>,
         last: &mut Option<ShortChecksum>,
+        bytes: &'a mut PartBytes,
     ) -> Self {
-        match checksum {
-            None => Self::Skipped,
-            Some(value) if last.replace(value) == Some(value) => Self::Unchanged,
-            Some(value) => Self::Changed(value.0.to_le_bytes()),
+        let Some(checksum) = checksum else { return Self::Skipped };
+        if last.replace(checksum) == Some(checksum) {
+            return Self::Unchanged;
+        }
+        *bytes = checksum.parts.map(u16::to_le_bytes);
+        let whole = checksum.whole.to_le_bytes();
+        match checksum.parts.iter().take_while(|&&part| part != 0).count() {
+            0 => Self::Changed(whole),
+            count => Self::ChangedParts(whole, bytes[..count].as_flattened()),
         }
     }
 
     pub(super) fn decode(self, last: &mut Option<ShortChecksum>) -> Option<ShortChecksum> {
-        match self {
-            Self::Skipped => None,
-            Self::Unchanged => *last,
-            Self::Changed(bytes) => Some(*last.insert(ShortChecksum(u32::from_le_bytes(bytes)))),
+        let (whole, bytes) = match self {
+            Self::Skipped => return None,
+            Self::Unchanged => return *last,
+            Self::Changed(whole) => (whole, [].as_slice()),
+            Self::ChangedParts(whole, bytes) => (whole, bytes),
+        };
+        let mut parts = [0; ShortChecksum::MAX_PARTS];
+        for (part, &pair) in parts.iter_mut().zip(bytes.as_chunks().0) {
+            *part = u16::from_le_bytes(pair);
         }
+        Some(*last.insert(ShortChecksum { whole: u32::from_le_bytes(whole), parts }))
     }
 }
 
-impl SettingsV1 {
+impl SettingsRecord {
     fn encode(settings: LoopSettings) -> Self {
         let ratio = |rate: Rate| (rate.numerator(), rate.denominator());
         Self {
@@ -166,7 +193,7 @@ impl SettingsV1 {
         }
     }
 
-    pub(super) fn encode_change(settings: LoopSettings, last: &mut LoopSettings) -> Option<Self> {
+    pub(crate) fn encode_change(settings: LoopSettings, last: &mut LoopSettings) -> Option<Self> {
         (std::mem::replace(last, settings) != settings).then(|| Self::encode(settings))
     }
 
@@ -182,7 +209,7 @@ impl SettingsV1 {
         decode().map_err(|error| error.to_string())
     }
 
-    pub(super) fn decode_change(
+    pub(crate) fn decode_change(
         change: Option<Self>,
         last: &mut LoopSettings,
     ) -> Result<LoopSettings, String> {
@@ -193,7 +220,7 @@ impl SettingsV1 {
     }
 }
 
-impl LedgerV1 {
+impl LedgerRecord {
     /// `length` and `tick_spans` are what `elapsed` and `simulated` are expected to have grown by.
     pub(super) fn encode(
         now: &Ledger,
@@ -237,15 +264,15 @@ impl LedgerV1 {
 
 /// The input of ticks or of updates. A snapshot is stored only if it differs from the last one with
 /// its presses and releases cleared.
-#[derive(Default)]
-pub(super) struct InputTrack {
-    pub(super) input: Input,
+#[derive(Clone, Default)]
+pub(crate) struct InputTrack {
+    pub(crate) input: Input,
     snapshot: Vec<u8>,
     changed: bool,
 }
 
 impl InputTrack {
-    pub(super) fn encode(&mut self, input: &Input) {
+    pub(crate) fn encode(&mut self, input: &Input) {
         self.input.clear_edges();
         self.changed = self.input != *input;
         if self.changed {
@@ -255,11 +282,11 @@ impl InputTrack {
         }
     }
 
-    pub(super) fn snapshot(&self) -> Option<&[u8]> {
+    pub(crate) fn snapshot(&self) -> Option<&[u8]> {
         self.changed.then_some(&self.snapshot)
     }
 
-    pub(super) fn decode(&mut self, snapshot: Option<&[u8]>) -> Result<(), String> {
+    pub(crate) fn decode(&mut self, snapshot: Option<&[u8]>) -> Result<(), String> {
         match snapshot {
             Some(bytes) => self.input = Input::decode(bytes).map_err(|error| error.to_string())?,
             None => self.input.clear_edges(),

@@ -1,0 +1,65 @@
+//! Handing a replay over to live input.
+
+use evenstep_input::{Input, ScriptPlayer};
+use evenstep_loop::LoopBuilder;
+
+use super::Session;
+use crate::game::{Error, GameSettings, Request};
+use crate::source::{Live, Source};
+use crate::timeline::Entry;
+
+/// What a replay goes on with, if it is taken over.
+pub(crate) struct TakeOverPlan {
+    /// When, unless a key or a test says so first.
+    pub(crate) tick: Option<u64>,
+    pub(crate) game_loop: LoopBuilder,
+    pub(crate) script: ScriptPlayer,
+}
+
+impl Session {
+    /// From here on the run is live. One that already is, or that has ended, stays as it is.
+    pub(crate) fn take_over(&mut self) -> Result<(), Error> {
+        let is_active = !self.is_over();
+        let Some(plan) = self.take_over_plan.take_if(|_| is_active) else { return Ok(()) };
+        let was_reviewing = self.travel.review.is_some();
+        self.keep_review()?;
+        let Source::Replay(replay) = &mut self.source else { return Ok(()) };
+        replay.finish(&self.transport.game_loop);
+        let (status, last_input) = (*replay.recorded_status(), replay.last_input().clone());
+        if let Some(start) = self.open_frame.take() {
+            let end = Entry::FrameEnd { status: &status, expected: None };
+            self.history.iter_mut().for_each(|history| history.observe(&end, &self.sim));
+            self.meter.count_frame(start, &status.ledger);
+            self.announce(&end)?;
+        }
+
+        let tick = self.ticks();
+        self.transport.rebuild(plan.game_loop);
+        self.transport.seek(tick, GameSettings::default(), self.sim.settings);
+        if status.settings.paused && !was_reviewing && plan.tick != Some(tick) {
+            // It may be the game's own, with a menu open.
+            self.transport.request(Request::Pause);
+        }
+        let held = self.viewer.as_mut().map_or_else(Input::default, |it| it.hand_over(tick));
+        let last_input = if was_reviewing { Input::default() } else { last_input };
+        let game_loop = &mut self.transport.game_loop;
+        let live = Live::take_over(plan.script, game_loop, status.ledger, [&last_input, &held]);
+        self.source = Source::Live(Box::new(live));
+        self.is_seeking = false;
+        self.travel.alpha = None;
+        if let Some(at) = self.timestamp {
+            self.source.begin_frame(game_loop, at, false);
+        }
+        Ok(())
+    }
+
+    /// Makes the place that a review shows the game's own, as a rewind to it would.
+    pub(super) fn keep_review(&mut self) -> Result<(), Error> {
+        let (Some(_), Some(history)) = (self.travel.review.take(), &mut self.history) else {
+            return Ok(());
+        };
+        let goal = history.find(self.sim.ticks());
+        history.go_to(&mut self.sim, goal);
+        self.announce(&Entry::Seek(self.ticks()))
+    }
+}

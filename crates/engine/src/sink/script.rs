@@ -1,0 +1,101 @@
+//! Turns what a run's ticks saw into an input script.
+
+use std::fmt::Write;
+use std::mem;
+use std::path::PathBuf;
+
+use evenstep_input::{Input, Key, ScriptWriter};
+
+use super::{Effect, Sink};
+use crate::format::recording::InputTrack;
+use crate::game::Error;
+use crate::sim::Sim;
+use crate::timeline::{Ending, Entry, Header};
+
+/// Keeps the input of the ticks that no rewind undid, and writes it at the end.
+pub(crate) struct ScriptExport {
+    path: PathBuf,
+    header: Header,
+    /// Keys that would stop the ticks, after which no `t` line could start them again.
+    left_out: Vec<Key>,
+    track: InputTrack,
+    /// The snapshot of each tick whose input changed.
+    changes: Vec<(u64, Vec<u8>)>,
+    ticks: u64,
+    /// Whether there was a seek since the last tick.
+    has_jumped: bool,
+    has_paused: bool,
+}
+
+impl ScriptExport {
+    pub(crate) fn new(path: PathBuf, header: Header, left_out: Vec<Key>) -> Self {
+        Self {
+            path,
+            header,
+            left_out,
+            track: InputTrack::default(),
+            changes: Vec::new(),
+            ticks: 0,
+            has_jumped: false,
+            has_paused: false,
+        }
+    }
+
+    /// A comment that gives the flags with which the script plays as the run did.
+    fn heading(&self) -> String {
+        let Header { app, setup, settings, .. } = &self.header;
+        let mut text = format!("# What the ticks of a run of {app:?} saw. It had:\n");
+        _ = write!(text, "# --seed {} --ticks {}", setup.seed, self.ticks);
+        if let Some(rate) = settings.tick_rate {
+            _ = write!(text, " --tick-rate {rate}");
+        }
+        for (name, value) in &setup.flags {
+            _ = write!(text, "\n# --{} {}", name.escape_debug(), value.escape_debug());
+        }
+        text + "\n"
+    }
+}
+
+impl Sink for ScriptExport {
+    fn after(&mut self, entry: &Entry<'_>, sim: &Sim, _: &mut Vec<Effect>) -> Result<(), Error> {
+        self.ticks = sim.ticks();
+        match *entry {
+            Entry::Tick { step, input, .. } => {
+                self.track.encode(input);
+                if mem::take(&mut self.has_jumped) || self.track.snapshot().is_some() {
+                    let kept = self.changes.partition_point(|(tick, _)| *tick < step.number());
+                    self.changes.truncate(kept);
+                    let mut snapshot = Vec::new();
+                    input.encode(&mut snapshot);
+                    self.changes.push((step.number(), snapshot));
+                }
+            }
+            Entry::Update { timing, .. } => self.has_paused |= timing.settings.paused,
+            Entry::Seek(_) => self.has_jumped = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, _: &Ending, effects: &mut Vec<Effect>) {
+        let mut writer = ScriptWriter::default();
+        self.left_out.iter().for_each(|&key| writer.comment_out(key));
+        let mut first_inexact = None;
+        for (tick, snapshot) in self.changes.iter().take_while(|(tick, _)| *tick < self.ticks) {
+            let input = Input::decode(snapshot).expect("it was encoded here");
+            if !writer.add(*tick, &input) {
+                first_inexact.get_or_insert(tick);
+            }
+        }
+        let causes = [
+            first_inexact.map(|tick| format!("it cannot say exactly what tick {tick} saw")),
+            self.has_paused
+                .then(|| "it leaves out the pauses, and what updates did in them".into()),
+            self.header.settings.tick_rate.is_none().then(|| "the ticks' lengths varied".into()),
+        ];
+        let path = self.path.display();
+        let warning = |cause: String| Effect::Warn(format!("{path} may play otherwise: {cause}"));
+        effects.extend(causes.into_iter().flatten().map(warning));
+        effects.push(Effect::WriteText(self.path.clone(), self.heading() + writer.text()));
+    }
+}
