@@ -14,6 +14,7 @@ const FAINT_OPACITY: f32 = 0.3;
 
 /// A ball flies straight through mirror images of the scene, and is folded back into the real one
 /// when drawn. So a bounce is exact at any step length, and the trail needs no history.
+#[derive(Clone)]
 pub(crate) struct Ball {
     unfolded: Vec2,
     velocity: Vec2,

@@ -19,6 +19,7 @@ const GRID_SPACING: usize = 50;
 const MAX_BALLS: usize = 10_000;
 const COUNT: Flag<usize> = Flag::within("count", 5, 0..=MAX_BALLS, "How many balls to start with");
 
+#[derive(Clone)]
 struct Balls {
     balls: Vec<Ball>,
     rng: Rng,
@@ -98,7 +99,7 @@ impl Game for Balls {
     }
 
     fn checksum(&self, sum: &mut Checksum) {
-        sum.add(&self.balls).add(&self.rng);
+        sum.label("balls").add(&self.balls).label("rng").add(&self.rng);
     }
 
     fn report(&self, fields: &mut Fields) {
@@ -112,6 +113,7 @@ fn app() -> App {
         .with_flag(COUNT)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()
+        .with_rewind::<Balls>()
         .with_pause_overlay(SCENE)
         .with_headless_fallback()
 }

@@ -31,10 +31,11 @@ pub fn replay_options(name: &str) -> Options {
     Options::new().with_headless().with_replay(released_file(&format!("{name}.rec")))
 }
 
-/// Plays the game's released script and its released recording.
+/// Plays the game's released script and its released recording, the latter also under the self-check
+/// and out of order.
 ///
 /// # Panics
-/// If a checksum in the recording differs, or a field of either report is not as released.
+/// If a checksum in the recording differs, or a field of a report is not as released.
 pub fn assert_plays_as_released<G: IntoGame>(
     name: &str,
     app: impl Fn() -> App,
@@ -44,6 +45,12 @@ pub fn assert_plays_as_released<G: IntoGame>(
         let report = app().run_with(options, &build).unwrap();
         assert_reports_as_released(name, what, &report);
     }
+    let mut run = app().test_with(replay_options(name).with_self_check(), &build).unwrap();
+    let middle = run.run_frames(100).report().ticks / 2;
+    run.seek(middle).unwrap().rewind(7).unwrap().seek(0).unwrap().seek(middle).unwrap();
+    assert!(run.run_for(Duration::from_secs(120)).is_over());
+    let report = run.finish().unwrap();
+    assert_reports_as_released(name, "recording, after seeks", &report);
 }
 
 /// Compares the report of a run of `what` with the game's released one.

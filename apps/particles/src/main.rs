@@ -21,6 +21,7 @@ const PANEL: Rect = Rect::new(10.0, 10.0, 260.0, 152.0);
 const MAX_PARTICLES: usize = 1_000_000;
 const COUNT: Flag<usize> = Flag::within("count", 200, 0..=MAX_PARTICLES, "How many particles");
 
+#[derive(Clone)]
 struct Fountain {
     particles: Pool<Particle>,
     rng: Rng,
@@ -116,7 +117,7 @@ impl Game for Fountain {
     }
 
     fn checksum(&self, sum: &mut Checksum) {
-        sum.add(self.particles.as_slice()).add(&self.rng);
+        sum.label("particles").add(self.particles.as_slice()).label("rng").add(&self.rng);
     }
 
     fn report(&self, fields: &mut Fields) {
@@ -130,6 +131,7 @@ fn app() -> App {
         .with_flag(COUNT)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()
+        .with_rewind::<Fountain>()
         .with_pause_overlay(SCENE)
         .with_headless_fallback()
 }

@@ -10,6 +10,7 @@ const GRAVITY: Vec2 = vec2(0.0, 50.0);
 const SPREAD: f32 = 50.0;
 const MAX_SPEED: f32 = 100.0;
 
+#[derive(Clone)]
 pub(crate) struct Particle {
     pub(crate) position: Vec2,
     velocity: Vec2,

@@ -19,7 +19,10 @@ const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
 const MAX_BODIES: usize = 100_000;
 const COUNT: Flag<usize> = Flag::within("count", 5000, 0..=MAX_BODIES, "How many bodies");
 
-struct Pile {
+/// The game.
+#[derive(Clone)]
+#[expect(missing_debug_implementations, reason = "nothing prints it")]
+pub struct Pile {
     simulation: Simulation,
     count: usize,
     rng: Rng,
@@ -28,7 +31,8 @@ struct Pile {
 }
 
 impl Pile {
-    fn new(setup: &Setup) -> Result<Self, Error> {
+    /// The game at its start.
+    pub fn new(setup: &Setup) -> Result<Self, Error> {
         let count = setup.get(&COUNT);
         let mut rng = setup.rng();
         let red = Theme::new().with_accent(Color::hex(0xe94560));
@@ -80,7 +84,7 @@ impl Game for Pile {
     }
 
     fn checksum(&self, sum: &mut Checksum) {
-        sum.add(self.simulation.world.checksum()).add(&self.rng);
+        sum.label("world").add(self.simulation.world.checksum()).label("rng").add(&self.rng);
     }
 
     fn report(&self, fields: &mut Fields) {
@@ -90,15 +94,13 @@ impl Game for Pile {
     }
 }
 
-fn app() -> App {
+/// The app that runs it.
+pub fn app() -> App {
     App::new("Pile", TOOLBAR.right() as u32, TOOLBAR.bottom() as u32)
         .with_flag(COUNT)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()
+        .with_rewind::<Pile>()
         .with_pause_overlay(SCENE)
         .with_headless_fallback()
-}
-
-fn main() -> ExitCode {
-    app().main(Pile::new)
 }

@@ -36,6 +36,7 @@ const TRIPS: u32 = 4;
 pub(crate) const BLAST_RADIUS: f32 = 110.0;
 const BLAST_SPEED: f32 = 1100.0;
 
+#[derive(Clone)]
 pub(crate) struct Simulation {
     pub(crate) world: World,
     pub(crate) platform: BodyId,

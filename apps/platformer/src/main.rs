@@ -30,6 +30,7 @@ const RIGHT: [Key; 2] = [Key::ArrowRight, Key::KeyD];
 const JUMP: [Key; 3] = [Key::ArrowUp, Key::KeyW, Key::Space];
 const DROP: [Key; 2] = [Key::ArrowDown, Key::KeyS];
 
+#[derive(Clone)]
 struct Platformer {
     world: World,
     player: BodyId,
@@ -99,7 +100,8 @@ impl Game for Platformer {
     }
 
     fn checksum(&self, sum: &mut Checksum) {
-        sum.add((self.world.checksum(), self.facing, self.jumps));
+        sum.label("world").add(self.world.checksum());
+        sum.label("player").add((self.facing, self.jumps));
     }
 
     fn report(&self, fields: &mut Fields) {
@@ -114,6 +116,7 @@ fn app() -> App {
         .with_tick_rate(60)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()
+        .with_rewind::<Platformer>()
         .with_headless_fallback()
 }
 

@@ -26,6 +26,7 @@ pub(crate) enum ActorKind {
     Gem,
 }
 
+#[derive(Clone)]
 pub(crate) struct Actor {
     pub(crate) kind: ActorKind,
     pub(crate) body: BodyId,

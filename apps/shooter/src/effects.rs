@@ -10,6 +10,7 @@ use crate::Result;
 /// The fraction of its speed that a spark loses in a second.
 const DRAG: f32 = 3.0;
 
+#[derive(Clone)]
 pub(crate) struct Spark {
     pub(crate) position: Interpolated<Vec2>,
     pub(crate) velocity: Vec2,
@@ -19,6 +20,7 @@ pub(crate) struct Spark {
 }
 
 /// A flash and a ring, with the points that were won.
+#[derive(Clone)]
 pub(crate) struct Explosion {
     pub(crate) position: Vec2,
     pub(crate) radius: f32,
@@ -27,6 +29,7 @@ pub(crate) struct Explosion {
     pub(crate) growth: Tween<f32>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Effects {
     pub(crate) sparks: Pool<Spark>,
     pub(crate) explosions: Pool<Explosion>,

@@ -27,6 +27,7 @@ const INVULNERABLE_SECONDS: f32 = 1.5;
 /// How far outside the view actors appear and vanish.
 const SPAWN_MARGIN: f32 = 20.0;
 
+#[derive(Clone)]
 pub(crate) struct Flight {
     pub(crate) world: World,
     pub(crate) ship: BodyId,
@@ -247,8 +248,9 @@ impl Flight {
 
 impl Checksummed for Flight {
     fn add_to(&self, sum: &mut Checksum) {
-        sum.add((self.world.checksum(), self.scroll.get(), self.invulnerable_for, self.cooldown));
-        sum.add((self.score, self.shields, self.charge));
+        sum.label("world").add((self.world.checksum(), self.scroll.get()));
+        sum.label("ship").add((self.invulnerable_for, self.cooldown));
+        sum.add((self.score, self.shields, self.charge)).label("actors");
         for actor in &self.actors {
             sum.add((actor.kind as u8, actor.age, actor.cooldown, actor.health));
         }

@@ -13,6 +13,8 @@ mod level;
 #[cfg(test)]
 mod tests;
 
+use std::rc::Rc;
+
 use evenstep::prelude::*;
 
 use art::Art;
@@ -32,7 +34,10 @@ enum GameScreen {
     GameOver,
 }
 
-struct Shooter {
+/// The game.
+#[derive(Clone)]
+#[expect(missing_debug_implementations, reason = "nothing prints it")]
+pub struct Shooter {
     screen: GameScreen,
     /// Slides the screen's text in, from 0 to 1.
     intro: Tween<f32>,
@@ -40,11 +45,13 @@ struct Shooter {
     flights: u32,
     best: u32,
     rng: Rng,
-    art: Art,
+    /// It never changes, so snapshots share it.
+    art: Rc<Art>,
 }
 
 impl Shooter {
-    fn new(setup: &Setup) -> Result<Self> {
+    /// The game at its start.
+    pub fn new(setup: &Setup) -> Result<Self> {
         let mut rng = setup.rng();
         Ok(Self {
             screen: GameScreen::Title,
@@ -53,7 +60,7 @@ impl Shooter {
             flights: 0,
             best: 0,
             rng,
-            art: Art::new()?,
+            art: Rc::new(Art::new()?),
         })
     }
 
@@ -103,7 +110,8 @@ impl Game for Shooter {
     }
 
     fn checksum(&self, sum: &mut Checksum) {
-        sum.add((self.screen as u8, self.intro.elapsed(), self.best, &self.rng, &self.flight));
+        sum.label("screen").add((self.screen as u8, self.intro.elapsed(), self.best));
+        sum.label("rng").add(&self.rng).add(&self.flight);
     }
 
     fn report(&self, fields: &mut Fields) {
@@ -113,13 +121,11 @@ impl Game for Shooter {
     }
 }
 
-fn app() -> App {
+/// The app that runs it.
+pub fn app() -> App {
     App::new("Afterglow", (VIEW.x * ZOOM) as u32, (VIEW.y * ZOOM) as u32)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()
+        .with_rewind::<Shooter>()
         .with_headless_fallback()
-}
-
-fn main() -> ExitCode {
-    app().main(Shooter::new)
 }

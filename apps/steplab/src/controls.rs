@@ -21,6 +21,7 @@ const fn cell(row: usize, left: f32, width: f32) -> Rect {
     Rect::new(left, TOOLBAR.top() + 11.0 + 38.0 * row as f32, width, 30.0)
 }
 
+#[derive(Clone)]
 pub(crate) struct Controls {
     tick_rate: Choice<Option<Rate>>,
     frame_cap: Choice<Option<Rate>>,

@@ -14,6 +14,7 @@ const HITCH: Duration = Duration::from_millis(200);
 /// With jitter on, this fraction of the frames is missed, so the rest come unevenly.
 const MISSED_FRACTION: f32 = 0.35;
 
+#[derive(Clone)]
 pub(crate) struct Lab {
     pub(crate) game_loop: Loop,
     pub(crate) lanes: [Lane; 4],

@@ -23,6 +23,7 @@ impl StepMethod {
         [Self::PerFrame, Self::Variable, Self::Fixed, Self::Interpolated];
 }
 
+#[derive(Clone)]
 pub(crate) struct Lane {
     pub(crate) method: StepMethod,
     animation: Animation,

@@ -22,6 +22,7 @@ const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 128.0);
 /// Slow enough for each tick to be seen.
 const INITIAL_TICK_RATE: u32 = 10;
 
+#[derive(Clone)]
 struct Steplab {
     lab: Lab,
     controls: Controls,
@@ -69,6 +70,7 @@ fn app() -> App {
         .with_tick_rate(INITIAL_TICK_RATE)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()
+        .with_rewind::<Steplab>()
         .with_pause_overlay(SCENE)
         .with_headless_fallback()
 }

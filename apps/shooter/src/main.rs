@@ -1,0 +1,5 @@
+//! Afterglow, as a program. The game is a library so that the benchmarks can play it too.
+
+fn main() -> std::process::ExitCode {
+    shooter::app().main(shooter::Shooter::new)
+}
