@@ -48,6 +48,11 @@ impl Browser {
         self.eval("window.isOld = true");
         self.devtools.console.clear();
         self.call("Page.navigate", json!({"url": format!("{}{address}", site::url())}));
+        self.wait_for_start();
+    }
+
+    /// Waits until a page has replaced the one marked `isOld`, and its game has started or failed to.
+    pub(crate) fn wait_for_start(&mut self) {
         self.wait_for(
             "!window.isOld && document.querySelector(\
              '#notice[hidden], #again:not([hidden]), body > canvas, body > pre') !== null",

@@ -11,10 +11,8 @@ use crate::site;
 fn assert_same_checksum(demo: &str, script: &str, ticks: u32) {
     let input = tempfile::NamedTempFile::new().unwrap();
     fs::write(&input, script).unwrap();
-    let mut cargo = site::cargo();
-    cargo.args(["run", "-p", demo, "--", "--headless", "--seed=7", "--report=-"]);
-    let native =
-        site::json_from(cargo.arg(format!("--ticks={ticks}")).arg("--input").arg(input.path()));
+    let (limit, input) = (format!("--ticks={ticks}"), input.path().to_str().unwrap());
+    let native = site::native_report(demo, &["--headless", "--seed=7", &limit, "--input", input]);
 
     let run = format!("{demo}/?seed=7&ticks={ticks}");
     let mut browser = Browser::at(&format!("{run}&headless"));

@@ -7,6 +7,7 @@ mod devtools;
 mod flags;
 mod host;
 mod platformer;
+mod recordings;
 mod screenshot;
 mod site;
 mod tool;

@@ -11,23 +11,27 @@ use crate::browser::{Browser, CANVAS, DomKey, ESCAPE, SPACE};
 use crate::site;
 
 const LEFT: DomKey = ("ArrowLeft", "ArrowLeft", 37);
-const RIGHT: DomKey = ("ArrowRight", "ArrowRight", 39);
+pub(crate) const RIGHT: DomKey = ("ArrowRight", "ArrowRight", 39);
 const DOWN: DomKey = ("ArrowDown", "ArrowDown", 40);
 const PLAYER: u32 = 0x4a90d9;
 const BACKGROUND: u32 = 0x0a0a1a;
 
 /// The platformer at 800 CSS pixels, on a page with room to scroll.
-fn open(query: &str) -> Browser {
+pub(crate) fn open(query: &str) -> Browser {
     let mut browser = Browser::at(&format!("platformer/?{query}"));
+    lay_out(&mut browser);
+    browser
+}
+
+pub(crate) fn lay_out(browser: &mut Browser) {
     // An emulated display snaps to CSS pixels and not to its own, so the corner is put on both.
     let style = "position: absolute; left: 20px; top: 60px; width: 800px; height: 3000px";
     browser.eval(&format!("document.querySelector('main').style = '{style}'"));
     browser.set_display(1000, 700, 1.0);
-    browser
 }
 
 /// Waits until the player stands on the floor, with its left side at `x`.
-fn wait_for_player(browser: &mut Browser, x: usize, ratio: usize) {
+pub(crate) fn wait_for_player(browser: &mut Browser, x: usize, ratio: usize) {
     browser.wait_until(&format!("the player at {x}"), |browser| {
         browser.screenshot().span(449 * ratio, PLAYER) == Some(x * ratio..(x + 40) * ratio)
     });

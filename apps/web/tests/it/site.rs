@@ -41,3 +41,8 @@ pub(crate) fn json_from(command: &mut Command) -> Value {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }
+
+/// The report of a demo's run on the desktop.
+pub(crate) fn native_report(demo: &str, flags: &[&str]) -> Value {
+    json_from(cargo().args(["run", "-p", demo, "--", "--report=-"]).args(flags))
+}
