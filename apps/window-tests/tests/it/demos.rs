@@ -78,14 +78,14 @@ fn the_buttons_of_balls_work_while_paused_and_in_a_replay() {
     desktop.click(area, pause, 530);
     run.expect(PAUSED);
     desktop.click(area, clear, 530);
-    let below_hud = area.part(Area::new(0, 80, 800, 420));
+    let between_hud_and_bar = area.part(Area::new(0, 80, 800, 370));
     let colorful = |color: u32| (color >> 16).abs_diff(color >> 8 & 0xff) > 0x20;
-    until("the balls are gone", || desktop.picture(below_hud).count(colorful) == 0);
+    until("the balls are gone", || desktop.picture(between_hud_and_bar).count(colorful) == 0);
     desktop.click(area, add, 530);
     desktop.xdotool("key n");
     desktop.click(area, pause, 530);
     run.expect(RESUMED);
-    until("the new balls show", || desktop.picture(below_hud).count(colorful) > 100);
+    until("the new balls show", || desktop.picture(between_hud_and_bar).count(colorful) > 100);
     let played = quit(&desktop, run);
     assert_eq!(played["game"]["balls"], 2);
 

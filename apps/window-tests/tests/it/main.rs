@@ -10,6 +10,7 @@ mod hiding;
 mod input;
 mod monitor;
 mod plain_winit;
+mod timeline;
 mod wayland;
 mod window;
 
