@@ -7,6 +7,8 @@ mod table;
 mod engine;
 #[cfg(feature = "time")]
 mod latency;
+#[cfg(any(feature = "engine", feature = "physics"))]
+mod memory;
 #[cfg(feature = "time")]
 mod pace;
 #[cfg(feature = "physics")]

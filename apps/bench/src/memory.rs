@@ -54,7 +54,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
 }
 
 /// What `work` returns, and the most bytes that it had allocated at once.
-pub(super) fn peak<T>(work: impl FnOnce() -> T) -> (T, usize) {
+pub(crate) fn peak<T>(work: impl FnOnce() -> T) -> (T, usize) {
     ALLOCATOR.allocated.store(0, Relaxed);
     ALLOCATOR.peak.store(0, Relaxed);
     ALLOCATOR.is_counting.store(true, Relaxed);

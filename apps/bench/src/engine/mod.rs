@@ -1,4 +1,7 @@
-//! The `engine` suite: what a frame costs when the game does nothing and no subscriber listens.
+//! The `engine` suite: what a frame costs when the game does nothing and no subscriber listens, and
+//! what history costs.
+
+mod history;
 
 use evenstep::prelude::*;
 
@@ -38,4 +41,5 @@ pub(crate) fn run(bench: &mut Bench) {
         let turn = Box::new(|| frame_us(Options::new().with_record(file.path())));
         bench.race("frame-recorded", "us", ROUNDS, &mut [("evenstep", turn)]);
     }
+    history::run(bench);
 }

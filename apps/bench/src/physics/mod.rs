@@ -2,7 +2,6 @@
 
 #[cfg(feature = "physics-peers")]
 mod box2d;
-mod memory;
 mod ours;
 mod quality;
 #[cfg(feature = "physics-peers")]
@@ -12,6 +11,7 @@ mod scenes;
 use std::cell::RefCell;
 
 use crate::harness::{Bench, Contender, time_ms};
+use crate::memory;
 use ours::Evenstep;
 use scenes::{DynamicBody, PhysicsScene};
 
