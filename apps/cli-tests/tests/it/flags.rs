@@ -128,3 +128,29 @@ fn a_full_standard_output_is_named() {
         assert!(stderr.contains("cannot write to standard output"), "{line}: {stderr}");
     }
 }
+
+#[test]
+fn the_flags_of_a_replay_reach_the_run_and_its_notices_reach_the_user() {
+    let dir = TestDir::new();
+    dir.write("play.txt", "5t tap Space\n1s tap P\n2s tap P");
+    let recorded = dir.run("--headless --input play.txt --record run.rec --report -").report();
+    let replay = |flags| dir.run(&format!("FAULT=diverge@30 --replay run.rec --report - {flags}"));
+
+    let output = replay("--headless --no-verify --speed 8");
+    assert_eq!(output.report()["ticks"], recorded["ticks"]);
+    assert_eq!(output.stderr, "warning: run.rec: the replay diverged at tick 30; playing on\n");
+
+    let output = replay("--headless --take-over 100 --ticks 500 --record new.rec");
+    assert_eq!((&output.report()["game"]["total"], &*output.stderr), (&json!(501), ""));
+
+    let report = replay("--headless --from 20 --paused").report();
+    assert_eq!((&report["ticks"], &report["state"]), (&json!(20), &json!("paused")));
+
+    let output = replay("--to-script out.txt");
+    assert!(output.stderr.contains("out.txt may play otherwise: it leaves out the pauses"));
+    assert_eq!(dir.run("--headless --input out.txt --report -").report()["ticks"], 300);
+
+    let output = replay("--headless --from 999");
+    assert_eq!(output.stderr, "error: tick 999 is past the end of run.rec, which has 240 ticks\n");
+    assert_eq!(output.status, Some(2));
+}
