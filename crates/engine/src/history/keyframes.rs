@@ -1,5 +1,6 @@
 //! A bounded set of snapshots: dense where the game is, and sparse far from there.
 
+use super::SECTIONS;
 use super::log::Cursor;
 use crate::sim::{Cloner, Sim, Snapshot};
 
@@ -51,7 +52,8 @@ impl Keyframes {
     }
 
     /// Keeps the game as it is at `cursor`, in a log that ends at `end`. At the limit, this takes the
-    /// place of the keyframe that is missed least. Only a pinned one can exceed the limit.
+    /// place of the keyframe that is missed least. If all are pinned, the first goes, and the
+    /// history then starts later.
     pub(super) fn add(&mut self, cursor: &Cursor, end: u64, sim: &Sim, mut is_pinned: bool) {
         let place =
             |all: &[Keyframe]| all.binary_search_by_key(&cursor.index, |it| it.cursor.index);
@@ -68,6 +70,10 @@ impl Keyframes {
         let snapshot = sim.snapshot(&self.cloner, spare.map(|it| it.snapshot));
         let (Ok(index) | Err(index)) = place(&self.all);
         self.all.insert(index, Keyframe { cursor: cursor.clone(), snapshot, is_pinned });
+        // Each section of the log starts with a pinned one, so those alone never shorten the history.
+        if self.all.len() > self.limit.max(SECTIONS as usize + 1) && index > 0 {
+            self.all.remove(0);
+        }
     }
 
     /// The one whose loss leaves the smallest gap, for its distance from `here` or from the end.

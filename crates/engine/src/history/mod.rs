@@ -105,9 +105,8 @@ impl History {
         Bookmark(self.cursor.index)
     }
 
-    /// The game is about to be changed from outside. That starts a new future too.
-    pub(crate) fn mark_edited(&mut self, sim: &Sim) {
-        self.drop_future(sim);
+    /// The game is about to be changed from outside.
+    pub(crate) fn mark_edited(&mut self) {
         self.is_edited = true;
     }
 
@@ -136,7 +135,7 @@ impl History {
         self.last_tick += u64::from(matches!(entry, Entry::Tick { .. }));
     }
 
-    fn drop_future(&mut self, sim: &Sim) {
+    pub(crate) fn drop_future(&mut self, sim: &Sim) {
         if self.is_in_past() {
             self.log.truncate(&self.cursor);
             self.keyframes.retain(|cursor| cursor.index <= self.cursor.index);

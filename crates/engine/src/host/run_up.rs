@@ -7,12 +7,13 @@ use evenstep_time::{Limiter, ManualClock, Rate, Timestamp};
 use super::Driver;
 use super::watchdog::Watchdog;
 use crate::game::Error;
+use crate::session::RunUp;
 
-/// Runs the ticks before `tick`. A live run gets the frames that a headless run at `rate` would. Its
+/// Runs the ticks before `goal`. A live run gets the frames that a headless run at `rate` would. Its
 /// limits count them only if `is_counted`.
-pub(crate) fn run(driver: &mut Driver, tick: u64, rate: Rate, is_counted: bool) {
-    let outcome = driver.session.begin_run_up(tick, is_counted).and_then(|()| {
-        if driver.session.is_live() {
+pub(crate) fn run(driver: &mut Driver, goal: RunUp, rate: Rate, is_counted: bool) {
+    let outcome = driver.session.begin_run_up(goal, is_counted).and_then(|()| {
+        if let (RunUp::ToTick { tick, .. }, true) = (goal, driver.session.is_live()) {
             return simulate(driver, tick, rate);
         }
         driver.finish_seek();
@@ -27,18 +28,18 @@ fn simulate(driver: &mut Driver, tick: u64, rate: Rate) -> Result<(), Error> {
     let mut limiter = Limiter::new(None).with_eco(true);
     limiter.restart(Duration::ZERO);
     let mut at = Timestamp::exact(Duration::ZERO);
-    while driver.session.furthest_tick() < tick && !driver.session.is_over() {
+    while driver.session.ticks() < tick && !driver.session.is_over() {
         driver.frame_without_clock(at);
         watchdog.observe(&driver.session, at.time());
         if let Some(cause) = watchdog.verdict(&driver.session, at.time()) {
-            let reached = driver.session.furthest_tick();
+            let reached = driver.session.ticks();
             let message = format!("the run does not reach tick {tick}: after {reached}, {cause}");
             return Err(Error::setting(message));
         }
         limiter.set_rate(driver.session.status().settings.frame_cap.unwrap_or(rate));
         at = limiter.wait(&clock).timestamp();
     }
-    match driver.session.furthest_tick() {
+    match driver.session.ticks() {
         reached if reached < tick => Err(Error::setting(format!(
             "the run does not reach tick {tick}: it ends after {reached}"
         ))),

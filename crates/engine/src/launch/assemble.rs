@@ -18,7 +18,7 @@ use crate::host::{Driver, Recording};
 use crate::session::{Session, SessionConfig, SessionParts, StandardKey, TakeOverPlan, Viewer};
 use crate::sim::Sim;
 use crate::sink::{OnDivergence, Recorder, ScriptExport, SelfCheck, Sink, Verifier};
-use crate::source::{Live, Playback, Replay, Source};
+use crate::source::{Live, Playback, Replay, Source, TakeOverPoint};
 use crate::timeline::{Header, Marks};
 
 /// By default, rasterizing takes at most this many cores. A frame's bands keep no more of them
@@ -143,7 +143,9 @@ impl Launch {
         let (path, tick) = (recording.path, options.take_over);
         let changes = recording.version_changes;
         sinks.push(Box::new(Verifier::new(path.clone(), changes, on_divergence(options))));
-        let replay = Replay::new(path, recording.reader, header.settings, playback(options), tick);
+        let seeks = recording.overview.map_or(0, |overview| overview.seeks_before_take_over);
+        let point = tick.map(|tick| TakeOverPoint { tick, seeks });
+        let replay = Replay::new(path, recording.reader, header.settings, playback(options), point);
 
         let mut game_loop = live_loop(app, options);
         if let Some(rate) = options.tick_rate.or(header.settings.tick_rate) {

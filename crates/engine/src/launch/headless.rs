@@ -44,14 +44,20 @@ impl HeadlessRun {
             None if export.is_some() => Schedule::Constant(rate),
             None => Schedule::Session(rate),
         };
-        Self {
+        let is_past_from = options.from.is_some_and(|from| driver.session.ticks() > from);
+        let mut run = Self {
             host: SimulatedHost::new(clock, schedule, &mut driver),
             driver,
             export,
             has_default_length: is_open_ended && ticks.is_none(),
             live_since: Duration::ZERO,
             can_get_stuck: is_open_ended,
+        };
+        // A script's run-up is of whole frames, and its last may hold ticks that should be seen.
+        if is_past_from {
+            run.export_frame();
         }
+        run
     }
 
     /// Moves the clock to the next frame, and runs it.

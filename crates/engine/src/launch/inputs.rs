@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, Read};
-use std::iter;
+use std::io::{BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{error, iter};
 
 use evenstep_input::{Action, Script, decode_text};
 
@@ -82,15 +82,30 @@ fn rewinds(script: &Script) -> bool {
     iter::from_fn(next).any(|action| matches!(action, Action::Rewind(_)))
 }
 
-/// The recording's bytes, and whether it can be opened again.
-#[cfg_attr(not(any(browser, test)), expect(unused_variables, reason = "only a page gives bytes"))]
-fn open_bytes(options: &Options, path: &Path) -> Result<(Box<dyn Read>, bool), Error> {
-    #[cfg(any(browser, test))]
-    if let Some(bytes) = &options.replay_bytes {
-        return Ok((Box::new(std::io::Cursor::new(bytes.clone())), true));
-    }
-    let file = File::open(path).map_err(|error| Error::file(path, error))?;
-    Ok((Box::new(BufReader::new(file)), path.is_file()))
+/// Opens the recording. Unless it is a pipe, it is first read through for its overview.
+fn open_recording(
+    options: &Options,
+    path: &Path,
+) -> Result<(Header, Reader, Option<Overview>), Error> {
+    let overview_of = |(_, reader)| {
+        Overview::read(reader, options.from.unwrap_or(0), options.take_over.unwrap_or(0))
+    };
+    let open = || -> Result<_, Box<dyn error::Error>> {
+        #[cfg(any(browser, test))]
+        if let Some(bytes) = &options.replay_bytes {
+            let open = || Reader::open(std::io::Cursor::new(bytes.clone()));
+            return Ok((open()?, Some(overview_of(open()?))));
+        }
+        let (mut file, mut overview) = (File::open(path)?, None);
+        if file.metadata()?.is_file() {
+            let start = file.stream_position()?;
+            overview = Some(overview_of(Reader::open(BufReader::new(file.try_clone()?))?));
+            file.seek(SeekFrom::Start(start))?;
+        }
+        Ok((Reader::open(BufReader::new(file))?, overview))
+    };
+    let ((header, reader), overview) = open().map_err(|cause| Error::file(path, cause))?;
+    Ok((header, reader, overview))
 }
 
 fn frame_lengths(path: &Path, notices: Notices) -> Result<Vec<Duration>, Error> {
@@ -127,9 +142,7 @@ fn flag_values(
 impl Recording {
     /// Refuses another app's recording.
     fn open(app: &App, options: &Options, path: &Path) -> Result<Self, Error> {
-        let read = |bytes| Reader::open(bytes).map_err(|cause| Error::file(path, cause));
-        let (bytes, can_reopen) = open_bytes(options, path)?;
-        let (mut header, reader) = read(bytes)?;
+        let (mut header, reader, overview) = open_recording(options, path)?;
         if header.app != app.name {
             let cause = format!("this is a recording of {:?}, not of {:?}", header.app, app.name);
             return Err(Error::file(path, cause));
@@ -149,24 +162,21 @@ impl Recording {
                 format!("recorded with version {then:?} of {what}, and this is {now:?}")
             })
             .collect();
-        let mut overview = None;
-        if can_reopen {
-            let (_, second) = read(open_bytes(options, path)?.0)?;
-            overview = Some(Overview::read(second, options.from.unwrap_or(0)));
-        }
         Ok(Self { path: path.to_owned(), header, reader, overview, version_changes })
     }
 
     /// Refuses a tick that it does not reach. After a take-over, `--from` counts live ticks too.
     fn check_ticks(&self, options: &Options) -> Result<(), Error> {
-        match (&self.overview, options.take_over.or(options.from)) {
-            (Some(overview), Some(tick)) if tick > overview.last_tick => {
-                Err(match &overview.damage {
-                    Some(cause) => Error::file(&self.path, cause),
-                    None => Error::past_the_end(&self.path, tick, overview.last_tick),
-                })
-            }
-            _ => Ok(()),
+        let Some((overview, tick)) = self.overview.as_ref().zip(options.take_over.or(options.from))
+        else {
+            return Ok(());
+        };
+        let error = Error::past_the_end(&self.path, tick, overview.last_tick);
+        match &overview.damage {
+            _ if tick <= overview.last_tick => Ok(()),
+            Some(cause) => Err(Error::file(&self.path, cause)),
+            None if overview.is_cut_off => Err(Error::setting(format!("{error} and was cut off"))),
+            None => Err(error),
         }
     }
 }

@@ -144,18 +144,20 @@ impl Launch {
             (ManualClock::new(), self.options.clone(), self.simulated_rate());
         let frame_lengths = self.inputs.frame_lengths.take();
         if options.export.is_some() && options.replay.is_some() {
-            // There the limit counts the frames that are exported, not those that were recorded.
+            // There the limits count the frames that are exported, not those that were recorded.
             self.options.limits.frames = None;
+            self.options.limits.elapsed = None;
         }
         let overview = self.inputs.recording.as_ref().and_then(|it| it.overview.as_ref());
-        let length = overview.map(|it| it.length.saturating_sub(it.time_of_tick));
+        let length = overview.map(|it| it.length);
         let start = self.start();
         let (mut driver, outputs) = self.open(Rc::new(clock.clone()), build)?;
         if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| start.apply(&mut driver))) {
             outputs.resume_panic(&mut driver, panic);
         }
         let create = |path| Export::create(path, rate, outputs.viewport, length, &options, &driver);
-        match options.export.as_deref().map(create).transpose() {
+        let export = options.export.as_deref().filter(|_| driver.session.result().is_ok());
+        match export.map(create).transpose() {
             Ok(export) => Ok((
                 HeadlessRun::new(driver, clock, rate, frame_lengths, export, &options),
                 outputs,

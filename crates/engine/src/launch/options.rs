@@ -281,6 +281,11 @@ impl Options {
         for ((first, has_first), (second, has_second), reason) in [
             (realtime, frame_times, "one needs the real clock, the other a simulated one"),
             (realtime, export, "one needs the real clock, the other a simulated one"),
+            (
+                ("--to-script", self.to_script.is_some()),
+                ("--paused", self.paused),
+                "no tick would run",
+            ),
             (replay, frame_times, "a recording has frame times of its own"),
             (
                 replay,

@@ -4,6 +4,7 @@ use evenstep_time::Rate;
 
 use super::Options;
 use crate::host::{Driver, run_up};
+use crate::session::RunUp;
 
 /// What happens before the first frame.
 #[derive(Clone, Copy)]
@@ -18,16 +19,24 @@ impl Start {
     /// `rate` is that of the frames that a script's run-up simulates.
     pub(super) fn new(options: &Options, rate: Rate) -> Self {
         // An export is of the whole run, unless it says where to start.
-        let take_over =
-            options.take_over.filter(|_| options.export.is_none() || options.from.is_some());
+        let is_whole = options.export.is_some() && options.from.is_none() && !options.paused;
+        let take_over = options.take_over.filter(|_| !is_whole);
         Self { from: options.from, take_over, is_paused: options.paused, rate }
     }
 
     /// This calls into the game, so it can panic.
     pub(super) fn apply(self, driver: &mut Driver) {
-        let replayed = self.take_over.filter(|&tick| self.from.is_none_or(|from| tick < from));
-        for tick in replayed.into_iter().chain(self.from) {
-            run_up::run(driver, tick, self.rate, self.from.is_none());
+        let is_counted = self.from.is_none();
+        if self.take_over.is_some_and(|tick| self.from.is_none_or(|from| tick <= from)) {
+            run_up::run(driver, RunUp::ToTakeOver, self.rate, is_counted);
+        }
+        if let Some(tick) = self.from {
+            run_up::run(
+                driver,
+                RunUp::ToTick { tick, is_exact: self.is_paused },
+                self.rate,
+                is_counted,
+            );
         }
         if self.is_paused {
             driver.session.pause();

@@ -64,7 +64,8 @@ impl<G: Game> TestRun<G> {
             .expect("the game was built as a `G`")
     }
 
-    /// The game, to set up a situation. Its history keeps the change, and a recording does not.
+    /// The game, to set up a situation. Its history keeps the change, in a keyframe, and a
+    /// recording does not. To change a replay after going back in it, take it over.
     pub fn game_mut(&mut self) -> &mut G {
         let game: &mut dyn Any = self.run.driver.session.game_mut();
         game.downcast_mut().expect("the game was built as a `G`")

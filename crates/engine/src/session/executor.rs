@@ -136,9 +136,12 @@ impl Session {
             }
             Entry::Update { timing, input } => {
                 self.meter.begin_phase(Phase::Update, now);
-                // An update would change the past that is being shown, and so start a new future.
-                let is_withheld = is_live && timing.settings.paused && self.travel.is_reviewing();
-                let keys = if is_withheld { &self.keys.past } else { &self.keys.live };
+                let is_studying = is_live && timing.settings.paused && self.travel.is_studying;
+                let keys = if is_studying { &self.keys.past } else { &self.keys.live };
+                // An update would change the past that is being shown, and so start a new future. In the
+                // present, a key that was only borrowed from the game must not do two jobs.
+                let is_withheld = is_studying
+                    && (self.travel.is_reviewing() || keys.presses_beyond(&self.keys.live, input));
                 let is_rewinding = keys.read(input, timing.settings.speed, &mut self.gestures);
                 if is_withheld {
                     return Ok(Some(Ran::Update { is_rewinding }));
@@ -238,8 +241,7 @@ impl Session {
     /// Ends the run if the game has failed, or a limit is reached.
     pub(super) fn stop_if_due(&mut self) {
         self.take_game_failure();
-        let progress = self.progress();
-        if self.limits.is_reached(self.sim.ticks(), progress.frames, progress.elapsed) {
+        if self.is_limit_reached() {
             self.transport.request(Request::Stop);
         }
     }

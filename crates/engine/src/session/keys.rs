@@ -61,7 +61,7 @@ pub(crate) struct KeyMap([Option<Key>; DEFAULTS.len()]);
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct KeyMaps {
     pub(crate) live: KeyMap,
-    /// While a live game is shown in its past, which needs a way to step and to play on.
+    /// In a pause in which a live game has gone back, which needs a way to step and to play on.
     pub(crate) past: KeyMap,
     pub(crate) replay: KeyMap,
 }
@@ -121,6 +121,12 @@ pub(super) enum Gesture {
 impl KeyMap {
     pub(crate) fn get(&self, action: StandardKey) -> Option<Key> {
         self.0[action as usize]
+    }
+
+    /// Whether `input` presses a key that has a job here and none in `other`.
+    pub(super) fn presses_beyond(&self, other: &Self, input: &Input) -> bool {
+        let mut keys = self.0.into_iter().flatten();
+        keys.any(|key| input.pressed(key) && !other.0.contains(&Some(key)))
     }
 
     /// Adds what the presses in `input` ask for, and returns whether the rewind key is down.

@@ -10,6 +10,7 @@ mod meter;
 mod painter;
 mod player;
 mod report;
+mod run_up;
 mod take_over;
 mod transport;
 mod travel;
@@ -20,7 +21,7 @@ use std::time::Duration;
 use std::vec;
 
 use evenstep_input::{Action, Event, ScriptPlayer};
-use evenstep_loop::{Loop, Profiler, State};
+use evenstep_loop::{Loop, State};
 use evenstep_render::{Rect, Viewport};
 use evenstep_time::{Pacing, Rate, Timestamp};
 
@@ -39,6 +40,7 @@ use limits::Progress;
 use meter::Meter;
 use painter::Painter;
 pub use report::Report;
+pub(crate) use run_up::RunUp;
 pub(crate) use take_over::TakeOverPlan;
 pub(crate) use transport::AutoPause;
 use transport::Transport;
@@ -117,9 +119,9 @@ pub(crate) struct Session {
 
     take_over_plan: Option<TakeOverPlan>,
     recording_end: Option<u64>,
-    /// Whether a replay is skipping ahead in this frame, and the tick that it is an error not to reach.
-    is_seeking: bool,
-    must_reach: Option<u64>,
+    /// The tick to which a replay is skipping ahead, and whether it is an error not to reach it.
+    seeking_to: Option<u64>,
+    must_arrive: bool,
 }
 
 impl Session {
@@ -151,8 +153,8 @@ impl Session {
             unrecorded: Progress::default(),
             take_over_plan: parts.take_over_plan,
             recording_end: parts.recording_end,
-            is_seeking: false,
-            must_reach: None,
+            seeking_to: None,
+            must_arrive: false,
         }
     }
 
@@ -184,37 +186,6 @@ impl Session {
             rate: game_loop.limiter().rate(),
             eco: self.transport.eco || game_loop.state() == State::Paused,
         }
-    }
-
-    /// Begins the run-up to `tick`, which nobody sees. A replay then skips, and a live run takes frames
-    /// from any clock. The limits on frames and time count the run-up only if `is_counted`.
-    pub(crate) fn begin_run_up(&mut self, tick: u64, is_counted: bool) -> Result<(), Error> {
-        self.shown_from.take_if(|_| !is_counted);
-        match &mut self.source {
-            Source::Live(live) => live.barrier = Some(tick),
-            Source::Replay(_) => self.seek(tick)?,
-        }
-        Ok(())
-    }
-
-    /// From here, frames come from the host's own clock.
-    pub(crate) fn end_run_up(&mut self) {
-        let elapsed = self.status().ledger.elapsed;
-        self.shown_from.get_or_insert(Progress { frames: self.meter.frames, elapsed });
-        self.meter.profiler = Profiler::new();
-        self.meter.close_spans();
-        if let Source::Live(live) = &mut self.source {
-            live.barrier = None;
-            if self.timestamp.take().is_some() {
-                live.change_clock(&mut self.transport.game_loop);
-            }
-        }
-    }
-
-    /// Pauses for the user, who then has the controls.
-    pub(crate) fn pause(&mut self) {
-        self.transport.request(Request::Pause);
-        self.viewer.iter_mut().for_each(|viewer| viewer.is_engaged = true);
     }
 
     /// What the host has to do, in order. Each effect is given once.
@@ -251,6 +222,7 @@ impl Session {
         self.meter.close_spans();
         if !panicked {
             self.keep_review().unwrap_or_else(|error| self.fail(error));
+            self.warn_of_missed_take_over();
         }
         self.source.finish(&self.transport.game_loop);
         let status = *self.status();
@@ -344,8 +316,12 @@ impl Session {
     }
 
     pub(crate) fn game_mut(&mut self) -> &mut dyn Game {
-        if let Some(history) = self.history.as_mut().filter(|_| self.travel.review.is_none()) {
-            history.mark_edited(&self.sim);
+        if let Some(history) = &mut self.history {
+            history.mark_edited();
+            // A replay goes on where it left off, and needs the way back there.
+            if self.travel.review.is_none() {
+                history.drop_future(&self.sim);
+            }
         }
         self.sim.game_mut()
     }

@@ -18,7 +18,7 @@ pub(super) struct Painter {
     viewport: Viewport,
     pub(super) pause_overlay: Option<Rect>,
     pub(super) shows_panel: bool,
-    key_labels: KeyLabels,
+    pub(super) key_labels: KeyLabels,
     /// The threads to start when they are first needed, so that a run that draws nothing has none.
     threads: Option<usize>,
 }
@@ -78,7 +78,7 @@ impl Session {
     /// Adds the timeline bar to what was last drawn, for a display. Files never show it.
     #[cfg(any(display, test))]
     pub(crate) fn draw_bar(&mut self) {
-        let bar = self.bar().map(|bar| (bar, self.bar_text(&self.painter.key_labels)));
+        let bar = self.bar().map(|bar| (bar, self.bar_text()));
         let Some(viewer) = &mut self.viewer else { return };
         viewer.viewport = self.painter.canvas.viewport();
         if let Some((bar, (status, hints))) = bar {

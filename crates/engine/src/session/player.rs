@@ -8,7 +8,6 @@ use std::time::Duration;
 use evenstep_loop::State;
 
 use super::Session;
-use super::limits::Progress;
 use super::travel::MAX_FRAME_TIME;
 use crate::game::{Direction, Error, Request};
 use crate::history::{Bookmark, PastFrame};
@@ -67,9 +66,11 @@ impl Session {
             return self.take_over().unwrap_or_else(|error| self.fail(error));
         }
         let is_at_end = replay.is_finished() && !replay.is_held;
-        if !replay.is_skipping() && self.is_seeking {
-            self.is_seeking = false;
-            self.must_reach = None;
+        if let Some(tick) = self.seeking_to.take_if(|_| !replay.is_skipping()) {
+            // A seek of the recording's own can jump over it.
+            if self.ticks() > tick {
+                self.show_in_replay(tick);
+            }
         } else if is_at_end && self.transport.is_running() {
             self.stop_or_pause();
         }
@@ -77,12 +78,19 @@ impl Session {
 
     /// The recording has no more.
     pub(super) fn reach_end(&mut self) -> Result<(), Error> {
-        let last = self.furthest_tick;
         let planned = self.take_over_plan.as_ref().and_then(|plan| plan.tick);
-        if let Some(tick) = self.must_reach.or(planned).filter(|&tick| tick > last) {
-            return Err(self.past_the_end(tick, last));
+        match self.seeking_to.filter(|_| self.must_arrive).or(planned) {
+            Some(tick) if tick > self.furthest_tick => {
+                return Err(self.past_the_end(tick, self.furthest_tick));
+            }
+            Some(tick) if tick > self.ticks() => {
+                let cause =
+                    "a rewind undid it, and the rest of the recording does not reach it again";
+                return Err(Error::setting(format!("cannot go to tick {tick}: {cause}")));
+            }
+            _ => {}
         }
-        if !self.is_seeking {
+        if self.seeking_to.is_none() {
             self.stop_or_pause();
         }
         Ok(())
@@ -98,13 +106,13 @@ impl Session {
     pub(super) fn show_in_replay(&mut self, tick: u64) {
         let Source::Replay(replay) = &mut self.source else { return };
         let left_tick = self.travel.review.as_ref().map_or(self.sim.ticks(), |it| it.left_tick);
-        if tick >= left_tick {
-            replay.skip_to(Some(tick));
-            self.is_seeking = true;
+        self.seeking_to = (tick >= left_tick).then_some(tick);
+        self.must_arrive = false;
+        replay.skip_to(self.seeking_to);
+        if self.seeking_to.is_some() {
             return self.end_review();
         }
         let Some(history) = &mut self.history else { return };
-        replay.skip_to(None);
         replay.is_held = true;
         let left_at = self.travel.review.as_ref().map_or(history.here(), |it| it.left_at);
         history.go_to(&mut self.sim, history.find(tick).min(left_at));
@@ -168,15 +176,5 @@ impl Session {
         let review = self.travel.review.as_ref()?;
         let is_as_recorded = self.source.replay()?.is_frame_for_frame(&self.transport.game_loop);
         is_as_recorded.then_some(review.frame?.length.saturating_sub(review.playhead))
-    }
-
-    /// What the limits count: the timeline since `--from`, and the time that a replay stood still.
-    pub(super) fn progress(&self) -> Progress {
-        let Some(start) = self.shown_from else { return Progress::default() };
-        let elapsed = self.source.status().ledger.elapsed.saturating_sub(start.elapsed);
-        Progress {
-            frames: self.meter.frames - start.frames + self.unrecorded.frames,
-            elapsed: elapsed + self.unrecorded.elapsed,
-        }
     }
 }

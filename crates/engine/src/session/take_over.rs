@@ -5,7 +5,8 @@ use evenstep_loop::LoopBuilder;
 
 use super::Session;
 use crate::game::{Error, GameSettings, Request};
-use crate::source::{Live, Source};
+use crate::sink::Effect;
+use crate::source::{Live, ROUNDING, Source};
 use crate::timeline::Entry;
 
 /// What a replay goes on with, if it is taken over.
@@ -24,6 +25,7 @@ impl Session {
         let was_reviewing = self.travel.review.is_some();
         self.keep_review()?;
         let Source::Replay(replay) = &mut self.source else { return Ok(()) };
+        let is_paused = replay.is_in_recorded_pause() && !was_reviewing;
         replay.finish(&self.transport.game_loop);
         let (status, last_input) = (*replay.recorded_status(), replay.last_input().clone());
         if let Some(start) = self.open_frame.take() {
@@ -34,9 +36,9 @@ impl Session {
         }
 
         let tick = self.ticks();
-        self.transport.rebuild(plan.game_loop);
+        self.transport.rebuild(plan.game_loop, status.settings.speed);
         self.transport.seek(tick, GameSettings::default(), self.sim.settings);
-        if status.settings.paused && !was_reviewing && plan.tick != Some(tick) {
+        if is_paused {
             // It may be the game's own, with a menu open.
             self.transport.request(Request::Pause);
         }
@@ -45,12 +47,21 @@ impl Session {
         let game_loop = &mut self.transport.game_loop;
         let live = Live::take_over(plan.script, game_loop, status.ledger, [&last_input, &held]);
         self.source = Source::Live(Box::new(live));
-        self.is_seeking = false;
+        self.seeking_to = None;
+        self.unrecorded.elapsed += ROUNDING;
         self.travel.alpha = None;
         if let Some(at) = self.timestamp {
             self.source.begin_frame(game_loop, at, false);
         }
         Ok(())
+    }
+
+    pub(super) fn warn_of_missed_take_over(&mut self) {
+        let planned = self.take_over_plan.as_ref().and_then(|plan| plan.tick);
+        if let Some(tick) = planned.filter(|&tick| tick != self.ticks() && self.failure.is_none()) {
+            let warning = format!("the run ended before it could be taken over at tick {tick}");
+            self.effects.push(Effect::Warn(warning));
+        }
     }
 
     /// Makes the place that a review shows the game's own, as a rewind to it would.

@@ -80,9 +80,11 @@ impl Transport {
         self.game_loop.seek(tick);
     }
 
-    /// Turns the loop that moved a playhead into a game's own. Its pause and its speed stay.
-    pub(super) fn rebuild(&mut self, builder: LoopBuilder) {
-        let rebuilt = self.game_loop.rebuild(builder.speed(self.game_loop.speed()));
+    /// Turns the loop that moved a playhead into a game's own. Its pause stays, and the game goes on
+    /// as fast as it was seen to go.
+    pub(super) fn rebuild(&mut self, builder: LoopBuilder, recorded_speed: Speed) {
+        let speed = recorded_speed.times(self.game_loop.speed());
+        let rebuilt = self.game_loop.rebuild(builder.speed(speed));
         rebuilt.expect("the settings were checked before the run");
         self.first_steps = self.game_loop.stepper().clone();
         self.request(Request::FrameCap(self.first_cap));

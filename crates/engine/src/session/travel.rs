@@ -209,7 +209,7 @@ impl Session {
             _ if self.source.is_live() => return self.seek_live(tick, Direction::Back),
             _ => {
                 self.show_in_replay(tick);
-                self.must_reach = Some(tick);
+                self.must_arrive = true;
                 return Ok(());
             }
         };

@@ -3,7 +3,7 @@
 use std::mem;
 use std::time::Duration;
 
-use evenstep_input::{Event, Input, KeyLabels};
+use evenstep_input::{Event, Input};
 use evenstep_render::Viewport;
 use evenstep_time::Speed;
 use evenstep_ui::{TimelineBar, TimelinePart};
@@ -133,14 +133,16 @@ impl Session {
     }
 
     /// What the bar says after the tick's number, and its hints.
-    pub(super) fn bar_text(&self, labels: &KeyLabels) -> (String, Vec<String>) {
+    #[cfg(any(display, test))]
+    pub(super) fn bar_text(&self) -> (String, Vec<String>) {
+        let labels = &self.painter.key_labels;
         let (is_live, speed) = (self.source.is_live(), self.transport.game_loop.speed());
         let mut status = if speed == Speed::NORMAL { String::new() } else { format!("{speed}x  ") };
         if self.history.is_none() {
             status += "(forward only)";
         }
         let keys = match is_live {
-            true if self.travel.is_reviewing() => &self.keys.past,
+            true if self.travel.is_studying => &self.keys.past,
             true => &self.keys.live,
             false => &self.keys.replay,
         };

@@ -37,10 +37,12 @@ pub(crate) trait Sink {
     /// Called once the entry has run.
     fn after(
         &mut self,
-        entry: &Entry<'_>,
-        sim: &Sim,
-        effects: &mut Vec<Effect>,
-    ) -> Result<(), Error>;
+        _entry: &Entry<'_>,
+        _sim: &Sim,
+        _effects: &mut Vec<Effect>,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// The block that would complete the recording if the run ended now, between two frames.
     #[cfg(any(browser, test))]

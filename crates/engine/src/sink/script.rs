@@ -57,10 +57,10 @@ impl ScriptExport {
 }
 
 impl Sink for ScriptExport {
-    fn after(&mut self, entry: &Entry<'_>, sim: &Sim, _: &mut Vec<Effect>) -> Result<(), Error> {
-        self.ticks = sim.ticks();
+    fn before(&mut self, entry: &Entry<'_>, _: &Sim) -> Result<(), Error> {
         match *entry {
             Entry::Tick { step, input, .. } => {
+                self.ticks = step.number() + 1;
                 self.track.encode(input);
                 if mem::take(&mut self.has_jumped) || self.track.snapshot().is_some() {
                     let kept = self.changes.partition_point(|(tick, _)| *tick < step.number());
@@ -71,7 +71,10 @@ impl Sink for ScriptExport {
                 }
             }
             Entry::Update { timing, .. } => self.has_paused |= timing.settings.paused,
-            Entry::Seek(_) => self.has_jumped = true,
+            Entry::Seek(tick) => {
+                self.ticks = tick;
+                self.has_jumped = true;
+            }
             _ => {}
         }
         Ok(())

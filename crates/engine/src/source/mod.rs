@@ -17,12 +17,12 @@ use crate::game::{Error, Status};
 use crate::timeline::Entry;
 
 pub(crate) use live::Live;
-pub(crate) use replay::{Playback, Replay};
+pub(crate) use replay::{Playback, Replay, TakeOverPoint};
 pub(crate) use sampling::sample;
 
 /// Frames of one rate differ by a nanosecond, in a pattern that starts with their clock. An instant of
 /// one clock that is this near to another's counts as reached.
-const ROUNDING: Duration = Duration::from_nanos(16);
+pub(crate) const ROUNDING: Duration = Duration::from_nanos(16);
 
 /// Yields a run's timeline.
 pub(crate) enum Source {

@@ -39,6 +39,13 @@ impl Playback {
     }
 }
 
+/// Where a replay ends, to be taken over: before this tick, once so many more seeks have passed.
+#[derive(Clone, Copy)]
+pub(crate) struct TakeOverPoint {
+    pub(crate) tick: u64,
+    pub(crate) seeks: u64,
+}
+
 /// Ticks and updates from a recording.
 pub(crate) struct Replay {
     /// The recording's name, for errors.
@@ -55,8 +62,7 @@ pub(crate) struct Replay {
     play_until: PlayUntil,
     /// The tick up to which all plays at once, whatever the loop says.
     skip_to: Option<u64>,
-    /// The tick before which the replay ends, to be taken over.
-    last_tick: Option<u64>,
+    take_over: Option<TakeOverPoint>,
     /// While the game is shown in its past, the playhead stays where it is.
     pub(crate) is_held: bool,
     /// The host's last timestamp, and the sum of the time that the loop has been given.
@@ -113,7 +119,7 @@ impl Replay {
         reader: Reader,
         settings: LoopSettings,
         playback: Playback,
-        last_tick: Option<u64>,
+        take_over: Option<TakeOverPoint>,
     ) -> Self {
         let status = Status::initial(settings);
         Self {
@@ -127,7 +133,7 @@ impl Replay {
             tick_spans: Duration::ZERO,
             play_until: PlayUntil::Here,
             skip_to: None,
-            last_tick,
+            take_over,
             is_held: false,
             last_timestamp: None,
             loop_time: Duration::ZERO,
@@ -363,7 +369,10 @@ impl Replay {
                 self.cursor = ReplayCursor::Started;
                 Some(Entry::FrameStart(self.frame.start))
             }
-            (_, Due::Seek, _) => self.reader.next_seek().map(Entry::Seek),
+            (_, Due::Seek, _) => {
+                self.take_over.iter_mut().for_each(|it| it.seeks = it.seeks.saturating_sub(1));
+                self.reader.next_seek().map(Entry::Seek)
+            }
             (_, Due::Tick, _) => self.tick()?,
             (ReplayCursor::BeforeEnd, ..) => None,
             (ReplayCursor::Started, Due::End, Some(timing)) => {
@@ -417,7 +426,17 @@ impl Replay {
 
     /// Whether it is time to take over.
     pub(crate) fn is_at_last_tick(&self) -> bool {
-        self.is_just_before(self.last_tick)
+        !self.is_on_undone_pass() && self.is_just_before(self.take_over.map(|point| point.tick))
+    }
+
+    /// Whether a rewind is still to come before the take-over.
+    pub(crate) fn is_on_undone_pass(&self) -> bool {
+        self.take_over.is_some_and(|point| point.seeks > 0)
+    }
+
+    /// Whether the run was paused here, and stayed so.
+    pub(crate) fn is_in_recorded_pause(&self) -> bool {
+        self.recorded.settings.paused && self.frame.status.settings.paused
     }
 
     pub(crate) fn is_finished(&self) -> bool {

@@ -32,6 +32,7 @@ impl Marks {
         self.marks.retain(|mark| mark.tick() <= tick);
     }
 
+    #[cfg(any(display, test))]
     pub(crate) fn as_slice(&self) -> &[TimelineMark] {
         &self.marks
     }

@@ -63,6 +63,20 @@ fn a_test_goes_back_and_forth_until_a_frame_starts_a_new_future() {
 }
 
 #[test]
+fn a_seek_in_a_replay_finds_a_tick_that_a_recorded_seek_jumps_over() {
+    let file = NamedTempFile::new().unwrap();
+    let mut live = rewindable().test_with(headless().with_record(file.path()), Probe::new).unwrap();
+    let at_50 = live.run_ticks(50).report().checksum;
+    live.run_ticks(49).tap(Key::F4).run_frames(1).seek(10).unwrap().run_frames(5);
+    live.seek(90).unwrap().tap(Key::KeyP).run_ticks(5);
+    live.finish().unwrap();
+
+    let mut run = rewindable().test_with(headless().with_replay(file.path()), Probe::new).unwrap();
+    assert_eq!(run.run_frames(102).report().ticks, 10);
+    assert_eq!(run.seek(50).unwrap().report().checksum, at_50);
+}
+
+#[test]
 fn a_change_from_a_test_is_part_of_the_history() {
     let mut run = rewindable().with_keyframes(2).test(Probe::new).unwrap();
     run.run_ticks(10).game_mut().jumps = 5;
@@ -71,6 +85,16 @@ fn a_change_from_a_test_is_part_of_the_history() {
     for (tick, jumps) in [(9, 0), (10, 5), (209, 5), (410, 6), (0, 0), (300, 6)] {
         assert_eq!(run.seek(tick).unwrap().game().jumps, jumps, "{tick}");
     }
+}
+
+#[test]
+fn a_change_in_every_frame_shortens_the_history_and_does_not_fill_memory() {
+    let mut run = mechanic(app().with_keyframes(8), headless(), |_| {});
+    for _ in 0..100 {
+        run.run_frames(1).game_mut();
+    }
+    assert_eq!(run.rewind(100).unwrap().report().ticks, 93);
+    assert_eq!(Rc::strong_count(&run.game().drawn), 9);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 use std::fs;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -57,8 +58,16 @@ fn faster(setup: &Setup) -> Probe {
 fn from_changes_nothing_but_where_the_run_is_first_seen() {
     let recorded = Recorded::play();
     assert_eq!(run(recorded.replay().with_from(150)), recorded.report);
-    let scripted = scripted(PLAY).with_seed(5).with_ticks(200);
-    assert_eq!(run(scripted.with_from(150)), recorded.report);
+    let live = scripted(PLAY).with_seed(5).with_ticks(200);
+    assert_eq!(run(live.with_from(150)), recorded.report);
+    let timed =
+        || scripted("1s down ArrowRight\n2500ms up ArrowRight").with_fps(20).with_ticks(240);
+    for from in 99..103 {
+        assert_eq!(run(timed().with_from(from)).checksum, run(timed()).checksum);
+    }
+    for options in [recorded.replay(), timed()] {
+        assert_eq!(run(options.with_from(99).with_frames(0)).ticks, 99);
+    }
     for from in [0, 1, 77, 200] {
         let whole = run(headless().with_replay(VERSION_1));
         assert_eq!(run(headless().with_replay(VERSION_1).with_from(from)), whole);
@@ -87,6 +96,9 @@ fn an_export_starts_and_ends_at_any_tick() {
         assert!(exported(options.clone().with_from(9).with_frames(3)) == whole[9..12]);
         assert!(exported(options.with_from(9).with_seconds(ms(100))) == whole[9..15]);
     }
+    let slow = || scripted(PLAY).with_fps(20).with_ticks(60);
+    assert!(exported(slow().with_from(31)) == exported(slow())[10..]);
+    assert_eq!(exported(recorded.replay().with_speed(4).with_seconds(ms(500))).len(), 30);
 }
 
 #[test]
@@ -138,10 +150,10 @@ fn no_verify_plays_a_changed_game_to_the_end_and_can_record_it_anew() {
 
 #[test]
 fn taking_over_with_the_same_script_comes_to_the_same_end() {
-    let script = format!("{PLAY}\n2s down Space\n3s up ArrowLeft");
-    let options = || scripted(&script).with_ticks(200);
+    let script = format!("{PLAY}\n2s down Space\n3s up ArrowLeft\n1s tap F8");
+    let options = || scripted(&script).with_seconds(secs(4));
     let recorded = Recorded::new(options().with_seed(5));
-    for tick in [0, 21, 95, 130, 200] {
+    for tick in [0, 22, 96, 130, 200, 420] {
         let report = run(options().with_replay(recorded.path("run.rec")).with_take_over(tick));
         assert_eq!((report.checksum, report.seed), (recorded.report.checksum, 5), "{tick}");
         assert!(report.ledger.elapsed.abs_diff(recorded.report.ledger.elapsed) < ms(1));
@@ -177,11 +189,49 @@ fn after_a_take_over_a_headless_run_has_its_default_length_and_an_export_has_no_
 }
 
 #[test]
+fn a_take_over_goes_on_from_the_attempt_that_was_kept() {
+    let script = "30t down ArrowRight\n3s rewind 150\n3s up ArrowRight";
+    let recorded = Recorded::new(scripted(script).with_seconds(secs(4)));
+    let take_over = |tick| {
+        let options = recorded.replay().with_take_over(tick).with_ticks(tick + 5);
+        rewindable().run_with(options, Probe::new).unwrap().game.number("x").unwrap().round()
+    };
+    // Only the attempt that was undone reaches the last of these.
+    assert_eq!([20, 60, 90, 100].map(take_over), [0.0, 0.0, 0.0, 70.0]);
+
+    let mut run = rewindable().test_with(recorded.replay(), Probe::new).unwrap();
+    let error = run.run_frames(200).seek(100).unwrap_err().to_string();
+    assert!(error.contains("a rewind undid it"), "{error}");
+}
+
+#[test]
+fn a_take_over_in_a_pause_stays_paused() {
+    let recorded = Recorded::new(scripted("1s tap P\n2s tap P\n3s tap P").with_seconds(secs(4)));
+    let state = |tick| run(recorded.replay().with_take_over(tick)).state;
+    assert_eq!([60, recorded.report.ticks].map(state), [State::Running, State::Paused]);
+}
+
+#[test]
+fn a_script_made_from_a_crash_holds_the_fatal_input() {
+    let folder = TempDir::new().unwrap();
+    let (recording, script) = (folder.path().join("run.rec"), folder.path().join("play.txt"));
+    let doomed = |setup: &Setup| Probe { panics_at: Some(40), ..Probe::new(setup) };
+    let convert = headless().with_replay(&recording).with_to_script(&script);
+    for options in [scripted("40t down X").with_record(&recording), convert] {
+        assert!(panic::catch_unwind(AssertUnwindSafe(|| app().run_with(options, doomed))).is_err());
+    }
+    let text = fs::read_to_string(script).unwrap();
+    assert!(text.contains("--ticks 41") && text.ends_with("40t down KeyX\n"), "{text}");
+}
+
+#[test]
 fn a_test_takes_over_wherever_it_is() {
     let recorded = Recorded::play();
     let mut run = rewindable().test_with(recorded.replay(), Probe::new).unwrap();
-    run.seek(200).unwrap().seek(30).unwrap().take_over().tap(Key::Space).run_ticks(300);
+    run.seek(200).unwrap().seek(30).unwrap().game_mut().clicks = 9;
+    run.take_over().tap(Key::Space).run_ticks(300);
     assert_eq!((run.report().ticks, run.game().jumps, run.game().x.get().round()), (330, 2, 30.0));
+    assert_eq!(run.seek(31).unwrap().game().clicks, 9);
 }
 
 #[test]

@@ -188,6 +188,9 @@ fn a_game_that_turned_the_pause_key_off_can_still_play_on_from_its_past() {
     assert_eq!(host.frames(30).tap(Key::KeyP).report().state, State::Running);
     assert_eq!(host.tap(Key::F4).report().state, State::Paused);
     assert_eq!(host.tap(Key::KeyP).report().state, State::Running);
+    let present = host.tap(Key::F4).ticks() + 1;
+    assert_eq!(host.tap(Key::F6).tap(Key::F6).tap(Key::F6).frames(2).ticks(), present + 2);
+    assert_eq!(host.tap(Key::KeyP).report().state, State::Running, "also back in the present");
 
     let keys = [StandardKey::Rewind, StandardKey::StepBack];
     let app = keys.into_iter().fold(trail::app(), |app, key| app.with_standard_key(key, None));

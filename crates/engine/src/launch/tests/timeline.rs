@@ -164,13 +164,18 @@ proptest! {
         first in moves(ALL_KEYS), watched in moves(PLAYER_KEYS), second in moves(ALL_KEYS),
         by_flag in prop::option::of(0.0..=1.0_f64),
     ) {
-        let (report, recording) = record(hertz, app(steps, 64), &first);
+        let mut host = open(hertz, app(steps, 64), Options::new());
+        play(host.frames(20), &first);
+        let Trail { found, state, .. } = host.trail().clone();
+        let (report, recording) = host.end();
         let mut options = replaying(&recording).with_paused();
         options.take_over = by_flag.map(|fraction| (report.ticks as f64 * fraction) as u64);
         let tick = options.take_over;
         let mut host = open(60, app(steps, keyframes), options);
         if tick.is_some() {
             prop_assert_eq!(Some(host.ticks()), tick);
+            let survivor = found.get(host.ticks() as usize).unwrap_or(&state);
+            prop_assert_eq!(host.trail().state, *survivor);
             host.tap(Key::KeyP);
         } else {
             play(host.tap(Key::KeyP), &watched);
