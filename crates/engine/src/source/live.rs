@@ -25,12 +25,12 @@ pub(crate) struct Live {
     earlier: Option<Ledger>,
     /// A tick that must not run yet. The rest of its frame's ticks are dropped.
     pub(crate) barrier: Option<u64>,
-    clock: ClockShift,
+    timestamps: TimestampShift,
 }
 
 /// Lets one clock go on where another stopped.
 #[derive(Default)]
-struct ClockShift {
+struct TimestampShift {
     /// The last time that the loop was given.
     last: Duration,
     /// A time of the host's, and the loop's for it. `None` until the new clock's first.
@@ -59,7 +59,7 @@ impl Live {
             status: Status::initial(settings),
             earlier: None,
             barrier: None,
-            clock: ClockShift::default(),
+            timestamps: TimestampShift::default(),
         }
     }
 
@@ -106,8 +106,8 @@ impl Live {
     pub(crate) fn change_clock(&mut self, game_loop: &mut Loop) {
         // After a seek, the loop allows for frames and ticks that are rounded differently.
         game_loop.seek(game_loop.ticks());
-        self.clock.origin = None;
-        self.clock.is_shifted = true;
+        self.timestamps.origin = None;
+        self.timestamps.is_shifted = true;
     }
 
     pub(super) fn begin_frame(
@@ -116,7 +116,7 @@ impl Live {
         at: Timestamp,
         hidden: bool,
     ) -> bool {
-        let Some(at) = self.clock.shift(at) else { return false };
+        let Some(at) = self.timestamps.shift(at) else { return false };
         let is_frame = game_loop.begin_frame(at);
         if is_frame {
             self.cursor = LiveCursor::Start { hidden };
@@ -169,7 +169,7 @@ impl Live {
     fn start(&mut self, game_loop: &Loop, hidden: bool) -> Entry<'_> {
         let earlier = self.earlier.map_or(Duration::ZERO, |ledger| ledger.elapsed);
         let mut elapsed = earlier + game_loop.ledger().elapsed;
-        if self.earlier.is_some() || self.clock.is_shifted {
+        if self.earlier.is_some() || self.timestamps.is_shifted {
             elapsed += ROUNDING;
         }
         while let Some(action) = self.script.next_at_time(elapsed) {
@@ -221,7 +221,7 @@ impl Live {
     }
 }
 
-impl ClockShift {
+impl TimestampShift {
     /// The timestamp for the loop, or `None` for a new clock's first.
     fn shift(&mut self, at: Timestamp) -> Option<Timestamp> {
         if !self.is_shifted {
