@@ -23,7 +23,7 @@ const BUTTON_SIDE: f32 = 1.9;
 const TAKE_OVER_WIDTH: f32 = 5.6;
 const MIN_WIDTH: f32 = 20.0;
 
-/// The text size in physical pixels, unless the window is too narrow for it.
+/// The text size at a pixel ratio of 1, unless the window is too narrow for it.
 const TEXT_SIZE: f32 = 13.0;
 /// In a large window, the text grows to this fraction of its height.
 const WINDOW_FRACTION: f32 = 1.0 / 48.0;
@@ -85,6 +85,7 @@ pub struct TimelineBar<'a> {
     tick: u64,
     last: u64,
     area: Option<Rect>,
+    pixel_ratio: f32,
     is_paused: bool,
     has_take_over: bool,
     marks: &'a [TimelineMark],
@@ -110,6 +111,12 @@ impl<'a> TimelineBar<'a> {
     /// Lies along the bottom of this area, and not of the whole picture.
     pub const fn with_area(self, area: Option<Rect>) -> Self {
         Self { area, ..self }
+    }
+
+    /// Makes it this many times as large on a dense display, such as a phone's, so that a finger can
+    /// hit it.
+    pub const fn with_pixel_ratio(self, pixel_ratio: f32) -> Self {
+        Self { pixel_ratio, ..self }
     }
 
     /// Whether the middle button offers to resume, and not to pause.
@@ -176,7 +183,8 @@ impl<'a> TimelineBar<'a> {
         let whole = Rect::from_corners(Vec2::ZERO, viewport.logical_size().as_vec2());
         let (area, scale) = (self.area.unwrap_or(whole), viewport.scale());
         let area = Rect::from_corners((area.min() * scale).round(), (area.max() * scale).round());
-        let wanted = (viewport.content().height() * WINDOW_FRACTION).max(TEXT_SIZE);
+        let wanted = (viewport.content().height() * WINDOW_FRACTION)
+            .max(TEXT_SIZE * self.pixel_ratio.max(1.0));
         let em = wanted.min(area.width() / MIN_WIDTH).floor().max(1.0);
         let [gap, side, text_row] = [PADDING, BUTTON_SIDE, TEXT_ROW].map(|it| (it * em).round());
 

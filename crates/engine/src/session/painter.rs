@@ -77,11 +77,12 @@ impl Session {
 
     /// Adds the timeline bar to what was last drawn, for a display. Files never show it.
     #[cfg(any(display, test))]
-    pub(crate) fn draw_bar(&mut self) {
-        let bar = self.bar().map(|bar| (bar, self.bar_text()));
+    pub(crate) fn draw_bar(&mut self, pixel_ratio: f32) {
         let Some(viewer) = &mut self.viewer else { return };
         viewer.viewport = self.painter.canvas.viewport();
-        if let Some((bar, (status, hints))) = bar {
+        viewer.pixel_ratio = pixel_ratio;
+        if let Some((bar, viewer)) = self.bar().zip(self.viewer.as_ref()) {
+            let (status, hints) = self.bar_text();
             let bar = bar.with_marks(viewer.marks.as_slice()).with_status(&status);
             bar.with_hints(&hints).draw(&mut self.painter.canvas);
         }

@@ -20,6 +20,7 @@ pub(crate) struct Viewer {
     input: Input,
     /// As the last picture was drawn, which is what a pointer aims at.
     pub(super) viewport: Viewport,
+    pub(super) pixel_ratio: f32,
     pub(super) marks: Marks,
     /// The part of the bar on which the pointer went down, until it comes up.
     grabbed: Option<TimelinePart>,
@@ -35,6 +36,7 @@ impl Viewer {
         Self {
             input: Input::default(),
             viewport,
+            pixel_ratio: 1.0,
             marks,
             grabbed: None,
             gestures: Vec::new(),
@@ -129,7 +131,7 @@ impl Session {
         };
         let bar = TimelineBar::new(self.first_tick(), self.ticks(), last);
         let bar = bar.with_area(self.painter.pause_overlay).with_paused(is_paused);
-        Some(bar.with_take_over(!self.source.is_live()))
+        Some(bar.with_pixel_ratio(viewer.pixel_ratio).with_take_over(!self.source.is_live()))
     }
 
     /// What the bar says after the tick's number, and its hints.

@@ -6,7 +6,6 @@
 mod latch;
 mod live;
 mod replay;
-mod sampling;
 
 use std::time::Duration;
 
@@ -17,8 +16,7 @@ use crate::game::{Error, Status};
 use crate::timeline::Entry;
 
 pub(crate) use live::Live;
-pub(crate) use replay::{Playback, Replay, TakeOverPoint};
-pub(crate) use sampling::sample;
+pub(crate) use replay::{Playback, Replay, TakeOverPoint, sample};
 
 /// Frames of one rate differ by a nanosecond, in a pattern that starts with their clock. An instant of
 /// one clock that is this near to another's counts as reached.

@@ -53,3 +53,12 @@ fn a_drag_past_either_end_stops_there() {
     let tick_at = |x| bar.tick_at(viewport(320, 180), vec2(x, 0.0));
     assert_eq!([-1e9, f32::NAN, 1e9].map(tick_at), [5, 5, u64::MAX]);
 }
+
+#[test]
+fn on_a_phone_it_is_as_large_to_the_finger_as_on_a_desktop() {
+    let rows = |viewport, ratio| {
+        let bar = TimelineBar::new(0, 0, 9).with_pixel_ratio(ratio);
+        (0..180).filter(|&y| bar.part_at(viewport, vec2(200.0, y as f32)).is_some()).count()
+    };
+    assert!(rows(viewport(1080, 608), 3.0).abs_diff(rows(viewport(360, 203), 1.0)) <= 1);
+}

@@ -11,6 +11,9 @@ pub(crate) trait Surface {
     /// The size, in the display's own pixels.
     fn size(&self) -> UVec2;
 
+    /// How many of those make one of the desktop's or the page's.
+    fn pixel_ratio(&self) -> f64;
+
     fn apply(&mut self, change: WindowChange<'_>);
 
     /// Has `raster` fill a buffer of this size, and shows it.
@@ -38,7 +41,7 @@ pub(crate) fn paint(driver: &mut Driver, surface: &mut impl Surface) {
     }
     let viewport = viewport(driver, surface);
     driver.draw(viewport);
-    driver.session.draw_bar();
+    driver.session.draw_bar(surface.pixel_ratio() as f32);
     // Getting a buffer can wait for the display, so it counts as presenting too.
     driver.begin_present();
     let presented = surface.present(viewport.physical_size(), |target| {

@@ -112,6 +112,10 @@ impl Surface for CanvasSurface {
         self.size
     }
 
+    fn pixel_ratio(&self) -> f64 {
+        self.page.window.device_pixel_ratio()
+    }
+
     fn apply(&mut self, change: WindowChange<'_>) {
         match change {
             WindowChange::Title(title) => self.page.document.set_title(title),

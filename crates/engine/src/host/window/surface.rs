@@ -91,6 +91,10 @@ impl Surface for WindowSurface {
         self.size
     }
 
+    fn pixel_ratio(&self) -> f64 {
+        self.scale_factor
+    }
+
     fn apply(&mut self, change: WindowChange<'_>) {
         match change {
             WindowChange::Title(text) => self.window.set_title(&title(text)),

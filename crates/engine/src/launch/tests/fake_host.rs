@@ -54,6 +54,10 @@ impl Surface for FakeSurface {
         self.size
     }
 
+    fn pixel_ratio(&self) -> f64 {
+        1.0
+    }
+
     fn apply(&mut self, change: WindowChange<'_>) {
         self.changes.push(match change {
             WindowChange::Title(title) => format!("title {title}"),

@@ -3,19 +3,24 @@
 //! The transport's loop moves a playhead through the recording, so pause, speed and single steps
 //! work as they do in a live run. The game sees only what was recorded.
 
-use std::mem;
+mod playhead;
+mod sampling;
+mod skipping;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use evenstep_input::Input;
-use evenstep_loop::{Loop, LoopBuilder, State};
-use evenstep_time::{Speed, Timestamp};
+use evenstep_loop::{Loop, LoopBuilder};
+use evenstep_time::Timestamp;
 
-use super::ROUNDING;
-use super::sampling::{Sample, sample};
 use crate::format::recording::{Reader, RecordedFrame};
 use crate::game::{Error, LoopSettings, Status};
 use crate::timeline::Entry;
+
+use playhead::{Due, PlayUntil};
+pub(crate) use sampling::sample;
+pub(crate) use skipping::TakeOverPoint;
 
 /// How the host's frames relate to the recorded ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,13 +42,6 @@ impl Playback {
         };
         Loop::builder().capped_step(clamp).clamp(clamp).smoothing(false)
     }
-}
-
-/// Where a replay ends, to be taken over: before this tick, once so many more seeks have passed.
-#[derive(Clone, Copy)]
-pub(crate) struct TakeOverPoint {
-    pub(crate) tick: u64,
-    pub(crate) seeks: u64,
 }
 
 /// Ticks and updates from a recording.
@@ -91,28 +89,6 @@ enum ReplayCursor {
     Finished,
 }
 
-/// What to play before asking the loop for more.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum PlayUntil {
-    /// Nothing more.
-    Here,
-    /// All that lies before the playhead.
-    Playhead,
-    /// The rest of the recorded frame.
-    FrameEnd,
-    /// All up to the next tick, and that tick: a single step.
-    NextTick,
-}
-
-/// What is due of the recorded frame.
-#[derive(Clone, Copy)]
-enum Due {
-    Tick,
-    Seek,
-    /// Its update, and then its end.
-    End,
-}
-
 impl Replay {
     pub(crate) fn new(
         path: PathBuf,
@@ -143,87 +119,8 @@ impl Replay {
         }
     }
 
-    /// Whether each frame of the host's is one frame of the recording.
-    pub(crate) fn is_frame_for_frame(&self, game_loop: &Loop) -> bool {
-        self.playback == Playback::AsRecorded
-            && game_loop.state() == State::Running
-            && game_loop.speed() == Speed::NORMAL
-    }
-
-    /// Where the playhead is, unless it is past the frame's end.
-    fn sample(&self) -> Option<Sample> {
-        let length = self.frame.start.length;
-        (self.playhead.saturating_add(ROUNDING) < length).then(|| match self.playhead {
-            Duration::ZERO => Sample { ticks: 0, alpha: self.recorded.alpha },
-            _ => {
-                let Status { alpha, settings, .. } = self.frame.status;
-                let alphas = settings.tick_rate.map(|_| (self.recorded.alpha, alpha));
-                let lead = if alphas.is_some() { ROUNDING } else { Duration::ZERO };
-                sample(self.frame.ticks, alphas, (self.playhead + lead).div_duration_f64(length))
-            }
-        })
-    }
-
     fn has_seek(&self) -> bool {
         self.reader.has_seek(self.ticks_run + u32::from(self.cursor == ReplayCursor::AfterUpdate))
-    }
-
-    /// Whether this tick has been reached, and all that comes before the next move has run.
-    fn is_just_before(&self, tick: Option<u64>) -> bool {
-        tick.is_some_and(|tick| self.reader.position() >= tick)
-            && match self.cursor {
-                ReplayCursor::Ended => false,
-                ReplayCursor::BeforeEnd | ReplayCursor::Finished => true,
-                _ => self.ticks_run < self.frame.ticks || self.has_seek(),
-            }
-    }
-
-    /// What to play next, as far as the loop's state allows.
-    fn due(&self, state: State) -> Option<Due> {
-        let is_skipping = self.skip_to.is_some() && state.is_active();
-        let (ticks, reaches_end) = match self.play_until {
-            _ if is_skipping => (self.frame.ticks, true),
-            PlayUntil::Here => return None,
-            PlayUntil::Playhead => {
-                self.sample().map_or((self.frame.ticks, true), |at| (at.ticks, false))
-            }
-            PlayUntil::FrameEnd | PlayUntil::NextTick => (self.frame.ticks, true),
-        };
-        let may_play = state == State::Running
-            || is_skipping
-            || (state.is_active() && self.play_until == PlayUntil::NextTick);
-        if self.cursor != ReplayCursor::NotStarted && state.is_active() && self.has_seek() {
-            return (may_play || self.play_until == PlayUntil::FrameEnd).then_some(Due::Seek);
-        }
-        if self.ticks_run < ticks && may_play {
-            return Some(Due::Tick);
-        }
-        // As in a live run, a stop drops the frame's other ticks, and its update still runs.
-        let ticks_are_done = self.ticks_run == self.frame.ticks || state == State::Stopped;
-        let may_end = may_play || self.cursor == ReplayCursor::Started;
-        (reaches_end && ticks_are_done && may_end).then_some(Due::End)
-    }
-
-    /// Moves on by the loop's next step. Returns false if it has no more in this frame.
-    fn take_step(&mut self, game_loop: &mut Loop, now: Duration) -> bool {
-        let step = game_loop.next_tick(now);
-        let (span, pending) = match (step, game_loop.state()) {
-            (Some(_), State::Paused) => {
-                self.play_until = PlayUntil::NextTick;
-                return true;
-            }
-            (Some(step), _) => (step.span(), self.pending_played.saturating_sub(step.span())),
-            (None, State::Running) => (Duration::ZERO, game_loop.stepper().pending()),
-            (None, _) => return false,
-        };
-        let advance = (span + pending).saturating_sub(self.pending_played);
-        self.pending_played = pending;
-        if step.is_none() && advance.is_zero() {
-            return false;
-        }
-        self.play_until = PlayUntil::Playhead;
-        self.playhead = self.playhead.saturating_add(advance);
-        true
     }
 
     fn tick(&mut self) -> Result<Option<Entry<'_>>, Error> {
@@ -238,12 +135,6 @@ impl Replay {
             self.tick_spans += step.span();
         }
         Ok(tick)
-    }
-
-    /// Moves the playhead up to the last tick that ran.
-    fn catch_up(&mut self) {
-        let tick_time = (self.frame.start.length * self.ticks_run).checked_div(self.frame.ticks);
-        self.playhead = self.playhead.max(tick_time.unwrap_or_default());
     }
 
     fn is_frame_whole(&self) -> bool {
@@ -293,28 +184,11 @@ impl Replay {
         Entry::End(self.reader.ending())
     }
 
-    /// Ends the host's frame, and moves the drawing to the playhead.
-    fn end_host_frame(&mut self, game_loop: &mut Loop) {
-        game_loop.end_frame();
-        // A run that stops between two recorded frames ends on the first, whatever the playhead.
-        let is_left_out =
-            game_loop.state() == State::Stopped && self.cursor == ReplayCursor::NotStarted;
-        let sample =
-            self.sample().filter(|_| self.play_until == PlayUntil::Playhead && !is_left_out);
-        // A single step can have run a tick that the playhead has not reached yet.
-        if let Some(at) = sample.filter(|at| at.ticks >= self.ticks_run) {
-            self.status.alpha = at.alpha;
-        }
-        self.show_pause(game_loop);
-    }
-
     pub(crate) fn show_pause(&mut self, game_loop: &Loop) {
         self.status.settings.paused =
             self.recorded.settings.paused || LoopSettings::of(game_loop).paused;
     }
-}
 
-impl Replay {
     pub(super) fn begin_frame(&mut self, game_loop: &mut Loop, at: Timestamp) -> bool {
         game_loop.apply_commands();
         let interval = self.last_timestamp.map(|last| at.time().saturating_sub(last));
@@ -407,31 +281,9 @@ impl Replay {
         self.reader.tick_input()
     }
 
-    /// Plays at once up to where the recording first reaches this tick, or stops doing so.
-    pub(crate) fn skip_to(&mut self, tick: Option<u64>) {
-        if mem::replace(&mut self.skip_to, tick).is_some() {
-            self.play_until = PlayUntil::Here;
-            self.catch_up();
-        }
-    }
-
     /// Whether a tick of the frame has run, and its update has not.
     pub(crate) fn is_among_ticks(&self) -> bool {
         self.cursor == ReplayCursor::Started && self.ticks_run > 0
-    }
-
-    pub(crate) fn is_skipping(&self) -> bool {
-        self.skip_to.is_some()
-    }
-
-    /// Whether it is time to take over.
-    pub(crate) fn is_at_last_tick(&self) -> bool {
-        !self.is_on_undone_pass() && self.is_just_before(self.take_over.map(|point| point.tick))
-    }
-
-    /// Whether a rewind is still to come before the take-over.
-    pub(crate) fn is_on_undone_pass(&self) -> bool {
-        self.take_over.is_some_and(|point| point.seeks > 0)
     }
 
     /// Whether the run was paused here, and stayed so.
@@ -441,12 +293,5 @@ impl Replay {
 
     pub(crate) fn is_finished(&self) -> bool {
         self.cursor == ReplayCursor::Finished
-    }
-
-    /// The time until the host's next frame, if the recording decides it and not the frame cap.
-    pub(crate) fn frame_length(&self, game_loop: &Loop) -> Option<Duration> {
-        let rest = self.frame.start.length.saturating_sub(self.playhead);
-        let is_playing = !self.is_held && self.skip_to.is_none() && !self.is_finished();
-        (is_playing && self.is_frame_for_frame(game_loop)).then_some(rest)
     }
 }
