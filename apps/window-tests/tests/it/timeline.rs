@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 use window_tests::{Area, Desktop, Manager, Program, eventually, until};
 
-use crate::{OpenWindow, PAUSED, RESUMED, open, quit};
+use crate::{OPENBOX, OpenWindow, PAUSED, RESUMED, open, quit};
 
 const PLAYER: u32 = 0x4a90d9;
 const KNOB: u32 = 0xffffff;
@@ -108,4 +108,28 @@ fn a_replay_is_scrubbed_stepped_and_taken_over() {
     desktop.xdotool("keyup Left");
     let played = quit(&desktop, run);
     assert_eq!(headless("", &second)["checksum"], played["checksum"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_released_recording_pauses_changes_speed_shows_the_panel_and_fills_the_screen() {
+    let desktop = Desktop::start(OPENBOX);
+    let recording = concat!(env!("CARGO_MANIFEST_DIR"), "/../compat/data/0.1.0/platformer.rec");
+    let program = Program::on(&desktop, "platformer").flags("--from 20 --paused");
+    let OpenWindow { run, window, area } =
+        open(&desktop, program.file("--replay", recording), "Platformer");
+    let panel_border = || desktop.picture(area.part(Area::new(500, 0, 300, 300))).find(0x3a3f63);
+    until("the player shows", || desktop.picture(area).find(PLAYER).is_some());
+    assert_eq!(panel_border(), None);
+    desktop.xdotool("key F3");
+    eventually("the panel shows", panel_border);
+
+    desktop.xdotool("key F7 key p");
+    run.expect("speed=0.5");
+    run.expect(RESUMED);
+    desktop.xdotool("key p");
+    run.expect_times(PAUSED, 2);
+    desktop.xdotool("key F11");
+    until("it fills the screen", || desktop.area_of(window) == Desktop::SCREEN);
+    assert_eq!(quit(&desktop, run)["state"], "paused");
 }

@@ -156,7 +156,10 @@ impl Encoder {
             ),
             settings: SettingsRecord::encode_change(status.settings, &mut last.settings),
         };
-        self.block.append(&mut self.seeks);
+        // A frame that is still open is left out, and its seeks with it.
+        if self.tick_count == 0 && self.update.is_none() {
+            self.block.append(&mut self.seeks);
+        }
         append(&mut self.block, &end);
         self.block
     }

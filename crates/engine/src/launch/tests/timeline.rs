@@ -150,6 +150,8 @@ proptest! {
         let (report, recording) = record(hertz, app(steps, 64), &live);
         let mut host = open(60, app(steps, keyframes), replaying(&recording).with_paused());
         play(host.tap(Key::KeyP), &watched);
+        let saved = replaying(&host.driver.recording_bytes().unwrap().into()).with_headless();
+        prop_assert_eq!(app(steps, 64).run_with(saved, |_| Trail::default()).err(), None);
         play_to_the_end(host.frames(1));
         let (replayed, _) = host.end();
         prop_assert_eq!(
