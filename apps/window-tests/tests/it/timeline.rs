@@ -64,7 +64,8 @@ fn a_live_game_is_scrubbed_and_rewound_and_its_recording_comes_to_the_same_end()
     desktop.xdotool("keyup BackSpace");
     run.expect_times(RESUMED, 2);
     let played = quit(&desktop, run);
-    assert!(played["game"]["x"].as_f64() < Some(500.0), "{played}");
+    // The picture is up to a tick behind the game.
+    assert!(played["game"]["x"].as_f64() < Some(520.0), "{played}");
     assert!(played["rewound_ticks"].as_u64() > Some(30), "{played}");
     let replayed = headless("", &recording);
     for field in ["checksum", "ticks", "rewound_ticks", "frames", "game", "elapsed_ns"] {
