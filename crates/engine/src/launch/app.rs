@@ -158,7 +158,9 @@ impl App {
         options: Options,
         build: impl FnOnce(&Setup) -> G,
     ) -> Result<TestRun<G::Game>, Error> {
-        TestRun::new(Launch::prepare(self, options.with_headless())?, boxed(build))
+        let mut options = options.with_headless();
+        options.is_test = true;
+        TestRun::new(Launch::prepare(self, options)?, boxed(build))
     }
 
     /// The logical size and its fit.

@@ -1,11 +1,11 @@
 //! Reading and checking all that a run takes in, before anything is written.
 
 use std::collections::BTreeMap;
+use std::error;
 use std::fs::File;
 use std::io::{BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{error, iter};
 
 use evenstep_input::{Action, Script, decode_text};
 
@@ -35,7 +35,7 @@ pub(super) struct Recording {
     /// Its flags are those that the app has now.
     pub(super) header: Header,
     pub(super) reader: Reader,
-    /// `None` for a pipe, which cannot be read twice.
+    /// `None` if nothing needs it, and for a pipe, which cannot be read twice.
     pub(super) overview: Option<Overview>,
     /// How the versions that made it differ from these.
     pub(super) version_changes: Vec<String>,
@@ -52,7 +52,7 @@ impl Inputs {
             }
             None => options.script.clone().unwrap_or_default(),
         };
-        if app.cloner.is_none() && rewinds(&script) {
+        if app.cloner.is_none() && script.actions().any(|it| matches!(it, Action::Rewind(_))) {
             return Err(Error::needs_rewind(ErrorKind::Setting, "a script's `rewind`"));
         }
         let frame_times = options.frame_times.as_deref();
@@ -76,13 +76,7 @@ impl Inputs {
     }
 }
 
-fn rewinds(script: &Script) -> bool {
-    let mut player = script.clone().into_player();
-    let next = || player.next_at_tick(u64::MAX).or_else(|| player.next_at_time(Duration::MAX));
-    iter::from_fn(next).any(|action| matches!(action, Action::Rewind(_)))
-}
-
-/// Opens the recording. Unless it is a pipe, it is first read through for its overview.
+/// Opens the recording, after reading it through for its overview if that is needed and possible.
 fn open_recording(
     options: &Options,
     path: &Path,
@@ -94,10 +88,11 @@ fn open_recording(
         #[cfg(any(browser, test))]
         if let Some(bytes) = &options.replay_bytes {
             let open = || Reader::open(std::io::Cursor::new(bytes.clone()));
-            return Ok((open()?, Some(overview_of(open()?))));
+            let overview = options.needs_overview().then(open).transpose()?.map(overview_of);
+            return Ok((open()?, overview));
         }
         let (mut file, mut overview) = (File::open(path)?, None);
-        if file.metadata()?.is_file() {
+        if options.needs_overview() && file.metadata()?.is_file() {
             let start = file.stream_position()?;
             overview = Some(overview_of(Reader::open(BufReader::new(file.try_clone()?))?));
             file.seek(SeekFrom::Start(start))?;

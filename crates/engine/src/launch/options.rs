@@ -77,6 +77,8 @@ pub struct Options {
     pub(super) replay_bytes: Option<std::sync::Arc<[u8]>>,
     #[cfg(any(browser, test))]
     pub(super) records_to_memory: bool,
+    /// Whether they are for a `TestRun`, which can seek.
+    pub(super) is_test: bool,
     /// Whether they came from a person, who should be shown notices and progress.
     pub(super) is_interactive: bool,
     /// The first bad value, which is reported when the options are used.
@@ -229,6 +231,12 @@ impl Options {
     /// Whether a simulated clock gives the frames.
     pub(super) fn is_simulated(&self) -> bool {
         self.is_headless() && !self.realtime
+    }
+
+    /// Whether anything needs to know what a recording holds before it has been played.
+    pub(super) fn needs_overview(&self) -> bool {
+        let names_a_tick = self.from.is_some() || self.take_over.is_some();
+        !self.is_headless() || self.is_test || self.export.is_some() || names_a_tick
     }
 
     /// Refuses options that need another, and ticks that the run would never reach.

@@ -82,6 +82,12 @@ impl Script {
         Ok(script)
     }
 
+    /// What its lines ask for: first those timed in ticks, and then the others.
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        let by_tick = self.by_tick.iter().map(|&(_, action)| action);
+        by_tick.chain(self.by_time.iter().map(|&(_, action)| action))
+    }
+
     /// A player at the start of this script.
     pub fn into_player(self) -> ScriptPlayer {
         ScriptPlayer { by_tick: self.by_tick.into(), by_time: self.by_time.into() }
