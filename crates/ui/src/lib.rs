@@ -31,6 +31,7 @@ mod error;
 mod graph;
 mod hit_area;
 mod label;
+mod palette;
 mod panel;
 mod pause;
 mod scale;

@@ -2,15 +2,12 @@
 
 use evenstep_render::{Align, Canvas, Color, Rect, TextStyle, Vec2, VerticalAlign, Viewport, vec2};
 
+use crate::palette::{ALARM, BORDER, BRIGHT, DIM};
 use crate::screen::in_physical_pixels;
 
 const BACKGROUND: Color = Color::hex(0x05050f).with_alpha(0.88);
-const BORDER: Color = Color::hex(0x3a3f63);
 const BUTTON: Color = Color::hex(0x262a47);
 const PLAYED: Color = Color::hex(0x4a90d9);
-const BRIGHT: Color = Color::WHITE;
-const DIM: Color = Color::hex(0xb4b9d0);
-const HITCH: Color = Color::hex(0xff8095);
 const PAUSE: Color = Color::hex(0xf0c850);
 
 // The layout, in multiples of the text size:
@@ -253,7 +250,7 @@ impl<'a> TimelineBar<'a> {
         let mut last_drawn = [None; 2];
         for &mark in self.marks.iter().filter(|it| (self.first..=self.last).contains(&it.tick())) {
             let (kind, top, color) = match mark {
-                TimelineMark::Hitch(_) => (0, middle - half - 2.0 - size.y, HITCH),
+                TimelineMark::Hitch(_) => (0, middle - half - 2.0 - size.y, ALARM),
                 TimelineMark::Pause(_) => (1, middle + half + 2.0, PAUSE),
             };
             let left = (x_of(mark.tick()) - size.x / 2.0).round();

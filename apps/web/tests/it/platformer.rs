@@ -13,7 +13,7 @@ use crate::site;
 const LEFT: DomKey = ("ArrowLeft", "ArrowLeft", 37);
 pub(crate) const RIGHT: DomKey = ("ArrowRight", "ArrowRight", 39);
 const DOWN: DomKey = ("ArrowDown", "ArrowDown", 40);
-const PLAYER: u32 = 0x4a90d9;
+pub(crate) const PLAYER: u32 = 0x4a90d9;
 const BACKGROUND: u32 = 0x0a0a1a;
 
 /// The platformer at 800 CSS pixels, on a page with room to scroll.

@@ -7,12 +7,11 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::browser::{Browser, DomKey, ESCAPE};
-use crate::platformer::{RIGHT, lay_out, open, wait_for_player};
+use crate::platformer::{PLAYER, RIGHT, lay_out, open, wait_for_player};
 use crate::site;
 
 const BACKSPACE: DomKey = ("Backspace", "Backspace", 8);
 const P: DomKey = ("KeyP", "p", 80);
-const PLAYER: u32 = 0x4a90d9;
 
 /// Clicks the button, and returns the file that the browser downloads.
 fn save(browser: &mut Browser, folder: &Path) -> PathBuf {

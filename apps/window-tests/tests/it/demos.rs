@@ -5,7 +5,7 @@ use window_tests::{Area, Desktop, Manager, Program, eventually, until};
 use crate::{OPENBOX, OpenWindow, PAUSED, RESUMED, open, quit};
 
 const BACKGROUND: u32 = 0x0a0a1a;
-const PLAYER: u32 = 0x4a90d9;
+pub(crate) const PLAYER: u32 = 0x4a90d9;
 
 /// The player's left edge, if it stands on the ground. Nothing else is blue just above the ground.
 fn standing_at(desktop: &Desktop, window: Area) -> Option<i32> {

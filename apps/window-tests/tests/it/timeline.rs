@@ -6,9 +6,9 @@ use std::path::Path;
 use serde_json::Value;
 use window_tests::{Area, Desktop, Manager, Program, eventually, until};
 
+use crate::demos::PLAYER;
 use crate::{OPENBOX, OpenWindow, PAUSED, RESUMED, open, quit};
 
-const PLAYER: u32 = 0x4a90d9;
 const KNOB: u32 = 0xffffff;
 /// The bar's row of controls in the platformer's window, and where its track starts and ends.
 const ROW: i32 = 484;

@@ -36,13 +36,6 @@ const SECTIONS: u64 = 4;
 const CHUNKS_PER_SECTION: u64 = 128;
 const CHUNK_BYTES: usize = 64 << 10;
 
-/// What an app that has opted in has decided about its history.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct HistoryConfig {
-    pub(crate) cloner: Cloner,
-    pub(crate) keyframes: usize,
-}
-
 /// A place in the history. A later one is greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Bookmark(u64);
@@ -75,11 +68,11 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(crate) fn new(config: HistoryConfig, sim: &Sim, settings: LoopSettings) -> Self {
+    pub(crate) fn new(cloner: Cloner, keyframes: usize, sim: &Sim, settings: LoopSettings) -> Self {
         let cursor = Cursor::start(settings);
         Self {
             log: Log::new(CHUNK_BYTES),
-            keyframes: Keyframes::new(config.cloner, config.keyframes, cursor.clone(), sim),
+            keyframes: Keyframes::new(cloner, keyframes, cursor.clone(), sim),
             cursor,
             last_tick: 0,
             frame_length: Duration::ZERO,

@@ -35,10 +35,11 @@ impl Run {
         let window =
             WindowSettings { title: String::new(), fullscreen: false, cursor_visible: true };
         let sim = Sim::new(Box::new(Sum { total: 0, calls: calls.clone() }), window);
-        let config = HistoryConfig { cloner: Cloner::of::<Sum>(), keyframes };
         let settings = LoopSettings::of(&Loop::builder().build().unwrap());
-        let history =
-            History { log: Log::new(chunk_bytes), ..History::new(config, &sim, settings) };
+        let history = History {
+            log: Log::new(chunk_bytes),
+            ..History::new(Cloner::of::<Sum>(), keyframes, &sim, settings)
+        };
         Self { sim, history, calls }
     }
 

@@ -37,18 +37,18 @@ impl Driver {
 
     /// Runs a frame's ticks and its update. The first timestamp only starts the clock.
     pub(crate) fn frame(&mut self, at: Timestamp) {
-        let mut has_more = self.session.begin_frame(at, self.clock.now());
-        while has_more {
-            has_more = self.session.continue_frame(self.clock.now());
-        }
-        self.apply_effects();
+        self.frame_timed_by(at, |driver| driver.clock.now());
     }
 
     /// The same for a frame that nobody waits for, in which no tick is dropped for being slow.
     pub(super) fn frame_without_clock(&mut self, at: Timestamp) {
-        let mut has_more = self.session.begin_frame(at, at.time());
+        self.frame_timed_by(at, |_| at.time());
+    }
+
+    fn frame_timed_by(&mut self, at: Timestamp, now: impl Fn(&Self) -> Duration) {
+        let mut has_more = self.session.begin_frame(at, now(self));
         while has_more {
-            has_more = self.session.continue_frame(at.time());
+            has_more = self.session.continue_frame(now(self));
         }
         self.apply_effects();
     }

@@ -13,7 +13,7 @@ use super::{App, Build, Launch, Options, Outputs};
 use crate::VERSION;
 use crate::format::recording::Encoder;
 use crate::game::{Error, ErrorKind, LoopSettings, Setup};
-use crate::history::{History, HistoryConfig};
+use crate::history::History;
 use crate::host::{Driver, Recording};
 use crate::session::{Session, SessionConfig, SessionParts, StandardKey, TakeOverPlan, Viewer};
 use crate::sim::Sim;
@@ -93,9 +93,8 @@ impl Launch {
         let recording = self.start_recording(&header, &mut sinks)?;
 
         let Self { app, options, game_loop, .. } = self;
-        let history = app.cloner.map(|cloner| HistoryConfig { cloner, keyframes: app.keyframes });
         let parts = SessionParts {
-            history: history.map(|config| History::new(config, &sim, header.settings)),
+            history: app.cloner.map(|it| History::new(it, app.keyframes, &sim, header.settings)),
             viewer: (!options.is_headless()).then(|| Viewer::new(config.viewport, marks)),
             sim,
             game_loop,
@@ -152,7 +151,7 @@ impl Launch {
             game_loop = game_loop.tick_rate(rate);
         }
         let script = if tick.is_some() { script } else { Script::default() }.into_player();
-        (Source::Replay(Box::new(replay)), Some(TakeOverPlan { tick, game_loop, script }))
+        (Source::Replay(Box::new(replay)), Some(TakeOverPlan { game_loop, script }))
     }
 
     fn start_recording(

@@ -21,7 +21,7 @@ use evenstep_time::Timestamp;
 
 use super::Session;
 use super::keys::Gesture;
-use crate::game::{Direction, Error, Request};
+use crate::game::{Direction, Error};
 use crate::timeline::Entry;
 
 /// While the viewer waits for a far tick, a picture is drawn after this much work.
@@ -97,14 +97,20 @@ impl Session {
         while let Some(ran) = self.run_entry(now)? {
             match ran {
                 Ran::FrameStart => self.stop_if_due(),
-                Ran::Tick => self.apply_requests(Direction::Reverse)?,
+                Ran::Tick => {
+                    self.apply_requests();
+                    // Before the rewind, since a replay meets the limit before it meets the seek.
+                    self.stop_if_due();
+                    self.apply_rewind(Direction::Reverse)?;
+                }
                 Ran::Update { is_rewinding } => {
                     if self.source.is_live() {
                         self.apply_gestures(is_rewinding)?;
                     } else {
                         self.apply_recorded_gestures();
                     }
-                    self.apply_requests(Direction::Back)?;
+                    self.apply_requests();
+                    self.apply_rewind(Direction::Back)?;
                 }
                 Ran::Action(action) => self.apply_action(action)?,
                 Ran::Seek(tick) => self.replay_seek(tick)?,
@@ -201,8 +207,8 @@ impl Session {
         })
     }
 
-    /// Does what the game asked for in a tick or an update. A rewind goes in `direction`.
-    fn apply_requests(&mut self, direction: Direction) -> Result<(), Error> {
+    /// Does what the game asked of the loop in a tick or an update.
+    fn apply_requests(&mut self) {
         if !self.source.is_live() {
             // Their effects are in the recording.
             self.sim.drop_requests();
@@ -210,9 +216,9 @@ impl Session {
         for request in self.sim.control.requests.drain(..) {
             self.transport.request(request);
         }
-        if direction == Direction::Reverse {
-            self.stop_if_due();
-        }
+    }
+
+    fn apply_rewind(&mut self, direction: Direction) -> Result<(), Error> {
         match self.sim.control.rewind.take() {
             Some(ticks) => self.rewind_live(ticks, direction, "`Control::rewind`"),
             None => Ok(()),
@@ -242,7 +248,7 @@ impl Session {
     pub(super) fn stop_if_due(&mut self) {
         self.take_game_failure();
         if self.is_limit_reached() {
-            self.transport.request(Request::Stop);
+            self.stop();
         }
     }
 }

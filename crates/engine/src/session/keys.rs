@@ -1,12 +1,13 @@
 //! The standard keys.
 
-use evenstep_input::{Input, Key};
+use evenstep_input::{Input, Key, KeyLabels};
 use evenstep_time::Speed;
 
 use crate::game::{Error, Request};
 
 /// Something that the engine does at a key. [`App::with_standard_keys`](crate::App::with_standard_keys)
-/// turns them all on, and [`App::with_standard_key`](crate::App::with_standard_key) chooses one.
+/// and [`App::with_rewind`](crate::App::with_rewind) turn them on, and
+/// [`App::with_standard_key`](crate::App::with_standard_key) chooses one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StandardKey {
@@ -121,6 +122,18 @@ pub(super) enum Gesture {
 impl KeyMap {
     pub(crate) fn get(&self, action: StandardKey) -> Option<Key> {
         self.0[action as usize]
+    }
+
+    /// Such as "F7, F8 speed", unless none of these has a key.
+    pub(super) fn hint(
+        &self,
+        labels: &KeyLabels,
+        actions: &[StandardKey],
+        verb: &str,
+    ) -> Option<String> {
+        let names = actions.iter().filter_map(|&action| Some(labels.get(self.get(action)?)));
+        let names = names.collect::<Vec<_>>().join(", ");
+        (!names.is_empty()).then(|| format!("{names} {verb}"))
     }
 
     /// Whether `input` presses a key that has a job here and none in `other`.

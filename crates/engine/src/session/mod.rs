@@ -29,7 +29,7 @@ use crate::game::{Error, Fields, FrameCap, Game, Request, Status};
 use crate::history::History;
 use crate::sim::Sim;
 use crate::sink::{Effect, Sink};
-use crate::source::{Replay, Source};
+use crate::source::{Replay, Source, event_in};
 use crate::timeline::{Ending, FrameStart};
 
 use keys::Gesture;
@@ -161,11 +161,8 @@ impl Session {
     /// Takes input, with positions in logical pixels, or anything else that a script can say. In a
     /// replay, input goes to the viewer's controls, and with no display only the key that quits counts.
     pub(crate) fn act(&mut self, action: Action) {
-        let is_for_bar = match action {
-            Action::Input(event) => self.offer_to_viewer(&event),
-            Action::Blur | Action::Hide => self.offer_to_viewer(&Event::FocusLost),
-            _ => false,
-        };
+        let seen = event_in(action).filter(|_| !matches!(action, Action::Quietly(_)));
+        let is_for_bar = seen.is_some_and(|event| self.offer_to_viewer(&event));
         let quit = self.keys.replay.get(StandardKey::Quit).map(Event::KeyDown);
         match &mut self.source {
             Source::Live(live) if !is_for_bar => live.input(&self.transport.game_loop, action),

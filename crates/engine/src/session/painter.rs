@@ -102,10 +102,7 @@ impl Session {
         if self.is_watched() {
             return "in the recording".to_owned();
         }
-        let hint = |(action, verb)| {
-            let label = self.painter.key_labels.get(self.keys.live.get(action)?);
-            Some(format!("{label} {verb}"))
-        };
+        let hint = |(action, verb)| self.keys.live.hint(&self.painter.key_labels, &[action], verb);
         let hints = [(StandardKey::Pause, "resumes"), (StandardKey::Step, "steps")];
         hints.into_iter().filter_map(hint).collect::<Vec<_>>().join(", ")
     }

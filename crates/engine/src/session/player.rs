@@ -8,15 +8,14 @@ use std::time::Duration;
 use evenstep_loop::State;
 
 use super::Session;
-use super::travel::MAX_FRAME_TIME;
 use crate::game::{Direction, Error, Request};
 use crate::history::{Bookmark, PastFrame};
-use crate::source::{Source, sample};
+use crate::source::{Replay, Source, sample};
 
 /// A look at the part of a replay that has already run.
 pub(super) struct Review {
     /// Where the recording goes on.
-    pub(super) left_at: Bookmark,
+    left_at: Bookmark,
     left_tick: u64,
     /// The frame that is playing, how far into it, and the alpha at its start.
     frame: Option<PastFrame>,
@@ -78,7 +77,7 @@ impl Session {
 
     /// The recording has no more.
     pub(super) fn reach_end(&mut self) -> Result<(), Error> {
-        let planned = self.take_over_plan.as_ref().and_then(|plan| plan.tick);
+        let planned = self.source.replay().and_then(Replay::take_over_tick);
         match self.seeking_to.filter(|_| self.must_arrive).or(planned) {
             Some(tick) if tick > self.furthest_tick => {
                 return Err(self.past_the_end(tick, self.furthest_tick));
@@ -136,8 +135,7 @@ impl Session {
 
     /// Plays the host's frame from the history, at the pace at which it was recorded.
     fn play_review(&mut self) {
-        let speed = self.transport.game_loop.speed();
-        let by = self.review_length().unwrap_or(speed.scale(self.frame_time.min(MAX_FRAME_TIME)));
+        let by = self.review_length().unwrap_or(self.scaled_frame_time());
         let ticks_before = self.ticks();
         let (Some(review), Some(history)) = (&mut self.travel.review, &mut self.history) else {
             return;
@@ -161,9 +159,6 @@ impl Session {
             review.playhead -= frame.length;
             review.start_alpha = frame.alpha;
             review.frame = history.frame_ahead();
-            if frame.end == review.left_at {
-                break true;
-            }
         };
         if is_back {
             self.end_review();

@@ -6,13 +6,11 @@ use evenstep_loop::LoopBuilder;
 use super::Session;
 use crate::game::{Error, GameSettings, Request};
 use crate::sink::Effect;
-use crate::source::{Live, ROUNDING, Source};
+use crate::source::{Live, ROUNDING, Replay, Source};
 use crate::timeline::Entry;
 
 /// What a replay goes on with, if it is taken over.
 pub(crate) struct TakeOverPlan {
-    /// When, unless a key or a test says so first.
-    pub(crate) tick: Option<u64>,
     pub(crate) game_loop: LoopBuilder,
     pub(crate) script: ScriptPlayer,
 }
@@ -57,7 +55,7 @@ impl Session {
     }
 
     pub(super) fn warn_of_missed_take_over(&mut self) {
-        let planned = self.take_over_plan.as_ref().and_then(|plan| plan.tick);
+        let planned = self.source.replay().and_then(Replay::take_over_tick);
         if let Some(tick) = planned.filter(|&tick| tick != self.ticks() && self.failure.is_none()) {
             let warning = format!("the run ended before it could be taken over at tick {tick}");
             self.effects.push(Effect::Warn(warning));

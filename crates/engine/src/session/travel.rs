@@ -10,11 +10,8 @@ use super::Session;
 use super::keys::Gesture;
 use super::player::Review;
 use crate::game::{Direction, Error, ErrorKind, Request};
-use crate::source::Source;
+use crate::source::{MAX_FRAME_TIME, Source};
 use crate::timeline::Entry;
-
-/// After a stall, the rewind key goes back by no more than this, as play goes forward by no more.
-pub(super) const MAX_FRAME_TIME: Duration = Duration::from_millis(250);
 
 /// What the person at the controls is doing with time.
 #[derive(Default)]
@@ -40,7 +37,7 @@ impl Travel {
         self.is_in_past || self.review.is_some()
     }
 
-    pub(super) fn is_held(&self) -> bool {
+    fn is_held(&self) -> bool {
         self.resumes.is_some()
     }
 
@@ -157,10 +154,15 @@ impl Session {
         Ok(())
     }
 
+    /// How far the host's frame moves through the history, at the user's speed.
+    pub(super) fn scaled_frame_time(&self) -> Duration {
+        self.transport.game_loop.speed().scale(self.frame_time.min(MAX_FRAME_TIME))
+    }
+
     /// One frame of the rewind key: game time goes back as fast as it would go forward.
     fn run_backwards(&mut self) -> Result<(), Error> {
         let Some(history) = &self.history else { return Ok(()) };
-        let by = self.transport.game_loop.speed().scale(self.frame_time.min(MAX_FRAME_TIME));
+        let by = self.scaled_frame_time();
         let drawn = self.sim.position.time().min(self.sim.position.tick_end());
         let time = self.travel.rewound_to.unwrap_or(drawn).saturating_sub(by);
         let (tick, alpha) = history.find_time(time);

@@ -160,11 +160,7 @@ impl Session {
             (&[StandardKey::TakeOver], "takes over"),
             (&[StandardKey::Slower, StandardKey::Faster], "speed"),
         ];
-        let hint = |(actions, verb): (&[StandardKey], &str)| {
-            let names = actions.iter().filter_map(|&action| Some(labels.get(keys.get(action)?)));
-            let names = names.collect::<Vec<_>>().join(", ");
-            (!names.is_empty()).then(|| format!("{names} {verb}"))
-        };
+        let hint = |(actions, verb)| keys.hint(labels, actions, verb);
         (status, hints.into_iter().filter_map(hint).collect())
     }
 

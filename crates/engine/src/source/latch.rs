@@ -4,6 +4,15 @@ use std::mem;
 
 use evenstep_input::{Action, Event, Input};
 
+/// What an action does to the input, if anything.
+pub(crate) fn event_in(action: Action) -> Option<Event> {
+    match action {
+        Action::Input(event) | Action::Quietly(event) => Some(event),
+        Action::Blur | Action::Hide => Some(Event::FocusLost),
+        _ => None,
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Latches {
     pub(super) tick: Latch,
@@ -44,12 +53,10 @@ impl Latches {
     /// Latches the input in `action`. After a resume, ticks do not see the presses and releases of the
     /// pause, only what is still held. A single step does see them.
     pub(super) fn apply(&mut self, action: Action, paused: bool) {
-        let event = match action {
-            Action::Input(event) => event,
-            Action::Blur | Action::Hide => Event::FocusLost,
-            Action::Quietly(event) => return self.apply_quietly(&event),
-            _ => return,
-        };
+        let Some(event) = event_in(action) else { return };
+        if let Action::Quietly(_) = action {
+            return self.apply_quietly(&event);
+        }
         self.update.apply(&event, false);
         if paused {
             self.step.get_or_insert_with(|| self.tick.input.clone()).apply(&event);

@@ -8,7 +8,7 @@ use evenstep_loop::{Ledger, Loop, State, Step};
 use evenstep_time::Timestamp;
 
 use super::ROUNDING;
-use super::latch::Latches;
+use super::latch::{Latches, event_in};
 use crate::game::{LoopSettings, Status, UpdateTiming};
 use crate::timeline::{Entry, FrameStart};
 
@@ -80,10 +80,8 @@ impl Live {
             .and_then(|tick| script.next_at_tick(tick))
             .or_else(|| script.next_at_time(last_time?))
         {
-            match action {
-                Action::Input(event) | Action::Quietly(event) => held.apply_quietly(&event),
-                Action::Blur | Action::Hide => held.apply_quietly(&Event::FocusLost),
-                _ => {}
+            if let Some(event) = event_in(action) {
+                held.apply_quietly(&event);
             }
         }
         let released: Vec<_> = last.held_keys().filter(|&key| !held.held(key)).collect();

@@ -15,8 +15,9 @@ use evenstep_time::Timestamp;
 use crate::game::{Error, Status};
 use crate::timeline::Entry;
 
+pub(crate) use latch::event_in;
 pub(crate) use live::Live;
-pub(crate) use replay::{Playback, Replay, TakeOverPoint, sample};
+pub(crate) use replay::{MAX_FRAME_TIME, Playback, Replay, TakeOverPoint, sample};
 
 /// Frames of one rate differ by a nanosecond, in a pattern that starts with their clock. An instant of
 /// one clock that is this near to another's counts as reached.

@@ -7,11 +7,38 @@ mod script;
 mod snapshot;
 mod writer;
 
-use evenstep_input::{Action, Event, Input, Script};
+use evenstep_input::{Action, Event, Input, Key, MouseButton, Script, Vec2};
 use proptest::test_runner::{Config, RngSeed};
 
 fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(60), failure_persistence: None, ..Config::default() }
+}
+
+const EVENT_KINDS: usize = 13;
+
+/// One event of each kind, made of these parts.
+fn every_event(
+    key: Key,
+    button: MouseButton,
+    id: u64,
+    position: Vec2,
+    typed: char,
+) -> [Event; EVENT_KINDS] {
+    [
+        Event::KeyDown(key),
+        Event::KeyUp(key),
+        Event::PointerMove(position),
+        Event::PointerLeave,
+        Event::ButtonDown(button),
+        Event::ButtonUp(button),
+        Event::Wheel(position),
+        Event::Text(typed),
+        Event::TouchStart { id, position },
+        Event::TouchMove { id, position },
+        Event::TouchEnd { id, position },
+        Event::TouchCancel { id },
+        Event::FocusLost,
+    ]
 }
 
 /// The events of script lines without their times, separated by `;`.

@@ -1,7 +1,7 @@
 use evenstep_input::{Event, Input, Key, MouseButton, Vec2};
 use proptest::{collection::vec, prelude::*, sample};
 
-use crate::{after, seeded};
+use crate::{EVENT_KINDS, after, every_event, seeded};
 
 fn encoded(input: &Input) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -15,23 +15,8 @@ fn any_event() -> impl Strategy<Value = Event> {
     let ids = sample::select(&[0, 1, 300, u64::MAX]);
     let coordinate = || prop_oneof![9 => -900.0_f32..900.0, 1 => proptest::num::f32::ANY];
     let parts = (keys, buttons, ids, coordinate(), coordinate(), any::<char>());
-    (0..13_usize, parts).prop_map(|(kind, (key, button, id, x, y, typed))| {
-        let position = Vec2::new(x, y);
-        [
-            Event::KeyDown(key),
-            Event::KeyUp(key),
-            Event::PointerMove(position),
-            Event::PointerLeave,
-            Event::ButtonDown(button),
-            Event::ButtonUp(button),
-            Event::Wheel(position),
-            Event::Text(typed),
-            Event::TouchStart { id, position },
-            Event::TouchMove { id, position },
-            Event::TouchEnd { id, position },
-            Event::TouchCancel { id },
-            Event::FocusLost,
-        ][kind]
+    (0..EVENT_KINDS, parts).prop_map(|(kind, (key, button, id, x, y, typed))| {
+        every_event(key, button, id, Vec2::new(x, y), typed)[kind]
     })
 }
 

@@ -1,7 +1,7 @@
 use evenstep_input::{Action, Event, Input, Key, MouseButton, Script, ScriptWriter, Vec2};
 use proptest::{collection::vec, prelude::*, sample};
 
-use crate::{after, seeded};
+use crate::{EVENT_KINDS, after, every_event, seeded};
 
 /// What each of so many ticks sees of a script.
 fn views(script: &str, ticks: usize) -> Vec<Input> {
@@ -55,23 +55,8 @@ fn any_event() -> impl Strategy<Value = Event> {
     let keys = sample::select(&[Key::KeyA, Key::Space]);
     let buttons = sample::select(&[MouseButton::Left, MouseButton::Right]);
     let parts = (keys, buttons, 0..2_u64, -9.0_f32..9.0, any::<char>());
-    (0..13_usize, parts).prop_map(|(kind, (key, button, id, x, typed))| {
-        let position = Vec2::new(x, 1e-7 * x);
-        [
-            Event::KeyDown(key),
-            Event::KeyUp(key),
-            Event::PointerMove(position),
-            Event::PointerLeave,
-            Event::ButtonDown(button),
-            Event::ButtonUp(button),
-            Event::Wheel(position),
-            Event::Text(typed),
-            Event::TouchStart { id, position },
-            Event::TouchMove { id, position },
-            Event::TouchEnd { id, position },
-            Event::TouchCancel { id },
-            Event::FocusLost,
-        ][kind]
+    (0..EVENT_KINDS, parts).prop_map(|(kind, (key, button, id, x, typed))| {
+        every_event(key, button, id, Vec2::new(x, 1e-7 * x), typed)[kind]
     })
 }
 

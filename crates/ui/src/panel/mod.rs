@@ -11,15 +11,12 @@ use evenstep_render::{Align, Canvas, Color, Rect, Stroke, TextStyle, Vec2, vec2}
 use evenstep_time::{DisplayStats, FrameStats, Pacing};
 
 use crate::graph::millis;
+use crate::palette::{ALARM, BORDER, BRIGHT, DIM};
 use crate::screen::in_physical_pixels;
 use bars::SEGMENTS;
 use format::{ShortDuration, ShortNumber};
 
 const BACKGROUND: Color = Color::hex(0x05050f).with_alpha(0.96);
-const BORDER: Color = Color::hex(0x3a3f63);
-const BRIGHT: Color = Color::WHITE;
-const DIM: Color = Color::hex(0xb4b9d0);
-const ALARM: Color = Color::hex(0xff8095);
 
 // The layout, in multiples of the text size. With text of 9 pixels it just fits 160x144.
 const SIZE: Vec2 = vec2(17.7, 16.0);

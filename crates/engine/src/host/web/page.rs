@@ -87,21 +87,15 @@ impl Page {
 
     /// Gives the page the run's recording so far, as a file's bytes.
     pub(crate) fn send_recording(&self, bytes: Option<Vec<u8>>) {
-        let send = |bytes: Vec<u8>| self.send("evenstep-recording", &Uint8Array::from(&*bytes));
-        if let Some(Err(error)) = bytes.map(send) {
-            console::print(
-                "error",
-                format_args!("the recording is lost: {}", browser_error(error)),
-            );
+        if let Some(bytes) = bytes {
+            log_loss("recording", self.send("evenstep-recording", &Uint8Array::from(&*bytes)));
         }
     }
 
     /// Gives the page the report of a run that has ended.
     pub(crate) fn send_report(&self, report: &Report) {
         let sent = JSON::parse(&report.to_json()).and_then(|it| self.send("evenstep-end", &it));
-        if let Err(error) = sent {
-            console::print("error", format_args!("the report is lost: {}", browser_error(error)));
-        }
+        log_loss("report", sent);
     }
 
     /// Returns false if a listener called `preventDefault`.
@@ -121,6 +115,12 @@ impl Page {
             self.canvas.before_with_node_1(&text)?;
         }
         Ok(())
+    }
+}
+
+fn log_loss(what: &str, sent: Result<bool, JsValue>) {
+    if let Err(error) = sent {
+        console::print("error", format_args!("the {what} is lost: {}", browser_error(error)));
     }
 }
 

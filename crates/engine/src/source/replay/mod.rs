@@ -22,6 +22,10 @@ use playhead::{Due, PlayUntil};
 pub(crate) use sampling::sample;
 pub(crate) use skipping::TakeOverPoint;
 
+/// The most real time that a frame plays, forwards or backwards. As in a live run, neither a stall nor
+/// fast-forward can then freeze the window.
+pub(crate) const MAX_FRAME_TIME: Duration = Duration::from_millis(250);
+
 /// How the host's frames relate to the recorded ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Playback {
@@ -35,8 +39,7 @@ impl Playback {
     /// The loop that moves the playhead. Each of its steps is a stretch of the recording.
     pub(crate) fn game_loop(self) -> LoopBuilder {
         let clamp = match self {
-            // As in a live run, so that neither a stall nor fast-forward can freeze the window.
-            Self::AsRecorded => Duration::from_millis(250),
+            Self::AsRecorded => MAX_FRAME_TIME,
             // An export loses no time, even at the lowest frame rate.
             Self::Resampled => Duration::from_secs(3600),
         };
@@ -184,7 +187,7 @@ impl Replay {
         Entry::End(self.reader.ending())
     }
 
-    pub(crate) fn show_pause(&mut self, game_loop: &Loop) {
+    fn show_pause(&mut self, game_loop: &Loop) {
         self.status.settings.paused =
             self.recorded.settings.paused || LoopSettings::of(game_loop).paused;
     }
@@ -226,9 +229,9 @@ impl Replay {
             ReplayCursor::AfterUpdate if !has_seek => return Ok(Some(self.end_frame())),
             ReplayCursor::BeforeEnd if !self.has_seek() => return Ok(Some(self.end())),
             ReplayCursor::BeforeEnd if !has_seek => return Ok(None),
-            ReplayCursor::AfterUpdate | ReplayCursor::BeforeEnd => false,
-            _ => game_loop.apply_commands(),
-        };
+            ReplayCursor::AfterUpdate | ReplayCursor::BeforeEnd => {}
+            _ => _ = game_loop.apply_commands(),
+        }
         let due = loop {
             if let Some(due) = self.due(game_loop.state()) {
                 break due;
@@ -248,7 +251,6 @@ impl Replay {
                 self.reader.next_seek().map(Entry::Seek)
             }
             (_, Due::Tick, _) => self.tick()?,
-            (ReplayCursor::BeforeEnd, ..) => None,
             (ReplayCursor::Started, Due::End, Some(timing)) => {
                 self.cursor = ReplayCursor::AfterUpdate;
                 Some(Entry::Update { timing, input: self.reader.update_input() })

@@ -25,9 +25,14 @@ impl Replay {
         self.skip_to.is_some()
     }
 
+    /// The tick at which it is to be taken over, unless a key or a test does so first.
+    pub(crate) fn take_over_tick(&self) -> Option<u64> {
+        self.take_over.map(|point| point.tick)
+    }
+
     /// Whether it is time to take over.
     pub(crate) fn is_at_last_tick(&self) -> bool {
-        !self.is_on_undone_pass() && self.is_just_before(self.take_over.map(|point| point.tick))
+        !self.is_on_undone_pass() && self.is_just_before(self.take_over_tick())
     }
 
     /// Whether a rewind is still to come before the take-over.
