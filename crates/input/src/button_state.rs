@@ -14,6 +14,8 @@ pub(crate) struct ButtonState {
 }
 
 impl ButtonState {
+    pub(crate) const IDLE: ButtonState = ButtonState { held: false, presses: 0, releases: 0 };
+
     /// Returns whether it changed.
     pub(crate) fn set(&mut self, held: bool, edges: EdgeMode) -> bool {
         let changed = self.held != held;
@@ -31,6 +33,6 @@ impl ButtonState {
     }
 
     pub(crate) fn is_idle(self) -> bool {
-        self == ButtonState::default()
+        self == ButtonState::IDLE
     }
 }

@@ -1,8 +1,8 @@
-/// Why a script, a snapshot or a key's name could not be read.
+/// Why a script, a snapshot, a name, a binding or a dead zone was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A line of a script is wrong.
+    /// A line of a script, or of saved bindings, is wrong.
     #[error("line {line}: {cause}")]
     #[non_exhaustive]
     Script {
@@ -36,5 +36,28 @@ pub enum Error {
     Snapshot {
         /// The rule that they break.
         cause: &'static str,
+    },
+    /// No button of a pad has this name.
+    #[error("unknown pad button {}; did you mean `{nearest}`?", crate::suggest::quoted(.name))]
+    #[non_exhaustive]
+    UnknownPadButton {
+        /// The name that was given.
+        name: String,
+        /// The button whose name is most like it.
+        nearest: crate::PadButton,
+    },
+    /// A dead zone is out of range.
+    #[error("the dead zone is {size}, and must be from 0 to 0.5")]
+    #[non_exhaustive]
+    DeadZone {
+        /// The size that was given, as text.
+        size: String,
+    },
+    /// An action or a binding breaks a rule of [`Bindings`](crate::Bindings).
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Bindings {
+        /// What was given, and the rule.
+        cause: String,
     },
 }

@@ -1,6 +1,6 @@
 use glam::Vec2;
 
-use crate::Key;
+use crate::{Key, PadEvent};
 
 /// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -72,5 +72,13 @@ pub enum Event {
         id: u64,
     },
     /// The window lost the keyboard. Every key, button and touch is released, with no click.
+    /// Pads stay connected, with their axes centred.
     FocusLost,
+    /// Something happened to a gamepad.
+    Pad {
+        /// Its number. Those from [`Input::MAX_PADS`](crate::Input::MAX_PADS) up are ignored.
+        pad: u8,
+        /// What happened.
+        event: PadEvent,
+    },
 }

@@ -5,13 +5,15 @@ use glam::Vec2;
 
 use crate::{
     Event, Key, MouseButton, Pointer, Touch,
+    action::ActionStates,
     button_state::{ButtonState, EdgeMode},
+    pad::Pads,
     pointer::MAX_CLICKS,
     touch::{MAX_TOUCHES, Touches},
 };
 
 /// One reader's view of the input: what is held now, and what has happened since
-/// [`clear_edges`](Self::clear_edges). It has a fixed size and never allocates.
+/// [`clear_edges`](Self::clear_edges). It allocates only for messages.
 ///
 /// ```
 /// use evenstep_input::{Event, Input, Key};
@@ -20,7 +22,7 @@ use crate::{
 /// input.apply(&Event::KeyDown(Key::ArrowLeft));
 /// assert_eq!(input.axis(Key::ArrowLeft, Key::ArrowRight), -1.0);
 /// ```
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub struct Input {
     pub(crate) keys: [ButtonState; Key::TABLE_LEN],
     pub(crate) buttons: [ButtonState; MouseButton::TABLE_LEN],
@@ -29,6 +31,39 @@ pub struct Input {
     pub(crate) text: ArrayString<{ Input::MAX_TEXT_BYTES }>,
     pub(crate) touches: Touches,
     pub(crate) pointer: Pointer,
+    pub(crate) pads: Pads,
+    pub(crate) actions: ActionStates,
+    /// Each message's length as a varint, and then its bytes.
+    pub(crate) messages: Vec<u8>,
+}
+
+impl Clone for Input {
+    fn clone(&self) -> Input {
+        Input {
+            touches: self.touches.clone(),
+            pointer: self.pointer.clone(),
+            pads: self.pads.clone(),
+            actions: self.actions.clone(),
+            messages: self.messages.clone(),
+            ..*self
+        }
+    }
+
+    /// Reuses the messages' memory, and copies only the used part of each list.
+    fn clone_from(&mut self, source: &Input) {
+        let Input { keys, buttons, mouse, wheel, text, touches, pointer, pads, actions, messages } =
+            source;
+        self.keys = *keys;
+        self.buttons = *buttons;
+        self.mouse = *mouse;
+        self.wheel = *wheel;
+        self.text.clone_from(text);
+        self.touches.0.clone_from(&touches.0);
+        self.pointer.clone_from(pointer);
+        self.pads.0.clone_from(&pads.0);
+        self.actions.0.clone_from(&actions.0);
+        self.messages.clone_from(messages);
+    }
 }
 
 impl Default for Input {
@@ -41,6 +76,9 @@ impl Default for Input {
             text: ArrayString::new(),
             touches: Touches::default(),
             pointer: Pointer::default(),
+            pads: Pads::default(),
+            actions: ActionStates::default(),
+            messages: Vec::new(),
         }
     }
 }
@@ -65,7 +103,8 @@ impl Input {
         self.apply_with(event, EdgeMode::Ignore);
     }
 
-    /// Forgets the edges, clicks, text and wheel, once the reader has seen them.
+    /// Forgets the edges, clicks, text, wheel and messages, once the reader has seen them. Each
+    /// action's last press becomes one tick older, so call it after every look.
     pub fn clear_edges(&mut self) {
         self.keys.iter_mut().for_each(ButtonState::clear_edges);
         self.buttons.iter_mut().for_each(ButtonState::clear_edges);
@@ -73,6 +112,9 @@ impl Input {
         self.text.clear();
         self.touches.clear_edges();
         self.pointer.clear_edges();
+        self.pads.clear_edges();
+        self.actions.clear_edges();
+        self.messages.clear();
     }
 
     /// Whether the key is down now.
@@ -210,7 +252,9 @@ impl Input {
                 }
                 self.touches.end(|_| true, true, edges);
                 self.pointer.cancel(self.pointer.finger, edges);
+                self.pads.release_all(edges);
             }
+            Event::Pad { pad, event } => self.pads.apply(pad, event, edges),
             // These failed their guards above.
             Event::PointerMove(_)
             | Event::PointerLeave
@@ -246,6 +290,9 @@ impl fmt::Debug for Input {
             .field("text", &self.text)
             .field("touches", &self.touches())
             .field("pointer", &self.pointer)
+            .field("pads", &self.pads.0)
+            .field("actions", &self.actions.0)
+            .field("messages", &self.messages().collect::<Vec<_>>())
             .finish()
     }
 }

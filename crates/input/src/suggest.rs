@@ -8,10 +8,10 @@ fn truncated(word: &str) -> &str {
 }
 
 /// The entry whose name is most like `word`; the first, if there is a tie.
-pub(crate) fn nearest<T>(
+pub(crate) fn nearest<'a, T>(
     word: &str,
-    known: impl IntoIterator<Item = (&'static str, T)>,
-) -> Option<(&'static str, T)> {
+    known: impl IntoIterator<Item = (&'a str, T)>,
+) -> Option<(&'a str, T)> {
     let word = truncated(word).to_lowercase();
     let distance = |name: &str| 1.0 - strsim::jaro_winkler(&word, &name.to_lowercase());
     known.into_iter().min_by(|a, b| distance(a.0).total_cmp(&distance(b.0)))

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Action, tokens::Tokens};
+use super::{Action, pad, tokens::Tokens};
 use crate::{Event, Input, Key, MouseButton};
 
 type ParseResult = Result<Vec<Action>, String>;
@@ -10,7 +10,7 @@ type ParseResult = Result<Vec<Action>, String>;
 /// Reads what follows a word.
 type Parser = fn(&mut Tokens) -> ParseResult;
 
-const EVENTS: [(&str, Parser); 18] = [
+const EVENTS: [(&str, Parser); 19] = [
     ("down", |tokens| key(tokens, &[Event::KeyDown])),
     ("up", |tokens| key(tokens, &[Event::KeyUp])),
     ("tap", |tokens| key(tokens, &[Event::KeyDown, Event::KeyUp])),
@@ -29,6 +29,7 @@ const EVENTS: [(&str, Parser); 18] = [
     ("quit", |_| Ok(vec![Action::Quit])),
     ("quietly", quietly),
     ("rewind", |tokens| Ok(vec![Action::Rewind(tokens.whole_number("the count of ticks")?)])),
+    ("pad", pad::parse),
 ];
 
 const TOUCH_PHASES: [(&str, Parser); 4] = [
@@ -38,7 +39,7 @@ const TOUCH_PHASES: [(&str, Parser); 4] = [
     ("cancel", |w| input([Event::TouchCancel { id: finger(w)? }])),
 ];
 
-pub(super) const BUTTONS: [(&str, MouseButton); MouseButton::TABLE_LEN] = [
+pub(crate) const BUTTONS: [(&str, MouseButton); MouseButton::TABLE_LEN] = [
     ("left", MouseButton::Left),
     ("right", MouseButton::Right),
     ("middle", MouseButton::Middle),
@@ -55,7 +56,7 @@ fn input(events: impl IntoIterator<Item = Event>) -> ParseResult {
 }
 
 fn quietly(tokens: &mut Tokens) -> ParseResult {
-    const RULE: &str = "`quietly` goes before a key, the mouse or a touch";
+    const RULE: &str = "`quietly` goes before a key, the mouse or a touch, or before `pad`";
     if tokens.peek().is_some_and(|word| word.eq_ignore_ascii_case("quietly")) {
         return Err(RULE.into());
     }
@@ -67,7 +68,7 @@ fn quietly(tokens: &mut Tokens) -> ParseResult {
 }
 
 fn key(tokens: &mut Tokens, edges: &[fn(Key) -> Event]) -> ParseResult {
-    let key = tokens.word("the key")?.parse::<Key>().map_err(|error| error.to_string())?;
+    let key = tokens.name("the key")?;
     input(edges.iter().map(|edge| edge(key)))
 }
 

@@ -2,12 +2,14 @@
 
 mod actions;
 mod due_at;
+mod pad;
 mod tokens;
 mod writer;
 
 use std::{collections::VecDeque, time::Duration};
 
-use self::{due_at::DueAt, tokens::Tokens};
+use self::due_at::DueAt;
+pub(crate) use self::{actions::BUTTONS, tokens::Tokens};
 use crate::{Error, Event, decode_text};
 
 pub use writer::ScriptWriter;
@@ -43,8 +45,10 @@ pub enum Action {
 ///
 /// The events are `down KEY`, `up KEY`, `tap KEY`, `move X Y`, `leave`, `click`, `press` and
 /// `release` (each with an optional `X Y` and button), `wheel [DX] DY`, `text "WORDS"`,
-/// `touch start|move|end ID X Y`, `touch cancel ID`, `hide`, `show`, `blur`, `focus`, `rewind TICKS` and
-/// `quit`. After `quietly`, input changes what is held and is not seen as a press or a release.
+/// `touch start|move|end ID X Y`, `touch cancel ID`, `pad N connect|disconnect`,
+/// `pad N down|up|tap BUTTON`, `pad N stick left|right X Y`, `pad N trigger left|right VALUE`,
+/// `hide`, `show`, `blur`, `focus`, `rewind TICKS` and `quit`.
+/// After `quietly`, input changes what is held and is not seen as a press or a release.
 /// `#` starts a comment. Lines may come in any order; those with the same time apply in file order.
 ///
 /// ```
@@ -99,7 +103,7 @@ impl Script {
         }
         let due_at = DueAt::parse(&mut tokens)?;
         let actions = actions::parse(&mut tokens)?.into_iter();
-        tokens.finish()?;
+        tokens.finish("event")?;
         match due_at {
             DueAt::Tick(tick) => self.by_tick.extend(actions.map(|action| (tick, action))),
             DueAt::Time(time) => self.by_time.extend(actions.map(|action| (time, action))),

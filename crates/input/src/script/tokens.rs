@@ -1,28 +1,33 @@
+use std::{ops::RangeInclusive, str::FromStr};
+
 use glam::Vec2;
 
-use crate::suggest::{nearest, quoted};
+use crate::{
+    Error, Input,
+    suggest::{nearest, quoted},
+};
 
-/// The unread part of one line. An error is the cause, in words for the script's author.
-pub(super) struct Tokens<'a>(&'a str);
+/// The unread part of one line. An error is the cause, in words for the file's author.
+pub(crate) struct Tokens<'a>(&'a str);
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(line: &'a str) -> Tokens<'a> {
+    pub(crate) fn new(line: &'a str) -> Tokens<'a> {
         Tokens(line.trim())
     }
 
     /// The next word, unless the line or a comment comes first.
-    pub(super) fn peek(&self) -> Option<&'a str> {
+    pub(crate) fn peek(&self) -> Option<&'a str> {
         self.0.split(|c: char| c.is_whitespace() || c == '#').next().filter(|w| !w.is_empty())
     }
 
-    pub(super) fn word(&mut self, wanted: &str) -> Result<&'a str, String> {
+    pub(crate) fn word(&mut self, wanted: &str) -> Result<&'a str, String> {
         let word = self.peek().ok_or_else(|| format!("{wanted} is missing"))?;
         self.0 = self.0[word.len()..].trim_start();
         Ok(word)
     }
 
     /// The meaning of the next word, which must be one of `known`.
-    pub(super) fn one_of<T: Copy>(
+    pub(crate) fn one_of<T: Copy>(
         &mut self,
         kind: &str,
         known: &[(&'static str, T)],
@@ -35,28 +40,54 @@ impl<'a> Tokens<'a> {
         })
     }
 
+    /// The key or the button that the next word names.
+    pub(crate) fn name<T: FromStr<Err = Error>>(&mut self, wanted: &str) -> Result<T, String> {
+        self.word(wanted)?.parse().map_err(|error: Error| error.to_string())
+    }
+
     /// Whether the next word is meant as a number, valid or not.
-    pub(super) fn at_number(&self) -> bool {
+    pub(crate) fn at_number(&self) -> bool {
         self.peek().is_some_and(|word| !word.starts_with(char::is_alphabetic))
     }
 
-    pub(super) fn number(&mut self, name: &str) -> Result<f32, String> {
+    pub(crate) fn number(&mut self, name: &str) -> Result<f32, String> {
         let word = self.word(name)?;
         let number = word.parse().ok().filter(|number: &f32| number.is_finite());
         number.ok_or_else(|| format!("{name} is {}, and must be a number like 12.5", quoted(word)))
     }
 
-    pub(super) fn whole_number(&mut self, name: &str) -> Result<u64, String> {
+    pub(crate) fn number_in(
+        &mut self,
+        name: &str,
+        range: RangeInclusive<f32>,
+    ) -> Result<f32, String> {
+        let word = self.word(name)?;
+        word.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let (word, min, max) = (quoted(word), range.start(), range.end());
+            format!("{name} is {word}, and must be a number from {min} to {max}, like 0.5")
+        })
+    }
+
+    /// The number of a player, or of a pad.
+    pub(crate) fn player(&mut self, name: &str) -> Result<u8, String> {
+        let word = self.word(name)?;
+        word.parse().ok().filter(|&number| usize::from(number) < Input::MAX_PADS).ok_or_else(|| {
+            let (word, last) = (quoted(word), Input::MAX_PADS - 1);
+            format!("{name} is {word}, and must be a whole number from 0 to {last}")
+        })
+    }
+
+    pub(crate) fn whole_number(&mut self, name: &str) -> Result<u64, String> {
         let word = self.word(name)?;
         word.parse().map_err(|_| format!("{name} is {}, and must be a whole number", quoted(word)))
     }
 
-    pub(super) fn position(&mut self) -> Result<Vec2, String> {
+    pub(crate) fn position(&mut self) -> Result<Vec2, String> {
         Ok(Vec2::new(self.number("X")?, self.number("Y")?))
     }
 
     /// Text between double quotes, in which `""` is one quote; or else all up to a comment.
-    pub(super) fn text(&mut self) -> Result<String, String> {
+    pub(crate) fn text(&mut self) -> Result<String, String> {
         let Some(mut rest) = self.0.strip_prefix('"') else {
             self.peek().ok_or("the text is missing")?;
             let (text, comment) = self.0.split_once('#').unwrap_or((self.0, ""));
@@ -82,9 +113,9 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> Result<(), String> {
+    pub(crate) fn finish(self, item: &str) -> Result<(), String> {
         match self.peek() {
-            Some(word) => Err(format!("unexpected {}: a line holds one event", quoted(word))),
+            Some(word) => Err(format!("unexpected {}: a line holds one {item}", quoted(word))),
             None => Ok(()),
         }
     }

@@ -15,10 +15,10 @@ mod tag {
     pub(super) const TEXT: u8 = 5;
     pub(super) const TOUCHES: u8 = 6;
     pub(super) const POINTER: u8 = 7;
+    pub(super) const PADS: u8 = 8;
+    pub(super) const ACTIONS: u8 = 9;
+    pub(super) const MESSAGES: u8 = 10;
 }
-
-/// The bit of a varint's byte that says another follows.
-const CONTINUATION_BIT: u8 = 0x80;
 
 impl Input {
     /// Appends a snapshot of the whole view to `out`: nothing for an idle view, and 6 bytes for
@@ -37,8 +37,8 @@ impl Input {
         write::input(self, out);
     }
 
-    /// Reads a snapshot from any version of [`encode`](Self::encode), without allocating. Keys and
-    /// kinds of input that this version does not know are skipped.
+    /// Reads a snapshot from any version of [`encode`](Self::encode). It allocates only for
+    /// messages. Keys and kinds of input that this version does not know are skipped.
     ///
     /// # Errors
     /// If the bytes break the format. There is no checksum: a file should add its own.

@@ -1,13 +1,14 @@
 use arrayvec::ArrayString;
 use glam::Vec2;
 
-use super::{CONTINUATION_BIT, tag};
-use crate::{Click, Input, Key, Pointer, Touch, button_state::ButtonState};
+use super::tag;
+use crate::{
+    ActionId, ActionState, Click, Input, Key, Pad, Pointer, Side, Touch, action::MAX_AGE, axis,
+    button_state::ButtonState, varint,
+};
 
 /// The error is the rule that the bytes break.
 type ReadResult<T> = Result<T, &'static str>;
-
-const TRUNCATED: &str = "a section is cut short";
 
 pub(super) fn input(bytes: &[u8]) -> ReadResult<Input> {
     let mut input = Input::default();
@@ -19,8 +20,7 @@ pub(super) fn input(bytes: &[u8]) -> ReadResult<Input> {
             return Err("its sections are out of order");
         }
         last_tag = tag;
-        let length = rest.varint()?;
-        let mut body = SnapshotReader(rest.take(length)?);
+        let mut body = rest.prefixed()?;
         section(&mut input, tag, &mut body)?;
         if !body.is_empty() {
             return Err("a section is longer than its contents");
@@ -48,7 +48,59 @@ fn section(input: &mut Input, tag: u8, body: &mut SnapshotReader) -> ReadResult<
             }
         }
         tag::POINTER => input.pointer = body.pointer()?,
+        tag::PADS => pads(input, body)?,
+        tag::ACTIONS => actions(input, body)?,
+        tag::MESSAGES => {
+            while !body.is_empty() {
+                input.push_message(body.prefixed()?.rest());
+            }
+        }
         _from_a_later_version => _ = body.rest(),
+    }
+    Ok(())
+}
+
+fn pads(input: &mut Input, body: &mut SnapshotReader) -> ReadResult<()> {
+    let mut last_number = None;
+    while !body.is_empty() {
+        let pad = body.pad()?;
+        if last_number.replace(pad.number) >= Some(pad.number) {
+            return Err("its pads are out of order");
+        }
+        if usize::from(pad.number) < Input::MAX_PADS && !pad.is_idle() {
+            input.pads.0.push(pad);
+        }
+    }
+    Ok(())
+}
+
+fn check_pad(pad: &Pad) -> ReadResult<()> {
+    let agrees = |side: Side| {
+        let pull = pad.triggers[side as usize];
+        pull >= 0 && pad.held(side.trigger_button()) == (pull >= axis::HALF)
+    };
+    let is_at_rest = pad.sticks == [[0; 2]; 2]
+        && pad.triggers == [0; 2]
+        && !pad.buttons.iter().any(|button| button.held);
+    if !Side::BOTH.into_iter().all(agrees) {
+        Err("a trigger is negative, or disagrees with its button")
+    } else if !pad.is_connected() && !is_at_rest {
+        Err("a pad that is not connected is not at rest")
+    } else {
+        Ok(())
+    }
+}
+
+fn actions(input: &mut Input, body: &mut SnapshotReader) -> ReadResult<()> {
+    let mut last_id = None;
+    while !body.is_empty() {
+        let (id, state) = body.action()?;
+        if last_id.replace(id) >= Some(id) {
+            return Err("its actions are out of order");
+        }
+        if usize::from(id.player) < Input::MAX_PADS && !state.is_idle() {
+            input.actions.0.try_push((id, state)).map_err(|_| "it has too many actions")?;
+        }
     }
     Ok(())
 }
@@ -64,24 +116,19 @@ impl<'a> SnapshotReader<'a> {
         std::mem::take(&mut self.0)
     }
 
-    fn take(&mut self, length: u64) -> ReadResult<&'a [u8]> {
-        usize::try_from(length).ok().and_then(|n| self.0.split_off(..n)).ok_or(TRUNCATED)
+    /// Takes a length, and then that many bytes.
+    fn prefixed(&mut self) -> ReadResult<SnapshotReader<'a>> {
+        varint::read_prefixed(&mut self.0).map(SnapshotReader)
     }
 
     fn array<const N: usize>(&mut self) -> ReadResult<[u8; N]> {
-        self.take(N as u64)?.try_into().map_err(|_| TRUNCATED)
+        let (array, rest) = self.0.split_first_chunk().ok_or(varint::TRUNCATED)?;
+        self.0 = rest;
+        Ok(*array)
     }
 
     fn varint(&mut self) -> ReadResult<u64> {
-        let mut value = 0_u128;
-        for shift in (0..u64::BITS).step_by(7) {
-            let [byte] = self.array()?;
-            value |= u128::from(byte & !CONTINUATION_BIT) << shift;
-            if byte & CONTINUATION_BIT == 0 {
-                return value.try_into().map_err(|_| "a number is too large");
-            }
-        }
-        Err("a number does not end")
+        varint::read(&mut self.0)
     }
 
     fn flags(&mut self) -> ReadResult<[bool; 3]> {
@@ -129,6 +176,45 @@ impl<'a> SnapshotReader<'a> {
         let [pressed, released, cancelled] = self.flags()?;
         let (position, pressed_at) = (self.point()?, self.point()?);
         Ok(Touch { id, position, pressed_at, pressed, released, cancelled })
+    }
+
+    fn axis(&mut self) -> ReadResult<i16> {
+        let steps = i16::from_le_bytes(self.array()?);
+        (-axis::FULL..=axis::FULL)
+            .contains(&steps)
+            .then_some(steps)
+            .ok_or("an axis is out of range")
+    }
+
+    fn pad(&mut self) -> ReadResult<Pad> {
+        let [number] = self.array()?;
+        let mut pad = Pad { connection: self.button_state()?, ..Pad::idle(number) };
+        let groups = [
+            pad.sticks.as_flattened_mut(),
+            pad.previous_sticks.as_flattened_mut(),
+            &mut pad.triggers,
+        ];
+        for (axes, _) in groups.into_iter().zip(self.flags()?).filter(|&(_, is_used)| is_used) {
+            for steps in axes {
+                *steps = self.axis()?;
+            }
+        }
+        self.prefixed()?.button_states(&mut pad.buttons, |_| true)?;
+        check_pad(&pad)?;
+        Ok(pad)
+    }
+
+    fn action(&mut self) -> ReadResult<(ActionId, ActionState)> {
+        let [player] = self.array()?;
+        let id = ActionId { player, hash: u32::from_le_bytes(self.array()?) };
+        let [held, released, has_age] = self.flags()?;
+        let age = has_age.then(|| self.array().map(u8::from_le_bytes)).transpose()?;
+        let value = self.axis()?;
+        let analog_held = u16::try_from(self.varint()?).map_err(|_| "an unknown flag is set")?;
+        if value < 0 || age > Some(MAX_AGE) {
+            return Err("an action's value or age is out of range");
+        }
+        Ok((id, ActionState { held, released, age, value, analog_held }))
     }
 
     fn pointer(&mut self) -> ReadResult<Pointer> {

@@ -1,12 +1,14 @@
 //! From what ticks saw, back to a script.
 
+mod pads;
+
 use std::fmt::{Arguments, Write};
 
 use glam::Vec2;
 
-use super::actions::BUTTONS;
+use super::BUTTONS;
 use crate::button_state::ButtonState;
-use crate::{Event, Input, Key, MouseButton, Touch};
+use crate::{DeadZone, Event, Input, Key, MouseButton, Touch};
 
 /// Writes the [`Script`](crate::Script) that shows ticks the same input again.
 ///
@@ -26,6 +28,7 @@ pub struct ScriptWriter {
     /// What that tick would see from the lines so far.
     seen: Input,
     left_out: Vec<Key>,
+    dead_zone: DeadZone,
 }
 
 impl ScriptWriter {
@@ -34,11 +37,19 @@ impl ScriptWriter {
         self.left_out.push(key);
     }
 
+    /// Sets the dead zone that the script's pad lines will pass when it is played, if that is not
+    /// the default one. Axes are written so that they come out of it as they were seen.
+    pub fn set_dead_zone(&mut self, dead_zone: DeadZone) {
+        self.dead_zone = dead_zone;
+    }
+
     /// Adds the lines that make `tick` see `input`. Give the ticks in order; one in which nothing
     /// changed may be skipped.
     ///
     /// An `Input` does not keep the order of its events. Returns false if the order that was chosen
     /// gives another result, as it can when several fingers and the mouse press within one tick.
+    /// Also returns false if `input` has messages, for which there are no lines. Actions are not
+    /// compared, since they follow from the rest.
     pub fn add(&mut self, tick: u64, input: &Input) -> bool {
         self.tick = tick;
         self.seen.clear_edges();
@@ -50,12 +61,16 @@ impl ScriptWriter {
         for &key in Key::ALL {
             self.key(key, input.keys[key as usize]);
         }
+        for number in 0..Input::MAX_PADS as u8 {
+            self.pad(input.pad(number));
+        }
         if input.wheel != Vec2::ZERO {
             let Vec2 { x, y } = input.wheel;
             self.event(Event::Wheel(input.wheel), false, format_args!("wheel {x} {y}"));
         }
         // A script cannot hold these two: they stand for a wrong encoding, and for a BOM.
         self.typed(&input.text().replace(['\u{fffd}', '\u{feff}'], ""));
+        self.seen.carry_actions(input);
         self.seen == *input
     }
 
