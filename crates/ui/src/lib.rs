@@ -21,9 +21,9 @@
 //! # Ok::<(), evenstep_render::Error>(())
 //! ```
 //!
-//! [`FrameGraph`], [`PerformancePanel`] and [`PauseOverlay`] only draw. [`TimelineBar`] also says
-//! what lies under a pointer. There is no layout, focus or text entry: for a real interface, use a GUI
-//! library.
+//! [`FrameGraph`], [`PerformancePanel`], [`PauseOverlay`] and [`TouchControls`] only draw.
+//! [`TimelineBar`] also says what lies under a pointer. There is no layout, focus or text entry: for
+//! a real interface, use a GUI library.
 
 mod button;
 mod choice;
@@ -39,6 +39,7 @@ mod screen;
 mod slider;
 mod theme;
 mod timeline;
+mod touch_controls;
 
 pub use button::Button;
 pub use choice::Choice;
@@ -50,3 +51,4 @@ pub use scale::Scale;
 pub use slider::Slider;
 pub use theme::Theme;
 pub use timeline::{TimelineBar, TimelineMark, TimelinePart};
+pub use touch_controls::TouchControls;
