@@ -1,0 +1,7 @@
+//! Tests of the public API, on simulated clocks.
+
+mod files;
+mod mixer;
+mod rig;
+mod timeline;
+mod voices;
