@@ -1,14 +1,24 @@
 //! The input crate, through its public API.
 
+mod actions;
+mod bindings;
 mod labels;
 mod latching;
+mod pads;
 mod pointer;
 mod script;
 mod snapshot;
 mod writer;
 
-use evenstep_input::{Action, Event, Input, Key, MouseButton, Script, Vec2};
-use proptest::test_runner::{Config, RngSeed};
+use evenstep_input::{
+    Action, Binding, Bindings, Event, Input, Key, MouseButton, PadButton, PadEvent, Script, Side,
+    TouchArea, Vec2,
+};
+use proptest::{
+    prelude::*,
+    sample,
+    test_runner::{Config, RngSeed},
+};
 
 fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(60), failure_persistence: None, ..Config::default() }
@@ -39,6 +49,36 @@ fn every_event(
         Event::TouchCancel { id },
         Event::FocusLost,
     ]
+}
+
+fn any_pad_event() -> impl Strategy<Value = Event> {
+    let button = || sample::select(&[PadButton::South, PadButton::LeftTrigger, PadButton::Mode]);
+    let side = || sample::select(&[Side::Left, Side::Right]);
+    let axis = || prop_oneof![-1.2_f32..1.2, -0.02_f32..0.02, Just(0.0)];
+    let event = prop_oneof![
+        Just(PadEvent::Connected),
+        Just(PadEvent::Disconnected),
+        button().prop_map(PadEvent::Down),
+        button().prop_map(PadEvent::Up),
+        (side(), axis(), axis()).prop_map(|(side, x, y)| PadEvent::Stick(side, Vec2::new(x, y))),
+        (side(), axis()).prop_map(|(side, pull)| PadEvent::Trigger(side, pull)),
+    ];
+    (sample::select(&[0, 0, 0, 7, 8]), event).prop_map(|(pad, event)| Event::Pad { pad, event })
+}
+
+const MOVE: [&str; 4] = ["left", "right", "up", "down"];
+
+fn bindings() -> Bindings {
+    Bindings::new()
+        .with("jump", Key::Space)
+        .with("jump", PadButton::South)
+        .with("jump", Binding::TouchButton(TouchArea::new(Vec2::new(280.0, 140.0), 24.0)))
+        .with("fire", MouseButton::Left)
+        .with("fire", PadButton::RightTrigger)
+        .with_keys(MOVE, [Key::KeyA, Key::KeyD, Key::KeyW, Key::KeyS])
+        .with_dpad(MOVE)
+        .with_stick(MOVE, Side::Left)
+        .with_touch_stick(MOVE, TouchArea::new(Vec2::new(50.0, 130.0), 30.0))
 }
 
 /// The events of script lines without their times, separated by `;`.

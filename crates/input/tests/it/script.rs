@@ -5,7 +5,8 @@ use proptest::prelude::*;
 
 use crate::{after, events, seeded};
 
-const SAMPLE: &str = "# café\n0t down ArrowRight\n30t tap Space # jump\n1.5s up d\n2000ms hide\n";
+const SAMPLE: &str = "# café\n0t down ArrowRight\n30t tap Space # jump\n1.5s up d\n2000ms hide\n\
+    7t quietly pad 1 stick left 1 -0.5\n8t pad 0 tap DPadUp\n";
 
 fn parse(text: &str) -> Script {
     Script::parse(text.as_bytes()).unwrap()
@@ -81,6 +82,14 @@ fn an_error_names_the_line_the_word_and_the_fix() {
         ("1t tap shift", "did you mean `ShiftLeft`?"),
         ("1t click 1 2 rihgt", "did you mean `right`?"),
         ("1t press Space", "`Space` is a key"),
+        ("1t pad 8 connect", "the pad's number is `8`, and must be a whole number from 0 to 7"),
+        ("1t pad down South", "the pad's number is `down`"),
+        ("1t pad 0 conect", "did you mean `connect`?"),
+        ("1t pad 0 tap Suoth", "unknown pad button `Suoth`; did you mean `South`?"),
+        ("1t pad 0 tap LB", "did you mean `LeftShoulder`?"),
+        ("1t pad 0 stick left 0 1.5", "Y is `1.5`, and must be a number from -1 to 1"),
+        ("1t pad 0 stick lfet 0 0", "did you mean `left`?"),
+        ("1t pad 0 trigger left NaN", "must be a number from 0 to 1"),
         ("1t tap", "the key is missing"),
         ("1t tap A B", "unexpected `B`"),
         ("1t click 300", "Y is missing"),

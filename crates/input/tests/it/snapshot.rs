@@ -1,7 +1,7 @@
-use evenstep_input::{Event, Input, Key, MouseButton, Vec2};
+use evenstep_input::{Bindings, Event, Input, Key, MouseButton, PadButton, ScriptWriter, Vec2};
 use proptest::{collection::vec, prelude::*, sample};
 
-use crate::{EVENT_KINDS, after, every_event, seeded};
+use crate::{EVENT_KINDS, after, any_pad_event, bindings, every_event, seeded};
 
 fn encoded(input: &Input) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -21,12 +21,15 @@ fn any_event() -> impl Strategy<Value = Event> {
 }
 
 fn any_input() -> impl Strategy<Value = Input> {
-    vec((any_event(), 0..12), 0..80).prop_map(|steps| {
-        let mut input = Input::default();
+    let event = prop_oneof![2 => any_event(), 1 => any_pad_event()];
+    vec((event, 0..14), 0..80).prop_map(|steps| {
+        let (bindings, mut input) = (bindings(), Input::default());
         for (event, how) in steps {
             match how {
                 0 => input.clear_edges(),
                 1 | 2 => input.apply_quietly(&event),
+                3 => bindings.resolve(&mut input),
+                4 => input.push_message(&[7; 200][..input.text().len() * 50 % 200]),
                 _ => input.apply(&event),
             }
         }
@@ -58,8 +61,20 @@ proptest! {
         bytes.truncate(cut.map_or(usize::MAX, |cut| cut.index(bytes.len())));
         let mut result = Ok(Input::default());
         let allocations = allocation_counter::measure(|| result = Input::decode(&bytes));
-        prop_assert_eq!(allocations.count_total, 0);
         if let Ok(read) = result {
+            prop_assert!(allocations.count_total == 0 || read.messages().next().is_some());
+            // It must end, whatever it makes of the view.
+            ScriptWriter::default().add(0, &read);
+            prop_assert_eq!(Input::decode(&encoded(&read)), Ok(read));
+        }
+    }
+
+    #[test]
+    fn any_section_gives_an_error_or_a_valid_view(
+        tag in 1..12_u8,
+        body in vec(prop_oneof![4 => 0..3_u8, 1 => any::<u8>()], 0..24),
+    ) {
+        if let Ok(read) = Input::decode(&[&[tag, body.len() as u8], &body[..]].concat()) {
             prop_assert_eq!(Input::decode(&encoded(&read)), Ok(read));
         }
     }
@@ -85,6 +100,23 @@ fn the_layout_never_changes() {
 }
 
 #[test]
+fn the_layout_of_pads_actions_and_messages_never_changes() {
+    let mut input = after("pad 2 down South; pad 2 stick right -1 0.5; pad 2 trigger right 0.5");
+    Bindings::new().with((2, "a"), PadButton::RightTrigger).resolve(&mut input);
+    input.push_message(b"");
+    input.push_message(b"hi");
+    let sticks = [0, 0, 0, 0, 0, 0xFF, 0x80, 0];
+    let sections: [&[&[u8]]; 3] = [
+        &[&[8, 26], &[2, 1, 1, 0, 5], &sticks, &[0, 0, 0x80, 0], &[8, 0, 1, 1, 0, 7, 1, 1, 0]],
+        &[&[9, 11], &[2, 0x2C, 0x29, 0x0C, 0xE4], &[5, 0], &[0x80, 0], &[0x80, 4]],
+        &[&[10, 4], &[0], &[2, b'h', b'i']],
+    ];
+    let bytes = sections.concat().concat();
+    assert_eq!(encoded(&input), bytes);
+    assert!(Input::decode(&bytes).unwrap().messages().eq([&b""[..], b"hi"]));
+}
+
+#[test]
 fn keys_and_sections_of_later_versions_are_skipped() {
     let bytes = [1, 9, 0x2C, 1, 1, 0, 0x80, 0x04, 1, 1, 0, 99, 2, 0xAB, 0xCD];
     assert_eq!(Input::decode(&bytes), Ok(after("down Space")));
@@ -92,7 +124,7 @@ fn keys_and_sections_of_later_versions_are_skipped() {
 
 #[test]
 fn each_broken_rule_is_named() {
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 13] = [
         (&[1, 4, 0x2C, 1], "cut short"),
         (&[1, 0xFF, 0xFF, 0xFF, 0xFF, 0x7F], "cut short"),
         (&[0xFF; 12], "does not end"),
@@ -101,6 +133,11 @@ fn each_broken_rule_is_named() {
         (&[3, 8, 0, 0, 0xC0, 0x7F, 0, 0, 0, 0], "not finite"),
         (&[3, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0], "longer than"),
         (&[5, 1, 0xFF], "UTF-8"),
+        (&[8, 10, 0, 0, 0, 0, 0, 4, 0, 1, 0, 0], "not at rest"),
+        (&[8, 10, 0, 1, 0, 0, 0, 4, 6, 1, 0, 0], "disagrees with its button"),
+        (&[8, 10, 0, 1, 0, 0, 4, 1, 1, 0, 0, 0], "axis is out of range"),
+        (&[9, 10, 0, 0, 0, 0, 0, 4, 255, 0, 0, 0], "age is out of range"),
+        (&[10, 2, 5, 0], "cut short"),
     ];
     for (bytes, cause) in cases {
         let message = Input::decode(bytes).unwrap_err().to_string();

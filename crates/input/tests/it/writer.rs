@@ -1,18 +1,24 @@
-use evenstep_input::{Action, Event, Input, Key, MouseButton, Script, ScriptWriter, Vec2};
+use evenstep_input::{
+    Action, DeadZone, Event, Input, Key, MouseButton, Script, ScriptWriter, Vec2,
+};
 use proptest::{collection::vec, prelude::*, sample};
 
-use crate::{EVENT_KINDS, after, every_event, seeded};
+use crate::{EVENT_KINDS, after, any_pad_event, bindings, every_event, seeded};
 
 /// What each of so many ticks sees of a script.
 fn views(script: &str, ticks: usize) -> Vec<Input> {
+    views_through(DeadZone::default(), script, ticks)
+}
+
+fn views_through(zone: DeadZone, script: &str, ticks: usize) -> Vec<Input> {
     let mut player = Script::parse(script.as_bytes()).unwrap().into_player();
     let mut input = Input::default();
     let view = |tick| {
         input.clear_edges();
         while let Some(action) = player.next_at_tick(tick) {
             match action {
-                Action::Input(event) => input.apply(&event),
-                Action::Quietly(event) => input.apply_quietly(&event),
+                Action::Input(event) => input.apply(&zone.filter(event)),
+                Action::Quietly(event) => input.apply_quietly(&zone.filter(event)),
                 Action::Blur => input.apply(&Event::FocusLost),
                 _ => {}
             }
@@ -35,6 +41,23 @@ fn ordinary_play_is_written_as_it_would_be_typed() {
         4t move 5 6\n4t release left\n4t text \"a \"\"#\"\" \"\n5t quietly up ArrowRight\n\
         6t touch start 7 1 2\n7t touch move 7 2 2\n8t touch end 7 3 2\n9t wheel 0 -1\n";
     assert_eq!(written(&views(script, 12)), (script.to_owned(), true));
+}
+
+#[test]
+fn pads_are_written_as_they_would_be_typed() {
+    let script = "0t pad 1 connect\n1t pad 1 down South\n1t pad 1 stick left -1 0.5\n\
+        2t pad 1 trigger right 0.75\n3t quietly pad 1 up South\n4t pad 1 trigger right 0\n\
+        5t pad 1 disconnect\n";
+    assert_eq!(written(&views(script, 7)), (script.to_owned(), true));
+}
+
+#[test]
+fn actions_are_ignored_and_messages_cannot_be_written() {
+    let mut input = after("down Space");
+    bindings().resolve(&mut input);
+    assert!(ScriptWriter::default().add(0, &input));
+    input.push_message(b"");
+    assert!(!ScriptWriter::default().add(0, &input));
 }
 
 #[test]
@@ -75,6 +98,26 @@ fn views_of(ticks: &[Vec<(Event, bool)>], keep: impl Fn(&Event) -> bool) -> Vec<
 
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn pads_always_come_back_through_any_dead_zone(
+        ticks in vec(
+            vec(
+                (prop_oneof![12 => any_pad_event(), 1 => Just(Event::FocusLost)], any::<bool>()),
+                0..10,
+            ),
+            0..12,
+        ),
+        size in prop_oneof![Just(0.0), Just(0.5), 0.0_f32..0.5],
+    ) {
+        let (seen, zone) = (views_of(&ticks, |_| true), DeadZone::new(size).unwrap());
+        let mut writer = ScriptWriter::default();
+        writer.set_dead_zone(zone);
+        for (tick, view) in (0..).zip(&seen) {
+            prop_assert!(writer.add(tick, view), "{}{view:?}", writer.text());
+        }
+        prop_assert_eq!(views_through(zone, writer.text(), seen.len()), seen);
+    }
 
     #[test]
     fn keys_always_come_back_and_the_rest_does_unless_the_writer_says_otherwise(
