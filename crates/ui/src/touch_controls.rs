@@ -20,8 +20,8 @@ const RIM_WIDTH: f32 = 0.045;
 const KNOB_RADIUS: f32 = 0.42;
 const LABEL_SIZE: f32 = 0.46;
 const MAX_LABEL_WIDTH: f32 = 1.55;
-const ARROW_DISTANCE: f32 = 0.76;
-const ARROW_SIZE: f32 = 0.1;
+const DOT_DISTANCE: f32 = 0.74;
+const DOT_RADIUS: f32 = 0.055;
 
 /// Draws the touch buttons and touch sticks of some [`Bindings`]. It only draws:
 /// [`Bindings::resolve`] makes them work.
@@ -93,9 +93,7 @@ fn draw_stick(canvas: &mut Canvas, area: TouchArea, tilt: Option<Vec2>) {
     let (center, radius) = (area.center(), area.radius());
     draw_disc(canvas, area, tilt.is_some());
     for outwards in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
-        let base = center + outwards * (ARROW_DISTANCE - ARROW_SIZE / 2.0) * radius;
-        let tip = outwards * ARROW_SIZE * radius;
-        canvas.polygon([base + tip, base + tip.perp(), base - tip.perp()], KNOB);
+        canvas.circle(center + outwards * DOT_DISTANCE * radius, DOT_RADIUS * radius, KNOB);
     }
     // At full tilt the knob touches the rim.
     let knob = center + tilt.unwrap_or_default() * (1.0 - KNOB_RADIUS) * radius;

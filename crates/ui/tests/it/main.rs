@@ -4,3 +4,4 @@ mod controls;
 mod overlays;
 mod scale;
 mod timeline;
+mod touch_controls;
