@@ -1,4 +1,4 @@
-//! A game that panics, hangs or diverges at the tick that its environment names.
+//! A game that panics, hangs, diverges or starts to store at the tick that its environment names.
 
 use std::{env, thread};
 
@@ -32,6 +32,12 @@ impl Game for FaultyGame {
             Some("hang") => {
                 println!("here");
                 thread::sleep(Duration::from_secs(60));
+            }
+            Some("store") => {
+                // Every later tick too, each time with other bytes.
+                self.fault = Some(("store".to_owned(), tick.number() + 1));
+                let bytes = vec![tick.number() as u8; 1 << 20];
+                tick.control().store("slot", bytes).expect("it is valid");
             }
             Some("flood") => {
                 println!("here");

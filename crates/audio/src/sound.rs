@@ -1,5 +1,6 @@
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -62,9 +63,20 @@ pub(crate) struct Clip {
 
 pub(crate) enum Data {
     Samples(Vec<Sample>),
-    /// A file that is decoded as it plays.
-    #[cfg(feature = "files")]
-    Encoded(crate::decoder::Encoded),
+    /// Opens a stream, which is told whether to loop. A program that reads no file thus links no decoder.
+    #[cfg_attr(not(feature = "files"), expect(dead_code, reason = "only files are streamed"))]
+    Streamed(Box<OpenStream>),
+}
+
+type OpenStream = dyn Fn(bool) -> Box<dyn Stream> + Send + Sync + UnwindSafe + RefUnwindSafe;
+
+/// Samples that are made as they are played.
+pub(crate) trait Stream: Send {
+    /// The sample before `index`, that one, and the next two. In a loop, indices go on past the end.
+    fn around(&mut self, index: u64) -> [Sample; 4];
+
+    /// The damage that it has met, if any. It is silent from there on.
+    fn take_error(&mut self) -> Option<String>;
 }
 
 impl Sound {

@@ -1,7 +1,8 @@
 //! The shell of an emulator: a 160x144 pixel buffer, refreshed at exactly 4194304/70224 Hz and
-//! scaled by whole multiples. The machine in it is a stand-in with one scrolling background.
+//! scaled by whole multiples. The machine in it is a stand-in with one scrolling background and one
+//! sound channel.
 //!
-//! The arrows scroll, Tab fast-forwards while it is held, P pauses, and F6 then steps one frame.
+//! The arrows scroll and hum, Tab fast-forwards while it is held, P pauses, and F6 then steps one frame.
 
 use evenstep::prelude::*;
 use evenstep::render;
@@ -13,6 +14,7 @@ const CYCLES_PER_LINE: u64 = 456;
 /// The last ten are the vertical blank.
 const LINES_PER_FRAME: u32 = 154;
 const CYCLES_PER_FRAME: u64 = CYCLES_PER_LINE * LINES_PER_FRAME as u64;
+const SAMPLE_RATE: u32 = 32_768;
 const FAST_FORWARD: u32 = 8;
 const SHADES: [Color; 4] =
     [Color::hex(0xe0f8d0), Color::hex(0x88c070), Color::hex(0x346856), Color::hex(0x081820)];
@@ -23,17 +25,30 @@ struct Machine {
     scroll: [u8; 2],
     /// A shade for each pixel, row after row.
     video: Vec<u8>,
+    /// The samples of the last frame.
+    audio: Vec<[f32; 2]>,
 }
 
 impl Machine {
     fn run_frame(&mut self, pad: [i8; 2]) {
         self.scroll = [0, 1].map(|axis| self.scroll[axis].wrapping_add_signed(pad[axis]));
+        self.hum(pad);
         for line in 0..LINES_PER_FRAME {
             if line < HEIGHT {
                 self.scan(line);
             }
             self.cycles += CYCLES_PER_LINE;
         }
+    }
+
+    /// A square wave, whose pitch tells the direction. A frame has 548 or 549 samples.
+    fn hum(&mut self, pad: [i8; 2]) {
+        let sample = |cycles| cycles * u64::from(SAMPLE_RATE) / CLOCK_HZ;
+        let half_period = (60 + 12 * pad[1] - 4 * pad[0]) as u64;
+        let volume = if pad == [0; 2] { 0.0 } else { 0.05 };
+        let level = |index: u64| [[volume, -volume][(index / half_period % 2) as usize]; 2];
+        self.audio.clear();
+        self.audio.extend((sample(self.cycles)..sample(self.cycles + CYCLES_PER_FRAME)).map(level));
     }
 
     /// One line of diamonds, bent by a ripple that rolls up the screen.
@@ -57,7 +72,7 @@ struct Emulator {
 impl Emulator {
     fn new(_: &Setup) -> Result<Self, render::Error> {
         let video = vec![0; (WIDTH * HEIGHT) as usize];
-        let machine = Machine { cycles: 0, scroll: [0; 2], video };
+        let machine = Machine { cycles: 0, scroll: [0; 2], video, audio: Vec::new() };
         Ok(Self { machine, screen: Image::new(WIDTH, HEIGHT)? })
     }
 }
@@ -68,6 +83,7 @@ impl Game for Emulator {
         let across = tick.input().axis(Key::ArrowLeft, Key::ArrowRight);
         let down = tick.input().axis(Key::ArrowUp, Key::ArrowDown);
         self.machine.run_frame([across as i8, down as i8]);
+        tick.audio().queue_samples(SAMPLE_RATE, &self.machine.audio);
     }
 
     fn update(&mut self, update: &mut Update) {

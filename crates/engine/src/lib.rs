@@ -11,6 +11,9 @@
 //! | Pause it, or change its speed | [`Control`], [`App::handle`] |
 //! | Rewind it | [`App::with_rewind`], [`Control::rewind`], [`StandardKey`] |
 //! | Test it | [`TestRun`], [`Report`], [`Checksum`] |
+//! | Play sound | `Tick::audio`, `audio` |
+//! | Keep a save | [`Setup::load`], [`Control::store`], [`RunKind`] |
+//! | Name actions, or feed in events of its own | [`App::with_bindings`], [`App::inbox`] |
 //! | Draw, read input, animate | [`render`], [`input`], [`anim`], [`ui`] |
 //! | Simulate | [`physics`], [`pool`], [`Rng`] |
 //! | Work with time itself | [`time`], [`game_loop`] |
@@ -23,6 +26,8 @@
 //! | `cli` | yes | `App::main`: the shared flags, the log, `--trace`, a clean stop on Ctrl-C |
 //! | `threads` | yes | Rasterizing on several threads |
 //! | `system-fonts` | yes | Installed fonts, for characters that the chosen font lacks |
+//! | `sound` | no | Sound, its files and `--audio` |
+//! | `gamepad` | no | Real gamepads. On Linux it needs libudev's headers |
 //! | `serde` | no | Saving and loading worlds, pools, animations and [`Rng`] |
 
 // Each module imports only from those above it. `docs/architecture.md` says what each is for.
@@ -48,6 +53,8 @@ mod launch;
 
 pub mod prelude;
 
+#[cfg(feature = "sound")]
+pub use evenstep_audio as audio;
 pub use {
     evenstep_anim as anim, evenstep_input as input, evenstep_loop as game_loop,
     evenstep_physics as physics, evenstep_pool as pool, evenstep_render as render,
@@ -56,8 +63,9 @@ pub use {
 
 pub use game::{
     Checksum, Checksummed, Control, Error, ErrorKind, FieldValue, Fields, Flag, FlagValue, Frame,
-    Game, IntoGame, Rng, Setup, Tick, Update,
+    Game, IntoGame, Rng, Rumble, RunKind, Setup, Tick, Update,
 };
+pub use host::{Inbox, SendError};
 pub use launch::{App, Options, TestRun};
 pub use session::{Report, StandardKey};
 

@@ -3,5 +3,7 @@
 mod flags;
 mod logs;
 #[cfg(unix)]
+mod saves;
+#[cfg(unix)]
 mod signals;
 mod test_dir;

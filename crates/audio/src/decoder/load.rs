@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use symphonia::core::formats::well_known::FORMAT_ID_WAVE;
 
+use super::stream::FileStream;
 use super::{Decoder, Encoded, JOINED, damaged};
 use crate::sound::Data;
 use crate::{Error, Sound};
@@ -54,7 +55,9 @@ fn read(bytes: &[u8]) -> Result<(u32, u64, Data), String> {
     let mut decoder = Decoder::open(Arc::clone(&bytes))?;
     let (rate, (origin, length)) = (decoder.rate, measure(&mut decoder)?);
     if length > MAX_DECODED_SECONDS * u64::from(rate) {
-        return Ok((rate, length, Data::Encoded(Encoded { bytes, origin })));
+        let file = Encoded { bytes, origin };
+        let open = move |is_looped| Box::new(FileStream::new(file.clone(), length, is_looped)) as _;
+        return Ok((rate, length, Data::Streamed(Box::new(open))));
     }
     let (mut decoder, mut samples) = (Decoder::open(bytes)?, Vec::new());
     while let Some(packet) = decoder.next_packet()? {

@@ -18,13 +18,11 @@ use symphonia::core::units::Timestamp;
 
 use crate::{Sample, Sound};
 
-pub(crate) use stream::Stream;
-
 const JOINED: &str = "it is several files joined together: save it as one";
 
 /// A file that has been checked.
 #[derive(Clone)]
-pub(crate) struct Encoded {
+struct Encoded {
     bytes: Arc<[u8]>,
     /// The timestamp of its first sample.
     origin: i64,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Decoder, Encoded};
+use crate::sound::Stream;
 use crate::{SILENCE, Sample};
 
 /// A seek lands this many samples early, since a packet's samples depend on the packets before it.
@@ -11,7 +12,7 @@ const PREROLL: u64 = 16_384;
 const KEPT: usize = 4096;
 
 /// A window of decoded samples that moves along a file. In a loop, indices go on past the end.
-pub(crate) struct Stream {
+pub(super) struct FileStream {
     file: Encoded,
     length: u64,
     is_looped: bool,
@@ -22,11 +23,27 @@ pub(crate) struct Stream {
     first: u64,
     packet: Vec<Sample>,
     has_failed: bool,
-    pub(crate) error: Option<String>,
+    error: Option<String>,
 }
 
-impl Stream {
-    pub(crate) fn new(file: Encoded, length: u64, is_looped: bool) -> Self {
+impl Stream for FileStream {
+    fn around(&mut self, index: u64) -> [Sample; 4] {
+        loop {
+            let offset = index.checked_sub(self.first).and_then(|it| usize::try_from(it).ok());
+            match offset.and_then(|offset| self.window.get(offset..)?.first_chunk()) {
+                Some(&four) => return four,
+                None => self.move_toward(index),
+            }
+        }
+    }
+
+    fn take_error(&mut self) -> Option<String> {
+        self.error.take()
+    }
+}
+
+impl FileStream {
+    pub(super) fn new(file: Encoded, length: u64, is_looped: bool) -> Self {
         Self {
             file,
             length,
@@ -37,18 +54,6 @@ impl Stream {
             packet: Vec::new(),
             has_failed: false,
             error: None,
-        }
-    }
-
-    /// The sample before `index`, that one, and the next two.
-    #[inline]
-    pub(crate) fn around(&mut self, index: u64) -> [Sample; 4] {
-        loop {
-            let offset = index.checked_sub(self.first).and_then(|it| usize::try_from(it).ok());
-            match offset.and_then(|offset| self.window.get(offset..)?.first_chunk()) {
-                Some(&four) => return four,
-                None => self.move_toward(index),
-            }
         }
     }
 

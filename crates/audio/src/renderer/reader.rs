@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-#[cfg(feature = "files")]
-use crate::decoder::Stream;
-use crate::sound::{Clip, Data};
+use crate::sound::{Clip, Data, Stream};
 use crate::{Error, SILENCE, Sample, Sound};
 
 pub(super) struct Reader {
@@ -12,19 +10,12 @@ pub(super) struct Reader {
     is_looped: bool,
     /// Where the lap that was last read begins, which saves a division for each sample.
     lap: u64,
-    #[cfg(feature = "files")]
-    stream: Option<Box<Stream>>,
+    stream: Option<Box<dyn Stream>>,
 }
 
 impl Reader {
     pub(super) fn new(sound: &Sound) -> Self {
-        Self {
-            clip: Arc::clone(&sound.clip),
-            is_looped: sound.is_looped,
-            lap: 0,
-            #[cfg(feature = "files")]
-            stream: None,
-        }
+        Self { clip: Arc::clone(&sound.clip), is_looped: sound.is_looped, lap: 0, stream: None }
     }
 
     /// The sample before `index`, that one, and the next two. In a loop, indices go on past the end.
@@ -47,20 +38,13 @@ impl Reader {
                     _ => SILENCE,
                 })
             }
-            #[cfg(feature = "files")]
-            Data::Encoded(file) => {
-                let open = || Box::new(Stream::new(file.clone(), length, self.is_looped));
-                self.stream.get_or_insert_with(open).around(index)
+            Data::Streamed(open) => {
+                self.stream.get_or_insert_with(|| open(self.is_looped)).around(index)
             }
         }
     }
 
-    /// The damage that it has met, if any. A sound reports that once.
     pub(super) fn take_error(&mut self) -> Option<Error> {
-        #[cfg(feature = "files")]
-        if let Some(cause) = self.stream.as_mut().and_then(|stream| stream.error.take()) {
-            return Some(Error::sound(&self.clip.name, cause));
-        }
-        None
+        Some(Error::sound(&self.clip.name, self.stream.as_mut()?.take_error()?))
     }
 }

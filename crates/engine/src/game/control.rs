@@ -5,8 +5,9 @@ use std::fmt::Display;
 use evenstep_time::{Rate, Speed};
 
 use super::error::{Error, ErrorKind, convert_setting};
+use super::side_effect::SideEffect;
 
-/// What a game can ask of the loop and the window, from a tick or an update.
+/// What a game can ask of the loop, the window, its saves and its pads, from a tick or an update.
 ///
 /// Requests take effect when that call returns. One that makes no sense then, such as a pause
 /// while paused, does nothing; a rate or speed out of range is ignored, with one warning. A replay
@@ -25,6 +26,7 @@ pub struct Control {
     pub(crate) requests: Vec<Request>,
     /// The ticks to go back by, once the requests have been applied.
     pub(crate) rewind: Option<u64>,
+    pub(crate) side_effects: Vec<SideEffect>,
     pub(crate) window: WindowSettings,
     pub(crate) failure: Option<Error>,
     /// The first rate or speed that was out of range. Only that one gets a warning.
@@ -93,7 +95,14 @@ pub(crate) struct WindowSettings {
 
 impl Control {
     pub(crate) fn new(window: WindowSettings) -> Self {
-        Self { requests: Vec::new(), rewind: None, window, failure: None, first_invalid: None }
+        Self {
+            requests: Vec::new(),
+            rewind: None,
+            side_effects: Vec::new(),
+            window,
+            failure: None,
+            first_invalid: None,
+        }
     }
 
     /// Pauses on the user's behalf. No further tick runs, not even in this frame.

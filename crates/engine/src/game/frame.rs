@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use evenstep_input::{Key, KeyLabels};
+use evenstep_input::{Bindings, Key, KeyLabels};
 use evenstep_loop::Ledger;
 use evenstep_time::{FrameStats, Moment, Rate, Speed};
 use glam::Vec2;
 
+use super::Error;
 use super::position::Position;
 use super::status::Status;
 
-/// What [`Game::draw`](crate::Game::draw) sees. Timing statistics and key labels are here and
+/// What [`Game::draw`](crate::Game::draw) sees. Timing statistics, key labels and bindings are here and
 /// nowhere else, so they cannot leak into the simulation.
 #[derive(Debug)]
 pub struct Frame<'a> {
@@ -18,6 +19,8 @@ pub struct Frame<'a> {
     pub(crate) status: &'a Status,
     pub(crate) stats: &'a FrameStats,
     pub(crate) key_labels: &'a KeyLabels,
+    pub(crate) bindings: &'a Bindings,
+    pub(crate) save_error: Option<&'a Error>,
     pub(crate) size: Vec2,
     pub(crate) pointer: Option<Vec2>,
 }
@@ -102,5 +105,16 @@ impl Frame<'_> {
     /// Every [`key_label`](Self::key_label), for the keycaps of buttons and other controls.
     pub fn key_labels(&self) -> &KeyLabels {
         self.key_labels
+    }
+
+    /// What the actions are bound to now, for hints and an options menu.
+    pub fn bindings(&self) -> &Bindings {
+        self.bindings
+    }
+
+    /// Why a [store](crate::Control::store) failed, until one of the same name succeeds. Show it to the
+    /// player.
+    pub fn save_error(&self) -> Option<&Error> {
+        self.save_error
     }
 }

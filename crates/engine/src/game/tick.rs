@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use evenstep_audio::Audio;
 use evenstep_input::Input;
 use evenstep_loop::Step;
 
-use super::Control;
+use super::{Control, RunKind};
 
 /// What [`Game::tick`](crate::Game::tick) sees. It has no clock.
 #[derive(Debug)]
@@ -13,6 +14,9 @@ pub struct Tick<'a> {
     pub(crate) step: Step,
     pub(crate) input: &'a Input,
     pub(crate) control: &'a mut Control,
+    #[cfg_attr(not(feature = "sound"), expect(dead_code, reason = "only `audio` reads it"))]
+    pub(crate) audio: Audio<'a>,
+    pub(crate) run_kind: RunKind,
 }
 
 impl<'a> Tick<'a> {
@@ -51,5 +55,16 @@ impl<'a> Tick<'a> {
     /// Pauses or stops the loop, or changes its speed or rates, once this tick has returned.
     pub fn control(&mut self) -> &mut Control {
         self.control
+    }
+
+    /// Plays and changes sounds, from this tick's first sample on.
+    #[cfg(feature = "sound")]
+    pub fn audio(&mut self) -> &mut Audio<'a> {
+        &mut self.audio
+    }
+
+    /// Why this tick is running.
+    pub fn run_kind(&self) -> RunKind {
+        self.run_kind
     }
 }

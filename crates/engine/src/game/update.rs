@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use evenstep_audio::Audio;
 use evenstep_input::Input;
 use evenstep_time::{Rate, Speed};
 
-use super::{Control, LoopSettings};
+use super::{Control, LoopSettings, RunKind};
 
 /// What an update sees of the loop.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,14 +16,17 @@ pub(crate) struct UpdateTiming {
     pub(crate) settings: LoopSettings,
 }
 
-/// What [`Game::update`](crate::Game::update) sees. All of it is recorded, and a replay shows it
-/// the same again.
+/// What [`Game::update`](crate::Game::update) sees. All but the kind of run is recorded, and a
+/// replay shows it the same again.
 #[derive(Debug)]
 pub struct Update<'a> {
     pub(crate) timing: UpdateTiming,
     pub(crate) ticks: u64,
     pub(crate) input: &'a Input,
     pub(crate) control: &'a mut Control,
+    #[cfg_attr(not(feature = "sound"), expect(dead_code, reason = "only `audio` reads it"))]
+    pub(crate) audio: Audio<'a>,
+    pub(crate) run_kind: RunKind,
 }
 
 impl<'a> Update<'a> {
@@ -81,5 +85,16 @@ impl<'a> Update<'a> {
     /// Pauses, resumes or stops the loop, or changes its speed or rates, once this update has returned.
     pub fn control(&mut self) -> &mut Control {
         self.control
+    }
+
+    /// Plays and changes sounds. Those that name no bus are the menu's, and so play during a pause too.
+    #[cfg(feature = "sound")]
+    pub fn audio(&mut self) -> &mut Audio<'a> {
+        &mut self.audio
+    }
+
+    /// Why this update is running.
+    pub fn run_kind(&self) -> RunKind {
+        self.run_kind
     }
 }

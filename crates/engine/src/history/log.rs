@@ -12,7 +12,8 @@ use crate::sim::Sim;
 use crate::timeline::Entry;
 
 const OWN_BYTES: &str = "the log holds only what it wrote itself";
-/// More than the largest record, whose input has every key, touch and letter.
+/// More than a record whose input has every key, touch and letter. One with messages can be longer, and
+/// makes its chunk grow.
 const MAX_RECORD_BYTES: usize = 2048;
 
 /// Times are in nanoseconds, and an absent input is the last one without its edges.

@@ -192,6 +192,7 @@ impl History {
             sim.restore(&self.keyframes.cloner, &from.snapshot);
             self.cursor.clone_from(&from.cursor);
         }
+        sim.set_rerun(true);
         while self.cursor.index < goal {
             // One at each halving of the way that is left makes the next steps back cheap.
             let left = goal - self.cursor.index;
@@ -204,5 +205,17 @@ impl History {
         sim.position.release_time();
         sim.control.window.fullscreen = fullscreen;
         sim.control.failure = failure;
+    }
+
+    /// The same for a place just ahead, with the sounds on the way there.
+    pub(crate) fn play_to(&mut self, sim: &mut Sim, goal: Bookmark) {
+        let (fullscreen, failure) = (sim.control.window.fullscreen, sim.control.failure.take());
+        sim.set_rerun(false);
+        while !self.is_edited && self.cursor.index < goal.0.min(self.log.end) {
+            self.log.run_next(&mut self.cursor, sim);
+        }
+        sim.control.window.fullscreen = fullscreen;
+        sim.control.failure = failure;
+        self.go_to(sim, goal);
     }
 }

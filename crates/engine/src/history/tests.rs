@@ -7,7 +7,7 @@ use evenstep_input::Input;
 use evenstep_loop::{Loop, Step};
 
 use super::*;
-use crate::game::{Game, Tick, WindowSettings};
+use crate::game::{Game, RunKind, Tick, WindowSettings};
 
 /// Sums its ticks' numbers. Its clones share a count of every tick that any of them runs.
 #[derive(Clone)]
@@ -34,7 +34,7 @@ impl Run {
         let calls = Rc::new(Cell::new(0));
         let window =
             WindowSettings { title: String::new(), fullscreen: false, cursor_visible: true };
-        let sim = Sim::new(Box::new(Sum { total: 0, calls: calls.clone() }), window);
+        let sim = Sim::new(Box::new(Sum { total: 0, calls: calls.clone() }), window, RunKind::Test);
         let settings = LoopSettings::of(&Loop::builder().build().unwrap());
         let history = History {
             log: Log::new(chunk_bytes),

@@ -8,8 +8,9 @@ use evenstep_loop::Phase;
 use evenstep_render::{Image, Target, Viewport};
 use evenstep_time::{Clock, Pacing, Rate, Timestamp};
 
-use super::{Notices, Recording};
-use crate::game::Error;
+use super::saves::SaveStore;
+use super::{Inbox, Notices, Recording, SoundOutputs};
+use crate::game::{Error, Rumble};
 use crate::session::{Report, Session};
 use crate::sink::Effect;
 
@@ -21,23 +22,29 @@ pub(crate) struct Driver {
     /// What should pace the frames, where there is a choice.
     #[cfg_attr(not(any(display, test)), expect(dead_code, reason = "there is only the timer"))]
     pub(crate) pacing: Pacing,
-    recording: Option<Recording>,
+    pub(crate) inbox: Inbox,
+    pub(crate) destinations: Destinations,
+}
+
+/// Where a run's effects go.
+pub(crate) struct Destinations {
+    pub(crate) recording: Option<Recording>,
+    pub(crate) sound: SoundOutputs,
+    pub(crate) saves: SaveStore,
+    /// They wait here for a display's pads, or for a test to look. Otherwise they are dropped.
+    pub(crate) rumbles: Option<Vec<Rumble>>,
 }
 
 impl Driver {
-    pub(crate) fn new(
-        session: Session,
-        clock: Rc<dyn Clock>,
-        notices: Notices,
-        pacing: Pacing,
-        recording: Option<Recording>,
-    ) -> Self {
-        Self { session, clock, notices, pacing, recording }
-    }
-
     /// Runs a frame's ticks and its update. The first timestamp only starts the clock.
     pub(crate) fn frame(&mut self, at: Timestamp) {
+        if self.session.is_over() {
+            return self.apply_effects();
+        }
+        self.inbox.deliver(&mut self.session);
+        self.destinations.sound.begin_frame(&mut self.session);
         self.frame_timed_by(at, |driver| driver.clock.now());
+        self.destinations.sound.end_frame(&mut self.session, self.notices);
     }
 
     /// The same for a frame that nobody waits for, in which no tick is dropped for being slow.
@@ -98,22 +105,26 @@ impl Driver {
         image.expect("the viewport's size is valid, and the bytes are made for it")
     }
 
-    /// Ends the run and completes the recording. Returns the report, and the first thing that went
+    /// Ends the run and completes its files. Returns the report, and the first thing that went
     /// wrong.
     pub(crate) fn finish(&mut self, panicked: bool) -> (Report, Result<(), Error>) {
         let report = self.session.finish(panicked);
         self.apply_effects();
-        let written = self.recording.as_mut().map_or(Ok(()), Recording::finish);
-        (report, self.session.result().and(written))
+        self.inbox.close();
+        let Destinations { recording, sound, saves, .. } = &mut self.destinations;
+        let recorded = recording.as_mut().map_or(Ok(()), Recording::finish);
+        let (mixed, stored) = (sound.finish(&self.session), saves.finish(self.notices));
+        (report, self.session.result().and(recorded).and(mixed).and(stored))
     }
 
     /// The recording so far as a whole file, if it is kept in memory.
     #[cfg(any(browser, test))]
     pub(crate) fn recording_bytes(&self) -> Option<Vec<u8>> {
-        self.recording.as_ref()?.to_bytes(self.session.last_block())
+        self.destinations.recording.as_ref()?.to_bytes(self.session.last_block())
     }
 
     fn apply_effects(&mut self) {
+        let Destinations { recording, saves, rumbles, .. } = &mut self.destinations;
         let mut result = Ok(());
         for effect in self.session.take_effects() {
             result = result.and(match effect {
@@ -122,12 +133,23 @@ impl Driver {
                     Ok(())
                 }
                 Effect::WriteBlock(block) => {
-                    self.recording.as_mut().map_or(Ok(()), |recording| recording.write(block))
+                    recording.as_mut().map_or(Ok(()), |recording| recording.write(block))
+                }
+                Effect::Store(name, bytes) => {
+                    saves.store(name, bytes);
+                    Ok(())
+                }
+                Effect::Rumble(rumble) => {
+                    rumbles.iter_mut().for_each(|rumbles| rumbles.push(rumble));
+                    Ok(())
                 }
                 Effect::WriteText(path, text) => {
                     fs::write(&path, text).map_err(|cause| Error::output(&path, cause))
                 }
             });
+        }
+        if saves.poll(self.notices) {
+            self.session.save_error = saves.failure();
         }
         if let Err(error) = result {
             self.session.fail(error);

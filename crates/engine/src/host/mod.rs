@@ -4,6 +4,7 @@ mod background;
 #[cfg(any(display, test))]
 pub(crate) mod display;
 mod driver;
+mod inbox;
 #[cfg(not(desktop_window))]
 mod no_window;
 pub(crate) mod notices;
@@ -11,7 +12,10 @@ mod pacer;
 pub(crate) mod realtime;
 mod recording;
 pub(crate) mod run_up;
+pub(crate) mod saves;
 pub(crate) mod simulated;
+#[cfg_attr(not(feature = "sound"), path = "no_sound.rs")]
+mod sound;
 mod watchdog;
 #[cfg(browser)]
 pub(crate) mod web;
@@ -19,12 +23,14 @@ pub(crate) mod web;
 mod window;
 
 pub(crate) use background::Background;
-pub(crate) use driver::Driver;
+pub(crate) use driver::{Destinations, Driver};
+pub use inbox::{Inbox, SendError};
 #[cfg(not(desktop_window))]
 pub(crate) use no_window::Desktop;
 pub(crate) use notices::Notices;
 #[cfg(test)]
 pub(crate) use pacer::Pacer;
 pub(crate) use recording::Recording;
+pub(crate) use sound::SoundOutputs;
 #[cfg(desktop_window)]
 pub(crate) use window::Desktop;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use evenstep_input::Key;
+use evenstep_input::{Bindings, DeadZone, Key};
 use evenstep_loop::{Handle, Loop, LoopBuilder};
 use evenstep_render::{Color, Fit, MAX_SIDE, Rect, Viewport};
 use evenstep_time::Rate;
@@ -12,6 +12,7 @@ use crate::game::{
     AnyFlag, Error, Flag, FlagValue, FrameCap, Game, IntoGame, Setup, WindowSettings,
     convert_setting,
 };
+use crate::host::Inbox;
 use crate::session::{AutoPause, KeyChoices, Report, StandardKey};
 use crate::sim::Cloner;
 
@@ -62,6 +63,9 @@ pub struct App {
     pub(super) eco: bool,
     pub(super) auto_pause: AutoPause,
     pub(super) keys: KeyChoices,
+    pub(super) bindings: Bindings,
+    pub(super) dead_zone: DeadZone,
+    pub(super) inbox: Inbox,
     /// How to copy the game, if it can be rewound.
     pub(super) cloner: Option<Cloner>,
     pub(super) keyframes: usize,
@@ -96,6 +100,9 @@ impl App {
             eco: false,
             auto_pause: AutoPause { when_hidden: true, when_unfocused: false },
             keys: KeyChoices::default(),
+            bindings: Bindings::new(),
+            dead_zone: DeadZone::default(),
+            inbox: Inbox::new(),
             cloner: None,
             keyframes: DEFAULT_KEYFRAMES,
             pause_overlay: Some(Rect::new(0.0, 0.0, width as f32, height as f32)),
@@ -294,6 +301,51 @@ impl App {
             self.first_error.get_or_insert(Error::setting(error));
         }
         Self { keyframes, ..self }
+    }
+}
+
+/// Actions, pads and messages.
+impl App {
+    /// Names the game's actions, and says what they are bound to until the player
+    /// [rebinds](crate::Control::rebind) them. Touch controls are drawn once a finger is used.
+    ///
+    /// ```
+    /// use evenstep::input::{Bindings, PadButton, PadEvent};
+    /// use evenstep::prelude::*;
+    ///
+    /// struct Jumps(u32);
+    ///
+    /// impl Game for Jumps {
+    ///     fn tick(&mut self, tick: &mut Tick) {
+    ///         self.0 += u32::from(tick.input().action("jump").pressed());
+    ///     }
+    /// }
+    ///
+    /// let bindings = Bindings::new().with("jump", Key::Space).with("jump", PadButton::South);
+    /// let mut run = App::new("Jumps", 8, 8).with_bindings(bindings).test(|_| Jumps(0))?;
+    /// run.tap(Key::Space).run_ticks(1).pad(0, PadEvent::Down(PadButton::South)).run_ticks(9);
+    /// assert_eq!(run.game().0, 2);
+    /// # Ok::<(), evenstep::Error>(())
+    /// ```
+    pub fn with_bindings(mut self, bindings: Bindings) -> Self {
+        if let Err(error) = bindings.check() {
+            self.first_error.get_or_insert(Error::setting(error));
+        }
+        Self { bindings, ..self }
+    }
+
+    /// How far a stick or a trigger moves before it counts, from 0 to 0.5. The default is 0.15.
+    pub fn with_dead_zone(mut self, size: f32) -> Self {
+        match DeadZone::new(size) {
+            Ok(dead_zone) => self.dead_zone = dead_zone,
+            Err(error) => _ = self.first_error.get_or_insert(Error::setting(error)),
+        }
+        self
+    }
+
+    /// A way to send the game's ticks events of the program's own, from any thread.
+    pub fn inbox(&self) -> Inbox {
+        self.inbox.clone()
     }
 }
 

@@ -12,10 +12,12 @@ use evenstep_time::{Clock, Pacing, Rate, Speed};
 use super::{App, Build, Launch, Options, Outputs};
 use crate::VERSION;
 use crate::format::recording::Encoder;
-use crate::game::{Error, ErrorKind, LoopSettings, Setup};
+use crate::game::{Error, ErrorKind, LoopSettings, Saves, Setup};
 use crate::history::History;
-use crate::host::{Driver, Recording};
-use crate::session::{Session, SessionConfig, SessionParts, StandardKey, TakeOverPlan, Viewer};
+use crate::host::{Destinations, Driver, Recording};
+use crate::session::{
+    Controls, Session, SessionConfig, SessionParts, StandardKey, TakeOverPlan, Viewer,
+};
 use crate::sim::Sim;
 use crate::sink::{OnDivergence, Recorder, ScriptExport, SelfCheck, Sink, Verifier};
 use crate::source::{Live, Playback, Replay, Source, TakeOverPoint};
@@ -75,27 +77,36 @@ impl Launch {
         clock: Rc<dyn Clock>,
         build: Build<'_>,
     ) -> Result<(Driver, Outputs), Error> {
-        let header = self.header(&*clock);
+        let (saves, save_store) = self.open_saves()?;
+        let header = self.header(&*clock, saves);
         let config = self.config(header.setup.seed)?;
         let outputs = Outputs::new(&self.options, self.output_viewport()?);
-        let game = build(&header.setup)?;
+        let controls = self.controls(&header.setup);
+        let game = build(&header.setup);
+        // A save that could not be read comes first, since the game's own error may follow from it.
+        let game = header.setup.saves.seal().and(game)?;
         self.app.cloner.map_or(Ok(()), |cloner| cloner.check(&*game))?;
-        let sim = Sim::new(game, self.app.window.clone());
+        let mut sim = Sim::new(game, self.app.window.clone(), header.setup.run_kind);
 
         let (recording_end, marks) = self.take_overview();
         let mut sinks = self.checks(&sim)?;
-        let (source, take_over_plan) = self.source(&header, &mut sinks);
+        let (source, take_over_plan) = self.source(&header, &controls, &mut sinks);
         if let Some(path) = &self.options.to_script {
             let halting = [StandardKey::Pause, StandardKey::Rewind, StandardKey::StepBack];
             let keys = halting.into_iter().filter_map(|action| config.keys.live.get(action));
-            sinks.push(Box::new(ScriptExport::new(path.clone(), header.clone(), keys.collect())));
+            let script =
+                ScriptExport::new(path.clone(), header.clone(), keys.collect(), self.app.dead_zone);
+            sinks.push(Box::new(script));
         }
+        let sound;
+        (sound, sim.soundtrack) = self.open_sound()?;
         let recording = self.start_recording(&header, &mut sinks)?;
 
         let Self { app, options, game_loop, .. } = self;
         let parts = SessionParts {
             history: app.cloner.map(|it| History::new(it, app.keyframes, &sim, header.settings)),
             viewer: (!options.is_headless()).then(|| Viewer::new(config.viewport, marks)),
+            controls,
             sim,
             game_loop,
             source,
@@ -106,7 +117,10 @@ impl Launch {
         let pacing = options.pacing.unwrap_or(Pacing::Display);
         let session = Session::new(config, parts);
         outputs.clear_stale_report();
-        Ok((Driver::new(session, clock, options.notices(), pacing, recording), outputs))
+        let rumbles = options.is_test.then(Vec::new);
+        let destinations = Destinations { recording, sound, saves: save_store, rumbles };
+        let (notices, inbox) = (options.notices(), app.inbox);
+        Ok((Driver { session, clock, notices, pacing, inbox, destinations }, outputs))
     }
 
     /// How many ticks the recording has, unless that is unknown, and its marks.
@@ -129,15 +143,14 @@ impl Launch {
     fn source(
         &mut self,
         header: &Header,
+        controls: &Controls,
         sinks: &mut Vec<Box<dyn Sink>>,
     ) -> (Source, Option<TakeOverPlan>) {
         let Self { app, options, inputs, .. } = self;
         let script = mem::take(&mut inputs.script);
         let Some(recording) = inputs.recording.take() else {
-            return (
-                Source::Live(Box::new(Live::new(script.into_player(), header.settings))),
-                None,
-            );
+            let live = Live::new(controls.live_input(script.into_player()), header.settings);
+            return (Source::Live(Box::new(live)), None);
         };
         let (path, tick) = (recording.path, options.take_over);
         let changes = recording.version_changes;
@@ -174,16 +187,22 @@ impl Launch {
     }
 
     /// The header of this run: a recording's setup and settings, or else new ones.
-    fn header(&self, clock: &dyn Clock) -> Header {
+    fn header(&self, clock: &dyn Clock, saves: Saves) -> Header {
         let Self { app, options, inputs, .. } = self;
+        let run_kind = self.run_kind();
         let (setup, settings) = match &inputs.recording {
-            Some(recording) => (recording.header.setup.clone(), recording.header.settings),
+            Some(recording) => {
+                (Setup { run_kind, ..recording.header.setup.clone() }, recording.header.settings)
+            }
             None => {
                 let seed = options.seed.or(options.is_headless().then_some(0));
                 let seed = seed.unwrap_or_else(|| random_seed(clock));
                 let frame_cap = self.frame_cap().rate(Rate::HZ_60);
                 let settings = LoopSettings { frame_cap, ..LoopSettings::of(&self.game_loop) };
-                (Setup { seed, size: app.size, flags: inputs.flags.clone() }, settings)
+                (
+                    Setup { seed, size: app.size, flags: inputs.flags.clone(), saves, run_kind },
+                    settings,
+                )
             }
         };
         Header {
@@ -192,6 +211,7 @@ impl Launch {
             engine_version: VERSION.to_owned(),
             setup,
             settings,
+            has_actions: !app.bindings.is_empty(),
         }
     }
 

@@ -86,6 +86,8 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 5] = [
             Path("FILE", |options| &mut options.input)),
         flag("script", Browser, "Play the text of an input script",
             Text("TEXT", |options, text| set(&mut options.script, Script::parse(text.as_bytes())))),
+        flag("save-dir", CommandLine, "Where saves are kept [default: the platform's folder; none on a simulated clock]",
+            Path("DIR", |options| &mut options.save_dir)),
         flag("replay", CommandLine, "Play a recording; exit 1 if it diverges",
             Path("FILE", |options| &mut options.replay)),
         flag("replay", Browser, "Play the recording of this name, which the page has loaded",
@@ -118,6 +120,10 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 5] = [
             Path("FILE.json", |options| &mut options.trace)),
         flag("export", CommandLine, "Headless: every frame, as PNGs in a folder or as .y4m; - is y4m on stdout",
             Path("PATH", |options| &mut options.export)),
+        flag("audio", CommandLine, "Mix the run's sound into a file, in step with --export",
+            Path("FILE.wav", |options| &mut options.audio)),
+        flag("mute", Everywhere, "Open no sound device",
+            Switch(|options, on| options.mute = on)),
         flag("scale", CommandLine, "Draw the screenshot and the export at N times the logical size",
             Text("N", |options, text| set(&mut options.scale, count(text)))),
         flag("threads", CommandLine, "Render threads; never changes a pixel",
@@ -129,8 +135,19 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 5] = [
 
 /// The flags that came after version 0.1.0. An app that has its own of such a name keeps it.
 #[cfg(command_line)]
-pub(super) const YIELD_TO_APPS: [&str; 8] =
-    ["pacing", "from", "paused", "no-verify", "take-over", "to-script", "self-check", "scale"];
+pub(super) const YIELD_TO_APPS: [&str; 11] = [
+    "pacing",
+    "from",
+    "paused",
+    "no-verify",
+    "take-over",
+    "to-script",
+    "self-check",
+    "scale",
+    "audio",
+    "mute",
+    "save-dir",
+];
 
 /// The flags that exist on `host`, each with its heading.
 pub(super) fn on(host: Hosts) -> impl Iterator<Item = (&'static str, &'static SharedFlag)> {

@@ -137,7 +137,7 @@ fn flag_values(
 impl Recording {
     /// Refuses another app's recording.
     fn open(app: &App, options: &Options, path: &Path) -> Result<Self, Error> {
-        let (mut header, reader, overview) = open_recording(options, path)?;
+        let (mut header, mut reader, overview) = open_recording(options, path)?;
         if header.app != app.name {
             let cause = format!("this is a recording of {:?}, not of {:?}", header.app, app.name);
             return Err(Error::file(path, cause));
@@ -146,6 +146,11 @@ impl Recording {
         let flags = &mut header.setup.flags;
         flags.retain(|name, _| app.flags.iter().any(|flag| flag.name() == name));
         *flags = flag_values(app, flags).map_err(|cause| Error::file(path, cause))?;
+
+        if !header.has_actions {
+            // Its pads and touches, if any, were read as they are.
+            reader.bindings = app.bindings.keys_and_mouse_only();
+        }
 
         let versions = [
             ("the game", header.game_version.as_str(), app.version.as_str()),
@@ -182,6 +187,7 @@ fn note_overridden(options: &Options, notices: Notices) {
     let has_script = options.input.is_some() || options.script.is_some();
     let shared = [
         ("seed", options.seed.is_some()),
+        ("save-dir", options.save_dir.is_some()),
         ("input", stays_a_replay && has_script),
         ("tick-rate", stays_a_replay && options.tick_rate.is_some()),
         ("max-steps", stays_a_replay && options.max_steps.is_some()),

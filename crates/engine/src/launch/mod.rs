@@ -7,6 +7,7 @@ mod assemble;
 mod browser;
 #[cfg(command_line)]
 mod cli;
+mod destinations;
 mod export;
 #[cfg(any(command_line, browser, test))]
 mod flags;
@@ -34,7 +35,7 @@ use evenstep_time::{ManualClock, Rate, RealClock};
 
 use crate::game::{Error, ErrorKind, FrameCap, Game, IntoGame, Setup};
 use crate::host::{Desktop, realtime};
-use crate::session::Report;
+use crate::session::{Limits, Report};
 
 pub use app::App;
 use export::Export;
@@ -59,6 +60,8 @@ struct Launch {
     game_loop: Loop,
     inputs: Inputs,
     desktop: Option<Desktop>,
+    /// As they were given. For the export of a replay, the session gets fewer.
+    limits: Limits,
     /// Where the picture goes, if the run is headless only because there is no display.
     fallback_picture: Option<PathBuf>,
 }
@@ -75,13 +78,15 @@ impl Launch {
         }
         let game_loop = assemble::build_loop(&app, &options)?;
         let inputs = Inputs::read(&app, &options)?;
+        let limits = options.limits;
         let launch =
-            Self { app, options, game_loop, inputs, desktop: None, fallback_picture: None };
+            Self { app, options, game_loop, inputs, desktop: None, limits, fallback_picture: None };
         launch.output_viewport()?;
         if let Some(path) = &launch.options.export {
             export::check(path, launch.simulated_rate())?;
         }
         launch.options.screenshot.as_deref().map_or(Ok(()), export::check_screenshot)?;
+        launch.options.audio.as_deref().map_or(Ok(()), destinations::check_audio)?;
         paths::check(&launch.options)?;
         Ok(launch)
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use evenstep_input::Script;
 use evenstep_time::{Pacing, Rate, Speed};
 
-use crate::game::{AnyFlag, Error, Flag, FlagValue, convert_setting};
+use crate::game::{AnyFlag, Error, Flag, FlagValue, SaveMap, convert_setting};
 use crate::host::Notices;
 use crate::session::Limits;
 
@@ -57,6 +57,10 @@ pub struct Options {
     pub(super) no_verify: bool,
     pub(super) self_check: bool,
     pub(super) scale: Option<u32>,
+    pub(super) mute: bool,
+    pub(super) audio: Option<PathBuf>,
+    pub(super) save_dir: Option<PathBuf>,
+    pub(super) saves: SaveMap,
     pub(super) to_script: Option<PathBuf>,
     pub(super) script: Option<Script>,
     pub(super) input: Option<PathBuf>,
@@ -159,6 +163,17 @@ impl Options {
         Self { self_check: true, ..self }
     }
 
+    /// Opens no sound device. A headless run never opens one.
+    pub fn with_mute(self) -> Self {
+        Self { mute: true, ..self }
+    }
+
+    /// Has [`Setup::load`](crate::Setup::load) find this, as if an earlier run had stored it. It has no flag.
+    pub fn with_save(mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        self.saves.insert(name.to_owned(), bytes.into());
+        self
+    }
+
     /// Gives one of the app's own flags a value.
     pub fn with_flag<T: FlagValue>(mut self, flag: &Flag<T>, value: T) -> Self {
         self.flags.insert(flag.name().to_owned(), value.to_string());
@@ -210,6 +225,11 @@ impl Options {
         /// Runs headless and writes every frame: as numbered PNGs in a folder, or as a `.y4m`
         /// video; `-` is y4m on standard output.
         with_export(path: impl Into<PathBuf>) => export;
+        /// Mixes the run's sound into a WAV file, in step with an export. It needs the feature `sound`.
+        with_audio(path: impl Into<PathBuf>) => audio;
+        /// Keeps the saves in this folder. Without it a run on a simulated clock has none. A test loads
+        /// from it and never writes, and a replay does neither.
+        with_save_dir(path: impl Into<PathBuf>) => save_dir;
     }
 
     /// Where a command line or a query string starts from.

@@ -54,6 +54,7 @@ pub(super) fn check(options: &Options) -> Result<(), Error> {
         ("--record", &options.record),
         ("--trace", &options.trace),
         ("--to-script", &options.to_script),
+        ("--audio", &options.audio),
     ]);
     let mut printed = outputs.iter().filter(|(_, path)| is_stdout(path) || names_stdout(path));
     let (piped, outputs): (Vec<_>, Vec<_>) = outputs.iter().partition(|(_, path)| is_stdout(path));

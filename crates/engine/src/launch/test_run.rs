@@ -5,13 +5,13 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use evenstep_input::{Action, Event, Key, MouseButton};
+use evenstep_input::{Action, Event, Key, MouseButton, PadEvent};
 use evenstep_render::Image;
 use evenstep_time::{Clock, ManualClock};
 use glam::Vec2;
 
 use super::{Build, HeadlessRun, Launch, Outputs};
-use crate::game::{Error, Game};
+use crate::game::{Error, Game, Rumble};
 use crate::session::Report;
 
 /// A game under test, from [`App::test`](crate::App::test): the real loop on a simulated clock, with
@@ -90,6 +90,21 @@ impl<G: Game> TestRun<G> {
     pub fn click(&mut self, position: Vec2) -> &mut Self {
         self.send(Event::PointerMove(position));
         self.send(Event::ButtonDown(MouseButton::Left)).send(Event::ButtonUp(MouseButton::Left))
+    }
+
+    /// Has a pad do something. That connects it too.
+    pub fn pad(&mut self, pad: u8, event: PadEvent) -> &mut Self {
+        self.send(Event::Pad { pad, event })
+    }
+
+    /// Sends the next tick a message, as [`Inbox::send`](crate::Inbox::send) does.
+    ///
+    /// # Panics
+    /// If that would fail.
+    #[track_caller]
+    pub fn message(&mut self, message: &[u8]) -> &mut Self {
+        self.run.driver.inbox.send(message).expect("the message was not taken");
+        self
     }
 
     /// Sends any input. The next tick and the next update see it.
@@ -200,6 +215,22 @@ impl<G: Game> TestRun<G> {
     pub fn screenshot_at(&mut self, width: u32, height: u32) -> Result<Image, Error> {
         let viewport = self.run.driver.session.viewport().with_physical_size(width, height);
         Ok(self.run.driver.render_image(viewport.map_err(Error::setting)?))
+    }
+
+    /// The sounds that have been started, in order. Ticks that were skipped over or run again start none.
+    #[cfg(feature = "sound")]
+    pub fn sounds(&self) -> &[evenstep_audio::StartedSound] {
+        self.run.driver.session.soundtrack().log()
+    }
+
+    /// The rumbles that have been asked for, in order.
+    pub fn rumbles(&self) -> &[Rumble] {
+        self.run.driver.destinations.rumbles.as_deref().unwrap_or_default()
+    }
+
+    /// What this run has last stored under that name. A test writes no file.
+    pub fn stored(&self, name: &str) -> Option<&[u8]> {
+        self.run.driver.destinations.saves.memory.as_ref()?.get(name).map(Vec::as_slice)
     }
 
     /// The report so far.

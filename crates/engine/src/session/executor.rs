@@ -135,8 +135,9 @@ impl Session {
         let Some(entry) = next.as_ref().map_err(Error::clone)? else { return Ok(None) };
         let ran = match *entry {
             Entry::FrameStart(_) => Ran::FrameStart,
-            Entry::Tick { .. } => {
+            Entry::Tick { step, .. } => {
                 self.meter.begin_tick(now);
+                self.run_up_to.take_if(|tick| step.number() >= *tick);
                 self.travel.stay_in_present();
                 Ran::Tick
             }
@@ -153,6 +154,7 @@ impl Session {
                     return Ok(Some(Ran::Update { is_rewinding }));
                 }
                 self.travel.stay_in_present();
+                self.controls.observe(input);
                 Ran::Update { is_rewinding }
             }
             Entry::Action(action) => Ran::Action(action),
@@ -173,6 +175,7 @@ impl Session {
             }
         }
         self.sinks.iter_mut().try_for_each(|sink| sink.before(entry, &self.sim))?;
+        self.sim.set_rerun(self.seeking_to.is_some() || self.run_up_to.is_some());
         match *entry {
             Entry::FrameStart(start) => {
                 self.open_frame = Some(start);
@@ -207,8 +210,11 @@ impl Session {
         })
     }
 
-    /// Does what the game asked of the loop in a tick or an update.
+    /// Does what the game asked for in a tick or an update.
     fn apply_requests(&mut self) {
+        if !self.sim.control.side_effects.is_empty() {
+            self.apply_side_effects();
+        }
         if !self.source.is_live() {
             // Their effects are in the recording.
             self.sim.drop_requests();

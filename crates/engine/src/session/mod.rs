@@ -3,14 +3,18 @@
 //! The session reads no clock and does no I/O. A host passes in the time and the input, and acts on
 //! what comes back: a [`Pace`], [`Effect`]s, the window's settings and pixels.
 
+mod controls;
 mod executor;
 mod keys;
 mod limits;
 mod meter;
+mod outside;
 mod painter;
 mod player;
 mod report;
 mod run_up;
+#[cfg(feature = "sound")]
+mod sound;
 mod take_over;
 mod transport;
 mod travel;
@@ -25,13 +29,14 @@ use evenstep_loop::{Loop, State};
 use evenstep_render::{Rect, Viewport};
 use evenstep_time::{Pacing, Rate, Timestamp};
 
-use crate::game::{Error, Fields, FrameCap, Game, Request, Status};
+use crate::game::{Error, Fields, FrameCap, Game, LoopSettings, Request, Status};
 use crate::history::History;
 use crate::sim::Sim;
 use crate::sink::{Effect, Sink};
-use crate::source::{Replay, Source, event_in};
+use crate::source::{Replay, Source, event_in, without_dead_zone};
 use crate::timeline::{Ending, FrameStart};
 
+pub(crate) use controls::Controls;
 use keys::Gesture;
 pub use keys::StandardKey;
 pub(crate) use keys::{KeyChoices, KeyMaps};
@@ -70,6 +75,7 @@ pub(crate) struct SessionParts {
     pub(crate) sinks: Vec<Box<dyn Sink>>,
     pub(crate) history: Option<History>,
     pub(crate) viewer: Option<Viewer>,
+    pub(crate) controls: Controls,
     /// For a replay: how to go on live, and how many ticks it has, if that is known.
     pub(crate) take_over_plan: Option<TakeOverPlan>,
     pub(crate) recording_end: Option<u64>,
@@ -97,8 +103,11 @@ pub(crate) struct Session {
     seed: u64,
     effects: Vec<Effect>,
     failure: Option<Error>,
+    /// For drawing. The host sets it.
+    pub(crate) save_error: Option<Error>,
 
     keys: KeyMaps,
+    controls: Controls,
     viewer: Option<Viewer>,
     gestures: Vec<Gesture>,
     travel: Travel,
@@ -122,6 +131,8 @@ pub(crate) struct Session {
     /// The tick to which a replay is skipping ahead, and whether it is an error not to reach it.
     seeking_to: Option<u64>,
     must_arrive: bool,
+    /// The tick at which a live run-up ends, until that tick begins.
+    run_up_to: Option<u64>,
 }
 
 impl Session {
@@ -139,7 +150,9 @@ impl Session {
             seed: config.seed,
             effects: Vec::new(),
             failure: None,
+            save_error: None,
             keys: config.keys,
+            controls: parts.controls,
             viewer: parts.viewer,
             gestures: Vec::new(),
             travel: Travel::default(),
@@ -155,12 +168,14 @@ impl Session {
             recording_end: parts.recording_end,
             seeking_to: None,
             must_arrive: false,
+            run_up_to: None,
         }
     }
 
     /// Takes input, with positions in logical pixels, or anything else that a script can say. In a
     /// replay, input goes to the viewer's controls, and with no display only the key that quits counts.
     pub(crate) fn act(&mut self, action: Action) {
+        let action = without_dead_zone(action, self.controls.dead_zone);
         let seen = event_in(action).filter(|_| !matches!(action, Action::Quietly(_)));
         let is_for_bar = seen.is_some_and(|event| self.offer_to_viewer(&event));
         let quit = self.keys.replay.get(StandardKey::Quit).map(Event::KeyDown);
@@ -273,6 +288,7 @@ impl Session {
             pacing: meter.pacing.unwrap_or(Pacing::Timer),
             missed_refreshes: meter.display_stats.map(|stats| stats.missed_refreshes),
             latency: meter.display_stats.and_then(|stats| stats.mean_latency()),
+            sounds: self.soundtrack().started(),
             checksum,
             game,
         }
@@ -280,6 +296,14 @@ impl Session {
 
     pub(crate) fn status(&self) -> &Status {
         self.source.status()
+    }
+
+    /// Whether what is shown is paused. A review has its own playhead, whatever the recording's does.
+    fn is_paused(&self) -> bool {
+        match self.travel.review {
+            Some(_) => LoopSettings::of(&self.transport.game_loop).paused,
+            None => self.status().settings.paused,
+        }
     }
 
     /// The position on the timeline.

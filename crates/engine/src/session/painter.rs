@@ -9,7 +9,8 @@ use evenstep_ui::{PauseOverlay, PerformancePanel};
 
 use super::Session;
 use super::keys::StandardKey;
-use crate::game::{Error, ErrorKind, LoopSettings};
+use crate::game::{Error, ErrorKind};
+use crate::sim::Surroundings;
 use crate::sink::Effect;
 
 pub(super) struct Painter {
@@ -53,19 +54,25 @@ impl Session {
     pub(crate) fn draw(&mut self, viewport: Viewport, now: Duration) {
         self.meter.begin_phase(Phase::Draw, now);
         let mut status = *self.source.status();
-        if self.travel.review.is_some() {
-            status.settings.paused = LoopSettings::of(&self.transport.game_loop).paused;
-        }
+        status.settings.paused = self.is_paused();
         let overlay = self.pause_overlay().filter(|_| status.settings.paused);
         let (canvas, stats) = (&mut self.painter.canvas, &self.meter.stats);
         canvas.begin(viewport);
         canvas.clear(Color::BLACK);
-        self.sim.draw(canvas, &status, stats, &self.painter.key_labels);
+        let surroundings = Surroundings {
+            status: &status,
+            stats,
+            key_labels: &self.painter.key_labels,
+            bindings: &self.controls.bindings,
+            save_error: self.save_error.as_ref(),
+        };
+        self.sim.draw(canvas, surroundings);
         canvas.reset_state();
         if let Some(area) = overlay {
             let hint = self.pause_hint();
             PauseOverlay::new().with_area(area).with_hint(&hint).draw(&mut self.painter.canvas);
         }
+        self.controls.draw(&mut self.painter.canvas);
         if self.painter.shows_panel {
             let mut panel = PerformancePanel::new(stats, &self.meter.profiler, &status.ledger);
             if let Some(pacing) = self.meter.pacing {

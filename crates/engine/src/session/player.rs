@@ -143,6 +143,7 @@ impl Session {
         review.playhead = review.playhead.saturating_add(by);
         let is_back = loop {
             let Some(frame) = review.frame.filter(|frame| frame.end <= review.left_at) else {
+                history.play_to(&mut self.sim, review.left_at);
                 break true;
             };
             if review.playhead < frame.length {
@@ -151,11 +152,11 @@ impl Session {
                 let at =
                     sample(frame.ticks, alphas, review.playhead.div_duration_f64(frame.length));
                 let alpha = if review.playhead.is_zero() { review.start_alpha } else { at.alpha };
-                history.go_to(&mut self.sim, frame.after_ticks(at.ticks));
+                history.play_to(&mut self.sim, frame.after_ticks(at.ticks));
                 self.travel.alpha = Some(alpha);
                 break false;
             }
-            history.go_to(&mut self.sim, frame.end);
+            history.play_to(&mut self.sim, frame.end);
             review.playhead -= frame.length;
             review.start_alpha = frame.alpha;
             review.frame = history.frame_ahead();

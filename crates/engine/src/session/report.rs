@@ -39,6 +39,8 @@ pub struct Report {
     pub missed_refreshes: Option<u64>,
     /// The mean time from a frame's reading of its input to the refresh that showed it, likewise.
     pub latency: Option<Duration>,
+    /// How many sounds were started, but for those of ticks that were skipped over or run again.
+    pub sounds: u64,
     /// The game's checksum after the last frame, if it has one.
     pub checksum: Option<u64>,
     /// The game's own fields.
@@ -66,6 +68,7 @@ struct Json<'a> {
     pacing: String,
     missed_refreshes: Option<u64>,
     latency_ms: Option<f64>,
+    sounds: u64,
     checksum: Option<String>,
     game: &'a BTreeMap<String, serde_json::Value>,
 }
@@ -127,6 +130,7 @@ impl Report {
             pacing: self.pacing.to_string(),
             missed_refreshes: self.missed_refreshes,
             latency_ms: self.latency.map(ms),
+            sounds: self.sounds,
             checksum: self.checksum.map(|checksum| format!("{checksum:016x}")),
             game: &self.game.0,
         };

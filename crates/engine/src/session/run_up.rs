@@ -26,6 +26,7 @@ impl Session {
         match (&mut self.source, goal) {
             (Source::Live(live), RunUp::ToTick { tick, is_exact }) => {
                 live.barrier = is_exact.then_some(tick);
+                self.run_up_to = Some(tick);
             }
             (Source::Replay(_), RunUp::ToTick { tick, .. }) => self.seek(tick)?,
             (_, RunUp::ToTakeOver) => self.show_in_replay(u64::MAX),
@@ -38,6 +39,7 @@ impl Session {
         let elapsed = self.status().ledger.elapsed;
         self.shown_from.get_or_insert(Progress { frames: self.meter.frames, elapsed });
         self.unrecorded.elapsed += ROUNDING;
+        self.run_up_to = None;
         self.meter.profiler = Profiler::new();
         self.meter.close_spans();
         if let Source::Live(live) = &mut self.source {

@@ -43,7 +43,8 @@ impl Session {
         let held = self.viewer.as_mut().map_or_else(Input::default, |it| it.hand_over(tick));
         let last_input = if was_reviewing { Input::default() } else { last_input };
         let game_loop = &mut self.transport.game_loop;
-        let live = Live::take_over(plan.script, game_loop, status.ledger, [&last_input, &held]);
+        let input = self.controls.live_input(plan.script);
+        let live = Live::take_over(input, game_loop, status.ledger, [&last_input, &held]);
         self.source = Source::Live(Box::new(live));
         self.seeking_to = None;
         self.unrecorded.elapsed += ROUNDING;

@@ -10,7 +10,7 @@ use super::Session;
 use super::keys::Gesture;
 use super::player::Review;
 use crate::game::{Direction, Error, ErrorKind, Request};
-use crate::source::{MAX_FRAME_TIME, Source};
+use crate::source::{Live, MAX_FRAME_TIME, Source};
 use crate::timeline::Entry;
 
 /// What the person at the controls is doing with time.
@@ -70,6 +70,7 @@ impl Session {
         let settings = self.sim.settings;
         if self.move_game(tick, direction) {
             self.transport.seek(self.sim.ticks(), settings, self.sim.settings);
+            self.source.live_mut().into_iter().for_each(Live::forget_presses);
             self.announce(&Entry::Seek(self.sim.ticks()))?;
         }
         Ok(())
@@ -98,6 +99,9 @@ impl Session {
         let (goal, from) = (history.find(tick), self.sim.ticks());
         let is_move = goal != history.here();
         if is_move {
+            if direction == Direction::Reverse {
+                self.sim.soundtrack.silence_last_tick();
+            }
             history.go_to(&mut self.sim, goal);
             let went_back = self.sim.ticks() < from;
             self.sim.position.set_direction(if went_back { direction } else { Direction::Forward });

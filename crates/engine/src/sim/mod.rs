@@ -2,7 +2,8 @@
 
 mod snapshot;
 
-use evenstep_input::{Input, KeyLabels};
+use evenstep_audio::Soundtrack;
+use evenstep_input::{Bindings, Input, KeyLabels};
 use evenstep_loop::Step;
 use evenstep_render::Canvas;
 use evenstep_time::FrameStats;
@@ -11,8 +12,8 @@ use tracing::trace_span;
 
 use crate::TARGET;
 use crate::game::{
-    Checksum, Control, Fields, Frame, Game, GameSettings, Position, Status, Tick, Update,
-    UpdateTiming, WindowSettings,
+    Checksum, Control, Error, Fields, Frame, Game, GameSettings, Position, RunKind, Status, Tick,
+    Update, UpdateTiming, WindowSettings,
 };
 
 pub(crate) use snapshot::{Cloner, Snapshot};
@@ -25,31 +26,60 @@ pub(crate) struct Sim {
     pointer: Option<Vec2>,
     pub(crate) settings: GameSettings,
     pub(crate) control: Control,
+    pub(crate) soundtrack: Soundtrack,
+    run_kind: RunKind,
+    is_rerun: bool,
+}
+
+/// What only drawing may see.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    pub(crate) status: &'a Status,
+    pub(crate) stats: &'a FrameStats,
+    pub(crate) key_labels: &'a KeyLabels,
+    pub(crate) bindings: &'a Bindings,
+    pub(crate) save_error: Option<&'a Error>,
 }
 
 impl Sim {
-    pub(crate) fn new(game: Box<dyn Game>, window: WindowSettings) -> Self {
+    pub(crate) fn new(game: Box<dyn Game>, window: WindowSettings, run_kind: RunKind) -> Self {
         Self {
             game,
             position: Position::default(),
             pointer: None,
             settings: GameSettings::default(),
             control: Control::new(window),
+            soundtrack: Soundtrack::new().without_output(),
+            run_kind,
+            is_rerun: false,
         }
+    }
+
+    /// Whether the next ticks and updates are being skipped over or run again, and so are not heard.
+    pub(crate) fn set_rerun(&mut self, is_rerun: bool) {
+        self.is_rerun = is_rerun;
+        self.soundtrack.set_heard(!is_rerun);
+    }
+
+    fn run_kind(&self) -> RunKind {
+        if self.is_rerun { RunKind::Rerun } else { self.run_kind }
     }
 
     pub(crate) fn tick(&mut self, step: Step, input: &Input) {
         let _span = trace_span!(target: TARGET, "tick", number = step.number()).entered();
         // Counted first, so that the report includes a tick that panics.
         self.position.advance(step);
-        self.game.tick(&mut Tick { step, input, control: &mut self.control });
+        let (run_kind, audio) = (self.run_kind(), self.soundtrack.tick(step.span()));
+        self.game.tick(&mut Tick { step, input, control: &mut self.control, audio, run_kind });
         self.note_settings();
     }
 
     pub(crate) fn update(&mut self, timing: UpdateTiming, input: &Input) {
         self.pointer = input.pointer().position();
         let ticks = self.ticks();
-        self.game.update(&mut Update { timing, ticks, input, control: &mut self.control });
+        let (run_kind, audio) = (self.run_kind(), self.soundtrack.update(timing.real_dt));
+        let control = &mut self.control;
+        self.game.update(&mut Update { timing, ticks, input, control, audio, run_kind });
         self.note_settings();
     }
 
@@ -57,24 +87,22 @@ impl Sim {
         self.control.requests.iter().for_each(|&request| self.settings.note(request));
     }
 
-    /// Forgets what the game has asked of the loop, for a tick or an update that has run before.
+    /// Forgets what the game has asked for, for a tick or an update that has run before.
     pub(crate) fn drop_requests(&mut self) {
         self.control.requests.clear();
         self.control.rewind = None;
+        self.control.side_effects.clear();
     }
 
-    pub(crate) fn draw(
-        &self,
-        canvas: &mut Canvas,
-        status: &Status,
-        stats: &FrameStats,
-        key_labels: &KeyLabels,
-    ) {
+    pub(crate) fn draw(&self, canvas: &mut Canvas, surroundings: Surroundings<'_>) {
+        let Surroundings { status, stats, key_labels, bindings, save_error } = surroundings;
         let frame = Frame {
             position: &self.position,
             status,
             stats,
             key_labels,
+            bindings,
+            save_error,
             pointer: self.pointer,
             size: canvas.size(),
         };

@@ -2,10 +2,11 @@
 
 use std::any::{self, Any, TypeId};
 
+use evenstep_audio::SoundtrackState;
 use glam::Vec2;
 
 use super::Sim;
-use crate::game::{Error, Game, GameSettings, Position, WindowSettings};
+use crate::game::{Error, Game, GameSettings, Position, RunKind, WindowSettings};
 
 /// Clones a game whose type has been erased.
 #[derive(Debug, Clone, Copy)]
@@ -52,6 +53,7 @@ pub(crate) struct Snapshot {
     pointer: Option<Vec2>,
     settings: GameSettings,
     window: WindowSettings,
+    sound: SoundtrackState,
 }
 
 impl Snapshot {
@@ -71,7 +73,8 @@ impl Sim {
             None => (cloner.clone)(self.game()),
         };
         let Self { position, pointer, settings, .. } = *self;
-        Snapshot { game, position, pointer, settings, window: self.control.window.clone() }
+        let (window, sound) = (self.control.window.clone(), self.soundtrack.state().clone());
+        Snapshot { game, position, pointer, settings, window, sound }
     }
 
     pub(crate) fn restore(&mut self, cloner: &Cloner, snapshot: &Snapshot) {
@@ -80,10 +83,11 @@ impl Sim {
         self.pointer = snapshot.pointer;
         self.settings = snapshot.settings;
         self.control.window.clone_from(&snapshot.window);
+        self.soundtrack.restore(&snapshot.sound);
     }
 
     /// A second game in the same state, which nobody sees.
     pub(crate) fn fork(&self, cloner: &Cloner) -> Self {
-        Self::new((cloner.clone)(self.game()), self.control.window.clone())
+        Self::new((cloner.clone)(self.game()), self.control.window.clone(), RunKind::Rerun)
     }
 }

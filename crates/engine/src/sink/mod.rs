@@ -7,7 +7,7 @@ mod verifier;
 
 use std::path::PathBuf;
 
-use crate::game::Error;
+use crate::game::{Error, Rumble};
 use crate::sim::Sim;
 use crate::timeline::{Ending, Entry};
 
@@ -25,6 +25,9 @@ pub(crate) enum Effect {
     WriteText(PathBuf, String),
     /// Tell whoever started the run.
     Warn(String),
+    /// Keep this save, or with no bytes remove it.
+    Store(String, Option<Vec<u8>>),
+    Rumble(Rumble),
 }
 
 /// Observes a run. An error ends it.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::mem;
 use std::path::PathBuf;
 
-use evenstep_input::{Input, Key, ScriptWriter};
+use evenstep_input::{DeadZone, Input, Key, ScriptWriter};
 
 use super::{Effect, Sink};
 use crate::format::recording::InputTrack;
@@ -18,6 +18,7 @@ pub(crate) struct ScriptExport {
     header: Header,
     /// Keys that would stop the ticks, after which no `t` line could start them again.
     left_out: Vec<Key>,
+    dead_zone: DeadZone,
     track: InputTrack,
     /// The snapshot of each tick whose input changed.
     changes: Vec<(u64, Vec<u8>)>,
@@ -28,11 +29,17 @@ pub(crate) struct ScriptExport {
 }
 
 impl ScriptExport {
-    pub(crate) fn new(path: PathBuf, header: Header, left_out: Vec<Key>) -> Self {
+    pub(crate) fn new(
+        path: PathBuf,
+        header: Header,
+        left_out: Vec<Key>,
+        dead_zone: DeadZone,
+    ) -> Self {
         Self {
             path,
             header,
             left_out,
+            dead_zone,
             track: InputTrack::default(),
             changes: Vec::new(),
             ticks: 0,
@@ -82,6 +89,7 @@ impl Sink for ScriptExport {
 
     fn finish(self: Box<Self>, _: &Ending, effects: &mut Vec<Effect>) {
         let mut writer = ScriptWriter::default();
+        writer.set_dead_zone(self.dead_zone);
         self.left_out.iter().for_each(|&key| writer.comment_out(key));
         let mut first_inexact = None;
         for (tick, snapshot) in self.changes.iter().take_while(|(tick, _)| *tick < self.ticks) {
@@ -90,7 +98,9 @@ impl Sink for ScriptExport {
                 first_inexact.get_or_insert(tick);
             }
         }
+        let has_saves = !self.header.setup.saves.loaded().is_empty();
         let causes = [
+            has_saves.then(|| "it leaves out the saves that the run loaded".into()),
             first_inexact.map(|tick| format!("it cannot say exactly what tick {tick} saw")),
             self.has_paused
                 .then(|| "it leaves out the pauses, and what updates did in them".into()),

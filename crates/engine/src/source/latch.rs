@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use evenstep_input::{Action, Event, Input};
+use evenstep_input::{Action, Bindings, DeadZone, Event, Input};
 
 /// What an action does to the input, if anything.
 pub(crate) fn event_in(action: Action) -> Option<Event> {
@@ -13,8 +13,18 @@ pub(crate) fn event_in(action: Action) -> Option<Event> {
     }
 }
 
+/// The action as the game should see it. Each passes through here once, from a host or from a script.
+pub(crate) fn without_dead_zone(action: Action, dead_zone: DeadZone) -> Action {
+    match action {
+        Action::Input(event) => Action::Input(dead_zone.filter(event)),
+        Action::Quietly(event) => Action::Quietly(dead_zone.filter(event)),
+        other => other,
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Latches {
+    pub(super) bindings: Bindings,
     pub(super) tick: Latch,
     /// The ticks' input with the presses and releases of a pause, in case a single step follows.
     step: Option<Input>,
@@ -30,9 +40,23 @@ pub(super) struct Latch {
 }
 
 impl Latch {
-    fn apply(&mut self, event: &Event, quietly: bool) {
+    fn apply(&mut self, event: &Event) {
         self.has_events = true;
-        if quietly { self.input.apply_quietly(event) } else { self.input.apply(event) }
+        self.input.apply(event);
+    }
+
+    fn apply_quietly(&mut self, event: &Event, bindings: &Bindings) {
+        self.input.apply_quietly(event);
+        bindings.resolve_quietly(&mut self.input);
+    }
+
+    /// The input with its actions, for a reader that is about to look.
+    pub(super) fn look(&mut self, bindings: &Bindings) -> &Input {
+        if !bindings.is_empty() {
+            self.has_events = true;
+            bindings.resolve(&mut self.input);
+        }
+        &self.input
     }
 
     pub(super) fn clear_edges(&mut self) {
@@ -44,10 +68,11 @@ impl Latch {
 
 impl Latches {
     /// Both readers start out with what `input` holds, and no edges.
-    pub(super) fn holding(mut input: Input) -> Self {
+    pub(super) fn holding(mut input: Input, bindings: Bindings) -> Self {
         input.clear_edges();
+        bindings.resolve_quietly(&mut input);
         let latch = |input| Latch { input, has_events: false };
-        Self { tick: latch(input.clone()), step: None, update: latch(input) }
+        Self { bindings, tick: latch(input.clone()), step: None, update: latch(input) }
     }
 
     /// Latches the input in `action`. After a resume, ticks do not see the presses and releases of the
@@ -57,19 +82,40 @@ impl Latches {
         if let Action::Quietly(_) = action {
             return self.apply_quietly(&event);
         }
-        self.update.apply(&event, false);
+        self.update.apply(&event);
         if paused {
             self.step.get_or_insert_with(|| self.tick.input.clone()).apply(&event);
+            self.tick.apply_quietly(&event, &self.bindings);
         } else {
             self.step = None;
+            self.tick.apply(&event);
         }
-        self.tick.apply(&event, paused);
     }
 
     pub(super) fn apply_quietly(&mut self, event: &Event) {
-        self.update.apply(event, true);
-        self.tick.apply(event, true);
+        self.update.apply_quietly(event, &self.bindings);
+        self.tick.apply_quietly(event, &self.bindings);
         self.step.iter_mut().for_each(|input| input.apply_quietly(event));
+    }
+
+    /// A message waits for the next tick, however long the pause.
+    pub(super) fn push_message(&mut self, message: &[u8]) {
+        self.tick.has_events = true;
+        self.tick.input.push_message(message);
+        self.step.iter_mut().for_each(|input| input.push_message(message));
+    }
+
+    /// What is down as the bindings change is held, and not pressed.
+    pub(super) fn rebind(&mut self, bindings: &Bindings) {
+        self.bindings.clone_from(bindings);
+        self.for_each_input(|input| bindings.resolve_quietly(input));
+    }
+
+    pub(super) fn for_each_input(&mut self, change: impl FnMut(&mut Input)) {
+        [&mut self.tick.input, &mut self.update.input]
+            .into_iter()
+            .chain(&mut self.step)
+            .for_each(change);
     }
 
     /// Readies the ticks' input for a tick, which is a single step if the loop is paused.

@@ -3,19 +3,27 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use evenstep_input::{Action, Event, Input, ScriptPlayer};
+use evenstep_input::{Action, Bindings, DeadZone, Event, Input, ScriptPlayer};
 use evenstep_loop::{Ledger, Loop, State, Step};
 use evenstep_time::Timestamp;
 
 use super::ROUNDING;
-use super::latch::{Latches, event_in};
+use super::latch::{Latches, event_in, without_dead_zone};
 use crate::game::{LoopSettings, Status, UpdateTiming};
 use crate::timeline::{Entry, FrameStart};
+
+/// What a live run's input is made with.
+pub(crate) struct LiveInput {
+    pub(crate) script: ScriptPlayer,
+    pub(crate) bindings: Bindings,
+    pub(crate) dead_zone: DeadZone,
+}
 
 /// Ticks from the loop, with input from the host and from a script.
 pub(crate) struct Live {
     latches: Latches,
     script: ScriptPlayer,
+    dead_zone: DeadZone,
     /// What timed script lines ask of the transport, and any line's rewind. It takes effect after the
     /// update, as a standard key does.
     deferred: VecDeque<Action>,
@@ -50,10 +58,11 @@ enum LiveCursor {
 }
 
 impl Live {
-    pub(crate) fn new(script: ScriptPlayer, settings: LoopSettings) -> Self {
+    pub(crate) fn new(input: LiveInput, settings: LoopSettings) -> Self {
         Self {
-            latches: Latches::default(),
-            script,
+            latches: Latches::holding(Input::default(), input.bindings),
+            script: input.script,
+            dead_zone: input.dead_zone,
             deferred: VecDeque::new(),
             cursor: LiveCursor::BetweenFrames,
             status: Status::initial(settings),
@@ -68,7 +77,7 @@ impl Live {
     /// What the player holds `now` stays held, as does what the script's earlier lines hold. The other
     /// keys that the `last` tick saw held are released.
     pub(crate) fn take_over(
-        mut script: ScriptPlayer,
+        mut input: LiveInput,
         game_loop: &Loop,
         mut earlier: Ledger,
         [last, now]: [&Input; 2],
@@ -77,15 +86,15 @@ impl Live {
         let last_tick = game_loop.ticks().checked_sub(1);
         let last_time = Some(earlier.elapsed).filter(|elapsed| !elapsed.is_zero());
         while let Some(action) = last_tick
-            .and_then(|tick| script.next_at_tick(tick))
-            .or_else(|| script.next_at_time(last_time?))
+            .and_then(|tick| input.script.next_at_tick(tick))
+            .or_else(|| input.script.next_at_time(last_time?))
         {
-            if let Some(event) = event_in(action) {
+            if let Some(event) = event_in(without_dead_zone(action, input.dead_zone)) {
                 held.apply_quietly(&event);
             }
         }
         let released: Vec<_> = last.held_keys().filter(|&key| !held.held(key)).collect();
-        let mut latches = Latches::holding(held);
+        let mut latches = Latches::holding(held, input.bindings.clone());
         for key in released {
             latches.apply_quietly(&Event::KeyDown(key));
             latches.apply(Action::Input(Event::KeyUp(key)), false);
@@ -93,7 +102,7 @@ impl Live {
         // The new loop starts with nothing pending.
         earlier.gained_ns -= earlier.pending_ns;
         earlier.pending_ns = 0;
-        let mut live = Self::new(script, LoopSettings::of(game_loop));
+        let mut live = Self::new(input, LoopSettings::of(game_loop));
         live.latches = latches;
         live.earlier = Some(earlier);
         live.update_status(game_loop);
@@ -143,6 +152,24 @@ impl Live {
         self.latches.apply(action, game_loop.state() == State::Paused);
     }
 
+    pub(crate) fn push_message(&mut self, message: &[u8]) {
+        self.latches.push_message(message);
+    }
+
+    /// The messages that no tick has seen yet.
+    pub(crate) fn waiting_messages(&self) -> impl Iterator<Item = &[u8]> {
+        self.latches.tick.input.messages()
+    }
+
+    pub(crate) fn rebind(&mut self, bindings: &Bindings) {
+        self.latches.rebind(bindings);
+    }
+
+    /// After a rewind, the presses of its future are not in any jump buffer.
+    pub(crate) fn forget_presses(&mut self) {
+        self.latches.for_each_input(Input::forget_presses);
+    }
+
     pub(super) fn status(&self) -> &Status {
         &self.status
     }
@@ -171,6 +198,7 @@ impl Live {
             elapsed += ROUNDING;
         }
         while let Some(action) = self.script.next_at_time(elapsed) {
+            let action = without_dead_zone(action, self.dead_zone);
             self.input(game_loop, action);
             self.deferred.push_back(action);
         }
@@ -185,12 +213,12 @@ impl Live {
                 self.deferred.push_back(action);
                 continue;
             }
-            self.latches.apply(action, false);
+            self.latches.apply(without_dead_zone(action, self.dead_zone), false);
             self.cursor = LiveCursor::BeforeTick(step);
             return Entry::Action(action);
         }
         self.cursor = LiveCursor::AfterTick;
-        Entry::Tick { step, input: &self.latches.tick.input, expected: None }
+        Entry::Tick { step, input: self.latches.tick.look(&self.latches.bindings), expected: None }
     }
 
     fn tick_or_update(&mut self, game_loop: &mut Loop, now: Duration) -> Entry<'_> {
@@ -203,7 +231,7 @@ impl Live {
         let dt = if settings.paused { Duration::ZERO } else { frame.duration };
         let timing = UpdateTiming { dt, real_dt: frame.real_duration, settings };
         self.cursor = LiveCursor::AfterUpdate;
-        Entry::Update { timing, input: &self.latches.update.input }
+        Entry::Update { timing, input: self.latches.update.look(&self.latches.bindings) }
     }
 
     /// The deferred actions, one a call, and then the end of the frame.

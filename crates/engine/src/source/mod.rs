@@ -15,8 +15,8 @@ use evenstep_time::Timestamp;
 use crate::game::{Error, Status};
 use crate::timeline::Entry;
 
-pub(crate) use latch::event_in;
-pub(crate) use live::Live;
+pub(crate) use latch::{event_in, without_dead_zone};
+pub(crate) use live::{Live, LiveInput};
 pub(crate) use replay::{MAX_FRAME_TIME, Playback, Replay, TakeOverPoint, sample};
 
 /// Frames of one rate differ by a nanosecond, in a pattern that starts with their clock. An instant of
@@ -76,6 +76,13 @@ impl Source {
 
     pub(crate) fn is_live(&self) -> bool {
         matches!(self, Self::Live(_))
+    }
+
+    pub(crate) fn live_mut(&mut self) -> Option<&mut Live> {
+        match self {
+            Self::Live(live) => Some(live),
+            Self::Replay(_) => None,
+        }
     }
 
     pub(crate) fn replay(&self) -> Option<&Replay> {

@@ -30,6 +30,8 @@ pub(crate) struct Header {
     pub(crate) engine_version: String,
     pub(crate) setup: Setup,
     pub(crate) settings: LoopSettings,
+    /// Whether its input holds actions. It does not if the game had no bindings then.
+    pub(crate) has_actions: bool,
 }
 
 /// One thing that happens in a run. `expected` is the checksum that the game should have after it,

@@ -28,7 +28,7 @@ fn the_report_has_its_documented_fields() {
         "fps": 5.0 / 0.54, "frame_ms": {"min": 10.0, "mean": 108.0, "max": 500.0},
         "steps_per_frame": {"1": 4, "25": 1},
         "hitch_count": 1, "hitches": [{"frame": 4, "ms": 500.0, "cause": "outside"}],
-        "pacing": "timer", "missed_refreshes": null, "latency_ms": null,
+        "pacing": "timer", "missed_refreshes": null, "latency_ms": null, "sounds": 0,
         "checksum": format!("{checksum:016x}"), "game": {"x": 0.0, "jumps": 0, "clicks": 0},
     });
     assert_eq!(report, expected);

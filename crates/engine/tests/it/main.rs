@@ -1,14 +1,19 @@
 //! The engine through its public API, on a simulated clock.
 
+mod actions;
 mod clock;
 mod control;
 mod export;
 mod files;
 mod input;
 mod keys;
+mod messages;
 mod playback;
 mod probe;
 mod replay;
 mod rewind;
+mod saves;
 mod self_check;
+#[cfg(feature = "sound")]
+mod sound;
 mod time_flags;

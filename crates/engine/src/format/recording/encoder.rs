@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::block::{MAX_BLOCK, VERSION};
 use super::records::{
-    CheckRecord, FrameRecord, HeaderRecord, InputTrack, LedgerRecord, PartBytes, Record,
-    SeekRecord, SettingsRecord, TickRecord, UpdateRecord, delta,
+    CheckRecord, FrameRecord, HeaderRecord, HeaderTail, InputTrack, LedgerRecord, PartBytes,
+    Record, SeekRecord, SettingsRecord, TickRecord, UpdateRecord, delta,
 };
 use crate::game::{Status, UpdateTiming};
 use crate::timeline::{Ending, FrameStart, Header, ShortChecksum};
@@ -49,7 +49,9 @@ impl Encoder {
     /// Returns the encoder, and the first block, which holds the header.
     pub(crate) fn new(header: &Header) -> (Self, Vec<u8>) {
         let mut first_block = Vec::new();
-        append(&mut first_block, &(HeaderRecord::encode(header), VERSION));
+        let saves = header.setup.saves.loaded();
+        let tail = HeaderTail { version: VERSION, has_actions: header.has_actions, saves };
+        append(&mut first_block, &(HeaderRecord::encode(header), tail));
         let encoder = Self {
             block: Vec::new(),
             block_span: Duration::ZERO,

@@ -4,16 +4,16 @@ use std::collections::VecDeque;
 use std::io::Read;
 use std::time::Duration;
 
-use evenstep_input::Input;
+use evenstep_input::{Bindings, Input};
 use evenstep_loop::Step;
 use serde::Deserialize;
 
 use super::block::BlockReader;
 use super::records::{
-    CheckRecord, FrameRecord, HeaderRecord, InputTrack, LedgerRecord, Record, SeekRecord,
-    SettingsRecord, TickRecord, add_delta,
+    CheckRecord, FrameRecord, HeaderRecord, HeaderTail, InputTrack, LedgerRecord, Record,
+    SeekRecord, SettingsRecord, TickRecord, add_delta,
 };
-use crate::game::{Status, UpdateTiming};
+use crate::game::{SaveMap, Status, UpdateTiming};
 use crate::timeline::{Ending, Entry, FrameStart, Header, ShortChecksum};
 
 const BAD_LEDGER: &str = "its ledger is out of range";
@@ -51,6 +51,8 @@ pub(crate) struct Reader {
     seeks: VecDeque<SeekRecord>,
     tick_input: InputTrack,
     update_input: InputTrack,
+    /// For a recording from before the game had actions. Otherwise there are none.
+    pub(crate) bindings: Bindings,
     // Values are stored as differences from these.
     last_length: Duration,
     last_dt: Duration,
@@ -66,12 +68,16 @@ impl Reader {
         let mut blocks = BlockReader::open(Box::new(source) as Box<dyn Read>)?;
         let contents = blocks.next()?.ok_or("the recording is cut off inside its header")?;
         let mut offset = 0;
-        let header = take::<HeaderRecord>(&contents, &mut offset)?.decode().map_err(damaged)?;
-        // No CRC covers the version at the start of the file, so later versions repeat it here.
-        let version = if offset == contents.len() { 1 } else { take(&contents, &mut offset)? };
-        if version != blocks.version {
+        let header: HeaderRecord = take(&contents, &mut offset)?;
+        let tail = if offset == contents.len() {
+            HeaderTail { version: 1, has_actions: false, saves: SaveMap::new() }
+        } else {
+            take(&contents, &mut offset)?
+        };
+        if tail.version != blocks.version {
             return Err(damaged("its header is of another format version"));
         }
+        let header = header.decode(tail).map_err(damaged)?;
         let reader = Self {
             blocks,
             block: Vec::new(),
@@ -82,6 +88,7 @@ impl Reader {
             seeks: VecDeque::new(),
             tick_input: InputTrack::default(),
             update_input: InputTrack::default(),
+            bindings: Bindings::new(),
             last_length: Duration::ZERO,
             last_dt: Duration::ZERO,
             last_status: Status::initial(header.settings),
@@ -132,7 +139,7 @@ impl Reader {
         self.last_length = length;
         let status = &mut self.last_status;
         let update = frame.update.map(|update| -> Result<_, String> {
-            self.update_input.decode(update.input)?;
+            self.update_input.decode_with(update.input, &self.bindings)?;
             let real_dt = add_delta(length, update.real_dt);
             let settings = SettingsRecord::decode_change(update.settings, &mut status.settings)?;
             Ok(UpdateTiming { dt: add_delta(real_dt, update.dt), real_dt, settings })
@@ -184,7 +191,7 @@ impl Reader {
         self.ticks_left = left;
         let (tick, checksum): (TickRecord<'_>, CheckRecord<'_>) =
             take(&self.block, &mut self.tick_offset)?;
-        self.tick_input.decode(tick.input).map_err(damaged)?;
+        self.tick_input.decode_with(tick.input, &self.bindings).map_err(damaged)?;
         self.last_dt = add_delta(self.last_dt, tick.dt);
         let span = add_delta(self.last_dt, tick.span);
         let step = Step::new(self.next_tick_number, self.last_dt).with_span(span);

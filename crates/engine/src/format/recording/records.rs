@@ -7,12 +7,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use evenstep_input::Input;
+use evenstep_input::{Bindings, Input};
 use evenstep_loop::Ledger;
 use evenstep_time::{Rate, Speed};
 use serde::{Deserialize, Serialize};
 
-use crate::game::{LoopSettings, Setup};
+use crate::game::{LoopSettings, RunKind, SaveMap, Saves, Setup};
 use crate::timeline::{Header, ShortChecksum};
 
 #[derive(Serialize, Deserialize)]
@@ -24,6 +24,15 @@ pub(super) struct HeaderRecord {
     size: (u32, u32),
     flags: BTreeMap<String, String>,
     settings: SettingsRecord,
+}
+
+/// Since version 2. It follows the [`HeaderRecord`].
+#[derive(Serialize, Deserialize)]
+pub(super) struct HeaderTail {
+    /// No CRC covers the version at the start of the file, so it is repeated here.
+    pub(super) version: u32,
+    pub(super) has_actions: bool,
+    pub(super) saves: SaveMap,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -135,12 +144,14 @@ impl HeaderRecord {
         }
     }
 
-    pub(super) fn decode(self) -> Result<Header, String> {
+    pub(super) fn decode(self, tail: HeaderTail) -> Result<Header, String> {
+        let (saves, run_kind) = (Saves::new(tail.saves, None), RunKind::Replay);
         Ok(Header {
             app: self.app,
             game_version: self.game_version,
             engine_version: self.engine_version,
-            setup: Setup { seed: self.seed, size: self.size, flags: self.flags },
+            setup: Setup { seed: self.seed, size: self.size, flags: self.flags, saves, run_kind },
+            has_actions: tail.has_actions,
             settings: self.settings.decode()?,
         })
     }
@@ -291,6 +302,23 @@ impl InputTrack {
             Some(bytes) => self.input = Input::decode(bytes).map_err(|error| error.to_string())?,
             None => self.input.clear_edges(),
         }
+        Ok(())
+    }
+
+    /// The same for a recording that holds no actions, which these bindings then give.
+    pub(super) fn decode_with(
+        &mut self,
+        snapshot: Option<&[u8]>,
+        bindings: &Bindings,
+    ) -> Result<(), String> {
+        if bindings.is_empty() {
+            return self.decode(snapshot);
+        }
+        self.input.clear_edges();
+        let before = self.input.clone();
+        self.decode(snapshot)?;
+        self.input.carry_actions(&before);
+        bindings.resolve(&mut self.input);
         Ok(())
     }
 }

@@ -4,6 +4,8 @@
 //! the DOM, so tests drive it on a manual clock.
 
 mod beat;
+#[cfg(any(gamepads, test))]
+pub(crate) mod pads;
 mod surface;
 mod vsync;
 
@@ -38,6 +40,8 @@ pub(crate) struct Display {
     /// The settings that the surface has.
     applied: WindowSettings,
     last_hidden_frame: Option<HiddenFrame>,
+    #[cfg(any(gamepads, test))]
+    pads: Option<pads::Pads>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +62,14 @@ impl Display {
             is_focused,
             applied,
             last_hidden_frame: None,
+            #[cfg(any(gamepads, test))]
+            pads: None,
         }
+    }
+
+    #[cfg(any(gamepads, test))]
+    pub(crate) fn with_pads(self, pads: Option<pads::Pads>) -> Self {
+        Self { pads, ..self }
     }
 
     pub(crate) fn is_hidden(&self) -> bool {
@@ -71,6 +82,8 @@ impl Display {
             tracing::debug!(target: TARGET, hidden, "window visibility");
             driver.session.act(if hidden { Action::Hide } else { Action::Show });
             self.pacer.limiter.skip_pictures();
+            #[cfg(any(gamepads, test))]
+            self.pads.iter_mut().filter(|_| hidden).for_each(pads::Pads::forget_states);
         }
     }
 
@@ -79,6 +92,8 @@ impl Display {
         if mem::replace(&mut self.is_focused, focused) != focused {
             tracing::debug!(target: TARGET, focused, "window focus");
             driver.session.act(if focused { Action::Focus } else { Action::Blur });
+            #[cfg(any(gamepads, test))]
+            self.pads.iter_mut().filter(|_| !focused).for_each(pads::Pads::forget_states);
         }
     }
 
@@ -99,7 +114,13 @@ impl Display {
 
     /// Runs a frame's ticks and update, and gives the surface what the game changed of its window.
     pub(crate) fn frame(&mut self, driver: &mut Driver, surface: &mut impl Surface, at: Timestamp) {
+        #[cfg(any(gamepads, test))]
+        if let Some(pads) = &mut self.pads {
+            pads.poll(driver, self.is_focused && !self.is_hidden);
+        }
         driver.frame(at);
+        #[cfg(any(gamepads, test))]
+        self.pads.iter_mut().for_each(|pads| pads.rumble(driver));
         let was_halted = driver.session.transport.is_halted();
         self.last_hidden_frame =
             self.is_hidden.then_some(HiddenFrame { time: at.time(), was_halted });

@@ -3,6 +3,8 @@
 pub(crate) mod console;
 mod events;
 mod layout;
+#[cfg(gamepads)]
+mod pads;
 mod page;
 mod refresh;
 mod scheduler;
@@ -12,7 +14,7 @@ mod translate;
 use web_sys::js_sys::Math;
 
 pub(crate) use events::run;
-pub(crate) use page::{Page, show_error};
+pub(crate) use page::{Page, browser_error, show_error};
 pub(crate) use scheduler::PageScheduler;
 pub(crate) use surface::CanvasSurface;
 

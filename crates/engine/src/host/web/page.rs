@@ -133,7 +133,7 @@ pub(crate) fn show_error(message: &str) {
 }
 
 /// An exception from the browser, as an error of ours.
-pub(super) fn browser_error(exception: JsValue) -> Error {
+pub(crate) fn browser_error(exception: JsValue) -> Error {
     let cause = match exception.dyn_into::<js_sys::Error>() {
         Ok(error) => error.message().into(),
         Err(other) => other.as_string().unwrap_or_default(),

@@ -33,10 +33,13 @@ impl PageScheduler {
         let mut applied = driver.session.window().clone();
         applied.fullscreen = false;
         applied.cursor_visible = true;
+        let display = Display::new(Vsync::Callback, applied, true);
+        #[cfg(gamepads)]
+        let display = display.with_pads(Some(super::pads::open(&mut driver, &surface.page)));
         Self {
             driver,
             surface,
-            display: Display::new(Vsync::Callback, applied, true),
+            display,
             origin_ms,
             now: Duration::ZERO,
             estimator: RateEstimator::new(),

@@ -4,6 +4,8 @@ mod beat;
 mod keyboard;
 mod keys;
 mod modal_loop;
+#[cfg(gamepads)]
+mod pads;
 mod refresh;
 mod scheduler;
 mod surface;

@@ -56,8 +56,11 @@ impl WindowScheduler {
         feed: Option<Box<dyn BeatFeed>>,
         driver: &mut Driver,
     ) -> Self {
+        let display = Display::new(surface.vsync, driver.session.window().clone(), false);
+        #[cfg(gamepads)]
+        let display = display.with_pads(super::pads::open(driver));
         Self {
-            display: Display::new(surface.vsync, driver.session.window().clone(), false),
+            display,
             feed,
             surface,
             visibility: Visibility::default(),

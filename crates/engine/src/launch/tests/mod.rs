@@ -5,6 +5,7 @@ mod display;
 mod fake_host;
 mod flags;
 mod hitches;
+mod pads;
 mod player;
 mod timeline;
 mod trail;
