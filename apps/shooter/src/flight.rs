@@ -6,9 +6,11 @@ use evenstep::pool::{Handle, Pool};
 use evenstep::prelude::*;
 
 use crate::actor::{Actor, ActorKind, BOLT, ENEMY, GEM, ORB, ROCK, SHIP};
+use crate::controls::{self, FIRE};
 use crate::effects::Effects;
 use crate::level::{self, COLUMNS, LAP, TILE};
-use crate::{FIRE, Result, VIEW};
+use crate::sounds::Cue;
+use crate::{Result, VIEW};
 
 pub(crate) const SHIELDS: u32 = 3;
 /// This many gems without a hit earn the triple shot.
@@ -34,6 +36,8 @@ pub(crate) struct Flight {
     /// Each actor's body has the actor's handle as its user value.
     pub(crate) actors: Pool<Actor>,
     pub(crate) effects: Effects,
+    /// What the last tick did that is heard, and where, from -1 (left) to 1 (right).
+    pub(crate) cues: Vec<(Cue, f32)>,
     /// The left edge of the view.
     pub(crate) scroll: Interpolated<f32>,
     pub(crate) score: u32,
@@ -57,6 +61,7 @@ impl Flight {
             world,
             actors: Pool::new(),
             effects: Effects::new(Rng::new(rng.bits().into()))?,
+            cues: Vec::new(),
             scroll: Interpolated::new(0.0),
             score: 0,
             shields: SHIELDS,
@@ -73,6 +78,7 @@ impl Flight {
     }
 
     pub(crate) fn tick(&mut self, tick: &Tick) -> Result {
+        self.cues.clear();
         if self.shields > 0 {
             let scroll_speed = START_SCROLL_SPEED + SCROLL_SPEED_PER_LAP * self.scroll.get() / LAP;
             self.scroll.set(tick.number(), self.scroll.get() + scroll_speed * tick.dt());
@@ -94,6 +100,10 @@ impl Flight {
         Ok(())
     }
 
+    fn cue(&mut self, cue: Cue, position: Vec2) {
+        self.cues.push((cue, (position.x - self.scroll.get()) / VIEW.x * 2.0 - 1.0));
+    }
+
     fn advance_level(&mut self) -> Result {
         while self.next_column as f32 * TILE < self.scroll.get() + VIEW.x + SPAWN_MARGIN / 2.0 {
             let lap = self.next_column / COLUMNS;
@@ -111,9 +121,7 @@ impl Flight {
 
     fn control_ship(&mut self, tick: &Tick, scroll_speed: f32) -> Result {
         let (input, dt) = (tick.input(), tick.dt());
-        let across = input.axis(Key::ArrowLeft, Key::ArrowRight) + input.axis(Key::KeyA, Key::KeyD);
-        let down = input.axis(Key::ArrowUp, Key::ArrowDown) + input.axis(Key::KeyW, Key::KeyS);
-        let velocity = vec2(across, down).normalize_or_zero() * SHIP_SPEED + Vec2::X * scroll_speed;
+        let velocity = controls::steering(input) * SHIP_SPEED + Vec2::X * scroll_speed;
         let bounds = Rect::new(self.scroll.get(), 0.0, VIEW.x, VIEW.y).inset(12.0);
         let ship = self.body(self.ship).position();
         let target = (ship + velocity * dt).clamp(bounds.min(), bounds.max());
@@ -122,8 +130,9 @@ impl Flight {
 
         self.invulnerable_for -= dt;
         self.cooldown -= dt;
-        if self.cooldown <= 0.0 && FIRE.iter().any(|&key| input.held(key) || input.pressed(key)) {
+        if self.cooldown <= 0.0 && (input.action(FIRE).held() || input.action(FIRE).pressed()) {
             self.cooldown = SHIP_COOLDOWN;
+            self.cue(Cue::Shot, ship);
             let angles: &[f32] = if self.charge < FULL_CHARGE { &[0.0] } else { &[-0.2, 0.0, 0.2] };
             for &angle in angles {
                 self.spawn(
@@ -162,6 +171,7 @@ impl Flight {
                 let aim =
                     (ship + Vec2::X * ship.distance(position) * 0.5 - position).normalize_or_zero();
                 self.spawn(ActorKind::Orb, position + aim * 5.0, aim * ORB_SPEED)?;
+                self.cue(Cue::EnemyShot, position);
             }
         }
         Ok(())
@@ -177,7 +187,11 @@ impl Flight {
             && self.damage(other)?
         {
             match other.layers {
-                GEM => self.charge = (self.charge + 1).min(FULL_CHARGE),
+                GEM => {
+                    let cue = if self.charge + 1 == FULL_CHARGE { Cue::Charged } else { Cue::Gem };
+                    self.cue(cue, self.body(self.ship).position());
+                    self.charge = (self.charge + 1).min(FULL_CHARGE);
+                }
                 _ => self.hurt_ship()?,
             }
         }
@@ -190,11 +204,12 @@ impl Flight {
         let Some(actor) = actor.filter(|actor| actor.health > 0) else { return Ok(false) };
         actor.health -= 1;
         actor.flash = 1.0;
-        if actor.health > 0 {
+        let (kind, survives) = (actor.kind, actor.health > 0);
+        let position = self.body(party.id).position();
+        if survives {
+            self.cue(Cue::Hit, position);
             return Ok(true);
         }
-        let kind = actor.kind;
-        let position = self.body(party.id).position();
         self.score += kind.points();
         match kind {
             ActorKind::Bolt | ActorKind::Orb => {
@@ -204,6 +219,7 @@ impl Flight {
             ActorKind::Drone | ActorKind::Jelly | ActorKind::Turret => {
                 self.effects.explode(position, 18.0, kind.color(), kind.points())?;
                 self.effects.shake(1.0);
+                self.cue(Cue::Explosion, position);
             }
         }
         if kind == ActorKind::Jelly {
@@ -224,8 +240,10 @@ impl Flight {
             radius = 55.0;
             self.world.edit(self.ship, |wreck| wreck.with_mask(0).with_velocity(Vec2::ZERO))?;
         }
+        let position = self.body(self.ship).position();
+        self.cue(if self.shields == 0 { Cue::Wreck } else { Cue::Hurt }, position);
         self.effects.shake(4.0);
-        self.effects.explode(self.body(self.ship).position(), radius, ActorKind::Bolt.color(), 0)
+        self.effects.explode(position, radius, ActorKind::Bolt.color(), 0)
     }
 
     /// Releases the actors that are dead, or out of sight.

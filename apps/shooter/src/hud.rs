@@ -20,12 +20,17 @@ pub(crate) fn draw(canvas: &mut Canvas, game: &Shooter, frame: &Frame) {
     match game.screen {
         GameScreen::Title => {
             heading(canvas, &game.art.logo, -20.0 + 60.0 * intro);
-            line(canvas, "PRESS SPACE", 147.0, 9.0, prompt);
+            line(canvas, "PRESS SPACE OR TAP", 147.0, 9.0, prompt);
             let keys = [Key::KeyW, Key::KeyA, Key::KeyS, Key::KeyD, Key::KeyP];
             let [w, a, s, d, p] = keys.map(|key| frame.key_label(key));
-            let hint = format_args!("Arrows or {w}{a}{s}{d} fly · Space fires · {p} pauses");
+            let hint = format_args!(
+                "Arrows, {w}{a}{s}{d} or a stick fly · Space or a trigger fires · {p} pauses"
+            );
             line(canvas, hint, 162.0, 5.0, PALE);
             line(canvas, "Five gems charge the triple shot. Rock hurts.", 170.0, 5.0, PALE);
+            if game.best > 0 {
+                line(canvas, format_args!("BEST {}", game.best), 10.0, 6.0, GOLD);
+            }
         }
         GameScreen::Playing => {
             canvas.translate(Vec2::Y * 20.0 * (intro - 1.0));
@@ -37,7 +42,10 @@ pub(crate) fn draw(canvas: &mut Canvas, game: &Shooter, frame: &Frame) {
             heading(canvas, &game.art.game_over, 20.0 + 42.0 * intro);
             line(canvas, format_args!("SCORE {}", game.flight.score), 90.0, 11.0, GOLD);
             line(canvas, format_args!("BEST {}", game.best), 104.0, 7.0, PALE);
-            line(canvas, "PRESS SPACE TO FLY AGAIN", 130.0, 7.0, prompt);
+            line(canvas, "FIRE TO FLY AGAIN", 130.0, 7.0, prompt);
+            if frame.save_error().is_some() {
+                line(canvas, "The best score could not be saved.", 114.0, 5.0, PALE);
+            }
         }
     }
 }

@@ -5,7 +5,7 @@
 //!     --input apps/shooter/play.txt --record apps/shooter/play.rec
 //! ```
 
-use evenstep::input::Script;
+use evenstep::input::{Event, PadButton, PadEvent, Script, Side};
 use evenstep::{ErrorKind, TestRun};
 
 use super::*;
@@ -103,6 +103,57 @@ fn each_screen_is_drawn_with_its_own_words() {
         let shown = text_areas.clone().map(|(color, rows)| count(&picture, color, rows) > 100);
         assert_eq!(shown, [0, 1, 2].map(|other| other == index), "{screen:?}");
     }
+}
+
+#[test]
+fn a_pad_or_two_fingers_fly_fire_and_pause() {
+    let pad = |event| Event::Pad { pad: 2, event };
+    let finger = |id, x, y| Event::TouchStart { id, position: vec2(x, y) };
+    let by_pad = [
+        PadEvent::Down(PadButton::South),
+        PadEvent::Stick(Side::Left, -Vec2::Y),
+        PadEvent::Down(PadButton::Start),
+    ];
+    let by_touch = [finger(0, 840.0, 420.0), finger(1, 130.0, 330.0), finger(2, 900.0, 105.0)];
+    for [fire, up, pause] in [by_pad.map(pad), by_touch] {
+        let mut run = app().test(Shooter::new).unwrap();
+        let flight = &run.send(fire).send(up).run_ticks(12).game().flight;
+        assert!(flight.body(flight.ship).position().y < 75.0);
+        let ticks = run.send(pause).run_frames(10).report().ticks;
+        assert_eq!(ticks, 13);
+        let names: Vec<_> = run.sounds().iter().map(|it| it.sound.name()).collect();
+        assert_eq!(names, ["theme", "shot", "shot", "pause"]);
+    }
+}
+
+#[test]
+fn the_play_through_makes_every_sound_and_a_hit_rumbles() {
+    let script = Script::parse(include_bytes!("../play.txt")).unwrap();
+    let mut run = app().test_with(Options::new().with_script(script), Shooter::new).unwrap();
+    run.pad(0, PadEvent::Connected).run_for(60 * SECOND);
+    for name in ["theme", "shot", "enemy shot", "hit", "explosion", "gem", "hurt", "wreck"] {
+        assert!(run.sounds().iter().any(|it| it.sound.name() == name), "no {name}");
+    }
+    assert!(run.rumbles().len() >= SHIELDS as usize);
+}
+
+#[test]
+fn the_best_score_lasts_and_a_replay_neither_needs_nor_changes_it() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let (recording, save) = (folder.path().join("run.rec"), folder.path().join(BEST));
+    let best = |options: Options| {
+        let options = options.with_headless().with_save_dir(folder.path());
+        app().run_with(options, Shooter::new).map(|report| report.game.number("best").unwrap())
+    };
+    let script = Script::parse(include_bytes!("../play.txt")).unwrap();
+    let first = best(Options::new().with_script(script).with_seconds(20 * SECOND)).unwrap();
+    assert!(first > 0.0);
+    assert_eq!(best(Options::new().with_record(&recording)), Ok(first));
+
+    std::fs::write(&save, "oops").unwrap();
+    assert_eq!(best(Options::new().with_replay(&recording)), Ok(first));
+    assert!(best(Options::new()).unwrap_err().to_string().contains("`best`"));
+    assert_eq!(std::fs::read(save).unwrap(), b"oops");
 }
 
 #[test]

@@ -107,6 +107,7 @@ impl Desktop {
     fn x11_command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = without_display(program);
         command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.folder.path());
+        command.env("XDG_DATA_HOME", self.path("data"));
         command
     }
 
@@ -239,7 +240,15 @@ impl Desktop {
 /// A command that cannot reach the desktop of whoever runs the tests.
 pub(crate) fn without_display(program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(program.as_ref());
-    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XMODIFIERS", "RUST_LOG"] {
+    for name in [
+        "DISPLAY",
+        "WAYLAND_DISPLAY",
+        "WAYLAND_SOCKET",
+        "XMODIFIERS",
+        "PULSE_SERVER",
+        "PULSE_RUNTIME_PATH",
+        "RUST_LOG",
+    ] {
         command.env_remove(name);
     }
     command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env_remove("WINIT_X11_SCALE_FACTOR");

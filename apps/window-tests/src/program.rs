@@ -16,7 +16,7 @@ use crate::{Desktop, eventually, until};
 /// Every program's path by its name, built once and in this binary's profile. Naming this package
 /// too keeps the features of shared dependencies as they are, so that none is built again.
 static BINARIES: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
-    let packages = ["window-tests", "balls", "particles", "platformer", "plain-winit"];
+    let packages = ["window-tests", "balls", "particles", "platformer", "plain-winit", "shooter"];
     build(Command::new(env!("CARGO")), &packages)
 });
 

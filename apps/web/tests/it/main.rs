@@ -9,5 +9,6 @@ mod host;
 mod platformer;
 mod recordings;
 mod screenshot;
+mod shooter;
 mod site;
 mod tool;

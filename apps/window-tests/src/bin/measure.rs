@@ -1,21 +1,22 @@
 //! The figures of a real window under Xvfb and openbox, as Markdown rows.
 //!
-//! `cargo run --release -p window-tests --bin measure [rate] [beat] [hidden] [latency] [particles]`
+//! `cargo run --release -p window-tests --bin measure [rate] [beat] [hidden] [latency] [particles] [sound]`
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use serde_json::Value;
-use window_tests::{Area, Desktop, Manager, Program, Run, eventually, until};
+use window_tests::{Area, Desktop, Manager, Program, Run, SoundServer, eventually, until};
 
 type Measurement = (&'static str, fn(&Desktop));
-const MEASUREMENTS: [Measurement; 5] = [
+const MEASUREMENTS: [Measurement; 6] = [
     ("rate", rate),
     ("beat", beat),
     ("hidden", hidden),
     ("latency", latency),
     ("particles", particles),
+    ("sound", sound),
 ];
 
 fn main() -> ExitCode {
@@ -157,5 +158,36 @@ fn particles(desktop: &Desktop) {
             }
         }
         println!("| `particles --threads {threads}` at 60 FPS | {} particles |", passed * STEP);
+    }
+}
+
+/// From a tick's call to the moment that a recorder on the null sink has the sound's first sample.
+fn sound(_: &Desktop) {
+    for flags in ["", "--pacing timer", "--fps 144", "--fps 30", "--stall 100"] {
+        let desktop = Desktop::with_beat(Manager::Openbox { animated: false }, 60);
+        let server = SoundServer::start(&desktop);
+        let output =
+            start(&desktop, "metronome", &format!("--ticks 1810 {flags}")).0.finish().output;
+        server.wait(0.3);
+        let capture = server.capture();
+        let onsets = capture.onsets();
+        let ticks: Vec<f64> =
+            output.lines().filter_map(|it| it.strip_prefix("click ")?.parse().ok()).collect();
+        assert_eq!(onsets.len(), ticks.len());
+
+        let delay = |(&onset, tick)| 1e3 * (capture.arrival(onset) - tick);
+        let error = |pair: &[usize]| (pair[1] - pair[0]).abs_diff(12_000) as f64 / 48.0;
+        let spread = |mut values: Vec<f64>| {
+            values.sort_by(f64::total_cmp);
+            let [p50, p95, max] = [50, 95, 100].map(|rank| values[(values.len() - 1) * rank / 100]);
+            format!("p50 {p50:.1} ms, p95 {p95:.1}, max {max:.1}")
+        };
+        println!(
+            "| `metronome {flags}`, {} clicks | delay {}; error in the beat {}; {} gaps in the music |",
+            onsets.len(),
+            spread(onsets.iter().zip(ticks).map(delay).collect()),
+            spread(onsets.windows(2).map(error).collect()),
+            capture.silences().len(),
+        );
     }
 }

@@ -10,6 +10,7 @@ mod hiding;
 mod input;
 mod monitor;
 mod plain_winit;
+mod sound;
 mod timeline;
 mod wayland;
 mod window;
