@@ -42,7 +42,7 @@ impl Driver {
             return self.apply_effects();
         }
         self.inbox.deliver(&mut self.session);
-        self.destinations.sound.begin_frame(&mut self.session);
+        self.destinations.sound.begin_frame(&mut self.session, at.time());
         self.frame_timed_by(at, |driver| driver.clock.now());
         self.destinations.sound.end_frame(&mut self.session, self.notices);
     }

@@ -1,6 +1,7 @@
 //! Stands in for the sound's outputs in a build without them.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::Notices;
 use crate::game::Error;
@@ -20,7 +21,7 @@ impl SoundOutputs {
         true
     }
 
-    pub(super) fn begin_frame(&mut self, _: &mut Session) {}
+    pub(super) fn begin_frame(&mut self, _: &mut Session, _: Duration) {}
 
     pub(super) fn end_frame(&mut self, _: &mut Session, _: Notices) {}
 

@@ -10,6 +10,7 @@ use evenstep_audio::{Batch, Speaker, WavWriter};
 use super::{Background, Notices};
 use crate::game::Error;
 use crate::session::{Limits, Session};
+use crate::source::ROUNDING;
 
 /// The frames that may wait to be mixed into a file.
 const QUEUED_FRAMES: usize = 1024;
@@ -28,8 +29,10 @@ pub(crate) struct SoundOutputs {
 struct SoundFile {
     path: PathBuf,
     writer: Background<Job>,
-    /// Whether the run's length was given in time or in frames.
-    is_timed: bool,
+    /// Those on time and on frames, and how far the file has come, with the frame that starts the clock.
+    limits: Limits,
+    frames: u64,
+    time: Duration,
 }
 
 enum Job {
@@ -56,8 +59,8 @@ impl SoundOutputs {
             Background::spawn("sound-file", QUEUED_FRAMES, [work])
         });
         let writer = writer.map_err(|error| Error::output(path, error))?;
-        let is_timed = limits.elapsed.is_some() || limits.frames.is_some();
-        self.file = Some(SoundFile { path: path.to_owned(), writer, is_timed });
+        let (path, limits) = (path.to_owned(), Limits { ticks: None, ..limits });
+        self.file = Some(SoundFile { path, writer, limits, frames: 0, time: Duration::ZERO });
         Ok(())
     }
 
@@ -65,7 +68,11 @@ impl SoundOutputs {
         self.speaker.is_none() && self.file.is_none()
     }
 
-    pub(super) fn begin_frame(&mut self, session: &mut Session) {
+    pub(super) fn begin_frame(&mut self, session: &mut Session, time: Duration) {
+        if let Some(file) = &mut self.file {
+            file.frames += 1;
+            file.time = time;
+        }
         if !self.is_empty() {
             session.transport.apply_commands();
             self.speed = session.sound_speed();
@@ -94,9 +101,10 @@ impl SoundOutputs {
     /// Closes the device, and waits until the file is whole.
     pub(super) fn finish(&mut self, session: &Session) -> Result<(), Error> {
         self.speaker = None;
-        let Some(SoundFile { path, mut writer, is_timed }) = self.file.take() else {
+        let Some(SoundFile { path, mut writer, limits, frames, time }) = self.file.take() else {
             return Ok(());
         };
+        let is_timed = limits.is_reached(0, frames.saturating_sub(1), time + ROUNDING);
         let at_last_tick = !is_timed && !session.is_sound_halted();
         let sent = writer.send(Job::Finish { at_last_tick });
         writer.finish().and(sent).map_err(|cause| Error::output(&path, cause))

@@ -3,6 +3,7 @@
 use std::fs;
 
 use evenstep::audio::{Bus, SAMPLE_RATE, Sound};
+use evenstep::input::Script;
 use evenstep::prelude::*;
 use evenstep::{ErrorKind, Report};
 use tempfile::{NamedTempFile, TempDir};
@@ -95,7 +96,10 @@ fn wav(options: Options) -> Wav {
 fn the_file_is_as_long_as_the_run_and_the_same_at_any_frame_rate() {
     let timed = |options: Options| options.with_seconds(secs(2));
     let counted = |options: Options| options.with_ticks(101);
-    for (limit, ticks) in [(timed as fn(Options) -> Options, 120), (counted, 101)] {
+    let quit = |options: Options| {
+        options.with_script(Script::parse(b"100t quit").unwrap()).with_seconds(secs(9))
+    };
+    for (limit, ticks) in [(timed as fn(Options) -> Options, 120), (counted, 101), (quit, 101)] {
         let (first, report) = Wav::of(app(), limit(headless()));
         assert_eq!((first.0.len(), report.sounds), (ticks * TICK, 7));
         assert_eq!(first.clicks(), [0.0, 20.0, 40.0, 60.0, 80.0, 100.0]);
