@@ -91,7 +91,11 @@ impl Cargo {
     ) -> Result<BuildOutput> {
         let mut command = self.command("build");
         command.args(["--target", TARGET, "--message-format=json-render-diagnostics"]);
-        command.args(profile.map(|profile| format!("--profile={profile}")));
+        match profile {
+            Some(profile) => command.arg(format!("--profile={profile}")),
+            // One unit leaves fewer copies of generic code to download.
+            None => command.args(["--release", "--config=profile.release.codegen-units=1"]),
+        };
         command.args(features.map(|features| format!("--features={features}")));
         command.args(games.iter().map(|game| format!("--package={}", game.package)));
         turn_on_simd(&mut command);
