@@ -16,8 +16,10 @@ mod synth;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
+use evenstep::RunKind;
 use evenstep::audio::Bus;
 use evenstep::prelude::*;
 
@@ -52,6 +54,8 @@ pub struct Shooter {
     flight: Flight,
     flights: u32,
     best: u32,
+    /// Snapshots share it, since a rewind lowers `best` and not the save. No rule may depend on it.
+    stored_best: Rc<Cell<u32>>,
     rng: Rng,
     /// These never change, so snapshots share them.
     art: Rc<Art>,
@@ -62,12 +66,14 @@ impl Shooter {
     /// The game at its start.
     pub fn new(setup: &Setup) -> Result<Self> {
         let mut rng = setup.rng();
+        let best = setup.load(BEST).map_or(Ok(0), |bytes| parse_best(&bytes))?;
         Ok(Self {
             screen: GameScreen::Title,
             intro: Tween::new(0.0, 1.0, Duration::from_millis(900)).with_easing(Easing::BackOut),
             flight: Flight::new(&mut rng)?,
             flights: 0,
-            best: setup.load(BEST).map_or(Ok(0), |bytes| parse_best(&bytes))?,
+            best,
+            stored_best: Rc::new(Cell::new(best)),
             rng,
             art: Rc::new(Art::new()?),
             sounds: Rc::new(Sounds::new()?),
@@ -92,8 +98,9 @@ impl Shooter {
         }
         self.flight.tick(tick)?;
         self.play_cues(tick);
-        if self.flight.score > self.best {
-            self.best = self.flight.score;
+        self.best = self.best.max(self.flight.score);
+        if self.best > self.stored_best.get() && tick.run_kind() != RunKind::Rerun {
+            self.stored_best.set(self.best);
             tick.control().store(BEST, self.best.to_string())?;
         }
         Ok(())

@@ -157,6 +157,15 @@ fn the_best_score_lasts_and_a_replay_neither_needs_nor_changes_it() {
 }
 
 #[test]
+fn a_rewind_never_lowers_the_stored_best() {
+    let mut run = flying();
+    let best = run.press(Key::Space).run_for(20 * SECOND).game().best;
+    run.seek(5).unwrap();
+    assert!(run.run_until(20 * SECOND, |game| game.best > 0) && run.game().best < best);
+    assert_eq!(run.stored(BEST), Some(best.to_string().as_bytes()));
+}
+
+#[test]
 fn released_runs_play_the_same() {
     compat::assert_plays_as_released("shooter", app, Shooter::new);
 }

@@ -33,7 +33,11 @@ fn command() -> Command {
             .short('p')
             .action(ArgAction::Append),
             path("manifest-path", "FILE", "The Cargo.toml of the game or its workspace"),
-            with_value("profile", "NAME", "The cargo profile [default: release, with one codegen unit]"),
+            with_value(
+                "profile",
+                "NAME",
+                "The cargo profile [default: release, with one codegen unit]",
+            ),
             with_value("features", "LIST", "Cargo features to turn on"),
             path("out", "FOLDER", "Where the site goes [default: target/web]"),
             with_value("port", "N", "The port on 127.0.0.1; 0 takes any free one")

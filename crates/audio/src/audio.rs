@@ -28,12 +28,15 @@ impl<'a> Audio<'a> {
         self.make_room();
         let bus = sound.bus.unwrap_or(if self.is_tick { Bus::Effects } else { Bus::Menu });
         let now = self.soundtrack.now(bus);
-        let id = Voice(self.soundtrack.state.next_voice);
+        let count = &mut self.soundtrack.state.voice_counts[usize::from(self.is_tick)];
+        let id = Voice(2 * *count + u64::from(self.is_tick));
+        *count += 1;
         let voice = VoiceState {
             id,
             sound: sound.clone(),
             bus,
             is_immediate: !self.is_tick && !bus.follows_game(),
+            revision: 0,
             since: now,
             played: 0.0,
             volume: Ramp::constant(0.0).toward(sound.volume, now, samples(sound.fade_in)),
@@ -41,7 +44,6 @@ impl<'a> Audio<'a> {
         };
         self.soundtrack.count_start(sound, bus, self.is_tick);
         self.cue(bus, voice.is_immediate, || Command::Start(voice.clone()));
-        self.soundtrack.state.next_voice += 1;
         self.soundtrack.state.voices.push(voice);
         id
     }
@@ -141,7 +143,9 @@ impl<'a> Audio<'a> {
         let mut voice = voices[index].clone();
         let now = self.soundtrack.now(voice.bus);
         change(&mut voice, now);
-        self.cue(voice.bus, voice.is_immediate, || Command::Change(voice.clone()));
+        voice.revision += 1;
+        let is_immediate = voice.is_immediate || (!self.is_tick && !voice.bus.follows_game());
+        self.cue(voice.bus, is_immediate, || Command::Change(voice.clone()));
         self.soundtrack.state.voices[index] = voice;
     }
 

@@ -2,7 +2,11 @@ use std::time::Duration;
 
 use crate::ramp::Ramp;
 use crate::voice::VoiceState;
-use crate::{Bus, Sample};
+use crate::{Bus, Sample, millis};
+
+/// A tick that takes longer than this in real time is long: a sound that ran a whole one ahead of the
+/// picture would be noticed.
+const LONG_TICK: f64 = millis(50) + 1.0;
 
 /// How game time ran in a frame. The default is at normal speed, with nothing left over.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,8 +45,7 @@ pub struct Batch {
     /// The end of the last tick: no later cue is due before this.
     pub(crate) horizon: u64,
     /// The time that the picture shows, and the last tick's length.
-    pub(crate) shown: u64,
-    #[cfg_attr(not(feature = "files"), expect(dead_code, reason = "only a file needs it"))]
+    pub(crate) shown: f64,
     pub(crate) tick_length: u64,
     /// The last speed at which anything was heard. It is above 0.
     pub(crate) speed: f64,
@@ -50,6 +53,18 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// How far the sound may run ahead of the game time that is shown, in our samples: a tick, or for a long
+    /// one a usual frame.
+    pub(crate) fn lead(&self) -> f64 {
+        let tick = self.tick_length as f64 / self.speed;
+        if tick > LONG_TICK { millis(1000) / 60.0 } else { tick }
+    }
+
+    /// Where the sound ends if the game stops after its last tick. The frame rate plays no part in that.
+    pub(crate) fn last_tick_end(&self) -> f64 {
+        (self.horizon as f64 - self.tick_length as f64 + self.lead() * self.speed).round()
+    }
+
     /// Whether anything starts to sound in it.
     pub fn starts_sound(&self) -> bool {
         self.cues.iter().any(|cue| matches!(cue.command, Command::Start(_) | Command::Samples(..)))

@@ -24,9 +24,11 @@ const MAX_EXCESS: f64 = millis(6);
 const MAX_TRIM: f64 = 0.001;
 /// Voices play on for this long past the last tick while a frame is slow. It is over the loop's clamp.
 const GRACE: f64 = millis(300);
-/// The slack is watched for this long before it is given up. Late frames that recur lengthen that.
+/// The slack is watched for this long before it is given up. Jitter that recurs lengthens that.
 const MIN_WINDOW: f64 = millis(250);
 const MAX_WINDOW: f64 = millis(8000);
+/// A frame that is later than this is a stall, and not worth delaying every sound for.
+const MAX_JITTER: f64 = millis(20);
 /// A batch of more game time than this means that the device has stood still.
 const MAX_BACKLOG: f64 = millis(1000);
 
@@ -39,6 +41,9 @@ pub struct Mixer {
     shown: f64,
     speed: f64,
     is_running: bool,
+    /// Where the playhead stops, unless another batch comes.
+    limit: f64,
+    trim: f64,
     /// Whether the playhead waits for the next tick.
     is_held: bool,
     /// How many more samples it waits, now that the tick has come.
@@ -79,6 +84,8 @@ impl Mixer {
             shown: 0.0,
             speed: 1.0,
             is_running: false,
+            limit: 0.0,
+            trim: 0.0,
             is_held: true,
             to_wait: 0,
             to_skip: 0.0,
@@ -92,15 +99,19 @@ impl Mixer {
     /// Takes a frame's cues. Call it as soon as the frame has run, or just before the next
     /// [`mix`](Self::mix).
     pub fn receive(&mut self, batch: Batch) {
+        let (horizon, shown) = (batch.horizon as f64, batch.shown);
+        self.limit = if batch.is_running {
+            horizon + GRACE * batch.speed
+        } else {
+            batch.last_tick_end().max(shown)
+        };
+        self.speed = batch.speed;
+        self.renderer.set_speed(self.speed * (1.0 + self.trim));
         batch.cues.into_iter().for_each(|cue| self.renderer.receive(cue));
-        if batch.speed != self.speed {
-            self.speed = batch.speed;
-            self.renderer.set_speed(batch.speed);
-            self.window = Window::NEW;
-        }
-        let (horizon, shown) = (batch.horizon as f64, batch.shown as f64);
+
         let has_ticks = horizon > self.horizon;
-        if has_ticks && (self.is_held || self.renderer.playhead > self.horizon) {
+        let moves = has_ticks || (batch.is_running && shown > self.shown);
+        if (moves && self.is_held) || (has_ticks && self.renderer.playhead > self.horizon) {
             self.go_back();
         } else if self.is_running && shown > self.shown {
             let slack = (self.shown - self.renderer.playhead) / self.speed + self.to_wait as f64;
@@ -122,8 +133,7 @@ impl Mixer {
         self.to_wait -= waiting.len();
 
         let length = out.len() as f64;
-        let limit = self.horizon + if self.is_running { GRACE * self.speed } else { 0.0 };
-        let room = if self.is_held { 0 } else { self.renderer.samples_until(limit) };
+        let room = if self.is_held { 0 } else { self.renderer.samples_until(self.limit) };
         let (playing, held) = out.split_at_mut(room.min(out.len()));
         self.renderer.render(playing, false);
         self.renderer.render(held, true);
@@ -147,13 +157,14 @@ impl Mixer {
 
     /// Puts the playhead before the ticks that have just come.
     fn go_back(&mut self) {
+        let goal = self.shown - MARGIN * self.speed;
         if self.is_running {
-            let recurs = self.since_late < 2.0 * MAX_WINDOW;
+            let is_jitter = self.renderer.playhead - self.horizon <= MAX_JITTER * self.speed;
+            let recurs = is_jitter && self.since_late < 2.0 * MAX_WINDOW;
             self.window_length =
                 if recurs { (2.0 * self.window_length).min(MAX_WINDOW) } else { MIN_WINDOW };
             self.since_late = if self.horizon > 0.0 { 0.0 } else { f64::INFINITY };
         }
-        let goal = self.shown - MARGIN * self.speed;
         if self.is_held && self.renderer.playhead < self.horizon + self.speed {
             // After a pause all is in its place, and only has to start at the right time.
             self.to_wait = ((self.renderer.playhead - goal) / self.speed) as usize;
@@ -187,8 +198,7 @@ impl Mixer {
         if !self.is_settled {
             self.to_skip = excess * self.speed;
         } else {
-            let trim = (excess / self.window.age).clamp(-MAX_TRIM, MAX_TRIM);
-            self.renderer.set_speed(self.speed * (1.0 + trim));
+            self.trim = (excess / self.window.age).clamp(-MAX_TRIM, MAX_TRIM);
         }
         if self.since_late > 2.0 * MAX_WINDOW {
             self.window_length = MIN_WINDOW;

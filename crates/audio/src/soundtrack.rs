@@ -4,7 +4,7 @@ use std::time::Duration;
 use crate::batch::{Command, Cue};
 use crate::ramp::Ramp;
 use crate::voice::VoiceState;
-use crate::{Audio, Batch, Bus, Playback, Sound, samples};
+use crate::{Audio, Batch, Bus, Playback, SAMPLE_RATE, Sound, samples};
 
 /// Below this speed, time counts as standing still.
 const MIN_SPEED: f64 = 1e-4;
@@ -39,7 +39,8 @@ pub struct SoundtrackState {
     /// Oldest first.
     pub(crate) voices: Vec<VoiceState>,
     pub(crate) buses: [Ramp; Bus::COUNT],
-    pub(crate) next_voice: u64,
+    /// How many updates have started, and ticks. They are apart, since updates follow the frame rate.
+    pub(crate) voice_counts: [u64; 2],
     ticks: u64,
     /// The game time of what is running, and that at the end of the last tick.
     now: Duration,
@@ -77,7 +78,7 @@ impl Soundtrack {
             state: SoundtrackState {
                 voices: Vec::new(),
                 buses: [Ramp::constant(1.0); Bus::COUNT],
-                next_voice: 0,
+                voice_counts: [0; 2],
                 ticks: 0,
                 now: Duration::ZERO,
                 tick_end: Duration::ZERO,
@@ -130,7 +131,9 @@ impl Soundtrack {
     #[inline]
     pub fn update(&mut self, real_time: Duration) -> Audio<'_> {
         self.state.now = self.state.tick_end;
-        self.state.real_time = self.state.real_time.saturating_add(real_time);
+        if !self.is_suspended {
+            self.state.real_time = self.state.real_time.saturating_add(real_time);
+        }
         if !self.is_heard || self.is_menu_stale {
             self.catch_up(false);
         }
@@ -154,12 +157,12 @@ impl Soundtrack {
         self.sent = self.heard;
         let tick_length = self.heard - self.heard_before;
         let alpha = crate::sound::clamped(playback.alpha, 0.0, 1.0).unwrap_or(1.0);
+        let shown = self.heard_before + tick_length.mul_f64(alpha.into()).min(tick_length);
         Batch {
             cues: self.cues.as_mut().map(mem::take).unwrap_or_default(),
             length,
             horizon: samples(self.heard),
-            shown: samples(self.heard_before)
-                + (samples(tick_length) as f64 * f64::from(alpha)).round() as u64,
+            shown: (shown.as_secs_f64() * f64::from(SAMPLE_RATE)).min(samples(self.heard) as f64),
             tick_length: samples(tick_length),
             speed: self.speed,
             is_running: !playback.is_paused && playback.speed == self.speed,

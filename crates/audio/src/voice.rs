@@ -3,7 +3,7 @@ use crate::{Bus, Sound};
 
 /// Names one playing of a sound, to stop or change it. Once that has ended, it names nothing.
 ///
-/// It is the same in every run of the same ticks, so it can be part of a game's state.
+/// One that a tick started is the same in every run of the same ticks, so it can be part of a game's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Voice(pub(crate) u64);
 
@@ -14,9 +14,10 @@ pub(crate) struct VoiceState {
     /// With the pitch and the pan that it has now.
     pub(crate) sound: Sound,
     pub(crate) bus: Bus,
-    /// Whether its cues are due at once, and not at a game time. A voice's cues are all of one kind, so
-    /// that they stay in order.
+    /// Whether an update started it on the menu bus. Even a tick's cues for it are then due at once.
     pub(crate) is_immediate: bool,
+    /// How often it has been changed. A cue that is due at once can overtake earlier ones.
+    pub(crate) revision: u64,
     /// A time, and how many of its own samples it had played by then.
     pub(crate) since: u64,
     pub(crate) played: f64,

@@ -22,7 +22,8 @@ const MAX_SAMPLES: u64 = samples(Duration::from_secs(6 * 3600));
 
 /// Mixes a soundtrack into a WAV file of up to six hours: 16 bits, two channels, at [`SAMPLE_RATE`].
 ///
-/// At normal speed, a tick's sounds start at the sample of its game time. The same ticks give the same
+/// At normal speed, a tick's sounds start at the sample of its game time; but where ticks are over 50 ms
+/// apart, with the first picture that shows the tick. The same ticks give the same
 /// bytes at any frame rate, as long as no frame loses time, pauses or changes the speed.
 pub struct WavWriter<W: Write + Seek> {
     file: hound::WavWriter<W>,
@@ -33,6 +34,7 @@ pub struct WavWriter<W: Write + Seek> {
     limit: u64,
     elapsed: Duration,
     horizon: u64,
+    last_tick_end: f64,
     /// How long after its place in the file a frame shows a game time. It is about a tick.
     lag: Option<f64>,
     /// Whether game time has stood still since the playhead last moved.
@@ -59,6 +61,7 @@ impl<W: Write + Seek> WavWriter<W> {
             limit: u64::MAX,
             elapsed: Duration::ZERO,
             horizon: 0,
+            last_tick_end: 0.0,
             lag: None,
             has_paused: false,
         })
@@ -86,17 +89,20 @@ impl<W: Write + Seek> WavWriter<W> {
         }
         let has_ticks = batch.horizon > self.horizon;
         self.horizon = batch.horizon;
-        let moves = has_ticks || (batch.is_running && !self.has_paused && self.lag.is_some());
+        self.last_tick_end = batch.last_tick_end();
+        let moves = has_ticks
+            || (batch.is_running && self.lag.is_some() && batch.shown > self.renderer.playhead);
         if moves {
             self.renderer.set_speed(batch.speed);
             // A frame that ends in a pause does not tell when its ticks were due.
             if batch.is_running || self.has_paused {
                 self.follow(&batch)?;
             }
-            self.play_to(batch.shown)?;
         }
-        if !batch.is_running {
-            self.play_to(self.horizon)?;
+        if batch.is_running {
+            self.play_to(batch.shown)?;
+        } else {
+            self.play_to(self.last_tick_end.max(if has_ticks { 0.0 } else { batch.shown }))?;
             self.has_paused |= !batch.length.is_zero();
         }
         Ok(())
@@ -107,7 +113,7 @@ impl<W: Write + Seek> WavWriter<W> {
     /// # Errors
     /// As [`add`](Self::add).
     pub fn finish(mut self) -> io::Result<()> {
-        self.play_to(self.horizon)?;
+        self.play_to(self.last_tick_end)?;
         let rest = samples(self.elapsed).saturating_sub(self.written);
         // Up to the lag, it is the start of a tick that had not run yet.
         self.write(rest, rest as f64 > self.lag.unwrap_or(0.0) + IN_STEP)?;
@@ -119,19 +125,20 @@ impl<W: Write + Seek> WavWriter<W> {
     /// # Errors
     /// As [`add`](Self::add).
     pub fn finish_at_last_tick(mut self) -> io::Result<()> {
-        self.play_to(self.horizon)?;
+        self.play_to(self.last_tick_end)?;
         self.file.finalize().map_err(io_error)
     }
 
     /// Waits, skips or trims the speed, so that the playhead reaches what the frame shows on time.
     fn follow(&mut self, batch: &Batch) -> io::Result<()> {
-        let to_play = (batch.shown as f64 - self.renderer.playhead) / batch.speed;
-        let lag = samples(self.elapsed) as f64 - to_play - self.written as f64;
-        let usual_lag = batch.tick_length as f64 / batch.speed;
+        let to_play = (batch.shown - self.renderer.playhead) / batch.speed;
+        let lag =
+            self.elapsed.as_secs_f64() * f64::from(SAMPLE_RATE) - to_play - self.written as f64;
+        let usual_lag = batch.lead();
         // A run may start at any point in a tick, and the file then starts with its first.
         let starts_at_once = !self.has_paused && lag <= 2.0 * usual_lag + IN_STEP;
         let early = lag - *self.lag.get_or_insert(if starts_at_once { lag } else { usual_lag });
-        if early > MAX_ERROR || (self.has_paused && early > 0.0) {
+        if early > MAX_ERROR || (early > 0.0 && (self.has_paused || self.written == 0)) {
             self.write(early.round() as u64, true)?;
         } else if early < -MAX_ERROR {
             self.renderer.seek(self.renderer.playhead - (early * batch.speed).round());
@@ -142,8 +149,8 @@ impl<W: Write + Seek> WavWriter<W> {
         Ok(())
     }
 
-    fn play_to(&mut self, time: u64) -> io::Result<()> {
-        self.write(self.renderer.samples_until(time as f64) as u64, false)
+    fn play_to(&mut self, time: f64) -> io::Result<()> {
+        self.write(self.renderer.samples_until(time) as u64, false)
     }
 
     fn write(&mut self, count: u64, is_held: bool) -> io::Result<()> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use symphonia::core::formats::well_known::FORMAT_ID_WAVE;
 
 use super::stream::FileStream;
-use super::{Decoder, Encoded, JOINED, damaged};
+use super::{Decoder, Encoded, JOINED, damaged, guarded};
 use crate::sound::Data;
 use crate::{Error, Sound};
 
@@ -41,7 +41,8 @@ impl Sound {
     /// If the file is of another kind, damaged or cut off, has more than two channels, or is over
     /// [`MAX_FILE_BYTES`](Self::MAX_FILE_BYTES). The error begins with `name`.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let (rate, length, data) = read(bytes).map_err(|cause| Error::sound(name, cause))?;
+        let (rate, length, data) =
+            guarded(|| read(bytes)).map_err(|cause| Error::sound(name, cause))?;
         Self::new(name, rate, length, data)
     }
 }

@@ -4,6 +4,7 @@ mod load;
 mod stream;
 
 use std::io::{Cursor, ErrorKind};
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use symphonia::core::codecs::CodecParameters;
@@ -132,6 +133,12 @@ impl Decoder {
         let last = self.stated_length.and_then(|it| i64::try_from(it).ok()).unwrap_or(i64::MAX);
         (start.min(last), end.min(last))
     }
+}
+
+/// symphonia's arithmetic overflows on some damaged files, which panics in a debug build.
+fn guarded<T>(read: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(damaged("it cannot be decoded")))
 }
 
 fn damaged(cause: impl std::fmt::Display) -> String {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Decoder, Encoded};
+use super::{Decoder, Encoded, guarded};
 use crate::sound::Stream;
 use crate::{SILENCE, Sample};
 
@@ -72,7 +72,7 @@ impl FileStream {
         let is_over = self.has_failed || (next >= self.length && !self.is_looped);
         if is_over {
             self.window.extend([SILENCE; 256]);
-        } else if let Err(cause) = self.decode_from(next % self.length) {
+        } else if let Err(cause) = guarded(|| self.decode_from(next % self.length)) {
             self.has_failed = true;
             self.error = Some(cause);
         }

@@ -156,6 +156,15 @@ impl Renderer {
                 self.channels.push(Channel::new(voice, time, due));
             }
             Command::Change(voice) => {
+                for overtaken in self.cues.iter_mut().filter(|_| due.is_none()) {
+                    if let Command::Start(older) | Command::Change(older) = &mut overtaken.command
+                        && older.id == voice.id
+                        && older.revision < voice.revision
+                    {
+                        older.clone_from(&voice);
+                        overtaken.time = time;
+                    }
+                }
                 if let Some(channel) = channels.into_iter().find(|it| it.id == Some(voice.id)) {
                     channel.change(voice, time, due);
                 }

@@ -84,6 +84,9 @@ fn other_files_are_errors_that_name_them() {
         let error = Sound::decode("odd.wav", bytes).unwrap_err().to_string();
         assert!(error.starts_with("odd.wav: this is not a WAV, Ogg"), "{error}");
     }
+    let mut crowded = fs::read(path("short.wav")).unwrap();
+    crowded[23] = 255;
+    assert!(Sound::decode("odd.wav", &crowded).unwrap_err().to_string().starts_with("odd.wav: "));
     assert!(Sound::load("nowhere.ogg").unwrap_err().to_string().starts_with("nowhere.ogg: "));
 }
 

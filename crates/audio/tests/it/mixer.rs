@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use evenstep_audio::{Audio, Bus, Mixer};
 use evenstep_loop::{Command, PauseReason};
+use evenstep_time::Speed;
 
 use crate::rig::*;
 
@@ -136,5 +137,52 @@ fn a_device_whose_clock_is_off_does_not_drift_in_an_hour() {
         live.frames(1800, period(30.0), &mut game);
         assert!((live.music_delay() - before).abs() < 25.0);
         assert!(live.out.iter().step_by(64).all(|[x, y]| x * x + y * y > 0.24));
+    }
+}
+
+/// How many ticks' clicks have not been mixed yet.
+fn backlog(live: &Live) -> u64 {
+    live.game.game_loop.ticks() - onsets(&live.out).len() as u64
+}
+
+#[test]
+fn the_delay_falls_after_every_stall_though_they_recur_and_the_speed_varies() {
+    let (mut live, mut game) = (Live::new(), beat(1));
+    for round in 0..8 {
+        live.frames(1, ms(200), &mut game);
+        for frame in 0..120 {
+            let speed = Speed::try_from((90 + (round + frame) % 10, 100)).unwrap();
+            live.game.game_loop.apply(Command::SetSpeed(speed)).unwrap();
+            live.frames(1, period(60.0), &mut game);
+        }
+        assert!(backlog(&live) <= 3, "{} in round {round}", backlog(&live));
+    }
+}
+
+#[test]
+fn raw_samples_do_not_click_at_a_stall() {
+    let mut live = Live::new();
+    let mut game = |tick: u64, audio: &mut Audio| {
+        let wave = |i: u64| [0.5 * (i as f32 * 0.0127).sin(); 2];
+        audio.queue_samples(48_000, &(800 * tick..800 * (tick + 1)).map(wave).collect::<Vec<_>>());
+    };
+    for stall in [16, 40, 100, 240, 900] {
+        live.frames(1, ms(stall), &mut game);
+        live.frames(90, period(60.0), &mut game);
+    }
+    assert!(steepest(&live.out) < 0.015, "{}", steepest(&live.out));
+}
+
+#[test]
+fn with_long_ticks_a_pause_and_a_resume_are_still_heard_at_once() {
+    let (mut live, mut game) = (Live::new(), once(circle()));
+    live.game.game_loop.apply(Command::SetTickRate(2.try_into().unwrap())).unwrap();
+    live.frames(65, period(60.0), &mut game);
+    for (command, is_silent) in
+        [(Command::Pause(PauseReason::User), true), (Command::Resume(PauseReason::User), false)]
+    {
+        live.game.game_loop.apply(command).unwrap();
+        live.frames(5, period(60.0), &mut game);
+        assert_eq!(live.out.last() == Some(&[0.0; 2]), is_silent);
     }
 }

@@ -1,6 +1,6 @@
 //! Where sounds land in a file, through frame rates, pauses, speeds and seeks.
 
-use evenstep_audio::{Audio, Bus};
+use evenstep_audio::{Audio, Bus, Mixer, Playback, Sound, Soundtrack};
 use evenstep_loop::{Command, PauseReason};
 use evenstep_time::Speed;
 use proptest::prelude::*;
@@ -105,6 +105,51 @@ fn a_restored_state_ends_later_voices_and_puts_music_back() {
     assert!(steepest(&out[21 * TICK..]) < 0.006);
 }
 
+#[test]
+fn with_long_ticks_a_sound_starts_with_the_first_picture_of_its_tick() {
+    let slow = |frame, game: &mut Game| {
+        if frame == 0 {
+            command(game, speed(0.1));
+        }
+    };
+    for fps in [25, 60] {
+        // Tick 0 runs in the tenth frame of sixty, which a video shows from the ninth's end.
+        let out = mix_with(fps, 1, slow, beat(2));
+        assert_eq!(
+            (onsets(&out), out.len()),
+            ([9, 29, 49].map(|frame| frame * TICK).to_vec(), SECOND)
+        );
+    }
+}
+
+#[test]
+fn an_update_stops_a_menu_voice_at_once_in_a_pause_and_after_a_long_suspension() {
+    let voice = std::cell::Cell::new(None);
+    let pause = |frame, game: &mut Game| match frame {
+        30 => command(game, Command::Pause(PauseReason::User)),
+        45 => game.soundtrack.update(ms(16)).stop(voice.get().unwrap()),
+        _ => {}
+    };
+    let out = mix_with(60, 1, pause, |tick, audio| {
+        if tick == 0 {
+            voice.set(Some(audio.play(&level().with_bus(Bus::Menu))));
+        }
+    });
+    assert_eq!((out[44 * TICK][0], out[46 * TICK][0]), (0.5, 0.0));
+
+    let (mut soundtrack, mut mixer) = (Soundtrack::new(), Mixer::new());
+    let voice =
+        soundtrack.update(ms(0)).play(&Sound::from_mono("long", 8000, [0.5; 8000]).unwrap());
+    mixer.receive(
+        soundtrack.end_frame(ms(0), Playback { is_suspended: true, ..Playback::default() }),
+    );
+    soundtrack.update(ms(5000)).stop(voice);
+    mixer.receive(soundtrack.end_frame(ms(5000), Playback::default()));
+    let mut out = [[0.0; 2]; 100];
+    mixer.mix(&mut out);
+    assert_eq!(out[99], [0.0; 2]);
+}
+
 /// A game that does something different in each tick.
 fn busy(choices: &[u8]) -> impl FnMut(u64, &mut Audio) {
     let (mut voices, circle) = (Vec::new(), circle().with_volume(0.2));
@@ -137,7 +182,7 @@ proptest! {
     fn the_same_ticks_give_the_same_samples_at_any_frame_rate(
         choices in prop::collection::vec(any::<u8>(), 60),
         fps in 5_u32..300,
-        factor in prop::sample::select(vec![1.0, 1.0, 0.3, 2.0]),
+        factor in prop::sample::select(vec![1.0, 1.0, 0.1, 0.4, 2.0]),
     ) {
         let start = |frame, game: &mut Game| {
             if frame == 0 {

@@ -53,7 +53,7 @@ pub(super) struct Cursor {
     /// How many records come before it.
     pub(super) index: u64,
     place: Place,
-    tick_input: InputTrack,
+    pub(super) tick_input: InputTrack,
     update_input: InputTrack,
     settings: LoopSettings,
 }

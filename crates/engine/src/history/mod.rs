@@ -17,6 +17,7 @@ mod tests;
 use std::mem;
 use std::time::Duration;
 
+use evenstep_input::Input;
 use tracing::trace_span;
 
 use crate::TARGET;
@@ -92,6 +93,11 @@ impl History {
     /// Whether a future lies ahead of the game.
     pub(crate) fn is_in_past(&self) -> bool {
         self.cursor.index < self.log.end
+    }
+
+    /// What the last tick before the game's place saw.
+    pub(crate) fn last_input(&self) -> &Input {
+        &self.cursor.tick_input.input
     }
 
     pub(crate) fn here(&self) -> Bookmark {

@@ -94,8 +94,14 @@ impl Launch {
         if let Some(path) = &self.options.to_script {
             let halting = [StandardKey::Pause, StandardKey::Rewind, StandardKey::StepBack];
             let keys = halting.into_iter().filter_map(|action| config.keys.live.get(action));
-            let script =
-                ScriptExport::new(path.clone(), header.clone(), keys.collect(), self.app.dead_zone);
+            let (bindings, dead_zone) = (self.app.bindings.clone(), self.app.dead_zone);
+            let script = ScriptExport::new(
+                path.clone(),
+                header.clone(),
+                keys.collect(),
+                bindings,
+                dead_zone,
+            );
             sinks.push(Box::new(script));
         }
         let sound;

@@ -5,6 +5,7 @@
 use std::mem;
 
 use evenstep_audio::Soundtrack;
+use evenstep_input::Binding;
 
 use super::Session;
 use super::controls::Controls;
@@ -34,7 +35,7 @@ impl Session {
                 SideEffect::Rumble(rumble) => self.emit(Effect::Rumble(rumble)),
                 SideEffect::Rebind { player, action, binding } => {
                     match self.controls.bindings.rebind((player, action.as_str()), binding) {
-                        Ok(()) => self.keep_bindings(),
+                        Ok(()) => self.keep_bindings(Some(binding)),
                         Err(cause) => {
                             self.fail(Error::new(
                                 ErrorKind::Game,
@@ -45,15 +46,15 @@ impl Session {
                 }
                 SideEffect::ResetBindings => {
                     self.controls.bindings.clone_from(&self.controls.defaults);
-                    self.keep_bindings();
+                    self.keep_bindings(None);
                 }
             }
         }
     }
 
-    fn keep_bindings(&mut self) {
+    fn keep_bindings(&mut self, chosen: Option<Binding>) {
         let Controls { defaults, bindings, .. } = &self.controls;
-        self.source.live_mut().into_iter().for_each(|live| live.rebind(bindings));
+        self.source.live_mut().into_iter().for_each(|live| live.rebind(bindings, chosen));
         let text = (bindings != defaults).then(|| bindings.to_text(defaults).into_bytes());
         self.emit(Effect::Store(Controls::SAVE.to_owned(), text));
     }

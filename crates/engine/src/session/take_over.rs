@@ -41,7 +41,7 @@ impl Session {
             self.transport.request(Request::Pause);
         }
         let held = self.viewer.as_mut().map_or_else(Input::default, |it| it.hand_over(tick));
-        let last_input = if was_reviewing { Input::default() } else { last_input };
+        let last_input = self.history.as_ref().map_or(last_input, |it| it.last_input().clone());
         let game_loop = &mut self.transport.game_loop;
         let input = self.controls.live_input(plan.script);
         let live = Live::take_over(input, game_loop, status.ledger, [&last_input, &held]);

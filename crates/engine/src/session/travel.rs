@@ -10,7 +10,7 @@ use super::Session;
 use super::keys::Gesture;
 use super::player::Review;
 use crate::game::{Direction, Error, ErrorKind, Request};
-use crate::source::{Live, MAX_FRAME_TIME, Source};
+use crate::source::{MAX_FRAME_TIME, Source};
 use crate::timeline::Entry;
 
 /// What the person at the controls is doing with time.
@@ -70,7 +70,9 @@ impl Session {
         let settings = self.sim.settings;
         if self.move_game(tick, direction) {
             self.transport.seek(self.sim.ticks(), settings, self.sim.settings);
-            self.source.live_mut().into_iter().for_each(Live::forget_presses);
+            if let Some((live, history)) = self.source.live_mut().zip(self.history.as_ref()) {
+                live.seek(history.last_input());
+            }
             self.announce(&Entry::Seek(self.sim.ticks()))?;
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::mem;
 use std::path::PathBuf;
 
-use evenstep_input::{DeadZone, Input, Key, ScriptWriter};
+use evenstep_input::{Bindings, DeadZone, Input, Key, ScriptWriter};
 
 use super::{Effect, Sink};
 use crate::format::recording::InputTrack;
@@ -18,6 +18,8 @@ pub(crate) struct ScriptExport {
     header: Header,
     /// Keys that would stop the ticks, after which no `t` line could start them again.
     left_out: Vec<Key>,
+    /// The app's own, with which a script is played.
+    bindings: Bindings,
     dead_zone: DeadZone,
     track: InputTrack,
     /// The snapshot of each tick whose input changed.
@@ -26,6 +28,8 @@ pub(crate) struct ScriptExport {
     /// Whether there was a seek since the last tick.
     has_jumped: bool,
     has_paused: bool,
+    /// The first tick whose actions those bindings do not give.
+    first_rebound: Option<u64>,
 }
 
 impl ScriptExport {
@@ -33,19 +37,31 @@ impl ScriptExport {
         path: PathBuf,
         header: Header,
         left_out: Vec<Key>,
+        bindings: Bindings,
         dead_zone: DeadZone,
     ) -> Self {
         Self {
             path,
             header,
             left_out,
+            bindings,
             dead_zone,
             track: InputTrack::default(),
             changes: Vec::new(),
             ticks: 0,
             has_jumped: false,
             has_paused: false,
+            first_rebound: None,
         }
+    }
+
+    /// Whether the next tick of the script would have the actions in `input`.
+    fn gives_actions_of(&mut self, input: &Input) -> bool {
+        let mut resolved = input.clone();
+        self.track.input.clear_edges();
+        resolved.carry_actions(&self.track.input);
+        self.bindings.resolve(&mut resolved);
+        resolved == *input
     }
 
     /// A comment that gives the flags with which the script plays as the run did.
@@ -68,6 +84,9 @@ impl Sink for ScriptExport {
         match *entry {
             Entry::Tick { step, input, .. } => {
                 self.ticks = step.number() + 1;
+                if !self.has_jumped && !self.gives_actions_of(input) {
+                    self.first_rebound.get_or_insert(step.number());
+                }
                 self.track.encode(input);
                 if mem::take(&mut self.has_jumped) || self.track.snapshot().is_some() {
                     let kept = self.changes.partition_point(|(tick, _)| *tick < step.number());
@@ -100,6 +119,8 @@ impl Sink for ScriptExport {
         }
         let has_saves = !self.header.setup.saves.loaded().is_empty();
         let causes = [
+            self.first_rebound
+                .map(|tick| format!("the default bindings do not give the actions of tick {tick}")),
             has_saves.then(|| "it leaves out the saves that the run loaded".into()),
             first_inexact.map(|tick| format!("it cannot say exactly what tick {tick} saw")),
             self.has_paused

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use evenstep_input::{Action, Bindings, DeadZone, Event, Input};
+use evenstep_input::{Action, Binding, Bindings, DeadZone, Event, Input, PadEvent};
 
 /// What an action does to the input, if anything.
 pub(crate) fn event_in(action: Action) -> Option<Event> {
@@ -40,9 +40,16 @@ pub(super) struct Latch {
 }
 
 impl Latch {
-    fn apply(&mut self, event: &Event) {
+    fn apply(&mut self, event: &Event, bindings: &Bindings) {
         self.has_events = true;
         self.input.apply(event);
+        // These have no edges of their own, so a flick between two looks would be lost.
+        if let Event::Pad { event: PadEvent::Stick(..), .. }
+        | Event::TouchStart { .. }
+        | Event::TouchMove { .. } = event
+        {
+            bindings.resolve(&mut self.input);
+        }
     }
 
     fn apply_quietly(&mut self, event: &Event, bindings: &Bindings) {
@@ -82,13 +89,13 @@ impl Latches {
         if let Action::Quietly(_) = action {
             return self.apply_quietly(&event);
         }
-        self.update.apply(&event);
+        self.update.apply(&event, &self.bindings);
         if paused {
             self.step.get_or_insert_with(|| self.tick.input.clone()).apply(&event);
             self.tick.apply_quietly(&event, &self.bindings);
         } else {
             self.step = None;
-            self.tick.apply(&event);
+            self.tick.apply(&event, &self.bindings);
         }
     }
 
@@ -105,17 +112,24 @@ impl Latches {
         self.step.iter_mut().for_each(|input| input.push_message(message));
     }
 
-    /// What is down as the bindings change is held, and not pressed.
-    pub(super) fn rebind(&mut self, bindings: &Bindings) {
+    /// What is down as the bindings change is held, and not pressed. Nor is the `chosen` one.
+    pub(super) fn rebind(&mut self, bindings: &Bindings, chosen: Option<Binding>) {
         self.bindings.clone_from(bindings);
-        self.for_each_input(|input| bindings.resolve_quietly(input));
+        for input in
+            [&mut self.tick.input, &mut self.update.input].into_iter().chain(&mut self.step)
+        {
+            chosen.into_iter().for_each(|binding| input.forget_press(binding));
+            bindings.resolve_quietly(input);
+        }
     }
 
-    pub(super) fn for_each_input(&mut self, change: impl FnMut(&mut Input)) {
-        [&mut self.tick.input, &mut self.update.input]
-            .into_iter()
-            .chain(&mut self.step)
-            .for_each(change);
+    /// The ticks' actions go on from those that the `last` tick saw, with the presses in their jump buffers.
+    pub(super) fn continue_actions(&mut self, last: &Input) {
+        let mut last = last.clone();
+        last.clear_edges();
+        for input in self.step.iter_mut().chain([&mut self.tick.input]) {
+            input.carry_actions(&last);
+        }
     }
 
     /// Readies the ticks' input for a tick, which is a single step if the loop is paused.

@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use evenstep_input::{Action, Bindings, DeadZone, Event, Input, ScriptPlayer};
+use evenstep_input::{
+    Action, Binding, Bindings, DeadZone, Event, Input, PadButton, PadEvent, ScriptPlayer,
+};
 use evenstep_loop::{Ledger, Loop, State, Step};
 use evenstep_time::Timestamp;
 
@@ -75,7 +77,7 @@ impl Live {
     /// Goes on from a replay whose ledger is `earlier`, with a loop that is at the same tick.
     ///
     /// What the player holds `now` stays held, as does what the script's earlier lines hold. The other
-    /// keys that the `last` tick saw held are released.
+    /// keys and buttons that the `last` tick saw held are released.
     pub(crate) fn take_over(
         mut input: LiveInput,
         game_loop: &Loop,
@@ -93,12 +95,24 @@ impl Live {
                 held.apply_quietly(&event);
             }
         }
-        let released: Vec<_> = last.held_keys().filter(|&key| !held.held(key)).collect();
-        let mut latches = Latches::holding(held, input.bindings.clone());
-        for key in released {
-            latches.apply_quietly(&Event::KeyDown(key));
-            latches.apply(Action::Input(Event::KeyUp(key)), false);
+        let mut latches = Latches::holding(held.clone(), input.bindings.clone());
+        let mut release = |down, up| {
+            latches.apply_quietly(&down);
+            latches.apply(Action::Input(up), false);
+        };
+        for key in last.held_keys().filter(|&key| !held.held(key)) {
+            release(Event::KeyDown(key), Event::KeyUp(key));
         }
+        for (pad, now) in last.pads().map(|pad| (pad, held.pad(pad.number()))) {
+            let event = |event| Event::Pad { pad: pad.number(), event };
+            for &button in PadButton::ALL.iter().filter(|&&it| pad.held(it) && !now.held(it)) {
+                release(event(PadEvent::Down(button)), event(PadEvent::Up(button)));
+            }
+            if !now.is_connected() {
+                release(event(PadEvent::Connected), event(PadEvent::Disconnected));
+            }
+        }
+        latches.continue_actions(last);
         // The new loop starts with nothing pending.
         earlier.gained_ns -= earlier.pending_ns;
         earlier.pending_ns = 0;
@@ -161,13 +175,19 @@ impl Live {
         self.latches.tick.input.messages()
     }
 
-    pub(crate) fn rebind(&mut self, bindings: &Bindings) {
-        self.latches.rebind(bindings);
+    pub(crate) fn rebind(&mut self, bindings: &Bindings, chosen: Option<Binding>) {
+        self.latches.rebind(bindings, chosen);
     }
 
-    /// After a rewind, the presses of its future are not in any jump buffer.
-    pub(crate) fn forget_presses(&mut self) {
-        self.latches.for_each_input(Input::forget_presses);
+    /// Follows a seek to just after the tick that saw `last`. What is held stays, and is not pressed again.
+    pub(crate) fn seek(&mut self, last: &Input) {
+        if matches!(self.cursor, LiveCursor::AfterTick) {
+            self.latches.tick.clear_edges();
+            self.cursor = LiveCursor::BetweenTicks;
+        }
+        self.latches.continue_actions(last);
+        let bindings = self.latches.bindings.clone();
+        self.latches.rebind(&bindings, None);
     }
 
     pub(super) fn status(&self) -> &Status {

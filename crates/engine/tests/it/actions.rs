@@ -175,3 +175,44 @@ fn touch_controls_work_and_show_from_the_first_touch_until_a_key() {
     assert_eq!(run.game().jumps, [1]);
     assert!(!shows(run.tap(Key::KeyA).run_ticks(1)));
 }
+
+#[test]
+fn a_jump_buffer_is_as_it_was_after_a_rewind_and_a_take_over() {
+    let file = NamedTempFile::new().unwrap();
+    let mut run = start(scripted("10t tap Space\n30t rewind 20").with_record(file.path()));
+    assert_eq!(run.run_ticks(60).game().buffered, [10, 11, 12]);
+    run.finish().unwrap();
+    let mut run = start(headless().with_replay(file.path()).with_take_over(11));
+    assert_eq!(run.run_ticks(10).game().buffered, [10, 11, 12]);
+}
+
+#[test]
+fn a_take_over_releases_the_recordings_pad() {
+    struct Releases(u32);
+    impl Game for Releases {
+        fn tick(&mut self, tick: &mut Tick) {
+            self.0 += u32::from(tick.input().action("jump").released());
+            self.0 += 10 * u32::from(tick.input().pad(0).released(PadButton::South));
+            self.0 += 100 * tick.input().pads().count() as u32;
+        }
+    }
+    let app =
+        || App::new("Releases", 8, 8).with_bindings(Bindings::new().with("jump", PadButton::South));
+    let file = NamedTempFile::new().unwrap();
+    app()
+        .run_with(scripted("1t pad 0 down South").with_record(file.path()), |_| Releases(0))
+        .unwrap();
+    let mut run = app()
+        .test_with(headless().with_replay(file.path()).with_take_over(3), |_| Releases(0))
+        .unwrap();
+    assert_eq!(run.run_ticks(5).game().0, 211);
+}
+
+#[test]
+fn a_flick_between_two_ticks_is_a_press_and_the_key_that_rebinds_is_not() {
+    let mut run = start(headless().with_fps(240).with_save("bindings", "jump stick left up"));
+    run.pad(0, PadEvent::Stick(Side::Left, -Vec2::Y)).run_frames(1);
+    assert_eq!(run.pad(0, PadEvent::Stick(Side::Left, Vec2::ZERO)).run_ticks(1).game().jumps, [0]);
+    assert_eq!(run.press(Key::KeyJ).tap(Key::KeyR).run_ticks(3).game().jumps, [0]);
+    assert_eq!(run.release(Key::KeyJ).press(Key::KeyJ).run_ticks(1).game().jumps, [0, 4]);
+}

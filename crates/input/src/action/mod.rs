@@ -11,7 +11,7 @@ pub use self::{
     name::{ActionId, ActionName},
     state::ActionState,
 };
-use crate::Input;
+use crate::{Binding, Input};
 
 impl Input {
     /// The most actions, 64, over all players.
@@ -36,9 +36,16 @@ impl Input {
         if limited.length() > 1.0 { limited * (1.0 - f32::EPSILON) } else { limited }
     }
 
-    /// Forgets every action's last press, so that none is buffered across a jump in time.
-    pub fn forget_presses(&mut self) {
-        self.actions.update(|state| state.age = None);
+    /// Drops the edges of a key or a button, so that the press which chose a binding does not also fire it.
+    pub fn forget_press(&mut self, binding: Binding) {
+        match binding {
+            Binding::Key(key) => self.keys[key as usize].clear_edges(),
+            Binding::Mouse(button) => self.buttons[button as usize].clear_edges(),
+            Binding::Pad(button) => {
+                self.pads.0.iter_mut().for_each(|pad| pad.buttons[button as usize].clear_edges());
+            }
+            Binding::Stick(..) | Binding::TouchButton(_) | Binding::TouchStick(..) => {}
+        }
     }
 
     /// Replaces the actions' states with those of `from`. To resolve a run of snapshots that have

@@ -23,7 +23,8 @@ mod bit {
 
 impl Bindings {
     /// Sets the actions in `input` from its keys, pads and touches. Call it just before a reader
-    /// looks. It does not allocate.
+    /// looks, and also after a stick or a finger moves if a flick between two looks should count. It
+    /// does not allocate.
     pub fn resolve(&self, input: &mut Input) {
         self.resolve_with(input, EdgeMode::Record);
     }

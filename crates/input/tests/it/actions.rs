@@ -89,9 +89,10 @@ fn a_press_ages_by_clearing_alone_and_then_takes_no_room() {
     }
     assert_eq!(cleared, Input::default());
 
-    reader.tick("down Space");
-    reader.1.forget_presses();
-    assert!(!reader.tick("").action("jump").pressed_within(255) && reader.1.action("jump").held());
+    reader.1.apply(&evenstep_input::Event::KeyDown(Key::Space));
+    reader.1.forget_press(Key::Space.into());
+    reader.0.resolve(&mut reader.1);
+    assert!(!reader.1.action("jump").pressed_within(255) && reader.1.action("jump").held());
 }
 
 #[test]

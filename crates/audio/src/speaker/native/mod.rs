@@ -5,8 +5,8 @@
 mod backend;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::Duration;
+use std::{panic, thread};
 
 use super::Errors;
 use crate::{Batch, Error, Mixer, Sample};
@@ -66,7 +66,9 @@ impl Device {
         let (name, theirs) = (name.to_owned(), Arc::clone(&shared));
         // It is never joined, since a device that hangs would hang the game's exit.
         let thread = thread::Builder::new().name("speaker".to_owned()).spawn(move || {
-            backend::run(&name, &theirs).unwrap_or_else(|cause| theirs.fail(cause));
+            let ended = panic::catch_unwind(|| backend::run(&name, &theirs));
+            let ended = ended.unwrap_or_else(|_| Err("its thread has panicked".to_owned()));
+            ended.unwrap_or_else(|cause| theirs.fail(cause));
         });
         thread.map(drop).unwrap_or_else(|cause| shared.fail(cause));
         Self { shared: Some(shared), errors: Errors::default() }
