@@ -167,7 +167,7 @@ fn sound(_: &Desktop) {
         let desktop = Desktop::with_beat(Manager::Openbox { animated: false }, 60);
         let server = SoundServer::start(&desktop);
         let output =
-            start(&desktop, "metronome", &format!("--ticks 1810 {flags}")).0.finish().output;
+            start(&desktop, "metronome", &format!("--ticks 1510 {flags}")).0.finish().output;
         server.wait(0.3);
         let capture = server.capture();
         let onsets = capture.onsets();
