@@ -7,7 +7,8 @@ pub(crate) const FIRE: &str = "fire";
 pub(crate) const PAUSE: &str = "pause";
 const STEER: [&str; 4] = ["left", "right", "up", "down"];
 
-pub(crate) fn bindings() -> Bindings {
+/// The keys, buttons and touch controls of each action.
+pub fn bindings() -> Bindings {
     let button = |x, y, radius| Binding::TouchButton(TouchArea::new(vec2(x, y), radius));
     Bindings::new()
         .with_stick(STEER, Side::Left)

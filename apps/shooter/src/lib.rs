@@ -24,6 +24,7 @@ use evenstep::audio::Bus;
 use evenstep::prelude::*;
 
 use art::Art;
+pub use controls::bindings;
 use flight::Flight;
 use sounds::{Cue, Sounds};
 
@@ -190,7 +191,7 @@ pub fn app() -> App {
     App::new("Afterglow", (VIEW.x * ZOOM) as u32, (VIEW.y * ZOOM) as u32)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()
-        .with_bindings(controls::bindings())
+        .with_bindings(bindings())
         .with_rewind::<Shooter>()
         .with_headless_fallback()
 }

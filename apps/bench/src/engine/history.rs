@@ -78,7 +78,8 @@ fn ten_minutes_of_pile(bench: &mut Bench, scene: &str) {
 
 /// Five minutes of `shooter` with and without the opt-in, in turn. A frame's time is its least.
 fn frames_of_shooter(bench: &mut Bench, scene: &str) {
-    let without = || App::new("Afterglow", 960, 540).with_standard_keys();
+    let without =
+        || App::new("Afterglow", 960, 540).with_standard_keys().with_bindings(shooter::bindings());
     let contenders: [(_, fn() -> App); 2] = [("evenstep", shooter::app), ("no-history", without)];
     let mut least = contenders.map(|_| vec![f64::INFINITY; 5 * MINUTE as usize]);
     for _ in 0..FRAME_ROUNDS {
