@@ -1,8 +1,8 @@
 //! Saves, and which kinds of run write them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use evenstep::prelude::*;
@@ -184,4 +184,37 @@ fn a_save_that_cannot_be_read_stops_the_start_and_one_that_cannot_be_written_is_
     let error = gems_after(options()).unwrap_err();
     assert!(error.kind() == ErrorKind::Output && error.to_string().contains("gems"), "{error}");
     assert_eq!(on_disk(folder.path()), Some(vec![5]));
+}
+
+#[test]
+fn drawing_sees_a_failed_store_until_a_later_one_succeeds() {
+    /// Stores in every tick. Once it is shown the failure it removes the cause, and once that shows, it stops.
+    struct Patient {
+        obstacle: PathBuf,
+        is_done: Cell<bool>,
+    }
+    impl Game for Patient {
+        fn tick(&mut self, tick: &mut Tick) {
+            tick.control().store("slot", "bytes").unwrap();
+            if self.is_done.get() {
+                tick.control().stop();
+            }
+        }
+
+        fn draw(&self, _: &mut Canvas, frame: &Frame) {
+            match frame.save_error() {
+                Some(_) => _ = fs::remove_dir(&self.obstacle),
+                None => self.is_done.set(!self.obstacle.exists()),
+            }
+        }
+    }
+    let folder = TempDir::new().unwrap();
+    let obstacle = folder.path().join(".new");
+    fs::create_dir(&obstacle).unwrap();
+    let options =
+        headless().with_save_dir(folder.path()).with_export(folder.path().join("run.y4m"));
+    let game = Patient { obstacle, is_done: Cell::new(false) };
+    let report =
+        App::new("Patient", 1, 1).run_with(options.with_ticks(5_000_000), |_| game).unwrap();
+    assert!(report.ticks < 5_000_000 && folder.path().join("slot").exists());
 }

@@ -13,9 +13,12 @@ use crate::host::display::Vsync;
 use crate::host::display::pads::{PadState, PadSystem, Pads};
 use crate::launch::{Options, boxed};
 
+/// A pad's ID, and its state unless it is unplugged.
+type Told = (usize, Option<PadState>);
+
 #[derive(Clone, Default)]
 struct FakePads {
-    states: Rc<RefCell<Vec<(usize, Option<PadState>)>>>,
+    states: Rc<RefCell<Vec<Told>>>,
     rumbled: Rc<RefCell<Vec<usize>>>,
 }
 
@@ -58,7 +61,7 @@ impl Rig {
     }
 
     /// What the next tick sees after these states.
-    fn after(&mut self, states: &[(usize, Option<PadState>)]) -> Input {
+    fn after(&mut self, states: &[Told]) -> Input {
         self.pads.states.replace(states.to_vec());
         let ticks = self.host.report().ticks;
         while self.host.report().ticks == ticks {
