@@ -236,10 +236,9 @@ impl Soundtrack {
 
     pub(crate) fn push(&mut self, due: Option<u64>, bus: Bus, command: Command) {
         let time = self.now(bus);
-        self.cues
-            .iter_mut()
-            .zip([command])
-            .for_each(|(cues, command)| cues.push(Cue { due, time, command }));
+        if let Some(cues) = &mut self.cues {
+            cues.push(Cue { due, time, command });
+        }
     }
 
     fn lose_place(&mut self) {

@@ -43,11 +43,7 @@ struct Motion {
 impl Motion {
     /// The bus's gain at this sample of the block.
     fn gain(&self, index: usize) -> f32 {
-        if self.is_held {
-            0.0
-        } else {
-            self.bus.volume.at(self.bus.time + index as f64 * self.speed)
-        }
+        self.bus.volume.at(self.bus.time + index as f64 * self.speed)
     }
 }
 

@@ -1,7 +1,5 @@
 //! Which saves, sound and side effects a run gets. Its kind decides that.
 
-use std::path::Path;
-
 use evenstep_audio::Soundtrack;
 
 use super::Launch;
@@ -9,17 +7,6 @@ use crate::game::{Error, Loader, RunKind, SaveMap, Saves, Setup};
 use crate::host::SoundOutputs;
 use crate::host::saves::{SaveStore, Storage};
 use crate::session::Controls;
-
-/// What ffmpeg can make of a WAV file, and `--audio` cannot write.
-const OTHER_SOUNDS: [&str; 6] = ["aac", "flac", "m4a", "mp3", "ogg", "opus"];
-
-pub(super) fn check_audio(path: &Path) -> Result<(), Error> {
-    let extension = path.extension().unwrap_or_default();
-    if OTHER_SOUNDS.iter().any(|other| extension.eq_ignore_ascii_case(other)) {
-        return Err(Error::file(path, "--audio writes a WAV file; end the name in .wav"));
-    }
-    Ok(())
-}
 
 impl Launch {
     pub(super) fn run_kind(&self) -> RunKind {

@@ -86,7 +86,7 @@ impl Launch {
             export::check(path, launch.simulated_rate())?;
         }
         launch.options.screenshot.as_deref().map_or(Ok(()), export::check_screenshot)?;
-        launch.options.audio.as_deref().map_or(Ok(()), destinations::check_audio)?;
+        launch.options.audio.as_deref().map_or(Ok(()), export::check_audio)?;
         paths::check(&launch.options)?;
         Ok(launch)
     }

@@ -22,7 +22,6 @@ pub(crate) fn without_dead_zone(action: Action, dead_zone: DeadZone) -> Action {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Latches {
     pub(super) bindings: Bindings,
     pub(super) tick: Latch,
@@ -32,7 +31,6 @@ pub(super) struct Latches {
 }
 
 /// One reader's input.
-#[derive(Default)]
 pub(super) struct Latch {
     pub(super) input: Input,
     /// Most frames have no events, and clearing every key would be a tenth of such a frame's work.
@@ -115,11 +113,16 @@ impl Latches {
     /// What is down as the bindings change is held, and not pressed. Nor is the `chosen` one.
     pub(super) fn rebind(&mut self, bindings: &Bindings, chosen: Option<Binding>) {
         self.bindings.clone_from(bindings);
+        self.resolve_quietly(chosen);
+    }
+
+    /// Brings what the actions hold up to date with no edge, and drops the press of `chosen`.
+    pub(super) fn resolve_quietly(&mut self, chosen: Option<Binding>) {
         for input in
             [&mut self.tick.input, &mut self.update.input].into_iter().chain(&mut self.step)
         {
             chosen.into_iter().for_each(|binding| input.forget_press(binding));
-            bindings.resolve_quietly(input);
+            self.bindings.resolve_quietly(input);
         }
     }
 

@@ -186,8 +186,7 @@ impl Live {
             self.cursor = LiveCursor::BetweenTicks;
         }
         self.latches.continue_actions(last);
-        let bindings = self.latches.bindings.clone();
-        self.latches.rebind(&bindings, None);
+        self.latches.resolve_quietly(None);
     }
 
     pub(super) fn status(&self) -> &Status {

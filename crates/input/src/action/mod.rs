@@ -80,12 +80,8 @@ impl ActionStates {
     }
 
     pub(crate) fn clear_edges(&mut self) {
-        self.update(ActionState::clear_edges);
-    }
-
-    fn update(&mut self, change: impl Fn(&mut ActionState)) {
         self.0.retain(|(_, state)| {
-            change(state);
+            state.clear_edges();
             !state.is_idle()
         });
     }

@@ -62,10 +62,10 @@ impl Pads {
                 return;
             };
             let Some(state) = state else {
-                return slots[number]
-                    .take()
-                    .into_iter()
-                    .for_each(|_| send(number, PadEvent::Disconnected));
+                if slots[number].take().is_some() {
+                    send(number, PadEvent::Disconnected);
+                }
+                return;
             };
             let slot = slots[number].get_or_insert_with(|| {
                 send(number, PadEvent::Connected);

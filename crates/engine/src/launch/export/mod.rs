@@ -18,7 +18,7 @@ use crate::session::Limits;
 
 use progress::Progress;
 use writer::FrameWriter;
-pub(super) use writer::{check, check_screenshot, frame_path, frames_in, is_folder};
+pub(super) use writer::{check, check_audio, check_screenshot, frame_path, frames_in, is_folder};
 
 /// Draws each frame, and has it written.
 pub(super) struct Export {

@@ -66,6 +66,15 @@ pub(crate) fn check_screenshot(path: &Path) -> Result<(), Error> {
     Ok(())
 }
 
+pub(crate) fn check_audio(path: &Path) -> Result<(), Error> {
+    /// What ffmpeg can make of a WAV file, and `--audio` cannot write.
+    const OTHER_SOUNDS: [&str; 6] = ["aac", "flac", "m4a", "mp3", "ogg", "opus"];
+    if OTHER_SOUNDS.iter().any(|format| has_extension(path, format)) {
+        return Err(Error::file(path, "--audio writes a WAV file; end the name in .wav"));
+    }
+    Ok(())
+}
+
 /// Where in `folder` a frame goes.
 pub(crate) fn frame_path(folder: &Path, number: u64) -> PathBuf {
     folder.join(frame_name(number))
