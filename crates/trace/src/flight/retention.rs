@@ -1,0 +1,70 @@
+//! Which dumps are deleted, to keep the folder within its bounds.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::time::Duration;
+
+use super::folder::{DumpFile, TIMELINE};
+use super::name::Name;
+use super::pacer::Pacer;
+
+/// A temporary file that has not changed for this long was left by a process that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Retention {
+    pub(super) max_dumps: usize,
+    pub(super) max_bytes: u64,
+}
+
+impl Retention {
+    /// A file that cannot be deleted is left for the next time: the new dump is good all the same.
+    pub(super) fn enforce(self, files: Vec<DumpFile>, just_written: &Name, pacer: &Pacer<'_>) {
+        let mut by_name = BTreeMap::<_, Vec<_>>::new();
+        for file in files {
+            by_name.entry(file.name.clone()).or_default().push(file);
+        }
+        let mut bytes = by_name.remove(just_written).map_or(0, |files| size(&files));
+        let mut others = Vec::new();
+        for files in by_name.into_values() {
+            if !files.iter().any(|file| file.is_temporary) {
+                bytes += size(&files);
+                others.push(files);
+            } else if files.iter().all(is_abandoned) {
+                delete(files.into_iter().filter(|file| file.is_temporary).collect(), pacer);
+            }
+        }
+        while others.len() >= self.max_dumps || bytes > self.max_bytes {
+            let Some(index) = next_to_delete(&others) else { break };
+            let files = others.remove(index);
+            bytes -= size(&files);
+            delete(files, pacer);
+        }
+    }
+}
+
+/// The least severe of the older half, and of those the oldest. `others` goes from old to new, and
+/// lacks the dump just written, which counts as the newest whatever the clock says.
+fn next_to_delete(others: &[Vec<DumpFile>]) -> Option<usize> {
+    let older_half = (others.len() + 1).div_ceil(2);
+    let rank = |name: &Name| if name.urgent { u64::MAX } else { name.severity.into() };
+    let candidates = others.iter().take(older_half).enumerate();
+    candidates.min_by_key(|(_, files)| rank(&files[0].name)).map(|(index, _)| index)
+}
+
+fn is_abandoned(file: &DumpFile) -> bool {
+    file.modified.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)
+}
+
+fn size(files: &[DumpFile]) -> u64 {
+    files.iter().map(|file| file.bytes).sum()
+}
+
+fn delete(mut files: Vec<DumpFile>, pacer: &Pacer<'_>) {
+    // The timeline goes first, so that there is never one without its companions.
+    files.sort_by_key(|file| file.path.extension().is_none_or(|extension| extension != TIMELINE));
+    for file in files {
+        pacer.pause_if_due();
+        fs::remove_file(file.path).ok();
+    }
+}

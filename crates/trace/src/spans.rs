@@ -1,0 +1,133 @@
+//! The spans that exist now, and which of them are entered.
+//!
+//! Span extensions would do the same, but they allocate for every span, and cannot be listed.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+use std::time::Instant;
+
+use tracing::Metadata;
+use tracing::span::Id;
+
+use crate::entry::{Entry, Header, Kind};
+use crate::fields::Fields;
+use crate::threads::ThreadNumber;
+
+#[derive(Default)]
+pub(crate) struct Spans {
+    live: HashMap<u64, LiveSpan, BuildHasherDefault<IdHasher>>,
+    /// The stacks of all threads, interleaved. The span that exits is nearly always the last.
+    entered: Vec<Entered>,
+    /// Field buffers of closed spans, for new ones to use.
+    spare: Vec<Vec<u8>>,
+}
+
+struct LiveSpan {
+    metadata: &'static Metadata<'static>,
+    fields: Vec<u8>,
+    /// The start of its latest slice.
+    last_start: Option<Instant>,
+}
+
+struct Entered {
+    id: u64,
+    thread: ThreadNumber,
+    start: Instant,
+}
+
+impl Spans {
+    #[inline]
+    pub(crate) fn create(&mut self, id: &Id, metadata: &'static Metadata<'static>, new: Fields) {
+        let mut fields = Vec::new();
+        if !metadata.fields().is_empty() {
+            fields = self.spare.pop().unwrap_or_default();
+            fields.extend_from_slice(new.0);
+        }
+        self.live.insert(id.into_u64(), LiveSpan { metadata, fields, last_start: None });
+    }
+
+    /// Adds fields to a span. If it has already exited, they come back as an entry of their own.
+    pub(crate) fn record<'a>(&mut self, id: &Id, fields: Fields<'a>) -> Option<Entry<'a>> {
+        let id = id.into_u64();
+        let span = self.live.get_mut(&id)?;
+        fields.merge_into(&mut span.fields);
+        let start = span.last_start?;
+        if self.entered.iter().any(|entered| entered.id == id) {
+            return None;
+        }
+        let (metadata, thread) = (span.metadata, ThreadNumber::current());
+        let header = Header { kind: Kind::LateFields, metadata, thread, start, end: start };
+        Some(Entry { header, fields })
+    }
+
+    #[inline]
+    pub(crate) fn enter(&mut self, id: &Id, thread: ThreadNumber, start: Instant) {
+        self.entered.push(Entered { id: id.into_u64(), thread, start });
+    }
+
+    #[inline]
+    pub(crate) fn exit(
+        &mut self,
+        id: &Id,
+        thread: ThreadNumber,
+        end: Instant,
+    ) -> Option<Entry<'_>> {
+        let id = id.into_u64();
+        let index = self.entered.iter().rposition(|it| it.id == id && it.thread == thread)?;
+        let is_last = index + 1 == self.entered.len();
+        let entered = if is_last { self.entered.pop()? } else { self.entered.remove(index) };
+        let span = self.live.get_mut(&id)?;
+        span.last_start = Some(entered.start);
+        Some(span.slice(&entered, end))
+    }
+
+    #[inline]
+    pub(crate) fn close(&mut self, id: &Id) {
+        let id = id.into_u64();
+        // If a guard was leaked, the next span to get this id must not pass for entered.
+        if self.entered.iter().any(|entered| entered.id == id) {
+            self.entered.retain(|entered| entered.id != id);
+        }
+        if let Some(LiveSpan { mut fields, .. }) = self.live.remove(&id)
+            && fields.capacity() > 0
+        {
+            fields.clear();
+            self.spare.push(fields);
+        }
+    }
+
+    /// The entries that there would be if every entered span exited at `end`.
+    pub(crate) fn open(&self, end: Instant) -> impl Iterator<Item = Entry<'_>> {
+        let begun = self.entered.iter().rev().filter(move |entered| entered.start <= end);
+        begun.filter_map(move |entered| Some(self.live.get(&entered.id)?.slice(entered, end)))
+    }
+}
+
+impl LiveSpan {
+    #[inline]
+    fn slice(&self, entered: &Entered, end: Instant) -> Entry<'_> {
+        let Entered { thread, start, .. } = *entered;
+        let header = Header { kind: Kind::Span, metadata: self.metadata, thread, start, end };
+        Entry { header, fields: Fields(&self.fields) }
+    }
+}
+
+/// Fibonacci hashing. Span ids do not come from outside, so SipHash would only cost time.
+#[derive(Default)]
+struct IdHasher(u64);
+
+impl Hasher for IdHasher {
+    #[inline]
+    fn write_u64(&mut self, id: u64) {
+        self.0 = (self.0 ^ id).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
