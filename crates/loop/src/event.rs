@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use evenstep_time::{Rate, Speed};
 
+use crate::hitch::log_hitch;
+use crate::nanos::to_millis;
 use crate::{Command, Hitch, State, TARGET};
 
 /// Something that happened in a loop. See [`Handle::subscribe`](crate::Handle::subscribe).
@@ -83,21 +85,15 @@ impl Event {
                 debug!(target: TARGET, cap = cap.map(tracing::field::display), "frame cap changed");
             }
             Self::TimeDropped { amount, cause } => {
-                debug!(target: TARGET, ms = millis(amount), %cause, "time dropped");
+                debug!(target: TARGET, ms = to_millis(amount), %cause, "time dropped");
             }
             Self::OverloadChanged(overloaded) => {
                 debug!(target: TARGET, overloaded, "overload changed");
             }
-            Self::Hitch(Hitch { frame, length, cause }) => {
-                debug!(target: TARGET, frame, ms = millis(length), %cause, "hitch");
-            }
+            Self::Hitch(hitch) => log_hitch!(tracing::Level::DEBUG, hitch, "hitch"),
             Self::Refused { state, command } => {
                 debug!(target: TARGET, %state, %command, "command refused");
             }
         }
     }
-}
-
-fn millis(duration: Duration) -> f64 {
-    duration.as_micros() as f64 / 1e3
 }

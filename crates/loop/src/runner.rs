@@ -4,9 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use evenstep_time::{Clock, FrameStats, Rate, RealClock, Wake};
-use tracing::trace_span;
 
-use crate::{Error, Frame, Loop, Phase, Profiler, Step, TARGET};
+use crate::{Error, Frame, Loop, Phase, Profiler, RunSummary, Step, Tracer};
 
 type OnTick<'a, G> = Box<dyn FnMut(&mut G, Step, &mut Context) + 'a>;
 type OnUpdate<'a, G> = Box<dyn FnMut(&mut G, &Frame, &mut Context) + 'a>;
@@ -16,7 +15,7 @@ type OnRender<'a, G> = Box<dyn FnMut(&G, &Frame) + 'a>;
 ///
 /// Frames come at the frame cap. With none they come as fixed ticks fall due, at about the tick rate
 /// whatever the speed, or else at 60 Hz. Each kind of callback
-/// may be added any number of times; they are called in the order added.
+/// may be added any number of times; they are called in the order added. A [`Tracer`] times them.
 ///
 /// ```
 /// # use evenstep_loop::{Loop, ManualClock, Runner};
@@ -41,7 +40,7 @@ pub struct Runner<'a, G> {
 pub struct Context {
     game_loop: Loop,
     stats: FrameStats,
-    profiler: Profiler,
+    tracer: Tracer,
     lateness: Duration,
 }
 
@@ -69,7 +68,12 @@ impl Context {
 
     /// The frames' phases and hitches.
     pub fn profiler(&self) -> &Profiler {
-        &self.profiler
+        self.tracer.profiler()
+    }
+
+    /// The timing of the run so far, with the percentiles of each phase's work.
+    pub fn summary(&self) -> RunSummary {
+        self.tracer.summary()
     }
 
     /// How long after its deadline this frame began.
@@ -79,13 +83,12 @@ impl Context {
 
     /// Waits for the next frame. `None` once the loop has stopped.
     fn wait(&mut self, clock: &(impl Clock + ?Sized)) -> Option<Wake> {
-        let _span = trace_span!(target: TARGET, "wait").entered();
         while self.game_loop.state().is_active() {
             let limiter = self.game_loop.limiter();
             // If a command raises the rate during the wait, this frame keeps the longer budget.
             let period = limiter.rate().map(Rate::period);
-            self.profiler.set_budget(period.max(self.profiler.budget()));
-            self.profiler.begin_wait(clock.now(), limiter.deadline());
+            self.tracer.set_budget(period.max(self.profiler().budget()));
+            self.tracer.begin_wait(clock.now(), limiter.deadline());
             if let Some(wake) = self.game_loop.wait(clock) {
                 return Some(wake);
             }
@@ -98,9 +101,15 @@ impl<'a, G> Runner<'a, G> {
     /// A runner with no callbacks.
     pub fn new(mut game_loop: Loop) -> Self {
         game_loop.set_always_paced();
-        let (stats, profiler) = (FrameStats::new(), Profiler::new());
-        let context = Context { game_loop, stats, profiler, lateness: Duration::ZERO };
+        let (stats, tracer) = (FrameStats::new(), Tracer::new());
+        let context = Context { game_loop, stats, tracer, lateness: Duration::ZERO };
         Self { context, on_tick: Vec::new(), on_update: Vec::new(), on_render: Vec::new() }
+    }
+
+    /// Uses a tracer with other settings than the default.
+    pub fn with_tracer(mut self, tracer: Tracer) -> Self {
+        self.context.tracer = tracer;
+        self
     }
 
     /// Adds a listener for each tick: the fixed update.
@@ -135,45 +144,39 @@ impl<'a, G> Runner<'a, G> {
         if !self.context.game_loop.state().is_active() {
             self.context.game_loop.start()?;
         }
-        let mut next = self.context.wait(clock);
-        while let Some(wake) = next {
-            let number = self.context.game_loop.frames();
-            let is_frame = self.context.game_loop.begin_frame(wake);
-            let _span = is_frame.then(|| trace_span!(target: TARGET, "frame", number).entered());
-            let Context { game_loop, profiler, lateness, .. } = &mut self.context;
-            if let Some(hitch) = profiler.begin_frame(number, wake.now()) {
-                game_loop.report_hitch(hitch);
-            }
-            profiler.set_budget(game_loop.limiter().rate().map(Rate::period));
+        self.context.tracer.set_wall_time(!clock.is_simulated());
+        while let Some(wake) = self.context.wait(clock) {
+            let Context { game_loop, tracer, lateness, .. } = &mut self.context;
+            let is_frame = game_loop.begin_frame(wake);
+            tracer.begin_frame(game_loop, wake.now());
+            tracer.set_budget(game_loop.limiter().rate().map(Rate::period));
             *lateness = wake.lateness();
             if is_frame {
                 self.frame(clock, game);
             }
-            next = self.context.wait(clock);
         }
+        self.context.tracer.finish(clock.now());
         Ok(self.context)
     }
 
+    /// Callbacks borrow the tracer with their context, so here a phase ends as the next begins.
     fn frame(&mut self, clock: &(impl Clock + ?Sized), game: &mut G) {
         let context = &mut self.context;
         context.stats.record(context.game_loop.frame().length);
 
-        context.profiler.begin_phase(Phase::Tick, clock.now());
-        while let Some(step) = context.game_loop.next_tick(clock.now()) {
-            let _span = trace_span!(target: TARGET, "tick", number = step.number()).entered();
+        let mut now = clock.now();
+        while let Some(step) = context.game_loop.next_tick(now) {
+            context.tracer.begin_tick(step, now);
             self.on_tick.iter_mut().for_each(|tick| tick(game, step, context));
+            now = clock.now();
         }
 
-        context.profiler.begin_phase(Phase::Update, clock.now());
+        context.tracer.begin_phase(Phase::Update, now);
         let frame = context.game_loop.frame();
-        context.profiler.set_steps(frame.steps);
-        trace_span!(target: TARGET, "update").in_scope(|| {
-            self.on_update.iter_mut().for_each(|update| update(game, &frame, context));
-        });
+        self.on_update.iter_mut().for_each(|update| update(game, &frame, context));
 
-        context.profiler.begin_phase(Phase::Draw, clock.now());
+        context.tracer.begin_phase(Phase::Draw, clock.now());
         let frame = context.game_loop.end_frame();
-        let _span = trace_span!(target: TARGET, "draw").entered();
         self.on_render.iter_mut().for_each(|render| render(game, &frame));
     }
 }

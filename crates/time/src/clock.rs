@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use web_time::Instant;
 
@@ -69,6 +69,11 @@ impl RealClock {
     /// event loop takes. In a browser this is `web_time::Instant`, as it is in winit.
     pub fn origin(&self) -> Instant {
         self.origin
+    }
+
+    /// The date and time of day. Unlike `SystemTime::now`, it works in a browser.
+    pub fn wall_time() -> SystemTime {
+        SystemTime::UNIX_EPOCH + web_time::UNIX_EPOCH.elapsed().unwrap_or_default()
     }
 }
 

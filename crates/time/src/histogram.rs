@@ -25,6 +25,7 @@ impl Histogram {
         Self { counts: vec![0; BUCKETS] }
     }
 
+    #[inline]
     pub(crate) fn record(&mut self, value: u64) {
         self.counts[bucket_of(value)] += 1;
     }

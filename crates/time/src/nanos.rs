@@ -4,6 +4,7 @@ use std::time::Duration;
 
 pub(crate) const PER_SECOND: u128 = 1_000_000_000;
 
+#[inline]
 pub(crate) fn from_duration(duration: Duration) -> u64 {
     u64::try_from(duration.as_nanos()).unwrap_or(u64::MAX)
 }

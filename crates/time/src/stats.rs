@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
 
-use crate::histogram::Histogram;
-use crate::nanos;
+use crate::{Distribution, nanos};
 
 /// The span over which frame rates are taken.
 const WINDOW: Duration = Duration::from_secs(1);
@@ -27,10 +26,7 @@ const WINDOW: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub struct FrameStats {
     history: VecDeque<Duration>,
-    histogram: Histogram,
-    all_frames: FrameSum,
-    min: Duration,
-    max: Duration,
+    all_frames: Distribution,
     this_second: FrameSum,
     last_second: FrameSum,
 }
@@ -106,10 +102,7 @@ impl FrameStats {
     pub fn new() -> Self {
         Self {
             history: VecDeque::with_capacity(Self::HISTORY),
-            histogram: Histogram::new(),
-            all_frames: FrameSum::default(),
-            min: Duration::MAX,
-            max: Duration::ZERO,
+            all_frames: Distribution::new(),
             this_second: FrameSum::default(),
             last_second: FrameSum::default(),
         }
@@ -121,10 +114,7 @@ impl FrameStats {
             self.history.pop_front();
         }
         self.history.push_back(length);
-        self.histogram.record(nanos::from_duration(length));
-        self.all_frames.add(length);
-        self.min = self.min.min(length);
-        self.max = self.max.max(length);
+        self.all_frames.record(length);
         self.this_second.add(length);
         if self.this_second.total >= WINDOW {
             self.last_second = std::mem::take(&mut self.this_second);
@@ -138,7 +128,7 @@ impl FrameStats {
 
     /// How many frames were recorded.
     pub fn count(&self) -> u64 {
-        self.all_frames.count
+        self.all_frames.count()
     }
 
     /// The length of the last frame.
@@ -196,47 +186,13 @@ impl FrameStats {
 
     /// A summary of all frames. Percentiles and the worst percent are within 1%, the rest exact.
     pub fn overall(&self) -> Option<Summary> {
-        Some(Summary {
-            count: self.all_frames.count,
-            total: self.all_frames.total,
-            min: self.min,
-            mean: self.all_frames.mean(),
-            p50: self.percentile(50.0)?,
-            p99: self.percentile(99.0)?,
-            worst_percent: self.worst_percent(),
-            max: self.max,
-        })
+        self.all_frames.summary()
     }
 
     /// The length that `percent` of all frames do not exceed, within 1%. `None` with no frames, or
     /// if `percent` is not from 0 to 100.
     pub fn percentile(&self, percent: f64) -> Option<Duration> {
-        if !(0.0..=100.0).contains(&percent) {
-            return None;
-        }
-        let rank = (percent / 100.0 * self.all_frames.count as f64).ceil() as u64;
-        self.histogram.value_at_rank(rank.max(1)).map(|midpoint| self.clamp_to_range(midpoint))
-    }
-
-    /// A bucket's midpoint may lie beyond the shortest or the longest frame.
-    fn clamp_to_range(&self, nanos: u64) -> Duration {
-        Duration::from_nanos(nanos).clamp(self.min, self.max)
-    }
-
-    fn worst_percent(&self) -> Duration {
-        let count = self.all_frames.count.div_ceil(100);
-        let mut remaining = count;
-        let mut total = 0;
-        for (midpoint, in_bucket) in self.histogram.descending_from(nanos::from_duration(self.max))
-        {
-            let taken = remaining.min(in_bucket);
-            total += self.clamp_to_range(midpoint).as_nanos() * u128::from(taken);
-            remaining -= taken;
-            if remaining == 0 {
-                break;
-            }
-        }
-        nanos::to_duration(total / u128::from(count))
+        self.all_frames.percentile(percent)
     }
 }
 

@@ -165,6 +165,16 @@ impl Loop {
         self.run.frames
     }
 
+    /// The number of the frame that has begun and not ended, if there is one.
+    pub(crate) fn open_frame_number(&self) -> Option<u64> {
+        (self.run.stage != FrameStage::BetweenFrames).then_some(self.run.frame.number)
+    }
+
+    /// As in the ledger, which takes longer to read.
+    pub(crate) fn dropped(&self) -> Duration {
+        self.run.ledger.dropped
+    }
+
     /// The point in game time to draw.
     pub fn moment(&self) -> Moment {
         self.stepper.moment()

@@ -81,7 +81,7 @@ impl HitchFinder {
         frame: &FrameProfile,
         budget: Option<Duration>,
     ) -> Option<HitchCause> {
-        let length = frame.times.length.as_secs_f64();
+        let length = seconds(frame.times.length);
         let budget = budget.map(|budget| budget.as_secs_f64()).or_else(|| self.steady_length());
         let threshold = self.threshold(frame, budget);
         // One stall must not raise the average much, but a lasting slowdown must in the end.
@@ -89,7 +89,7 @@ impl HitchFinder {
 
         let times = time_by_cause(frame);
         let growth: ByCause = std::array::from_fn(|i| times[i] - self.average_by_cause[i].seconds);
-        self.suspects.rotate_right(1);
+        self.suspects.copy_within(..SUSPECTS - 1, 1);
         self.suspects[0] = Some(growth).filter(|_| length <= threshold);
         if length > threshold {
             self.hitches_in_a_row = self.hitches_in_a_row.saturating_add(1);
@@ -102,15 +102,19 @@ impl HitchFinder {
         None
     }
 
-    /// Why a refresh was missed. `None` if a recent hitch already accounts for it.
-    pub(super) fn blame_missed_refresh(&self) -> Option<HitchCause> {
-        let mut most = [0.0; CAUSES.len()];
-        for growth in self.suspects {
-            most = growth.map(|growth| std::array::from_fn(|i| growth[i].max(most[i])))?;
-        }
-        let (cause, growth) = largest(&most);
+    /// Why a refresh was missed, and how many frames before the last that was. `None` if a recent
+    /// hitch already accounts for it.
+    pub(super) fn blame_missed_refresh(&self) -> Option<(HitchCause, usize)> {
         // If nothing of ours grew, the picture was held up after it was handed over.
-        Some(if growth < MIN_GROWTH_SECONDS { HitchCause::Present } else { cause })
+        let (mut blame, mut most) = ((HitchCause::Present, 0), MIN_GROWTH_SECONDS);
+        for (frames_ago, growth) in self.suspects.iter().enumerate() {
+            let (cause, growth) = largest(growth.as_ref()?);
+            if growth >= most {
+                blame = (cause, frames_ago);
+                most = growth;
+            }
+        }
+        Some(blame)
     }
 
     /// The length of frames that keep a beat, as under vsync.
@@ -129,8 +133,8 @@ impl HitchFinder {
             (None, Some(average)) => (average, AVERAGE_FACTOR),
             (None, None) => return f64::INFINITY,
         };
-        let planned = frame.deadline.unwrap_or_default().saturating_sub(frame.began).as_secs_f64();
-        let busy = (frame.times.length - frame.times.get(Phase::Wait)).as_secs_f64();
+        let planned = seconds(frame.deadline.unwrap_or_default().saturating_sub(frame.began));
+        let busy = seconds(frame.times.length - frame.times.phases[Phase::Wait as usize]);
         // A deadline that is only the next refresh after an overrun was not the plan.
         let is_overrun = busy > expected && planned - busy <= expected;
         let expected = if is_overrun { expected } else { expected.max(planned) };
@@ -140,18 +144,14 @@ impl HitchFinder {
 
 /// The seconds attributed to each of `CAUSES`. Waiting up to a deadline counts for none.
 fn time_by_cause(frame: &FrameProfile) -> ByCause {
-    let times = &frame.times;
-    let wait_without_deadline =
-        if frame.deadline.is_none() { times.get(Phase::Wait) } else { Duration::ZERO };
-    [
-        times.get(Phase::Tick),
-        times.get(Phase::Update),
-        times.get(Phase::Draw) + times.get(Phase::Raster),
-        times.get(Phase::Present),
-        times.oversleep,
-        times.outside() + times.get(Phase::Input) + wait_without_deadline,
-    ]
-    .map(|time| time.as_secs_f64())
+    let [_, tick, update, draw, raster, present, wait] = frame.times.phases;
+    let planned_wait = if frame.deadline.is_some() { wait } else { 0 };
+    let outside = frame.times.length - (tick + update + draw + raster + present + planned_wait);
+    [tick, update, draw + raster, present, frame.times.oversleep, outside].map(seconds)
+}
+
+fn seconds(nanos: u64) -> f64 {
+    nanos as f64 / 1e9
 }
 
 /// Work that outgrows its budget makes the frame wait for the next refresh. That wait, of up to a

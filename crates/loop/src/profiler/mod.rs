@@ -1,14 +1,19 @@
 //! Splitting frames by phase, and blaming the late ones.
 
 mod blame;
+mod frame_profile;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use crate::nanos::to_u64_nanos;
 use crate::{Hitch, Phase, PhaseTimes};
 use blame::HitchFinder;
+pub(crate) use frame_profile::FrameProfile;
 
 /// Splits each frame's time by [`Phase`], finds the hitches, and names their causes.
+///
+/// A [`Tracer`](crate::Tracer) has one, and adds spans, the log and a summary.
 ///
 /// It reads no clock: tell it when each frame and phase begins. A hitch is a frame over 1.5 times
 /// its budget, and at least 2 ms over. With no budget, steady frames set their own, and the limit for
@@ -36,32 +41,6 @@ pub struct Profiler {
     hitch_count: u64,
     last_hitch: Option<Hitch>,
     worst: Vec<Hitch>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct FrameProfile {
-    began: Duration,
-    /// Also the latest time that the profiler was given.
-    phase_began: Duration,
-    phase: Option<Phase>,
-    deadline: Option<Duration>,
-    /// How long a picture stayed on the display, if that was longer than it should have been.
-    repeated_for: Option<Duration>,
-    times: PhaseTimes,
-}
-
-impl FrameProfile {
-    fn switch_phase(&mut self, phase: Option<Phase>, now: Duration) {
-        let now = now.max(self.phase_began);
-        if let Some(ended) = self.phase {
-            self.times.phases[ended as usize] += now - self.phase_began;
-            if let (Phase::Wait, Some(deadline)) = (ended, self.deadline) {
-                self.times.oversleep += now.saturating_sub(deadline.max(self.phase_began));
-            }
-        }
-        self.phase = phase;
-        self.phase_began = now;
-    }
 }
 
 impl Profiler {
@@ -96,33 +75,49 @@ impl Profiler {
 
     /// Begins frame `number`, in no phase. If it comes late, returns the hitch.
     pub fn begin_frame(&mut self, number: u64, now: Duration) -> Option<Hitch> {
-        self.end_phase(now);
-        let now = self.open.as_ref().map_or(now, |open| open.phase_began);
-        let mut ended = self.open.replace(FrameProfile {
-            began: now,
-            phase_began: now,
-            ..Default::default()
-        })?;
-        ended.times.length = now - ended.began;
+        let hitch = self.next_frame(number, now)?;
+        self.record_hitch(hitch);
+        Some(hitch)
+    }
+
+    /// The same, but leaves it to the caller to record the hitch.
+    pub(crate) fn next_frame(&mut self, number: u64, now: Duration) -> Option<Hitch> {
+        let Some(ended) = &mut self.open else {
+            self.open = Some(FrameProfile::new(to_u64_nanos(now)));
+            return None;
+        };
+        let began = ended.end(to_u64_nanos(now));
         if self.history.len() == Self::HISTORY {
             self.history.pop_front();
         }
         self.history.push_back(ended.times);
 
-        let mut length = ended.times.length;
-        let cause = self.finder.judge(&ended, self.budget).or_else(|| {
-            length = length.max(ended.repeated_for?);
-            self.finder.blame_missed_refresh()
-        })?;
-        let hitch = Hitch { frame: number, length, cause };
-        self.record_hitch(hitch);
-        Some(hitch)
+        let (length, repeated_for) = (ended.times.length, ended.repeated_for);
+        let cause = self.finder.judge(ended, self.budget);
+        *ended = FrameProfile::new(began);
+        let (length, (cause, frames_ago)) = match cause {
+            Some(cause) => (length, (cause, 0)),
+            None => (length.max(repeated_for?), self.finder.blame_missed_refresh()?),
+        };
+        Some(Hitch {
+            frame: number,
+            length: Duration::from_nanos(length),
+            cause,
+            at: Duration::from_nanos(began),
+            wall_time: None,
+            phases: *self.history().nth_back(frames_ago)?,
+        })
+    }
+
+    /// The frame that has begun and not ended.
+    pub(crate) fn open_frame(&self) -> Option<&FrameProfile> {
+        self.open.as_ref()
     }
 
     /// Ends the current phase and begins another. A phase may come several times in a frame.
     pub fn begin_phase(&mut self, phase: Phase, now: Duration) {
         if let Some(open) = &mut self.open {
-            open.switch_phase(Some(phase), now);
+            open.switch_phase(Some(phase), to_u64_nanos(now));
         }
     }
 
@@ -130,8 +125,8 @@ impl Profiler {
     /// no deadline counts as outside.
     pub fn begin_wait(&mut self, now: Duration, deadline: Option<Duration>) {
         if let Some(open) = &mut self.open {
-            open.switch_phase(Some(Phase::Wait), now);
-            open.deadline = deadline;
+            open.switch_phase(Some(Phase::Wait), to_u64_nanos(now));
+            open.deadline = deadline.map(to_u64_nanos);
         }
     }
 
@@ -139,7 +134,7 @@ impl Profiler {
     /// [`outside`](PhaseTimes::outside).
     pub fn end_phase(&mut self, now: Duration) {
         if let Some(open) = &mut self.open {
-            open.switch_phase(None, now);
+            open.switch_phase(None, to_u64_nanos(now));
         }
     }
 
@@ -155,13 +150,18 @@ impl Profiler {
     /// already was.
     pub fn miss_refresh(&mut self, shown_for: Duration) {
         if let Some(open) = &mut self.open {
-            open.repeated_for = open.repeated_for.max(Some(shown_for));
+            open.repeated_for = open.repeated_for.max(Some(to_u64_nanos(shown_for)));
         }
     }
 
     /// Forgets the open frame, because the next will be late on purpose, as in a hidden window.
     pub fn abandon_frame(&mut self) {
         self.open = None;
+    }
+
+    /// Forgets all but the budget.
+    pub(crate) fn reset(&mut self) {
+        *self = Self { budget: self.budget, ..Self::new() };
     }
 
     /// The latest whole frames, oldest first.
@@ -186,7 +186,7 @@ impl Profiler {
         &self.worst
     }
 
-    fn record_hitch(&mut self, hitch: Hitch) {
+    pub(crate) fn record_hitch(&mut self, hitch: Hitch) {
         self.hitch_count += 1;
         self.last_hitch = Some(hitch);
         let rank = self.worst.partition_point(|other| other.length >= hitch.length);

@@ -157,6 +157,9 @@ fn a_missed_refresh_is_one_hitch_with_the_cause_of_a_recent_frame() {
         let own = profiled.frame(slow, extra);
         profiled.profiler.miss_refresh(ms(32));
         let reported = profiled.frame(None, 0);
+        if slow == Some(Phase::Tick) {
+            assert_eq!(own.or(reported).unwrap().phases.get(Phase::Tick), ms(extra));
+        }
         [own, reported].map(|hitch| hitch.map(|hitch| (hitch.cause, hitch.length)))
     };
     assert_eq!(miss_after(Some(Phase::Tick), 1), [None, Some((HitchCause::Tick, ms(32)))]);

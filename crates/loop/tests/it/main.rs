@@ -13,6 +13,7 @@ mod smoothing;
 mod stalls;
 mod states;
 mod stepping;
+mod tracer;
 
 use std::time::Duration;
 
