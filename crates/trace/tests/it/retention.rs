@@ -1,0 +1,75 @@
+//! Which dumps stay on disk.
+
+use std::fs::{self, File};
+use std::time::SystemTime;
+
+use evenstep_trace::Dump;
+
+use crate::support::{Rig, file_names};
+
+/// Leaves files of 1000 bytes as an earlier run would have, oldest first.
+fn leave(rig: &Rig, endings: &[&str]) {
+    for (second, ending) in endings.iter().enumerate() {
+        let path = rig.dir.path().join(format!("flight-20010101-0000{second:02}-{ending}"));
+        fs::write(path, [0; 1000]).unwrap();
+    }
+}
+
+fn dump(rig: &Rig, reason: &str) -> Vec<String> {
+    rig.write(Dump::new(reason).urgent()).unwrap();
+    rig.files().iter().map(|file| file.split(['-', '.']).next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn the_mildest_of_the_older_half_goes_first_and_then_the_oldest() {
+    let rig = Rig::new(|builder| builder.with_max_dumps(5));
+    leave(&rig, &["a-urgent.json", "b-900.json", "c-50.json", "d-50.json", "e-1.json"]);
+    assert_eq!(dump(&rig, "f"), ["a", "b", "d", "e", "f"]);
+    assert_eq!(dump(&rig, "g"), ["a", "b", "e", "f", "g"]);
+    assert_eq!(dump(&rig, "h"), ["a", "b", "f", "g", "h"]);
+    assert_eq!(dump(&rig, "i"), ["a", "f", "g", "h", "i"]);
+    assert_eq!(dump(&rig, "j"), ["f", "g", "h", "i", "j"]);
+}
+
+#[test]
+fn a_dumps_files_are_counted_and_deleted_together() {
+    let rig = Rig::new(|builder| builder.with_max_bytes(2500));
+    leave(&rig, &["a.json", "b.json"]);
+    fs::write(rig.dir.path().join("flight-20010101-000000-a.rec"), [0; 1000]).unwrap();
+    assert_eq!(dump(&rig, "c"), ["b", "c"]);
+}
+
+#[test]
+fn the_dump_just_written_stays_whatever_the_bounds_and_the_clock() {
+    let rig = Rig::new(|builder| builder.with_max_dumps(0).with_max_bytes(0));
+    fs::write(rig.dir.path().join("flight-99990101-000000-future-urgent.json"), "").unwrap();
+    assert_eq!(dump(&rig, "now"), ["now"]);
+}
+
+#[test]
+fn other_files_are_never_deleted() {
+    let rig = Rig::new(|builder| builder.with_max_dumps(1));
+    let others = [
+        "notes.txt",
+        "flight-plan.json",
+        "flight-2001-01-01.json",
+        "flight-20010101-000000-hitch-46",
+        "flight-20010101-000000-hitch-46.json.bak",
+        "flight-20010101-000000-hitch-46-keep.json",
+        "flight-20010101-000000-hitch-46 (1).json",
+        "flight-20010101-000000-Hitch.json",
+    ];
+    others.iter().for_each(|name| fs::write(rig.dir.path().join(name), "").unwrap());
+    let path = rig.write(Dump::new("key")).unwrap();
+    fs::remove_file(path).unwrap();
+    assert_eq!(file_names(rig.dir.path()).len(), others.len());
+}
+
+#[test]
+fn temporary_files_are_deleted_only_once_abandoned() {
+    let rig = Rig::new(|builder| builder.with_max_dumps(1));
+    leave(&rig, &["busy.json.tmp"]);
+    let killed = File::create(rig.dir.path().join("flight-20010101-000000-killed.rec.tmp"));
+    killed.unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    assert_eq!(dump(&rig, "key"), ["busy", "key"]);
+}
