@@ -40,6 +40,7 @@ mod fields;
 mod flight;
 mod json;
 mod packer;
+mod span_map;
 mod spans;
 mod threads;
 mod writer;

@@ -2,8 +2,6 @@
 //!
 //! Span extensions would do the same, but they allocate for every span, and cannot be listed.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::time::Instant;
 
 use tracing::Metadata;
@@ -11,11 +9,12 @@ use tracing::span::Id;
 
 use crate::entry::{Entry, Header, Kind};
 use crate::fields::Fields;
+use crate::span_map::SpanMap;
 use crate::threads::ThreadNumber;
 
 #[derive(Default)]
 pub(crate) struct Spans {
-    live: HashMap<u64, LiveSpan, BuildHasherDefault<IdHasher>>,
+    live: SpanMap<LiveSpan>,
     /// The stacks of all threads, interleaved. The span that exits is nearly always the last.
     entered: Vec<Entered>,
     /// Field buffers of closed spans, for new ones to use.
@@ -49,7 +48,7 @@ impl Spans {
     /// Adds fields to a span. If it has already exited, they come back as an entry of their own.
     pub(crate) fn record<'a>(&mut self, id: &Id, fields: Fields<'a>) -> Option<Entry<'a>> {
         let id = id.into_u64();
-        let span = self.live.get_mut(&id)?;
+        let span = self.live.get_mut(id)?;
         fields.merge_into(&mut span.fields);
         let start = span.last_start?;
         if self.entered.iter().any(|entered| entered.id == id) {
@@ -76,7 +75,7 @@ impl Spans {
         let index = self.entered.iter().rposition(|it| it.id == id && it.thread == thread)?;
         let is_last = index + 1 == self.entered.len();
         let entered = if is_last { self.entered.pop()? } else { self.entered.remove(index) };
-        let span = self.live.get_mut(&id)?;
+        let span = self.live.get_mut(id)?;
         span.last_start = Some(entered.start);
         Some(span.slice(&entered, end))
     }
@@ -88,7 +87,7 @@ impl Spans {
         if self.entered.iter().any(|entered| entered.id == id) {
             self.entered.retain(|entered| entered.id != id);
         }
-        if let Some(LiveSpan { mut fields, .. }) = self.live.remove(&id)
+        if let Some(LiveSpan { mut fields, .. }) = self.live.remove(id)
             && fields.capacity() > 0
         {
             fields.clear();
@@ -99,7 +98,7 @@ impl Spans {
     /// The entries that there would be if every entered span exited at `end`.
     pub(crate) fn open(&self, end: Instant) -> impl Iterator<Item = Entry<'_>> {
         let begun = self.entered.iter().rev().filter(move |entered| entered.start <= end);
-        begun.filter_map(move |entered| Some(self.live.get(&entered.id)?.slice(entered, end)))
+        begun.filter_map(move |entered| Some(self.live.get(entered.id)?.slice(entered, end)))
     }
 }
 
@@ -109,25 +108,5 @@ impl LiveSpan {
         let Entered { thread, start, .. } = *entered;
         let header = Header { kind: Kind::Span, metadata: self.metadata, thread, start, end };
         Entry { header, fields: Fields(&self.fields) }
-    }
-}
-
-/// Fibonacci hashing. Span ids do not come from outside, so SipHash would only cost time.
-#[derive(Default)]
-struct IdHasher(u64);
-
-impl Hasher for IdHasher {
-    #[inline]
-    fn write_u64(&mut self, id: u64) {
-        self.0 = (self.0 ^ id).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

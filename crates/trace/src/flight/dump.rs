@@ -65,7 +65,8 @@ impl Dump {
     }
 
     /// Adds the file `NAME.extension`, which `write` fills on the recorder's thread. The writer is
-    /// buffered, and paces that thread, so write as you go rather than all at the end.
+    /// buffered, and paces that thread, so write as you go rather than all at the end. What `write`
+    /// does between writes is not paced, and that includes freeing a large buffer.
     ///
     /// The extension is 1 to 16 of `a` to `z` and `0` to `9`, and not `json`, `tmp` or one used
     /// before. If it is not, or `write` fails or panics, the whole dump fails.

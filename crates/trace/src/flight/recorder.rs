@@ -18,7 +18,7 @@ use super::{Dump, FlightRecorderBuilder};
 ///
 /// | To ask for a dump | Use |
 /// |---|---|
-/// | From anywhere | An event with the field `flight.dump = "reason"`, and perhaps `flight.severity` |
+/// | From anywhere | An event with `flight.dump = "reason"`, and perhaps `flight.severity` |
 /// | With more files, or past the rate limit | [`dump`](Self::dump) |
 /// | At every error | [`with_trigger_level`](FlightRecorderBuilder::with_trigger_level) |
 /// | At a panic | [`dump_on_panic`](Self::dump_on_panic) |
@@ -52,8 +52,8 @@ impl FlightRecorder {
         self.0.can_queue() && self.0.collector.lock().sink.rate_limit.allows(severity, at)
     }
 
-    /// Waits until the dumps accepted so far are written and reported. Meanwhile they are written at
-    /// full speed. In a dump's own callback it returns at once.
+    /// Waits until the dumps accepted so far are written and reported. Meanwhile they are written
+    /// at full speed. In a dump's own callback it returns at once.
     pub fn flush(&self) {
         self.flush_timeout(Duration::MAX);
     }

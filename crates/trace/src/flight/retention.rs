@@ -1,8 +1,9 @@
 //! Which dumps are deleted, to keep the folder within its bounds.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::path::Path;
 use std::time::Duration;
+use std::{fs, io};
 
 use super::folder::{DumpFile, TIMELINE};
 use super::name::Name;
@@ -65,6 +66,32 @@ fn delete(mut files: Vec<DumpFile>, pacer: &Pacer<'_>) {
     files.sort_by_key(|file| file.path.extension().is_none_or(|extension| extension != TIMELINE));
     for file in files {
         pacer.pause_if_due();
-        fs::remove_file(file.path).ok();
+        remove_gradually(&file.path, pacer).ok();
     }
+}
+
+/// Freeing a large file in one call keeps the core for milliseconds. So the name is removed while
+/// the file is open, and its contents are then freed a piece at a time.
+#[cfg(unix)]
+fn remove_gradually(path: &Path, pacer: &Pacer<'_>) -> io::Result<()> {
+    use std::os::unix::fs::MetadataExt;
+    const PIECE_BYTES: u64 = 1 << 20;
+
+    let file = fs::File::options().write(true).open(path);
+    fs::remove_file(path)?;
+    let file = file?;
+    let metadata = file.metadata()?;
+    // A hard link is someone's way of keeping the file.
+    if metadata.nlink() == 0 {
+        for pieces in (1..metadata.len().div_ceil(PIECE_BYTES)).rev() {
+            pacer.pause_if_due();
+            file.set_len(pieces * PIECE_BYTES)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn remove_gradually(path: &Path, _: &Pacer<'_>) -> io::Result<()> {
+    fs::remove_file(path)
 }

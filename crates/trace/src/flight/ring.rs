@@ -1,8 +1,8 @@
 //! The latest entries, in memory of a fixed size.
 //!
 //! The ring is made of blocks. One is being filled; the others are sealed, and never change until
-//! they are reused. A dump shares the sealed ones by reference count, so it copies nothing and reads
-//! them with no lock.
+//! they are reused. A dump shares the sealed ones by reference count, so it copies nothing and
+//! reads them with no lock.
 
 use std::collections::VecDeque;
 use std::mem;

@@ -18,7 +18,7 @@ use super::pacer::Pacer;
 use super::retention::Retention;
 use super::snapshot::{Snapshot, TimelineSettings};
 
-/// Dumps that may be unfinished at once. Each can hold a ring's worth of memory, and its companions.
+/// Dumps that may be unfinished at once. Each can hold a ring's worth of memory, and more files.
 const QUEUE: usize = 4;
 
 thread_local!(static IS_WORKER: Cell<bool> = const { Cell::new(false) });

@@ -52,6 +52,18 @@ fn each_enter_is_a_slice_with_the_latest_fields() {
 }
 
 #[test]
+fn many_spans_that_close_out_of_order_keep_their_own_fields() {
+    let order = || (0..100).map(|step| step * 37 % 100);
+    for timeline in both(|| {
+        let mut tasks: Vec<_> = (0..100).map(|n| Some(info_span!("task", n))).collect();
+        order().for_each(|n| tasks[n].take().unwrap().in_scope(|| {}));
+    }) {
+        let slices = timeline.phase("X").into_iter();
+        assert!(slices.map(|slice| slice["args"]["n"].as_u64().unwrap() as usize).eq(order()));
+    }
+}
+
+#[test]
 fn a_counter_on_a_span_is_at_its_start_and_not_in_its_args() {
     for timeline in both(|| {
         let (ms, late) = (Empty, Empty);

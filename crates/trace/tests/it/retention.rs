@@ -73,3 +73,15 @@ fn temporary_files_are_deleted_only_once_abandoned() {
     killed.unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
     assert_eq!(dump(&rig, "key"), ["busy", "key"]);
 }
+
+#[test]
+fn large_files_are_deleted_and_a_hard_link_keeps_its_contents() {
+    let rig = Rig::new(|builder| builder.with_max_dumps(1));
+    let large =
+        || Dump::new("large").urgent().with_file("rec", |out| out.write_all(&vec![7; 3 << 20]));
+    let kept = rig.dir.path().join("kept.rec");
+    fs::hard_link(rig.write(large()).unwrap().with_extension("rec"), &kept).unwrap();
+    rig.write(large()).unwrap();
+    assert_eq!(dump(&rig, "key"), ["kept", "key"]);
+    assert_eq!(fs::metadata(kept).unwrap().len(), 3 << 20);
+}
