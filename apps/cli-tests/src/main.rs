@@ -1,4 +1,5 @@
 //! A game that panics, hangs, diverges or starts to store at the tick that its environment names.
+//! With `SHIPPED` set, it can be rewound and has its flight recorder on.
 
 use std::{env, thread};
 
@@ -8,6 +9,7 @@ use evenstep::tracing::info_span;
 const STEP: Flag<u64> = Flag::within("step", 1, 1..=9, "What each tick adds");
 const LOUD: Flag<bool> = Flag::switch("loud", "Say so in the report");
 
+#[derive(Clone)]
 struct FaultyGame {
     step: u64,
     loud: bool,
@@ -29,6 +31,7 @@ impl Game for FaultyGame {
                 println!("here");
                 thread::sleep(Duration::from_secs(1));
             }
+            Some("slow") => thread::sleep(Duration::from_millis(300)),
             Some("hang") => {
                 println!("here");
                 thread::sleep(Duration::from_secs(60));
@@ -66,6 +69,11 @@ fn fault() -> Option<(String, u64)> {
 
 fn main() -> ExitCode {
     let app = App::new("Faulty \"1\"", 160, 120).with_standard_keys();
+    let app = if env::var_os("SHIPPED").is_some() {
+        app.with_flight_recorder().with_rewind::<FaultyGame>()
+    } else {
+        app
+    };
     app.with_flag(STEP).with_flag(LOUD).main(|setup| FaultyGame {
         step: setup.get(&STEP),
         loud: setup.get(&LOUD),

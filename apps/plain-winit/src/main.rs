@@ -2,15 +2,17 @@
 //!
 //! A square is simulated at only 10 Hz, and drawn twice: above as the last tick left it, and below
 //! blended by alpha. P pauses, S steps while paused, Up and Down change the speed, Escape quits.
+//! It logs its timing once a second, or what `RUST_LOG` asks for, and prints a summary at the end.
 
 use std::error::Error;
 use std::num::NonZeroU32;
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use evenstep_loop::{Loop, PauseReason, State, Timer};
+use evenstep_loop::{Loop, PauseReason, Phase, State, Timer, Tracer};
 use evenstep_time::{Clock, FrameStats, RealClock};
 use softbuffer::{Context, Surface};
+use tracing_subscriber::EnvFilter;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{KeyEvent, WindowEvent};
@@ -26,6 +28,7 @@ const LAPS_PER_SECOND: f64 = 0.25;
 struct SquareApp {
     clock: RealClock,
     game_loop: Loop,
+    tracer: Tracer,
     stats: FrameStats,
     title_timer: Timer,
     /// The laps done before the last tick, and after it.
@@ -47,16 +50,18 @@ impl SquareApp {
     fn pace(&mut self, event_loop: &ActiveEventLoop) {
         self.game_loop.apply_commands();
         let handover = self.game_loop.limiter().handover().unwrap_or_default();
+        self.tracer.begin_wait(self.clock.now(), self.game_loop.limiter().deadline());
         if self.game_loop.state() == State::Stopped {
             event_loop.exit();
         } else if self.game_loop.is_paused_for(PauseReason::Hidden) {
+            self.tracer.leave_frame(self.clock.now(), None);
             event_loop.set_control_flow(ControlFlow::Wait);
         } else if self.clock.now() < handover {
             event_loop.set_control_flow(ControlFlow::WaitUntil(self.clock.origin() + handover));
         } else {
-            if let Some(wake) = self.game_loop.wait(&self.clock)
-                && self.game_loop.begin_frame(wake)
-            {
+            if let Some(wake) = self.game_loop.wait(&self.clock) {
+                self.game_loop.begin_frame(wake);
+                self.tracer.begin_frame(&self.game_loop, wake.now());
                 self.simulate();
                 self.surface.iter().for_each(|surface| surface.window().request_redraw());
             }
@@ -66,10 +71,12 @@ impl SquareApp {
 
     fn simulate(&mut self) {
         while let Some(step) = self.game_loop.next_tick(self.clock.now()) {
+            let _tick = self.tracer.tick(step, &self.clock);
             self.previous_laps = self.laps;
             self.laps += LAPS_PER_SECOND * step.duration().as_secs_f64();
         }
         let frame = self.game_loop.end_frame();
+        let _update = self.tracer.phase(Phase::Update, &self.clock);
         self.stats.record(frame.length);
         if self.title_timer.advance(frame.real_duration) > 0
             && let (Some(surface), Some(fps)) = (&self.surface, self.stats.fps())
@@ -87,6 +94,7 @@ impl SquareApp {
         else {
             return Ok(());
         };
+        let drawing = self.tracer.phase(Phase::Draw, &self.clock);
         surface.resize(width, height)?;
         let mut pixels = surface.buffer_mut()?;
         pixels.fill(0x0a_0a_1a);
@@ -101,6 +109,8 @@ impl SquareApp {
                 row[left..left + side].fill(color);
             }
         }
+        drop(drawing);
+        let _present = self.tracer.phase(Phase::Present, &self.clock);
         Ok(pixels.present()?)
     }
 
@@ -163,6 +173,8 @@ impl ApplicationHandler for SquareApp {
 }
 
 fn run() -> AppResult {
+    let filter = EnvFilter::try_from_default_env().or("evenstep=info".parse())?;
+    tracing_subscriber::fmt().with_env_filter(filter).init();
     let event_loop = EventLoop::new()?;
     let mut game_loop = Loop::builder().tick_rate(10).frame_cap(60).build()?;
     // With this, `game_loop.handle()` wakes the window from any thread.
@@ -172,6 +184,7 @@ fn run() -> AppResult {
     let mut app = SquareApp {
         clock: RealClock::new(),
         game_loop,
+        tracer: Tracer::new(),
         stats: FrameStats::new(),
         title_timer: Timer::at_rate(4)?,
         previous_laps: 0.0,
@@ -180,6 +193,8 @@ fn run() -> AppResult {
         result: Ok(()),
     };
     event_loop.run_app(&mut app)?;
+    app.tracer.finish(app.clock.now());
+    println!("{}", app.tracer.summary());
     app.result
 }
 

@@ -16,6 +16,7 @@
 //! | Name actions, or feed in events of its own | [`App::with_bindings`], [`App::inbox`] |
 //! | Draw, read input, animate | [`render`], [`input`], [`anim`], [`ui`] |
 //! | Simulate | [`physics`], [`pool`], [`Rng`] |
+//! | Catch a stutter | [`App::with_flight_recorder`], [`Options::with_profile`] |
 //! | Work with time itself | [`time`], [`game_loop`] |
 //!
 //! # Features
@@ -23,7 +24,7 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `window` | yes | The desktop window and the browser canvas. Without it no window system is linked |
-//! | `cli` | yes | `App::main`: the shared flags, the log, `--trace`, a clean stop on Ctrl-C |
+//! | `cli` | yes | `App::main`: the shared flags, the log, `--trace`, the flight recorder, a clean stop on Ctrl-C |
 //! | `threads` | yes | Rasterizing on several threads |
 //! | `system-fonts` | yes | Installed fonts, for characters that the chosen font lacks |
 //! | `sound` | no | Sound, its files and `--audio` |
@@ -55,6 +56,8 @@ pub mod prelude;
 
 #[cfg(feature = "sound")]
 pub use evenstep_audio as audio;
+#[cfg(command_line)]
+pub use evenstep_trace as trace;
 pub use {
     evenstep_anim as anim, evenstep_input as input, evenstep_loop as game_loop,
     evenstep_physics as physics, evenstep_pool as pool, evenstep_render as render,

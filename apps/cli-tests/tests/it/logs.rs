@@ -17,7 +17,7 @@ fn each_level_of_the_log_adds_its_part() {
 
     let debug = log("debug");
     assert!(debug.contains("from=idle to=running") && debug.contains("time dropped"), "{debug}");
-    assert!(!debug.contains("update"), "{debug}");
+    assert!(!debug.contains("update:"), "{debug}");
 
     let trace = log("trace");
     for phase in ["input", "tick{number=8}", "update", "wait"] {

@@ -1,6 +1,7 @@
 //! Runs the faulty game in a folder of its own.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
@@ -17,6 +18,10 @@ pub(crate) struct RunOutput {
 impl TestDir {
     pub(crate) fn new() -> Self {
         Self(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
     }
 
     /// `line` is as in a shell: variables, then arguments.
@@ -36,13 +41,7 @@ impl TestDir {
     }
 
     pub(crate) fn run(&self, line: &str) -> RunOutput {
-        let output = self.command(line).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        RunOutput {
-            status: output.status.code(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        RunOutput::of(&mut self.command(line))
     }
 
     pub(crate) fn write(&self, name: &str, text: &str) {
@@ -55,6 +54,16 @@ impl TestDir {
 }
 
 impl RunOutput {
+    pub(crate) fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
     /// The report of a run that succeeded with `--report -`.
     pub(crate) fn report(&self) -> Value {
         assert_eq!(self.status, Some(0), "{}", self.stderr);

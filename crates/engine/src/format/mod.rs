@@ -1,4 +1,3 @@
 //! File formats, over `Read` and `Write`. Nothing here opens a file.
 
-pub(crate) mod frame_times;
 pub(crate) mod recording;

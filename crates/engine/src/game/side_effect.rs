@@ -12,6 +12,7 @@ pub(crate) enum SideEffect {
     /// With no bytes, the save is removed.
     Store(String, Option<Vec<u8>>),
     Rumble(Rumble),
+    Dump,
     Rebind {
         player: u8,
         action: String,
@@ -69,6 +70,12 @@ impl Control {
         let [strong, weak] = [strong, weak].map(|it| if it > 0.0 { it.min(1.0) } else { 0.0 });
         let duration = duration.min(MAX_RUMBLE);
         self.side_effects.push(SideEffect::Rumble(Rumble { pad, strong, weak, duration }));
+    }
+
+    /// Has the [flight recorder](crate::App::with_flight_recorder) write a dump, as its key does, if it
+    /// is on. It takes one such request a second.
+    pub fn request_dump(&mut self) {
+        self.side_effects.push(SideEffect::Dump);
     }
 
     /// Binds an action to this, in place of its other bindings on the same device. The player's choices

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use evenstep_loop::Step;
 use serde::{Deserialize, Serialize};
+use tracing::trace_span;
 
+use crate::TARGET;
 use crate::format::recording::{InputTrack, SettingsRecord, add_delta, append, delta};
 use crate::game::{LoopSettings, UpdateTiming};
 use crate::sim::Sim;
@@ -121,6 +123,7 @@ impl Log {
             Record::Tick { dt, span, input } => {
                 cursor.tick_input.decode(input).expect(OWN_BYTES);
                 let step = Step::new(sim.ticks(), time(dt)).with_span(add_delta(time(dt), span));
+                let _span = trace_span!(target: TARGET, "tick", number = step.number()).entered();
                 sim.tick(step, &cursor.tick_input.input);
             }
             Record::Update { real_dt, dt, settings, input } => {

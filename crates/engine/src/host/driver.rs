@@ -8,6 +8,7 @@ use evenstep_loop::Phase;
 use evenstep_render::{Image, Target, Viewport};
 use evenstep_time::{Clock, Pacing, Rate, Timestamp};
 
+use super::flight::Flight;
 use super::saves::SaveStore;
 use super::{Inbox, Notices, Recording, SoundOutputs};
 use crate::game::{Error, Rumble};
@@ -29,6 +30,7 @@ pub(crate) struct Driver {
 /// Where a run's effects go.
 pub(crate) struct Destinations {
     pub(crate) recording: Option<Recording>,
+    pub(crate) flight: Option<Flight>,
     pub(crate) sound: SoundOutputs,
     pub(crate) saves: SaveStore,
     /// They wait here for a display's pads, or for a test to look. Otherwise they are dropped.
@@ -58,6 +60,9 @@ impl Driver {
             has_more = self.session.continue_frame(now(self));
         }
         self.apply_effects();
+        if let Some(flight) = &mut self.destinations.flight {
+            flight.end_frame(&mut self.session, self.clock.now());
+        }
     }
 
     /// Completes a seek, between two frames.
@@ -78,15 +83,25 @@ impl Driver {
 
     /// Marks the start of work that hands pixels on, or waits for a buffer to put them in.
     pub(crate) fn begin_present(&mut self) {
-        self.session.meter.begin_phase(Phase::Present, self.clock.now());
+        self.session.meter.tracer.begin_phase(Phase::Present, self.clock.now());
+    }
+
+    /// Marks the end of a frame's work, where what follows is no wait.
+    pub(crate) fn end_phase(&mut self) {
+        self.session.meter.tracer.end_phase(self.clock.now());
+    }
+
+    /// Ends the timing of frames. What is drawn from now on is not a frame's work.
+    pub(crate) fn end_frames(&mut self) {
+        self.session.meter.tracer.finish(self.clock.now());
     }
 
     /// Marks the end of a frame's work, when the next is due at `deadline`. `budget` is how long a
     /// frame should be, if that is not the frame cap's period.
     pub(crate) fn begin_wait(&mut self, deadline: Option<Duration>, budget: Option<Duration>) {
         let budget = budget.or_else(|| self.session.status().settings.frame_cap.map(Rate::period));
-        self.session.meter.profiler.set_budget(budget);
-        self.session.meter.begin_wait(self.clock.now(), deadline);
+        self.session.meter.tracer.set_budget(budget);
+        self.session.meter.tracer.begin_wait(self.clock.now(), deadline);
     }
 
     /// The game as it is now, as opaque RGBA bytes of the viewport's physical size.
@@ -106,14 +121,16 @@ impl Driver {
     }
 
     /// Ends the run and completes its files. Returns the report, and the first thing that went
-    /// wrong.
-    pub(crate) fn finish(&mut self, panicked: bool) -> (Report, Result<(), Error>) {
-        let report = self.session.finish(panicked);
+    /// wrong. `panic` is the message of the one that ended it.
+    pub(crate) fn finish(&mut self, panic: Option<&str>) -> (Report, Result<(), Error>) {
+        self.end_frames();
+        let report = self.session.finish(panic.is_some());
         self.apply_effects();
         self.inbox.close();
-        let Destinations { recording, sound, saves, .. } = &mut self.destinations;
+        let Destinations { recording, flight, sound, saves, .. } = &mut self.destinations;
         let recorded = recording.as_mut().map_or(Ok(()), Recording::finish);
         let (mixed, stored) = (sound.finish(&self.session), saves.finish(self.notices));
+        flight.iter_mut().for_each(|flight| flight.finish(&self.session, panic));
         (report, self.session.result().and(recorded).and(mixed).and(stored))
     }
 
@@ -124,7 +141,7 @@ impl Driver {
     }
 
     fn apply_effects(&mut self) {
-        let Destinations { recording, saves, rumbles, .. } = &mut self.destinations;
+        let Destinations { recording, flight, saves, rumbles, .. } = &mut self.destinations;
         let mut result = Ok(());
         for effect in self.session.take_effects() {
             result = result.and(match effect {
@@ -132,7 +149,12 @@ impl Driver {
                     self.notices.warn(format_args!("{warning}"));
                     Ok(())
                 }
+                Effect::Dump => {
+                    flight.iter_mut().for_each(Flight::request);
+                    Ok(())
+                }
                 Effect::WriteBlock(block) => {
+                    flight.iter_mut().for_each(|flight| flight.add_block(&block));
                     recording.as_mut().map_or(Ok(()), |recording| recording.write(block))
                 }
                 Effect::Store(name, bytes) => {

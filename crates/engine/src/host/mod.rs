@@ -4,6 +4,8 @@ mod background;
 #[cfg(any(display, test))]
 pub(crate) mod display;
 mod driver;
+#[cfg_attr(not(command_line), path = "no_flight.rs")]
+pub(crate) mod flight;
 mod inbox;
 #[cfg(not(desktop_window))]
 mod no_window;

@@ -33,7 +33,7 @@ impl Pacer {
         self.set_pace(driver.session.pace());
         if self.limiter.rate() != old_rate {
             // The deadline has moved, so the frame cannot be judged against the old or the new.
-            driver.session.meter.profiler.abandon_frame();
+            driver.session.meter.tracer.abandon_frame();
         }
         had_commands
     }

@@ -13,7 +13,7 @@ use crate::session::RunUp;
 /// limits count them only if `is_counted`.
 pub(crate) fn run(driver: &mut Driver, goal: RunUp, rate: Rate, is_counted: bool) {
     let outcome = driver.session.begin_run_up(goal, is_counted).and_then(|()| {
-        if let (RunUp::ToTick { tick, .. }, true) = (goal, driver.session.is_live()) {
+        if let (RunUp::Tick { tick, .. }, true) = (goal, driver.session.is_live()) {
             return simulate(driver, tick, rate);
         }
         driver.finish_seek();

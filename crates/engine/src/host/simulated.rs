@@ -78,10 +78,10 @@ impl SimulatedHost {
             _ => None,
         };
         driver.begin_wait(None, budget);
-        let profiler = &mut driver.session.meter.profiler;
-        let wait = profiler.budget().map_or(length, |budget| budget.min(length));
+        let tracer = &mut driver.session.meter.tracer;
+        let wait = tracer.profiler().budget().map_or(length, |budget| budget.min(length));
         self.clock.advance(wait);
-        profiler.end_phase(self.clock.now());
+        tracer.end_phase(self.clock.now());
         self.clock.advance(length - wait);
         self.limiter.restart(self.clock.now());
         self.run_frame(driver, self.timestamp())

@@ -6,26 +6,30 @@ use std::rc::Rc;
 use std::thread;
 
 use evenstep_input::Script;
-use evenstep_loop::{Loop, LoopBuilder};
-use evenstep_time::{Clock, Pacing, Rate, Speed};
+use evenstep_loop::{Loop, LoopBuilder, Tracer, trace_target};
+use evenstep_time::{Clock, Pacing, Rate, RealClock, Speed};
 
 use super::{App, Build, Launch, Options, Outputs};
-use crate::VERSION;
 use crate::format::recording::Encoder;
 use crate::game::{Error, ErrorKind, LoopSettings, Saves, Setup};
 use crate::history::History;
+#[cfg(command_line)]
+use crate::host::flight::Flight;
 use crate::host::{Destinations, Driver, Recording};
 use crate::session::{
-    Controls, Session, SessionConfig, SessionParts, StandardKey, TakeOverPlan, Viewer,
+    Controls, Meter, Session, SessionConfig, SessionParts, StandardKey, TakeOverPlan, Viewer,
 };
 use crate::sim::Sim;
 use crate::sink::{OnDivergence, Recorder, ScriptExport, SelfCheck, Sink, Verifier};
 use crate::source::{Live, Playback, Replay, Source, TakeOverPoint};
 use crate::timeline::{Header, Marks};
+use crate::{TARGET, VERSION};
 
 /// By default, rasterizing takes at most this many cores. A frame's bands keep no more of them
 /// busy, and the rest of the machine is left to others.
 const MAX_DEFAULT_THREADS: usize = 8;
+/// A flight recorder is left on in games of any size, so it takes a checksum only now and then.
+const FLIGHT_CHECKSUM_EVERY: u64 = 60;
 
 /// The transport's loop: the game's own, or in a replay the one that moves the playhead.
 pub(super) fn build_loop(app: &App, options: &Options) -> Result<Loop, Error> {
@@ -70,6 +74,17 @@ fn on_divergence(options: &Options) -> OnDivergence {
     }
 }
 
+fn meter(options: &Options) -> Meter {
+    let is_simulated = options.is_simulated();
+    let mut tracer = Tracer::new().with_target(trace_target!(TARGET));
+    tracer.set_wall_time(!is_simulated);
+    tracer.set_budget(None);
+    if is_simulated && options.profile {
+        tracer = tracer.with_work_clock(RealClock::new());
+    }
+    Meter::new(tracer, !is_simulated || options.profile)
+}
+
 impl Launch {
     /// Builds the game, and starts the recording.
     pub(super) fn open(
@@ -82,6 +97,8 @@ impl Launch {
         let config = self.config(header.setup.seed)?;
         let outputs = Outputs::new(&self.options, self.output_viewport()?);
         let controls = self.controls(&header.setup);
+        #[cfg(command_line)]
+        let span_ring = self.open_span_ring()?;
         let game = build(&header.setup);
         // A save that could not be read comes first, since the game's own error may follow from it.
         let game = header.setup.saves.seal().and(game)?;
@@ -106,12 +123,23 @@ impl Launch {
         }
         let sound;
         (sound, sim.soundtrack) = self.open_sound()?;
-        let recording = self.start_recording(&header, &mut sinks)?;
+        let (encoder, first_block) = Encoder::new(&header);
+        let recording = self.open_recording(&first_block)?;
+        #[cfg(command_line)]
+        let flight = span_ring.map(|spans| {
+            Flight::new(spans, &first_block, !self.options.is_headless(), self.options.notices())
+        });
+        #[cfg(not(command_line))]
+        let flight = None;
+        if recording.is_some() || flight.is_some() {
+            sinks.push(Box::new(self.recorder(encoder, recording.is_some())));
+        }
 
         let Self { app, options, game_loop, .. } = self;
         let parts = SessionParts {
             history: app.cloner.map(|it| History::new(it, app.keyframes, &sim, header.settings)),
             viewer: (!options.is_headless()).then(|| Viewer::new(config.viewport, marks)),
+            meter: meter(&options),
             controls,
             sim,
             game_loop,
@@ -124,7 +152,7 @@ impl Launch {
         let session = Session::new(config, parts);
         outputs.clear_stale_report();
         let rumbles = options.is_test.then(Vec::new);
-        let destinations = Destinations { recording, sound, saves: save_store, rumbles };
+        let destinations = Destinations { recording, flight, sound, saves: save_store, rumbles };
         let (notices, inbox) = (options.notices(), app.inbox);
         Ok((Driver { session, clock, notices, pacing, inbox, destinations }, outputs))
     }
@@ -173,23 +201,20 @@ impl Launch {
         (Source::Replay(Box::new(replay)), Some(TakeOverPlan { game_loop, script }))
     }
 
-    fn start_recording(
-        &self,
-        header: &Header,
-        sinks: &mut Vec<Box<dyn Sink>>,
-    ) -> Result<Option<Recording>, Error> {
-        let (encoder, first_block) = Encoder::new(header);
-        let (path, recording) = match &self.options.record {
-            Some(path) => (path.clone(), Recording::create(path, &first_block)?),
+    fn open_recording(&self, first_block: &[u8]) -> Result<Option<Recording>, Error> {
+        match &self.options.record {
+            Some(path) => Recording::create(path, first_block).map(Some),
             #[cfg(any(browser, test))]
-            None if self.options.records_to_memory => {
-                ("the recording".into(), Recording::in_memory(&first_block))
-            }
-            None => return Ok(None),
-        };
-        let checksum_every = self.options.checksum_every.unwrap_or(1);
-        sinks.push(Box::new(Recorder::new(path, encoder, checksum_every)));
-        Ok(Some(recording))
+            None if self.options.records_to_memory => Ok(Some(Recording::in_memory(first_block))),
+            None => Ok(None),
+        }
+    }
+
+    /// One recorder serves both the recording and the flight recorder.
+    fn recorder(&self, encoder: Encoder, has_recording: bool) -> Recorder {
+        let name = self.options.record.clone().unwrap_or_else(|| "the recording".into());
+        let usual = if has_recording { 1 } else { FLIGHT_CHECKSUM_EVERY };
+        Recorder::new(name, encoder, self.options.checksum_every.unwrap_or(usual))
     }
 
     /// The header of this run: a recording's setup and settings, or else new ones.

@@ -68,8 +68,10 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 5] = [
             Text("X", |options, text| set(&mut options.speed, parse(text)))),
         flag("smoothing", Everywhere, "Remove noise from frame timestamps",
             OnOff(|options, on| options.smoothing = Some(on))),
-        flag("frame-times", CommandLine, "Headless, with frame lengths from a list of ms or a PresentMon CSV",
+        flag("frame-times", CommandLine, "Headless, with frame lengths from a list of ms, or a PresentMon, MangoHud or FRAPS log",
             Path("FILE", |options| &mut options.frame_times)),
+        flag("stream", CommandLine, "With --frame-times: the application whose frames to take",
+            Text("NAME", |options, text| set(&mut options.stream, text.parse()))),
     ]),
     ("When to stop", &[
         flag("seconds", Everywhere, "At the frame that reaches S seconds",
@@ -96,6 +98,8 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 5] = [
     ("Time travel", &[
         flag("from", Everywhere, "With --replay or --input: run the first N ticks at once; an export starts there",
             Text("N", |options, text| set(&mut options.from, count(text)))),
+        flag("from-frame", Everywhere, "With --replay: the same for its first N frames",
+            Text("N", |options, text| set(&mut options.from_frame, count(text)))),
         flag("paused", Everywhere, "Start paused, after --from",
             Switch(|options, on| options.paused = on)),
         flag("no-verify", Everywhere, "With --replay: play on when checksums differ",
@@ -118,6 +122,10 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 5] = [
             Text("N", |options, text| set(&mut options.checksum_every, count(text)))),
         flag("trace", CommandLine, "Write a timeline that Perfetto opens",
             Path("FILE.json", |options| &mut options.trace)),
+        flag("flight", CommandLine, "On a hitch, a panic or F9: write a timeline, and a recording that leads to it",
+            Path("DIR", |options| &mut options.flight)),
+        flag("profile", Everywhere, "On a simulated clock too, draw each frame and time its phases, for the report",
+            Switch(|options, on| options.profile = on)),
         flag("export", CommandLine, "Headless: every frame, as PNGs in a folder or as .y4m; - is y4m on stdout",
             Path("PATH", |options| &mut options.export)),
         flag("audio", CommandLine, "Mix the run's sound into a file, in step with --export",
@@ -135,7 +143,7 @@ const SHARED_FLAGS: [(&str, &[SharedFlag]); 5] = [
 
 /// The flags that came after version 0.1.0. An app that has its own of such a name keeps it.
 #[cfg(command_line)]
-pub(super) const YIELD_TO_APPS: [&str; 11] = [
+pub(super) const YIELD_TO_APPS: [&str; 15] = [
     "pacing",
     "from",
     "paused",
@@ -147,6 +155,10 @@ pub(super) const YIELD_TO_APPS: [&str; 11] = [
     "audio",
     "mute",
     "save-dir",
+    "from-frame",
+    "stream",
+    "flight",
+    "profile",
 ];
 
 /// The flags that exist on `host`, each with its heading.

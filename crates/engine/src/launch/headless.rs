@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use evenstep_render::{Target, Viewport};
 use evenstep_time::{Clock, ManualClock, Rate};
 
-use super::Options;
 use super::export::Export;
+use super::{Options, Outputs};
 use crate::host::Driver;
 use crate::host::simulated::{Schedule, SimulatedHost};
 use crate::session::Limits;
@@ -17,6 +18,8 @@ pub(super) struct HeadlessRun {
     pub(super) driver: Driver,
     pub(super) host: SimulatedHost,
     export: Option<Export>,
+    /// For `--profile`, which draws frames that nobody sees: their size, and their pixels.
+    unseen: Option<(Viewport, Vec<u32>)>,
     /// Whether it stops once it has been live for `DEFAULT_LENGTH`, and since when it has been.
     has_default_length: bool,
     live_since: Duration,
@@ -32,6 +35,7 @@ impl HeadlessRun {
         rate: Rate,
         frame_lengths: Option<Vec<Duration>>,
         export: Option<Export>,
+        outputs: &Outputs,
         options: &Options,
     ) -> Self {
         let Limits { elapsed, frames, ticks } = options.limits;
@@ -45,17 +49,22 @@ impl HeadlessRun {
             None => Schedule::Session(rate),
         };
         let is_past_from = options.from.is_some_and(|from| driver.session.ticks() > from);
+        let unseen = options.profile.then(|| {
+            let size = outputs.viewport.physical_size();
+            (outputs.viewport, vec![0; size.x as usize * size.y as usize])
+        });
         let mut run = Self {
             host: SimulatedHost::new(clock, schedule, &mut driver),
             driver,
             export,
+            unseen,
             has_default_length: is_open_ended && ticks.is_none(),
             live_since: Duration::ZERO,
             can_get_stuck: is_open_ended,
         };
         // A script's run-up is of whole frames, and its last may hold ticks that should be seen.
         if is_past_from {
-            run.export_frame();
+            run.draw_frame();
         }
         run
     }
@@ -63,21 +72,26 @@ impl HeadlessRun {
     /// Moves the clock to the next frame, and runs it.
     pub(super) fn frame(&mut self) {
         if self.host.frame(&mut self.driver) {
-            self.export_frame();
+            self.draw_frame();
         }
     }
 
     /// Runs a frame of just this length.
     pub(super) fn frame_of(&mut self, length: Duration) {
         if self.host.frame_of(&mut self.driver, length) {
-            self.export_frame();
+            self.draw_frame();
         }
     }
 
-    fn export_frame(&mut self) {
+    fn draw_frame(&mut self) {
         if let Some(export) = &mut self.export {
             export.add_frame(&mut self.driver);
+        } else if let Some((viewport, pixels)) = &mut self.unseen {
+            self.driver.draw(*viewport);
+            self.driver.raster(Target::argb(pixels));
         }
+        // What a test does between two frames is not their work.
+        self.driver.end_phase();
     }
 
     pub(super) fn run_to_end(&mut self) {

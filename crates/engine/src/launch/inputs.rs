@@ -12,7 +12,6 @@ use evenstep_input::{Action, Script, decode_text};
 use super::paths::read_text_file;
 use super::{App, Options};
 use crate::VERSION;
-use crate::format::frame_times;
 use crate::format::recording::{Overview, Reader};
 use crate::game::{Error, ErrorKind};
 use crate::host::Notices;
@@ -56,7 +55,7 @@ impl Inputs {
             return Err(Error::needs_rewind(ErrorKind::Setting, "a script's `rewind`"));
         }
         let frame_times = options.frame_times.as_deref();
-        let frame_lengths = frame_times.map(|path| frame_lengths(path, notices)).transpose()?;
+        let frame_lengths = frame_times.map(|path| frame_lengths(path, options)).transpose()?;
         let recording = options
             .replay
             .as_deref()
@@ -69,7 +68,8 @@ impl Inputs {
             recording.check_ticks(options)?;
             note_overridden(options, notices);
         }
-        if options.checksum_every.is_some() && options.record.is_none() {
+        if options.checksum_every.is_some() && options.record.is_none() && options.flight.is_none()
+        {
             notices.note(format_args!("--checksum-every is ignored without --record"));
         }
         Ok(Self { script, frame_lengths, recording, flags })
@@ -103,12 +103,13 @@ fn open_recording(
     Ok((header, reader, overview))
 }
 
-fn frame_lengths(path: &Path, notices: Notices) -> Result<Vec<Duration>, Error> {
+fn frame_lengths(path: &Path, options: &Options) -> Result<Vec<Duration>, Error> {
     let bytes = read_text_file(path, MAX_FRAME_TIMES_BYTES)?;
     let text = decode_text(&bytes).map_err(|error| Error::file(path, error))?;
-    let times = frame_times::parse(&text).map_err(|cause| Error::file(path, cause))?;
+    let log = evenstep_frame_log::parse(&text, options.stream.as_deref());
+    let times = log.map_err(|cause| Error::file(path, cause))?;
     for notice in times.notices {
-        notices.note(format_args!("{}: {notice}", path.display()));
+        options.notices().note(format_args!("{}: {notice}", path.display()));
     }
     Ok(times.lengths)
 }

@@ -11,6 +11,8 @@ mod destinations;
 mod export;
 #[cfg(any(command_line, browser, test))]
 mod flags;
+#[cfg(command_line)]
+mod flight;
 mod headless;
 mod inputs;
 mod options;
@@ -91,16 +93,15 @@ impl Launch {
         Ok(launch)
     }
 
-    /// Checks everything, for a run that keeps the thread until it ends.
-    fn prepare(app: App, options: Options) -> Result<Self, Error> {
-        let mut launch = Self::check(app, options)?;
-        let Self { app, options, game_loop, .. } = &mut launch;
+    /// Finds the display, for a run that keeps the thread until it ends.
+    fn connect(mut self) -> Result<Self, Error> {
+        let Self { app, options, game_loop, .. } = &mut self;
         if cfg!(all(target_family = "wasm", target_os = "unknown")) && !options.is_simulated() {
             let cause = "a browser cannot wait for a run in real time; start it with `App::main`";
             return Err(Error::new(ErrorKind::NoDisplay, cause));
         }
         match (!options.is_headless()).then(Desktop::connect).transpose() {
-            Ok(desktop) => launch.desktop = desktop,
+            Ok(desktop) => self.desktop = desktop,
             Err(error) if error.kind() == ErrorKind::NoDisplay && app.headless_fallback => {
                 options.notices().note(format_args!("{error}; running headless instead"));
                 options.headless = true;
@@ -108,11 +109,11 @@ impl Launch {
                 options.check()?;
                 game_loop.set_align_ticks(app.align_ticks.unwrap_or(false));
                 let picture = options.screenshot.get_or_insert_with(|| temp_picture(&app.name));
-                launch.fallback_picture = Some(picture.clone());
+                self.fallback_picture = Some(picture.clone());
             }
             Err(error) => return Err(error),
         }
-        Ok(launch)
+        Ok(self)
     }
 
     /// Runs the game to its end, on the host that the options call for.
@@ -164,10 +165,10 @@ impl Launch {
         let export = options.export.as_deref().filter(|_| driver.session.result().is_ok());
         match export.map(create).transpose() {
             Ok(export) => Ok((
-                HeadlessRun::new(driver, clock, rate, frame_lengths, export, &options),
+                HeadlessRun::new(driver, clock, rate, frame_lengths, export, &outputs, &options),
                 outputs,
             )),
-            Err(error) => outputs.finish(&mut driver, false).and(Err(error)),
+            Err(error) => outputs.finish(&mut driver, None).and(Err(error)),
         }
     }
 

@@ -52,6 +52,7 @@ pub struct Options {
     pub(super) threads: Option<usize>,
     pub(super) checksum_every: Option<u64>,
     pub(super) from: Option<u64>,
+    pub(super) from_frame: Option<u64>,
     pub(super) take_over: Option<u64>,
     pub(super) paused: bool,
     pub(super) no_verify: bool,
@@ -65,12 +66,15 @@ pub struct Options {
     pub(super) script: Option<Script>,
     pub(super) input: Option<PathBuf>,
     pub(super) frame_times: Option<PathBuf>,
+    pub(super) stream: Option<String>,
     pub(super) screenshot: Option<PathBuf>,
     pub(super) report: Option<PathBuf>,
     pub(super) record: Option<PathBuf>,
     pub(super) replay: Option<PathBuf>,
     pub(super) export: Option<PathBuf>,
     pub(super) trace: Option<PathBuf>,
+    pub(super) flight: Option<PathBuf>,
+    pub(super) profile: bool,
     pub(super) flags: BTreeMap<String, String>,
     /// For a browser's console. On the desktop, `RUST_LOG` sets it.
     #[cfg(any(command_line, browser, test))]
@@ -168,6 +172,12 @@ impl Options {
         Self { mute: true, ..self }
     }
 
+    /// Times each phase on the real clock for [`Report::work`](crate::Report::work), even when frames
+    /// follow a simulated one. Every frame is then drawn, though nobody sees it.
+    pub fn with_profile(self) -> Self {
+        Self { profile: true, ..self }
+    }
+
     /// Has [`Setup::load`](crate::Setup::load) find this, as if an earlier run had stored it. It has no flag.
     pub fn with_save(mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Self {
         self.saves.insert(name.to_owned(), bytes.into());
@@ -201,6 +211,8 @@ impl Options {
         with_checksum_every(interval: u64) => checksum_every;
         /// Runs the first so many ticks of a replay or a script at once, unseen. An export starts there.
         with_from(ticks: u64) => from;
+        /// The same for the first so many frames of a replay. Unlike a tick, a frame comes only once.
+        with_from_frame(frames: u64) => from_frame;
         /// Plays the first so many ticks of a replay, unverified, and then takes live input or a script.
         with_take_over(ticks: u64) => take_over;
         /// Draws the screenshot and the export as a window of this many times the logical size shows
@@ -214,12 +226,17 @@ impl Options {
         with_input(path: impl Into<PathBuf>) => input;
         /// Runs headless, with each frame's length taken from this file.
         with_frame_times(path: impl Into<PathBuf>) => frame_times;
+        /// Takes the frames of this application from a capture of several.
+        with_stream(name: &str) => stream;
         /// Saves the last frame as a PNG.
         with_screenshot(path: impl Into<PathBuf>) => screenshot;
         /// Writes the report as JSON however the run ends; `-` is standard output.
         with_report(path: impl Into<PathBuf>) => report;
         /// Writes a recording.
         with_record(path: impl Into<PathBuf>) => record;
+        /// Turns on the [flight recorder](crate::App::with_flight_recorder) for any kind of run, with its
+        /// dumps in this folder. It needs the feature `cli`, and is not for a browser.
+        with_flight(path: impl Into<PathBuf>) => flight;
         /// Plays a recording, and fails if a checksum differs.
         with_replay(path: impl Into<PathBuf>) => replay;
         /// Runs headless and writes every frame: as numbered PNGs in a folder, or as a `.y4m`
@@ -260,14 +277,22 @@ impl Options {
     }
 
     /// Refuses options that need another, and ticks that the run would never reach.
-    fn check_replay_flags(&self) -> Result<(), Error> {
+    fn check_needs(&self) -> Result<(), Error> {
         let has_replay = self.replay.is_some();
         let has_input = has_replay || self.input.is_some() || self.script.is_some();
         for (flag, is_given, needed, has_needed) in [
             ("--from", self.from.is_some(), "--replay or --input", has_input),
+            ("--from-frame", self.from_frame.is_some(), "--replay", has_replay),
             ("--take-over", self.take_over.is_some(), "--replay", has_replay),
             ("--no-verify", self.no_verify, "--replay", has_replay),
             ("--to-script", self.to_script.is_some(), "--replay", has_replay),
+            ("--stream", self.stream.is_some(), "--frame-times", self.frame_times.is_some()),
+            (
+                "--flight",
+                self.flight.is_some(),
+                "the feature `cli`, on a desktop",
+                cfg!(command_line),
+            ),
         ] {
             if is_given && !has_needed {
                 return Err(Error::setting(format!("{flag} needs {needed}")));
@@ -300,12 +325,13 @@ impl Options {
                 return Err(Error::setting(format!("invalid {flag} `{value}`: {rule}")));
             }
         }
-        self.check_replay_flags()?;
+        self.check_needs()?;
         let only_copies = self.is_headless() && self.take_over.is_none() && !self.no_verify;
         let frame_times = ("--frame-times", self.frame_times.is_some());
         let export = ("--export", self.export.is_some());
         let replay = ("--replay", self.replay.is_some());
         let realtime = ("--realtime", self.realtime);
+        let from_frame = ("--from-frame", self.from_frame.is_some());
         for ((first, has_first), (second, has_second), reason) in [
             (realtime, frame_times, "one needs the real clock, the other a simulated one"),
             (realtime, export, "one needs the real clock, the other a simulated one"),
@@ -314,6 +340,8 @@ impl Options {
                 ("--paused", self.paused),
                 "no tick would run",
             ),
+            (from_frame, ("--from", self.from.is_some()), "a run starts in one place"),
+            (from_frame, ("--take-over", self.take_over.is_some()), "use --from with it"),
             (replay, frame_times, "a recording has frame times of its own"),
             (
                 replay,

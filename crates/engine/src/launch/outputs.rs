@@ -45,13 +45,15 @@ impl Outputs {
         let screenshot =
             |()| panic::catch_unwind(AssertUnwindSafe(|| self.save_screenshot(driver)));
         match outcome.and_then(screenshot) {
-            Ok(()) => self.finish(driver, false),
+            Ok(()) => self.finish(driver, None),
             Err(panic) => self.resume_panic(driver, panic),
         }
     }
 
     pub(super) fn resume_panic(&self, driver: &mut Driver, panic: Box<dyn Any + Send>) -> ! {
-        if let Err(error) = self.finish(driver, true) {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or_else(|| panic.downcast_ref().copied()).unwrap_or_default();
+        if let Err(error) = self.finish(driver, Some(message)) {
             driver.notices.warn(format_args!("{error}"));
         }
         panic::resume_unwind(panic)
@@ -60,7 +62,9 @@ impl Outputs {
     /// Draws and saves the last frame. This calls into the game, so it can panic.
     pub(super) fn save_screenshot(&self, driver: &mut Driver) {
         let Some(path) = &self.screenshot else { return };
+        driver.end_frames();
         let image = driver.render_image(self.viewport);
+        driver.end_phase();
         let png = image.encode_png().map_err(io::Error::other);
         if let Err(error) = png.and_then(|png| fs::write(path, png)) {
             driver.session.fail(Error::output(path, error));
@@ -68,8 +72,8 @@ impl Outputs {
     }
 
     /// Completes the recording and writes the report, whatever else went wrong.
-    pub(super) fn finish(&self, driver: &mut Driver, panicked: bool) -> Result<Report, Error> {
-        let (report, result) = driver.finish(panicked);
+    pub(super) fn finish(&self, driver: &mut Driver, panic: Option<&str>) -> Result<Report, Error> {
+        let (report, result) = driver.finish(panic);
         let written = self.report.as_deref().map_or(Ok(()), |path| write_report(path, &report));
         result.and(written).map(|()| report)
     }

@@ -56,6 +56,9 @@ pub(super) fn check(options: &Options) -> Result<(), Error> {
         ("--to-script", &options.to_script),
         ("--audio", &options.audio),
     ]);
+    if options.flight.as_deref().is_some_and(|it| is_stdout(it) || it.as_os_str().is_empty()) {
+        return Err(Error::setting("--flight needs the name of a folder"));
+    }
     let mut printed = outputs.iter().filter(|(_, path)| is_stdout(path) || names_stdout(path));
     let (piped, outputs): (Vec<_>, Vec<_>) = outputs.iter().partition(|(_, path)| is_stdout(path));
     if let Some((flag, _)) = piped.iter().find(|(flag, _)| !["--report", "--export"].contains(flag))

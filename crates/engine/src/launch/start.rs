@@ -1,4 +1,4 @@
-//! Where a run starts: `--from`, `--take-over` and `--paused`.
+//! Where a run starts: `--from`, `--from-frame`, `--take-over` and `--paused`.
 
 use evenstep_time::Rate;
 
@@ -10,6 +10,7 @@ use crate::session::RunUp;
 #[derive(Clone, Copy)]
 pub(super) struct Start {
     from: Option<u64>,
+    from_frame: Option<u64>,
     take_over: Option<u64>,
     is_paused: bool,
     rate: Rate,
@@ -21,22 +22,31 @@ impl Start {
         // An export is of the whole run, unless it says where to start.
         let is_whole = options.export.is_some() && options.from.is_none() && !options.paused;
         let take_over = options.take_over.filter(|_| !is_whole);
-        Self { from: options.from, take_over, is_paused: options.paused, rate }
+        Self {
+            from: options.from,
+            from_frame: options.from_frame,
+            take_over,
+            is_paused: options.paused,
+            rate,
+        }
     }
 
     /// This calls into the game, so it can panic.
     pub(super) fn apply(self, driver: &mut Driver) {
         let is_counted = self.from.is_none();
         if self.take_over.is_some_and(|tick| self.from.is_none_or(|from| tick <= from)) {
-            run_up::run(driver, RunUp::ToTakeOver, self.rate, is_counted);
+            run_up::run(driver, RunUp::TakeOver, self.rate, is_counted);
         }
         if let Some(tick) = self.from {
             run_up::run(
                 driver,
-                RunUp::ToTick { tick, is_exact: self.is_paused },
+                RunUp::Tick { tick, is_exact: self.is_paused },
                 self.rate,
                 is_counted,
             );
+        }
+        if let Some(frame) = self.from_frame {
+            run_up::run(driver, RunUp::Frame(frame), self.rate, false);
         }
         if self.is_paused {
             driver.session.pause();

@@ -245,7 +245,7 @@ impl<G: Game> TestRun<G> {
     pub fn finish(mut self) -> Result<Report, Error> {
         self.run.finish_export();
         self.outputs.save_screenshot(&mut self.run.driver);
-        self.outputs.finish(&mut self.run.driver, false)
+        self.outputs.finish(&mut self.run.driver, None)
     }
 }
 

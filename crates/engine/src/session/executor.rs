@@ -50,19 +50,34 @@ impl Session {
         self.frame_time = last.map_or(Duration::ZERO, |last| at.time().saturating_sub(last.time()));
         self.frame_began = now;
         let hidden = self.transport.was_hidden();
-        if self.source.begin_frame(&mut self.transport.game_loop, at, hidden) {
+        let is_frame = self.source.begin_frame(&mut self.transport.game_loop, at, hidden);
+        self.trace_frame(now, hidden);
+        if is_frame {
             self.transport.begin_frame();
-            if let Some(hitch) = self.meter.begin_frame(now, hidden) {
-                self.transport.game_loop.report_hitch(hitch);
-                self.mark_hitch();
-            }
-        } else {
-            self.meter.start(now);
+            self.meter.tracer.begin_phase(Phase::Input, now);
         }
         if !self.source.is_live() {
             self.begin_replay_frame(now);
         }
         self.continue_frame(now)
+    }
+
+    /// A frame that follows hidden time is never late.
+    fn trace_frame(&mut self, now: Duration, hidden: bool) {
+        let (tracer, game_loop) = (&mut self.meter.tracer, &self.transport.game_loop);
+        if hidden {
+            tracer.abandon_frame();
+        }
+        let hitch = match self.source.replay() {
+            None => tracer.begin_frame(game_loop, now),
+            Some(replay) => {
+                tracer.begin_replayed_frame(game_loop, replay.recorded_status().ledger.dropped, now)
+            }
+        };
+        if hitch.is_some() {
+            self.meter.new_hitch = hitch;
+            self.mark_hitch();
+        }
     }
 
     /// Runs the next part of the host's frame, and returns whether there may be more.
@@ -136,13 +151,14 @@ impl Session {
         let ran = match *entry {
             Entry::FrameStart(_) => Ran::FrameStart,
             Entry::Tick { step, .. } => {
-                self.meter.begin_tick(now);
+                self.meter.count_tick();
+                self.meter.tracer.begin_tick(step, now);
                 self.run_up_to.take_if(|tick| step.number() >= *tick);
                 self.travel.stay_in_present();
                 Ran::Tick
             }
             Entry::Update { timing, input } => {
-                self.meter.begin_phase(Phase::Update, now);
+                self.meter.tracer.begin_phase(Phase::Update, now);
                 let is_studying = is_live && timing.settings.paused && self.travel.is_studying;
                 let keys = if is_studying { &self.keys.past } else { &self.keys.live };
                 // An update would change the past that is being shown, and so start a new future. In the
@@ -189,9 +205,9 @@ impl Session {
                 self.furthest_tick = self.furthest_tick.max(self.sim.ticks());
             }
             Entry::Update { timing, input } => self.sim.update(timing, input),
-            Entry::FrameEnd { status, .. } => {
+            Entry::FrameEnd { .. } => {
                 if let Some(start) = self.open_frame.take() {
-                    self.meter.count_frame(start, &status.ledger);
+                    self.meter.count_frame(start);
                 }
             }
             Entry::Action(_) | Entry::Seek(_) | Entry::End(_) => {}
@@ -204,6 +220,7 @@ impl Session {
 
     /// Shows the sinks an entry that the session made itself, and that has had its effect.
     pub(super) fn announce(&mut self, entry: &Entry<'_>) -> Result<(), Error> {
+        self.has_gone_back |= matches!(entry, Entry::Seek(_));
         self.sinks.iter_mut().try_for_each(|sink| {
             sink.before(entry, &self.sim)?;
             sink.after(entry, &self.sim, &mut self.effects)

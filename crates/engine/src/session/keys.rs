@@ -31,9 +31,11 @@ pub enum StandardKey {
     StepBack,
     /// Hands a replay over to the player: T. In a live run it is the game's.
     TakeOver,
+    /// Has the flight recorder write a dump, if that is on: F9.
+    Dump,
 }
 
-const DEFAULTS: [(StandardKey, Key); 10] = [
+const DEFAULTS: [(StandardKey, Key); 11] = [
     (StandardKey::Pause, Key::KeyP),
     (StandardKey::Panel, Key::F3),
     (StandardKey::Step, Key::F6),
@@ -44,6 +46,7 @@ const DEFAULTS: [(StandardKey, Key); 10] = [
     (StandardKey::Rewind, Key::Backspace),
     (StandardKey::StepBack, Key::F4),
     (StandardKey::TakeOver, Key::KeyT),
+    (StandardKey::Dump, Key::F9),
 ];
 
 /// What an app has said about its keys.
@@ -94,7 +97,7 @@ impl KeyChoices {
                     (_, chosen) if is_forced(action) => chosen.flatten().or(default),
                     (TakeOver, _) => None,
                     (_, Some(chosen)) => chosen,
-                    (Rewind | StepBack, None) => default,
+                    (Rewind | StepBack | Dump, None) => default,
                     (_, None) => default.filter(|_| self.has_all),
                 }
             }))
@@ -115,6 +118,7 @@ pub(super) enum Gesture {
     ToggleFullscreen,
     StepBack,
     TakeOver,
+    Dump,
     /// Shows the game before this tick.
     Scrub(u64),
 }
@@ -159,6 +163,7 @@ impl KeyMap {
         add(StandardKey::Step, Gesture::Loop(Request::Step));
         add(StandardKey::Fullscreen, Gesture::ToggleFullscreen);
         add(StandardKey::TakeOver, Gesture::TakeOver);
+        add(StandardKey::Dump, Gesture::Dump);
         add(StandardKey::Quit, Gesture::Loop(Request::Stop));
         self.get(StandardKey::Rewind).is_some_and(|key| input.held(key) || input.pressed(key))
     }

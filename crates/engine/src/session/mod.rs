@@ -42,7 +42,7 @@ pub use keys::StandardKey;
 pub(crate) use keys::{KeyChoices, KeyMaps};
 pub(crate) use limits::Limits;
 use limits::Progress;
-use meter::Meter;
+pub(crate) use meter::Meter;
 use painter::Painter;
 pub use report::Report;
 pub(crate) use run_up::RunUp;
@@ -76,6 +76,7 @@ pub(crate) struct SessionParts {
     pub(crate) history: Option<History>,
     pub(crate) viewer: Option<Viewer>,
     pub(crate) controls: Controls,
+    pub(crate) meter: Meter,
     /// For a replay: how to go on live, and how many ticks it has, if that is known.
     pub(crate) take_over_plan: Option<TakeOverPlan>,
     pub(crate) recording_end: Option<u64>,
@@ -90,6 +91,16 @@ pub(crate) struct Pace {
     pub(crate) rate: Option<Rate>,
     /// Whether the wait should save power rather than be punctual.
     pub(crate) eco: bool,
+}
+
+/// A place between two frames of the timeline. Its counts only grow, whatever rewinds do.
+#[cfg(command_line)]
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Place {
+    pub(crate) frames: u64,
+    pub(crate) ticks: u64,
+    /// Whether there has been a seek, after which a tick's number can mean several places.
+    pub(crate) has_gone_back: bool,
 }
 
 pub(crate) struct Session {
@@ -119,6 +130,7 @@ pub(crate) struct Session {
     /// A frame of the timeline that has started and not ended.
     open_frame: Option<FrameStart>,
     furthest_tick: u64,
+    has_gone_back: bool,
 
     limits: Limits,
     /// Where the limits count from. `None` during a run-up that they leave out.
@@ -145,7 +157,7 @@ impl Session {
             sinks: parts.sinks,
             history: parts.history,
             transport: Transport::new(parts.game_loop, frame_cap, eco, auto_pause),
-            meter: Meter::new(),
+            meter: parts.meter,
             painter: Painter::new(config.viewport, config.pause_overlay, config.render_threads),
             seed: config.seed,
             effects: Vec::new(),
@@ -161,6 +173,7 @@ impl Session {
             frame_began: Duration::ZERO,
             open_frame: None,
             furthest_tick: 0,
+            has_gone_back: false,
             limits: config.limits,
             shown_from: Some(Progress::default()),
             unrecorded: Progress::default(),
@@ -231,7 +244,6 @@ impl Session {
     /// Ends the run, has the sinks complete their work, and returns the report.
     pub(crate) fn finish(&mut self, panicked: bool) -> Report {
         self.stop();
-        self.meter.close_spans();
         if !panicked {
             self.keep_review().unwrap_or_else(|error| self.fail(error));
             self.warn_of_missed_take_over();
@@ -239,7 +251,7 @@ impl Session {
         self.source.finish(&self.transport.game_loop);
         let status = *self.status();
         if let Some(start) = self.open_frame.take() {
-            self.meter.count_frame(start, &status.ledger);
+            self.meter.count_frame(start);
         }
         let results = || (self.sim.checksum(), self.sim.fields());
         let (checksum, fields) = if panicked {
@@ -255,7 +267,7 @@ impl Session {
     }
 
     /// The block that would complete the recording, if the run ended between these two frames.
-    #[cfg(any(browser, test))]
+    #[cfg(any(browser, command_line, test))]
     pub(crate) fn last_block(&self) -> Option<Vec<u8>> {
         // A replay may be in the middle of a frame, or showing its past.
         let checksum = self.source.is_live().then(|| self.sim.checksum()).flatten();
@@ -274,6 +286,7 @@ impl Session {
 
     fn report_with(&self, checksum: Option<u64>, game: Fields) -> Report {
         let (meter, status) = (&self.meter, self.status());
+        let timing = meter.tracer.summary();
         Report {
             frames: meter.frames,
             ticks: self.ticks(),
@@ -283,8 +296,9 @@ impl Session {
             ledger: status.ledger,
             frame_times: meter.stats.overall(),
             steps_per_frame: meter.steps_per_frame.clone(),
-            hitch_count: meter.profiler.hitch_count(),
-            hitches: meter.profiler.worst_hitches().to_vec(),
+            work: timing.work.filter(|_| meter.has_real_work),
+            hitch_count: timing.hitch_count,
+            hitches: timing.hitches,
             pacing: meter.pacing.unwrap_or(Pacing::Timer),
             missed_refreshes: meter.display_stats.map(|stats| stats.missed_refreshes),
             latency: meter.display_stats.and_then(|stats| stats.mean_latency()),
@@ -314,6 +328,13 @@ impl Session {
     /// How often play has moved on by a tick. Unlike the position, this only grows.
     pub(crate) fn ticks_played(&self) -> u64 {
         self.meter.ticks + self.travel.reviewed_ticks
+    }
+
+    /// How much of the timeline has run.
+    #[cfg(command_line)]
+    pub(crate) fn place(&self) -> Place {
+        let Meter { frames, ticks, .. } = self.meter;
+        Place { frames, ticks, has_gone_back: self.has_gone_back }
     }
 
     pub(crate) fn furthest_tick(&self) -> u64 {

@@ -33,6 +33,7 @@ impl Session {
             match side_effect {
                 SideEffect::Store(name, bytes) => self.emit(Effect::Store(name, bytes)),
                 SideEffect::Rumble(rumble) => self.emit(Effect::Rumble(rumble)),
+                SideEffect::Dump => self.emit(Effect::Dump),
                 SideEffect::Rebind { player, action, binding } => {
                     match self.controls.bindings.rebind((player, action.as_str()), binding) {
                         Ok(()) => self.keep_bindings(Some(binding)),

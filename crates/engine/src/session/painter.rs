@@ -52,7 +52,7 @@ impl Session {
 
     /// Has the game draw, for a target of the viewport's physical size.
     pub(crate) fn draw(&mut self, viewport: Viewport, now: Duration) {
-        self.meter.begin_phase(Phase::Draw, now);
+        self.meter.tracer.begin_phase(Phase::Draw, now);
         let mut status = *self.source.status();
         status.settings.paused = self.is_paused();
         let overlay = self.pause_overlay().filter(|_| status.settings.paused);
@@ -74,7 +74,8 @@ impl Session {
         }
         self.controls.draw(&mut self.painter.canvas);
         if self.painter.shows_panel {
-            let mut panel = PerformancePanel::new(stats, &self.meter.profiler, &status.ledger);
+            let mut panel =
+                PerformancePanel::new(stats, self.meter.tracer.profiler(), &status.ledger);
             if let Some(pacing) = self.meter.pacing {
                 panel = panel.with_pacing(pacing, self.meter.display_stats);
             }
@@ -121,7 +122,7 @@ impl Session {
 
     /// Turns what was last drawn into pixels.
     pub(crate) fn raster(&mut self, target: Target<'_>, now: Duration) {
-        self.meter.begin_phase(Phase::Raster, now);
+        self.meter.tracer.begin_phase(Phase::Raster, now);
         let Painter { canvas, threads, .. } = &mut self.painter;
         if let Some(Err(error)) = threads.take().map(|threads| canvas.set_threads(threads)) {
             self.effects.push(Effect::Warn(format!("drawing on one thread: {error}")));

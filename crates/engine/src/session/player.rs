@@ -55,7 +55,7 @@ impl Session {
             self.travel.reviewed_ticks += 1;
         }
         if self.is_skipping() {
-            self.meter.profiler.abandon_frame();
+            self.meter.tracer.abandon_frame();
         }
     }
 
@@ -77,7 +77,11 @@ impl Session {
 
     /// The recording has no more.
     pub(super) fn reach_end(&mut self) -> Result<(), Error> {
-        let planned = self.source.replay().and_then(Replay::take_over_tick);
+        let replay = self.source.replay();
+        if let Some(error) = replay.and_then(Replay::missed_frame) {
+            return Err(error);
+        }
+        let planned = replay.and_then(Replay::take_over_tick);
         match self.seeking_to.filter(|_| self.must_arrive).or(planned) {
             Some(tick) if tick > self.furthest_tick => {
                 return Err(self.past_the_end(tick, self.furthest_tick));

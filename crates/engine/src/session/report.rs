@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use evenstep_loop::{Hitch, Ledger, State};
+use evenstep_loop::{Hitch, Ledger, State, WorkSummary};
 use evenstep_time::{Pacing, Summary};
 use serde::Serialize;
 
@@ -29,6 +29,9 @@ pub struct Report {
     pub frame_times: Option<Summary>,
     /// How many frames ran each number of ticks.
     pub steps_per_frame: BTreeMap<u64, u64>,
+    /// The spread of each phase's work in a frame. On a simulated clock it needs
+    /// [`Options::with_profile`](crate::Options::with_profile).
+    pub work: Option<WorkSummary>,
     /// How many frames came well after they should have.
     pub hitch_count: u64,
     /// The worst 100 of those, longest first.
@@ -63,8 +66,9 @@ struct Json<'a> {
     fps: Option<f64>,
     frame_ms: Option<FrameMs>,
     steps_per_frame: &'a BTreeMap<u64, u64>,
+    work_ms: &'a Option<WorkSummary>,
     hitch_count: u64,
-    hitches: Vec<HitchJson>,
+    hitches: &'a [Hitch],
     pacing: String,
     missed_refreshes: Option<u64>,
     latency_ms: Option<f64>,
@@ -82,13 +86,6 @@ struct FrameMs {
     max: f64,
 }
 
-#[derive(Serialize)]
-struct HitchJson {
-    frame: u64,
-    ms: f64,
-    cause: &'static str,
-}
-
 impl Report {
     /// Frames over elapsed time, unless none has elapsed.
     pub fn fps(&self) -> Option<f64> {
@@ -99,11 +96,6 @@ impl Report {
     /// The report as one JSON object.
     pub fn to_json(&self) -> String {
         let ms = |time: Duration| time.as_nanos() as f64 / 1e6;
-        let hitch = |hitch: &Hitch| HitchJson {
-            frame: hitch.frame,
-            ms: ms(hitch.length),
-            cause: hitch.cause.name(),
-        };
         let json = Json {
             frames: self.frames,
             ticks: self.ticks,
@@ -125,8 +117,9 @@ impl Report {
                 max: ms(times.max),
             }),
             steps_per_frame: &self.steps_per_frame,
+            work_ms: &self.work,
             hitch_count: self.hitch_count,
-            hitches: self.hitches.iter().map(hitch).collect(),
+            hitches: &self.hitches,
             pacing: self.pacing.to_string(),
             missed_refreshes: self.missed_refreshes,
             latency_ms: self.latency.map(ms),

@@ -1,7 +1,5 @@
 //! The start of a run that nobody sees, and what the limits count after it.
 
-use evenstep_loop::Profiler;
-
 use super::Session;
 use super::limits::{Limits, Progress};
 use crate::game::{Error, Request};
@@ -11,11 +9,13 @@ use crate::source::{ROUNDING, Source};
 #[derive(Clone, Copy)]
 pub(crate) enum RunUp {
     /// A live run completes the frame that reaches the tick, unless it must stop exactly there.
-    ToTick {
+    Tick {
         tick: u64,
         is_exact: bool,
     },
-    ToTakeOver,
+    /// In a replay, the start of the recorded frame of this number.
+    Frame(u64),
+    TakeOver,
 }
 
 impl Session {
@@ -24,12 +24,16 @@ impl Session {
     pub(crate) fn begin_run_up(&mut self, goal: RunUp, is_counted: bool) -> Result<(), Error> {
         self.shown_from.take_if(|_| !is_counted);
         match (&mut self.source, goal) {
-            (Source::Live(live), RunUp::ToTick { tick, is_exact }) => {
+            (Source::Live(live), RunUp::Tick { tick, is_exact }) => {
                 live.barrier = is_exact.then_some(tick);
                 self.run_up_to = Some(tick);
             }
-            (Source::Replay(_), RunUp::ToTick { tick, .. }) => self.seek(tick)?,
-            (_, RunUp::ToTakeOver) => self.show_in_replay(u64::MAX),
+            (Source::Replay(_), RunUp::Tick { tick, .. }) => self.seek(tick)?,
+            (Source::Replay(replay), RunUp::Frame(frame)) => {
+                replay.end_skip_at_frame(frame);
+                self.show_in_replay(u64::MAX);
+            }
+            (_, RunUp::Frame(_) | RunUp::TakeOver) => self.show_in_replay(u64::MAX),
         }
         Ok(())
     }
@@ -40,8 +44,7 @@ impl Session {
         self.shown_from.get_or_insert(Progress { frames: self.meter.frames, elapsed });
         self.unrecorded.elapsed += ROUNDING;
         self.run_up_to = None;
-        self.meter.profiler = Profiler::new();
-        self.meter.close_spans();
+        self.meter.tracer.reset();
         if let Source::Live(live) = &mut self.source {
             live.barrier = None;
             if self.timestamp.take().is_some() {

@@ -29,7 +29,7 @@ impl Session {
         if let Some(start) = self.open_frame.take() {
             let end = Entry::FrameEnd { status: &status, expected: None };
             self.history.iter_mut().for_each(|history| history.observe(&end, &self.sim));
-            self.meter.count_frame(start, &status.ledger);
+            self.meter.count_frame(start);
             self.announce(&end)?;
         }
 

@@ -10,6 +10,7 @@ use super::Session;
 use super::keys::Gesture;
 use super::player::Review;
 use crate::game::{Direction, Error, ErrorKind, Request};
+use crate::sink::Effect;
 use crate::source::{MAX_FRAME_TIME, Source};
 use crate::timeline::Entry;
 
@@ -150,6 +151,7 @@ impl Session {
             Gesture::Loop(request) => self.transport.request(request),
             Gesture::TogglePanel => self.painter.shows_panel ^= true,
             Gesture::ToggleFullscreen => self.sim.control.window.fullscreen ^= true,
+            Gesture::Dump => self.effects.push(Effect::Dump),
             Gesture::StepBack => {
                 self.transport.request(Request::Pause);
                 self.show(self.ticks().saturating_sub(1))?;
@@ -184,7 +186,7 @@ impl Session {
             return Ok(());
         }
         // The wait was asked for, so it is no hitch.
-        self.meter.profiler.abandon_frame();
+        self.meter.tracer.abandon_frame();
         match self.source {
             Source::Live(_) => {
                 self.travel.is_in_past = true;

@@ -8,9 +8,7 @@ use evenstep_loop::Step;
 use evenstep_render::Canvas;
 use evenstep_time::FrameStats;
 use glam::Vec2;
-use tracing::trace_span;
 
-use crate::TARGET;
 use crate::game::{
     Checksum, Control, Error, Fields, Frame, Game, GameSettings, Position, RunKind, Status, Tick,
     Update, UpdateTiming, WindowSettings,
@@ -66,7 +64,6 @@ impl Sim {
     }
 
     pub(crate) fn tick(&mut self, step: Step, input: &Input) {
-        let _span = trace_span!(target: TARGET, "tick", number = step.number()).entered();
         // Counted first, so that the report includes a tick that panics.
         self.position.advance(step);
         let (run_kind, audio) = (self.run_kind(), self.soundtrack.tick(step.span()));

@@ -28,6 +28,8 @@ pub(crate) enum Effect {
     /// Keep this save, or with no bytes remove it.
     Store(String, Option<Vec<u8>>),
     Rumble(Rumble),
+    /// Have the flight recorder write what it holds.
+    Dump,
 }
 
 /// Observes a run. An error ends it.
@@ -48,7 +50,7 @@ pub(crate) trait Sink {
     }
 
     /// The block that would complete the recording if the run ended now, between two frames.
-    #[cfg(any(browser, test))]
+    #[cfg(any(browser, command_line, test))]
     fn last_block(&self, _ending: &Ending) -> Option<Vec<u8>> {
         None
     }

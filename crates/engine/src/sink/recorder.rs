@@ -65,7 +65,7 @@ impl Sink for Recorder {
         Ok(())
     }
 
-    #[cfg(any(browser, test))]
+    #[cfg(any(browser, command_line, test))]
     fn last_block(&self, ending: &Ending) -> Option<Vec<u8>> {
         Some(self.encoder.clone().finish(ending))
     }

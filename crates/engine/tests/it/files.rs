@@ -27,7 +27,14 @@ fn the_report_has_its_documented_fields() {
         "pending_ns": 0, "paused_ns": 0, "dropped_ns": 250_000_000,
         "fps": 5.0 / 0.54, "frame_ms": {"min": 10.0, "mean": 108.0, "max": 500.0},
         "steps_per_frame": {"1": 4, "25": 1},
-        "hitch_count": 1, "hitches": [{"frame": 4, "ms": 500.0, "cause": "outside"}],
+        "work_ms": null, "hitch_count": 1,
+        "hitches": [{
+            "frame": 4, "ms": 500.0, "cause": "outside", "at_s": 0.54, "unix_ms": null,
+            "phases_ms": {
+                "input": 0.0, "tick": 0.0, "update": 0.0, "draw": 0.0, "raster": 0.0, "present": 0.0,
+                "wait": 10.0, "outside": 490.0,
+            },
+        }],
         "pacing": "timer", "missed_refreshes": null, "latency_ms": null, "sounds": 0,
         "checksum": format!("{checksum:016x}"), "game": {"x": 0.0, "jumps": 0, "clicks": 0},
     });
@@ -46,6 +53,19 @@ fn smoothing_evens_out_noisy_frame_times() {
     let uneven =
         |on| 3000 - run(headless().with_frame_times(&path).with_smoothing(on)).steps_per_frame[&1];
     assert!(uneven(false) > 900 && uneven(true) < 30, "{} and {}", uneven(false), uneven(true));
+}
+
+#[test]
+fn a_stream_is_chosen_from_a_capture_by_name() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("capture.csv");
+    fs::write(&path, "Application,MsBetweenPresents\na.exe,10\nb.exe,7\na.exe,10\n").unwrap();
+    let capture = || headless().with_frame_times(&path);
+    let elapsed = [capture(), capture().with_stream("b")].map(|it| run(it).ledger.elapsed);
+    assert_eq!(elapsed, [ms(20), ms(7)]);
+    let error = |options: Options| try_run(options.with_stream("c")).unwrap_err().to_string();
+    assert!(error(capture()).contains("a.exe"), "{}", error(capture()));
+    assert_eq!(error(headless()), "--stream needs --frame-times");
 }
 
 #[test]

@@ -5,11 +5,14 @@ mod clock;
 mod control;
 mod export;
 mod files;
+#[cfg(feature = "cli")]
+mod flight;
 mod input;
 mod keys;
 mod messages;
 mod playback;
 mod probe;
+mod profile;
 mod replay;
 mod rewind;
 mod saves;

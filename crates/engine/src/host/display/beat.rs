@@ -86,7 +86,7 @@ impl Display {
             let limiter = &self.pacer.limiter;
             let frame = limiter.rate().map(Rate::period).unwrap_or_default();
             let repeated = limiter.beat().period().unwrap_or_default().mul_f64(missed as f64);
-            driver.session.meter.profiler.miss_refresh(frame + repeated);
+            driver.session.meter.tracer.miss_refresh(frame + repeated);
         }
     }
 

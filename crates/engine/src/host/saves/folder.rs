@@ -36,7 +36,7 @@ impl Storage {
             return Err(Error::file(folder, "--save-dir needs a folder"));
         }
         Ok(Self {
-            folder: folder.map(Path::to_owned).or_else(|| own_folder(&super::slug(app))),
+            folder: folder.map(Path::to_owned).or_else(|| Some(data_folder(app)?.join("saves"))),
             waiting: Arc::default(),
             writer: None,
             outcomes: crossbeam_channel::unbounded(),
@@ -116,13 +116,12 @@ impl Drop for Storage {
     }
 }
 
-#[cfg(not(target_family = "wasm"))]
-fn own_folder(slug: &str) -> Option<PathBuf> {
-    Some(directories::ProjectDirs::from_path(slug.into())?.data_dir().join("saves"))
-}
-
-#[cfg(target_family = "wasm")]
-fn own_folder(_slug: &str) -> Option<PathBuf> {
+/// Where the platform keeps this user's files for the app of this name.
+pub(crate) fn data_folder(app: &str) -> Option<PathBuf> {
+    let _name = PathBuf::from(super::slug(app));
+    #[cfg(not(target_family = "wasm"))]
+    return Some(directories::ProjectDirs::from_path(_name)?.data_dir().to_owned());
+    #[cfg(target_family = "wasm")]
     None
 }
 

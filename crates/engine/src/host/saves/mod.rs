@@ -10,6 +10,8 @@ use super::Notices;
 use crate::game::{Error, SaveMap};
 
 pub(crate) use storage::Storage;
+#[cfg(command_line)]
+pub(crate) use storage::data_folder;
 
 /// Takes a run's stores, and follows how they went.
 #[derive(Default)]

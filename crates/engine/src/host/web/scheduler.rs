@@ -116,7 +116,7 @@ impl PageScheduler {
     pub(super) fn finish(mut self) -> Result<Report, Error> {
         self.surface.apply(WindowChange::Fullscreen(false));
         self.surface.apply(WindowChange::CursorVisible(true));
-        let (report, result) = self.driver.finish(false);
+        let (report, result) = self.driver.finish(None);
         self.send_recording();
         result.map(|()| report)
     }

@@ -73,6 +73,8 @@ pub struct App {
     pub(super) keyframes: usize,
     pub(super) pause_overlay: Option<Rect>,
     pub(super) headless_fallback: bool,
+    #[cfg_attr(not(command_line), expect(dead_code, reason = "there is none to turn on"))]
+    pub(super) has_flight_recorder: bool,
     pub(super) flags: Vec<Box<dyn AnyFlag>>,
     pub(super) handle: Handle,
     /// The first bad setting, which is reported when the app is run.
@@ -109,6 +111,7 @@ impl App {
             keyframes: DEFAULT_KEYFRAMES,
             pause_overlay: Some(Rect::new(0.0, 0.0, width as f32, height as f32)),
             headless_fallback: false,
+            has_flight_recorder: false,
             flags: Vec::new(),
             handle: Handle::new(),
             first_error: None,
@@ -144,7 +147,7 @@ impl App {
         options: Options,
         build: impl FnOnce(&Setup) -> G,
     ) -> Result<Report, Error> {
-        Launch::prepare(self, options)?.run(boxed(build))
+        Launch::check(self, options)?.connect()?.run(boxed(build))
     }
 
     /// Builds the game for a test, which then moves a simulated clock by hand.
@@ -169,7 +172,7 @@ impl App {
     ) -> Result<TestRun<G::Game>, Error> {
         let mut options = options.with_headless();
         options.is_test = true;
-        TestRun::new(Launch::prepare(self, options)?, boxed(build))
+        TestRun::new(Launch::check(self, options)?.connect()?, boxed(build))
     }
 
     /// The logical size and its fit.
@@ -387,6 +390,16 @@ impl App {
     /// frame in the temp folder. This suits demos.
     pub fn with_headless_fallback(self) -> Self {
         Self { headless_fallback: true, ..self }
+    }
+
+    /// On a hitch, a panic or F9, writes a timeline of the last seconds and a recording that leads to
+    /// them, in the folder `flight` beside the game's saves. The recording holds all that was typed
+    /// into the game, and the saves that it loaded. `docs/stutter.md` has the rest.
+    ///
+    /// It leaves out replays and runs on a simulated clock, and does nothing in a browser or without
+    /// the feature `cli`.
+    pub fn with_flight_recorder(self) -> Self {
+        Self { has_flight_recorder: true, ..self }
     }
 
     /// The size at which the window opens, in the desktop's logical pixels.

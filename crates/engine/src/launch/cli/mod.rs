@@ -1,19 +1,19 @@
 //! `App::main`: flags, the log, the trace and signals around a run.
 
 mod args;
-mod log;
+pub(super) mod log;
 mod signals;
-mod trace;
 
 use std::env;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use super::{App, Build, Launch, Options, boxed};
+use evenstep_trace::TraceWriter;
+
+use super::{App, Build, Launch, Options, boxed, flight};
 use crate::game::{Error, IntoGame, Setup};
 use crate::host::{Notices, notices};
 use args::ParseError;
-use trace::Trace;
 
 const NOTICES: Notices = Notices { is_interactive: true };
 
@@ -49,14 +49,17 @@ fn main(app: App, build: Build<'_>) -> ExitCode {
 }
 
 fn run(app: App, options: Options, build: Build<'_>) -> Result<(), Error> {
-    let trace = Trace::default();
-    log::install(options.trace.is_some().then(|| trace.clone()), NOTICES)?;
-    let launch = Launch::prepare(app, options)?;
+    let (trace, trace_path) = (TraceWriter::new(), options.trace.clone());
+    let launch = Launch::check(app, options)?;
+    // If it cannot be made, the launch tries again, and reports why.
+    let recorder = flight::recorder(&launch.app, &launch.options).and_then(Result::ok);
+    log::install(trace_path.is_some().then(|| trace.clone()), recorder, NOTICES)?;
+    let launch = launch.connect()?;
     signals::install(launch.app.handle(), trace.clone());
-    if let Some(path) = &launch.options.trace {
-        trace.start(path, &launch.app.name)?;
+    if let Some(path) = &trace_path {
+        trace.start(path, &launch.app.name).map_err(|error| Error::file(path, error))?;
     }
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| launch.run(build)));
-    let traced = trace.finish();
+    let traced = trace.finish().map_err(|it| Error::output(&trace_path.unwrap_or_default(), it));
     outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)).and(traced)
 }

@@ -109,7 +109,11 @@ fn the_budget_is_what_the_display_can_give() {
     ] {
         let mut host = FakeHost::new(vsync, 60, app().with_frame_cap(cap));
         host.run_for(SECOND);
-        assert_eq!(host.driver.session.meter.profiler.budget(), Some(budget), "{vsync:?} {cap}");
+        assert_eq!(
+            host.driver.session.meter.tracer.profiler().budget(),
+            Some(budget),
+            "{vsync:?} {cap}"
+        );
         assert_eq!(host.report().hitches, [], "{vsync:?} {cap}");
     }
 }
@@ -166,7 +170,7 @@ fn an_empty_surface_is_not_drawn_and_a_broken_one_ends_the_run() {
     assert_about(host.run_for(SECOND), [60, 60, 0], Vsync::Off);
     host.surface = FakeSurface { size: uvec2(8, 8), is_broken: true, ..FakeSurface::default() };
     assert_eq!(host.run_for(SECOND), [1, 1, 0]);
-    assert_eq!(host.driver.finish(false).1.unwrap_err().kind(), ErrorKind::Window);
+    assert_eq!(host.driver.finish(None).1.unwrap_err().kind(), ErrorKind::Window);
 }
 
 #[test]

@@ -66,7 +66,7 @@ impl Clock for Work {
 
 fn hitches(stall: Option<HitchCause>) -> Vec<(u64, HitchCause)> {
     let work = Work::default();
-    let launch = Launch::prepare(App::new("Work", 2, 2), Options::new().with_headless()).unwrap();
+    let launch = Launch::check(App::new("Work", 2, 2), Options::new().with_headless()).unwrap();
     let (mut driver, _) = launch.open(Rc::new(work.clone()), boxed(|_| work.clone())).unwrap();
     let mut pacer = Pacer::new();
     for pass in 0..60 {

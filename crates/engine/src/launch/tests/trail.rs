@@ -138,7 +138,7 @@ impl FakeHost {
 
     /// Ends the run, and returns its report and its recording.
     pub(super) fn end(mut self) -> (Report, Arc<[u8]>) {
-        let (report, result) = self.driver.finish(false);
+        let (report, result) = self.driver.finish(None);
         result.unwrap();
         (report, self.driver.recording_bytes().unwrap().into())
     }

@@ -63,6 +63,9 @@ pub(crate) struct Replay {
     play_until: PlayUntil,
     /// The tick up to which all plays at once, whatever the loop says.
     skip_to: Option<u64>,
+    /// The frame before which that ends anyway, and how many have been read.
+    skip_to_frame: Option<u64>,
+    frames_read: u64,
     take_over: Option<TakeOverPoint>,
     /// While the game is shown in its past, the playhead stays where it is.
     pub(crate) is_held: bool,
@@ -112,6 +115,8 @@ impl Replay {
             tick_spans: Duration::ZERO,
             play_until: PlayUntil::Here,
             skip_to: None,
+            skip_to_frame: None,
+            frames_read: 0,
             take_over,
             is_held: false,
             last_timestamp: None,
@@ -171,6 +176,7 @@ impl Replay {
 
     fn read_frame(&mut self) -> Result<(), Error> {
         let frame = self.reader.next_frame().map_err(|cause| Error::file(&self.path, cause))?;
+        self.frames_read += u64::from(frame.is_some());
         self.cursor =
             if frame.is_some() { ReplayCursor::NotStarted } else { ReplayCursor::BeforeEnd };
         self.frame = frame.unwrap_or_else(|| RecordedFrame::empty(self.recorded));
@@ -215,7 +221,8 @@ impl Replay {
         if self.cursor == ReplayCursor::Ended {
             self.read_frame()?;
         }
-        if self.is_just_before(self.skip_to) || self.cursor == ReplayCursor::Finished {
+        let has_arrived = self.is_just_before(self.skip_to) || self.has_read_skips_frame();
+        if has_arrived || self.cursor == ReplayCursor::Finished {
             self.skip_to(None);
         }
         let is_halted = self.is_held || self.is_at_last_tick();

@@ -4,6 +4,7 @@ use std::mem;
 
 use super::playhead::PlayUntil;
 use super::{Replay, ReplayCursor};
+use crate::game::Error;
 
 /// Where a replay ends, to be taken over: before this tick, once so many more seeks have passed.
 #[derive(Clone, Copy)]
@@ -19,6 +20,22 @@ impl Replay {
             self.play_until = PlayUntil::Here;
             self.catch_up();
         }
+    }
+
+    /// Has the next skip end just before the frame of this number.
+    pub(crate) fn end_skip_at_frame(&mut self, frame: u64) {
+        self.skip_to_frame = Some(frame);
+    }
+
+    /// It is true once, when that frame has been read and nothing of it has run.
+    pub(super) fn has_read_skips_frame(&mut self) -> bool {
+        self.skip_to_frame.take_if(|frame| self.frames_read > *frame).is_some()
+    }
+
+    /// At the end of the recording, the error if it lacks that frame.
+    pub(crate) fn missed_frame(&self) -> Option<Error> {
+        let (frame, path, count) = (self.skip_to_frame?, self.path.display(), self.frames_read);
+        Some(Error::setting(format!("cannot go to frame {frame}: {path} has {count}, from 0")))
     }
 
     pub(crate) fn is_skipping(&self) -> bool {

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use evenstep_loop::Handle;
+use evenstep_trace::TraceWriter;
 
 use super::NOTICES;
-use super::trace::Trace;
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -21,7 +21,7 @@ const SAME_REQUEST: Duration = Duration::from_millis(500);
 const TRACE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The first signal stops the loop. A later one means that the run hangs, and ends the process.
-pub(super) fn install(handle: Handle, trace: Trace) {
+pub(super) fn install(handle: Handle, trace: TraceWriter) {
     let mut first = None;
     let stopper = handle.clone();
     let on_signal = move || {
@@ -38,7 +38,7 @@ pub(super) fn install(handle: Handle, trace: Trace) {
     }
 }
 
-fn force_exit(trace: Trace) -> ! {
+fn force_exit(trace: TraceWriter) -> ! {
     let (done, finished) = crossbeam_channel::bounded(1);
     // With no thread the sender is dropped, which ends the wait.
     thread::Builder::new().spawn(move || done.send(trace.finish().is_ok())).ok();
