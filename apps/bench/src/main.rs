@@ -66,6 +66,10 @@ fn command() -> Command {
 }
 
 fn main() -> ExitCode {
+    #[cfg(feature = "engine")]
+    if let Some(status) = engine::flight::play_if_asked() {
+        return status;
+    }
     let args = command().get_matches();
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, so its times mean little; add --release");

@@ -70,6 +70,7 @@ pub struct PhaseTimes {
 
 impl PhaseTimes {
     /// The time in one phase.
+    #[inline]
     pub fn get(&self, phase: Phase) -> Duration {
         Duration::from_nanos(self.phases[phase as usize])
     }

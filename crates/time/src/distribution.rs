@@ -20,16 +20,16 @@ use crate::{Summary, nanos};
 pub struct Distribution {
     histogram: Histogram,
     count: u64,
-    total: Duration,
-    min: Duration,
-    max: Duration,
+    // In nanoseconds, which add and compare more quickly than a `Duration`.
+    total: u128,
+    min: u128,
+    max: u128,
 }
 
 impl Distribution {
     /// A distribution of nothing. This allocates about 58 kB, and nothing later does.
     pub fn new() -> Self {
-        let (histogram, zero) = (Histogram::new(), Duration::ZERO);
-        Self { histogram, count: 0, total: zero, min: Duration::MAX, max: zero }
+        Self { histogram: Histogram::new(), count: 0, total: 0, min: u128::MAX, max: 0 }
     }
 
     /// Adds a duration.
@@ -37,9 +37,10 @@ impl Distribution {
     pub fn record(&mut self, duration: Duration) {
         self.histogram.record(nanos::from_duration(duration));
         self.count += 1;
-        self.total = self.total.saturating_add(duration);
-        self.min = self.min.min(duration);
-        self.max = self.max.max(duration);
+        let nanos = duration.as_nanos();
+        self.total = self.total.saturating_add(nanos);
+        self.min = self.min.min(nanos);
+        self.max = self.max.max(nanos);
     }
 
     /// How many were recorded.
@@ -50,15 +51,16 @@ impl Distribution {
     /// A summary, unless there are none. Percentiles and the worst percent are within 1%, the rest exact.
     pub fn summary(&self) -> Option<Summary> {
         let (p50, p99) = (self.percentile(50.0)?, self.percentile(99.0)?);
+        let total = Duration::from_nanos_u128(self.total.min(Duration::MAX.as_nanos()));
         Some(Summary {
             count: self.count,
-            total: self.total,
-            min: self.min,
-            mean: nanos::to_duration(self.total.as_nanos() / u128::from(self.count)),
+            total,
+            min: Duration::from_nanos_u128(self.min),
+            mean: nanos::to_duration(total.as_nanos() / u128::from(self.count)),
             p50,
             p99,
             worst_percent: self.worst_percent(),
-            max: self.max,
+            max: Duration::from_nanos_u128(self.max),
         })
     }
 
@@ -74,15 +76,15 @@ impl Distribution {
 
     /// A bucket's midpoint may lie beyond the shortest or the longest duration.
     fn clamp_to_range(&self, nanos: u64) -> Duration {
-        Duration::from_nanos(nanos).clamp(self.min, self.max)
+        Duration::from_nanos_u128(u128::from(nanos).clamp(self.min, self.max))
     }
 
     fn worst_percent(&self) -> Duration {
         let count = self.count.div_ceil(100);
         let mut remaining = count;
         let mut total = 0;
-        for (midpoint, in_bucket) in self.histogram.descending_from(nanos::from_duration(self.max))
-        {
+        let max = u64::try_from(self.max).unwrap_or(u64::MAX);
+        for (midpoint, in_bucket) in self.histogram.descending_from(max) {
             let taken = remaining.min(in_bucket);
             total += self.clamp_to_range(midpoint).as_nanos() * u128::from(taken);
             remaining -= taken;

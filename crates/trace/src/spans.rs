@@ -26,6 +26,8 @@ struct LiveSpan {
     fields: Vec<u8>,
     /// The start of its latest slice.
     last_start: Option<Instant>,
+    /// Handles beyond the first. Where there is a registry, that counts them instead.
+    clones: usize,
 }
 
 struct Entered {
@@ -42,7 +44,7 @@ impl Spans {
             fields = self.spare.pop().unwrap_or_default();
             fields.extend_from_slice(new.0);
         }
-        self.live.insert(id.into_u64(), LiveSpan { metadata, fields, last_start: None });
+        self.live.insert(id.into_u64(), LiveSpan { metadata, fields, last_start: None, clones: 0 });
     }
 
     /// Adds fields to a span. If it has already exited, they come back as an entry of their own.
@@ -78,6 +80,29 @@ impl Spans {
         let span = self.live.get_mut(id)?;
         span.last_start = Some(entered.start);
         Some(span.slice(&entered, end))
+    }
+
+    pub(crate) fn add_handle(&mut self, id: &Id) {
+        if let Some(span) = self.live.get_mut(id.into_u64()) {
+            span.clones += 1;
+        }
+    }
+
+    /// Closes the span if this was its last handle, and returns whether it was.
+    #[inline]
+    pub(crate) fn drop_handle(&mut self, id: &Id) -> bool {
+        if let Some(span) = self.live.get_mut(id.into_u64()).filter(|span| span.clones > 0) {
+            span.clones -= 1;
+            return false;
+        }
+        self.close(id);
+        true
+    }
+
+    /// The innermost span that the thread is in.
+    pub(crate) fn current(&self, thread: ThreadNumber) -> Option<(Id, &'static Metadata<'static>)> {
+        let id = self.entered.iter().rfind(|entered| entered.thread == thread)?.id;
+        Some((Id::from_u64(id), self.live.get(id)?.metadata))
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The `engine` suite: what a frame costs when the game does nothing and no subscriber listens, and
-//! what history costs.
+//! what history and the flight recorder cost.
 
+pub(crate) mod flight;
 mod history;
 
 use evenstep::prelude::*;
@@ -40,6 +41,9 @@ pub(crate) fn run(bench: &mut Bench) {
         let file = tempfile::NamedTempFile::new().expect("the temp folder can be written to");
         let turn = Box::new(|| frame_us(Options::new().with_record(file.path())));
         bench.race("frame-recorded", "us", ROUNDS, &mut [("evenstep", turn)]);
+    }
+    if bench.wants("flight") {
+        flight::run(bench, "flight");
     }
     history::run(bench);
 }

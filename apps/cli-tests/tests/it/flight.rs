@@ -58,7 +58,7 @@ fn a_slow_tick_is_in_the_timeline_and_the_command_leads_up_to_it() {
 #[test]
 fn a_panic_is_dumped_and_its_command_panics_again() {
     let dir = TestDir::new();
-    let run = dir.run("FAULT=panic@30 --headless --flight dumps");
+    let run = dir.run("FAULT=panic@30 RUST_LOG=info --headless --flight dumps --trace all.json");
     assert_eq!(run.status, Some(101));
     let dump = LoggedDump::find(&dir, &run.stderr, "the panic");
     assert!(dump.command.ends_with("-panic-urgent.rec --from 30 --headless"), "{}", dump.command);

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use evenstep_trace::FlightRecorder;
 use tracing::dispatcher;
 use tracing::subscriber::NoSubscriber;
-use tracing_subscriber::Layer;
 use tracing_subscriber::layer::SubscriberExt;
 
 use super::cli::log::timeline_filter;
@@ -51,8 +50,7 @@ impl Launch {
             None => return Ok(None),
         };
         let _subscriber = if current.is::<NoSubscriber>() {
-            let layer = recorder.clone().with_filter(timeline_filter());
-            Some(tracing::subscriber::set_default(tracing_subscriber::registry().with(layer)))
+            Some(tracing::subscriber::set_default(recorder.clone().with(timeline_filter())))
         } else {
             options.notices().warn(format_args!(
                 "flight dumps will have no spans, because this program has its own tracing \

@@ -122,8 +122,14 @@ impl FlightRecorderBuilder {
         let ring = Ring::new(self.capacity);
         let rate_limit = RateLimit::new(self.min_interval);
         let collector = Collector::new(Recording { ring, rate_limit });
-        let trigger_level = self.trigger_level;
-        Ok(FlightRecorder(Arc::new(Shared { collector, worker, origin, trigger_level })))
+        let (trigger_level, last_span_id) = (self.trigger_level, 0.into());
+        Ok(FlightRecorder(Arc::new(Shared {
+            collector,
+            worker,
+            origin,
+            trigger_level,
+            last_span_id,
+        })))
     }
 }
 

@@ -15,6 +15,7 @@ mod retention;
 mod ring;
 mod shared;
 mod snapshot;
+mod subscriber;
 mod trigger;
 mod worker;
 

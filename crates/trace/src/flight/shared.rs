@@ -1,6 +1,7 @@
 //! What the clones of a recorder share, and how a request becomes a job.
 
 use std::panic::PanicHookInfo;
+use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant, SystemTime};
 
 use tracing::{Event, Level};
@@ -22,6 +23,8 @@ pub(super) struct Shared {
     pub(super) worker: Worker,
     pub(super) origin: Instant,
     pub(super) trigger_level: Option<Level>,
+    /// For a recorder that is the subscriber.
+    pub(super) last_span_id: AtomicU64,
 }
 
 pub(super) struct Recording {

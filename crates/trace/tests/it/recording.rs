@@ -146,3 +146,26 @@ fn the_first_and_latest_of_very_many_threads_keep_their_names() {
     let names = ["0", "150", "299"].map(|name| timeline.thread_of(name));
     assert_eq!(names, ["job 0", "thread 151", "job 299"]);
 }
+
+#[test]
+fn as_the_subscriber_it_records_the_same_and_keeps_a_span_until_its_last_handle_goes() {
+    let play = || {
+        let room = info_span!("room", players = tracing::field::Empty);
+        let handle = room.in_scope(|| {
+            tick(0..3);
+            tracing::Span::current()
+        });
+        drop(room);
+        assert!(tracing::Span::current().is_none());
+        handle.record("players", 2).in_scope(|| info!("joined"));
+    };
+    let rig = Rig::new(|builder| builder);
+    let _second = tracing::Dispatch::new(tracing_subscriber::registry());
+    tracing::subscriber::with_default(rig.recorder.clone(), play);
+    let outline = |Timeline(entries)| {
+        entries.iter().map(|it| [&it["ph"], &it["name"], &it["args"]].map(Clone::clone)).collect()
+    };
+    let [alone, layered]: [Vec<_>; 2] = [rig.timeline(), recorded(play)].map(outline);
+    assert_eq!(alone, layered);
+    assert_eq!(alone.last(), Some(&[json!("X"), json!("room"), json!({"players": 2})]));
+}
