@@ -7,17 +7,20 @@
 use std::fmt;
 
 use crate::run::Spread;
+use crate::series::Sorted;
 
 const STANDARD_ERRORS: f64 = 3.0;
 /// A report's percentiles are each exact to 1%.
 const ROUNDING: f64 = 0.02;
 /// A cold cache or a slow clock reading moves a short phase by this much in every frame.
-const MIN_NOISE_MS: f64 = 0.005;
+pub(super) const MIN_NOISE_MS: f64 = 0.005;
 /// An interrupt or a page fault moves a single frame by this much.
 const MIN_TAIL_NOISE_MS: f64 = 0.1;
 /// A few preempted frames make a p99 large, but say nothing of the frames near the median. So for a
 /// p50 the spread counts only up to this many times the old p50.
 const MAX_RELATIVE_SPREAD: f64 = 2.0;
+/// A new run may be as slow as the old ones' median, and somewhat more.
+const SCATTER_MARGIN: f64 = 1.5;
 /// How many frames beyond the slowest 1% may have been preempted.
 const PREEMPTED_FRAMES: f64 = 2.0;
 
@@ -36,6 +39,20 @@ pub(super) enum Figure {
     P99,
 }
 
+impl Sample {
+    /// The least of each figure. Other programs can only add time, so that is nearest to the truth.
+    pub(super) fn least(samples: &[Self]) -> Self {
+        let least = |of: fn(&Self) -> f64| samples.iter().map(of).fold(f64::MAX, f64::min);
+        let ms = Spread {
+            mean: least(|sample| sample.ms.mean),
+            p50: least(|sample| sample.ms.p50),
+            p99: least(|sample| sample.ms.p99),
+            max: least(|sample| sample.ms.max),
+        };
+        Self { ms, frames: least(|sample| sample.frames) }
+    }
+}
+
 impl Figure {
     /// The figures by which a phase is judged.
     pub(super) fn for_phase(old: Sample, new: Sample) -> [Self; 2] {
@@ -49,6 +66,13 @@ impl Figure {
             Self::Mean => sample.ms.mean,
             Self::P99 => sample.ms.p99,
         }
+    }
+
+    /// The noise that shows in how far the median of several runs is above the least. One run cannot
+    /// show that a machine was slow from its start to its end.
+    pub(super) fn scatter(self, runs: &[Sample]) -> f64 {
+        let figures = Sorted::new(runs.iter().map(|&sample| self.of(sample)));
+        figures.map_or(0.0, |figures| (figures.percentile(50.0) - figures.min()) * SCATTER_MARGIN)
     }
 
     /// The growth in milliseconds that chance can explain.

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::noise::Sample;
 use crate::read::{self, report::Report};
-use crate::run::Spread;
 use crate::text::label;
 
 /// At least one report, each with timed work.
@@ -29,15 +28,15 @@ impl Side {
         self.0.len()
     }
 
-    /// The least of each figure. Other programs can only add time, so that is nearest to the truth.
-    pub(super) fn phases(&self) -> Vec<(String, Sample)> {
-        let mut phases = Vec::<(String, Sample)>::new();
+    /// Each phase, with its work in every report that has it.
+    pub(super) fn phases(&self) -> Vec<(String, Vec<Sample>)> {
+        let mut phases = Vec::<(String, Vec<Sample>)>::new();
         for (_, report) in &self.0 {
             for (name, ms) in report.work() {
                 let sample = Sample { ms, frames: report.frames as f64 };
                 match phases.iter_mut().find(|(known, _)| *known == name) {
-                    Some((_, best)) => *best = least(*best, sample),
-                    None => phases.push((name, sample)),
+                    Some((_, samples)) => samples.push(sample),
+                    None => phases.push((name, vec![sample])),
                 }
             }
         }
@@ -79,14 +78,4 @@ fn timed(file: &Path) -> Result<Report> {
     ensure!(report.frames > 0, "the run has no frames");
     ensure!(!report.work().is_empty(), "it has no work_ms; run with --profile to time the work");
     Ok(report)
-}
-
-fn least(a: Sample, b: Sample) -> Sample {
-    let ms = Spread {
-        mean: a.ms.mean.min(b.ms.mean),
-        p50: a.ms.p50.min(b.ms.p50),
-        p99: a.ms.p99.min(b.ms.p99),
-        max: a.ms.max.min(b.ms.max),
-    };
-    Sample { ms, frames: a.frames.min(b.frames) }
 }

@@ -42,7 +42,7 @@ pub(super) fn hitches(run: &Run, index: usize) -> Result<Markup> {
 pub(super) fn busiest(run: &Run) -> Result<Markup> {
     Ok(html! {
         @if !run.busiest.is_empty() {
-            (heading("Frames with the most work", "Apart from hitches. On a simulated clock, slow work makes no hitch."))
+            (heading("Frames with the most work", "Their time less the wait, apart from hitches. On a simulated clock, slow work makes no hitch."))
             (list(run, &run.busiest, run.hitches.is_empty(), |_| None)?)
         }
     })

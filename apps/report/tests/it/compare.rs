@@ -65,6 +65,17 @@ fn noise_raises_no_alarm() {
 }
 
 #[test]
+fn the_total_has_the_noise_of_all_its_phases() {
+    let report = |ms: f64| {
+        let (phase, mut report) = (spread(ms, ms), summary(3600, Value::Null));
+        report["work_ms"] =
+            json!({"tick": phase, "draw": phase, "total": spread(2.0 * ms, 2.0 * ms)});
+        report
+    };
+    assert_eq!(compare(&report(0.004), &report(0.008), "").status, 0);
+}
+
+#[test]
 fn the_limit_is_a_percentage() {
     let report = |p50| summary(600, spread(p50, p50));
     for (new, flags, expected) in [
@@ -89,6 +100,26 @@ fn of_a_folder_the_least_figure_counts() {
     ];
     assert_eq!(run(&files, "compare c.json a").status, 0);
     assert_eq!(run(&files, "compare a b").status, 1);
+}
+
+#[test]
+fn the_scatter_of_the_old_runs_is_noise() {
+    let status = |new| {
+        let p50s = [("old/1.json", 1.0), ("old/2.json", 2.0), ("old/3.json", 2.1), ("new", new)];
+        let files = p50s.map(|(name, p50)| (name, summary(600, spread(p50, p50)).to_string()));
+        run(&files, "compare old new").status
+    };
+    assert_eq!([2.1, 5.0].map(status), [0, 1]);
+}
+
+#[test]
+fn growth_in_every_phase_fails_with_a_hint() {
+    let (old, mut new) = (summary(600, spread(1.0, 1.0)), summary(600, spread(2.0, 2.0)));
+    assert_eq!(compare(&old, &new, "").stderr, "");
+    new["work_ms"]["draw"] = spread(2.0, 2.4);
+    let outcome = compare(&old, &new, "");
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.stderr.starts_with("note: every phase grew, as on a busy machine"));
 }
 
 #[test]

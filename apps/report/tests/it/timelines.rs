@@ -86,10 +86,23 @@ fn slow_work_without_a_hitch_is_listed_even_in_the_last_frame() {
         let mut entries = timeline(30, Some(slow));
         entries.retain(|entry| entry["name"] != "hitch");
         let finding = format!(
-            "No hitches. The most work is 43.0 ms, in frame {slow}: 40.5 ms in find_paths."
+            "No hitches. The most work is 43.8 ms, in frame {slow}: 40.5 ms in find_paths."
         );
         page(array(&entries)).shows(&finding).shows(SLOW_SPAN);
     }
+}
+
+#[test]
+fn a_hitch_that_cannot_be_read_is_not_dropped_in_silence() {
+    let text = array(&timeline(30, Some(20))).replace("\"frame\":21", "\"frame\":\"late\"");
+    page(text).shows("Note: 1 event named hitch is left out");
+}
+
+#[test]
+fn work_outside_the_phases_is_work_too() {
+    let mut entries = timeline(30, Some(20));
+    entries.retain(|entry| entry["name"] != "hitch" && entry["name"] != "tick");
+    page(array(&entries)).shows("The most work is 43.8 ms, in frame 20: 40.5 ms in find_paths.");
 }
 
 #[test]

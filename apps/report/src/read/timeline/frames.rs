@@ -5,12 +5,14 @@ use std::ops::Range;
 
 use super::entry::{Interval, to_ms};
 use super::scan::{FrameSpan, HitchEvent, PhaseSpan, Track};
-use crate::series::{Frame, OUTSIDE};
+use crate::series::{Frame, OUTSIDE, WAIT};
 
 /// Every frame of a track, whole or not. There is at least one.
 pub(super) struct Frames {
     pub(super) frames: Vec<Frame>,
     pub(super) intervals: Vec<Interval>,
+    /// Each frame's own span less its wait: its work, whether or not that is in a phase.
+    pub(super) busy_ms: Vec<f64>,
     /// Those that count in the figures: all but perhaps the first and the last.
     pub(super) whole: Range<usize>,
     /// For each hitch, the frame with the slow work.
@@ -57,7 +59,12 @@ impl Frames {
         if !track.phases.is_empty() {
             add_phases(&mut frames, &intervals, &track.phases);
         }
-        Self { frames, intervals, whole, slow }
+        let busy_ms = spans.iter().zip(&frames).map(|(span, frame)| {
+            let in_span = to_ms(span.interval.end - span.interval.start).min(frame.ms);
+            (in_span - f64::from(frame.phases[WAIT])).max(frame.work_ms())
+        });
+        let busy_ms = busy_ms.collect();
+        Self { frames, intervals, busy_ms, whole, slow }
     }
 }
 

@@ -18,7 +18,7 @@ use anyhow::{Context, Result};
 
 use super::json::JsonReader;
 use crate::run::{LISTED_HITCHES, Run, SlowFrame, Source, count_causes};
-use crate::series::{Frame, Series};
+use crate::series::Series;
 use crate::text::counted;
 use collect::Window;
 use entry::to_ms;
@@ -34,12 +34,7 @@ const STRETCH_FRAMES: usize = 20;
 pub(super) fn read(mut reader: JsonReader) -> Result<Run> {
     let (mut scan, mut notices) = (Scan::read(&mut reader)?, Vec::new());
     let (track, own_threads) = track::choose(&mut scan, &mut notices)?;
-    if scan.is_cut_off {
-        notices.push("it is cut off, and is read as far as it goes".to_owned());
-    }
-    if scan.has_pairs {
-        notices.push("its spans that are pairs of B and E entries are left out".to_owned());
-    }
+    note_what_is_missing(&scan, &mut notices);
     scan.hitches.retain(|hitch| own_threads.contains(&hitch.thread));
     scan.hitches.sort_by(|a, b| b.args.ms.total_cmp(&a.args.ms));
     let frames = Frames::new(track, &scan.hitches, &mut notices);
@@ -47,7 +42,7 @@ pub(super) fn read(mut reader: JsonReader) -> Result<Run> {
     let events = scan.hitches.iter().zip(&frames.slow).take(LISTED_HITCHES);
     let mut hitches = Vec::from_iter(events.map(|(event, &index)| hitch(event, index, &frames)));
     let slow = BTreeSet::from_iter(frames.slow.iter().flatten().copied());
-    let mut busiest = busiest(&frames.frames, &slow);
+    let mut busiest = busiest(&frames, &slow);
 
     let samples = samples(&frames, &slow);
     let window =
@@ -83,6 +78,19 @@ pub(super) fn read(mut reader: JsonReader) -> Result<Run> {
     })
 }
 
+fn note_what_is_missing(scan: &Scan, notices: &mut Vec<String>) {
+    if scan.is_cut_off {
+        notices.push("it is cut off, and is read as far as it goes".to_owned());
+    }
+    if scan.has_pairs {
+        notices.push("its spans that are pairs of B and E entries are left out".to_owned());
+    }
+    if scan.unread_hitches > 0 {
+        let events = counted(scan.unread_hitches, "event named hitch is", "events named hitch are");
+        notices.push(format!("{events} left out, for lack of a whole frame number, ms or a cause"));
+    }
+}
+
 fn hitch(event: &HitchEvent, index: Option<usize>, frames: &Frames) -> SlowFrame {
     SlowFrame {
         number: event.args.frame,
@@ -98,10 +106,9 @@ fn hitch(event: &HitchEvent, index: Option<usize>, frames: &Frames) -> SlowFrame
 
 /// The frames with the most work, but for hitches. One that is not whole may be among them, since
 /// its work is at least what is shown.
-fn busiest(frames: &[Frame], hitches: &BTreeSet<usize>) -> Vec<SlowFrame> {
-    let has_work = frames.iter().any(|frame| frame.work_ms() > 0.0);
-    let work = |frame: &Frame| if has_work { frame.work_ms() } else { frame.ms };
-    let others = frames.iter().map(work).zip(0..).filter(|(_, index)| !hitches.contains(index));
+fn busiest(frames: &Frames, hitches: &BTreeSet<usize>) -> Vec<SlowFrame> {
+    let Frames { frames, busy_ms, .. } = frames;
+    let others = busy_ms.iter().copied().zip(0..).filter(|(_, index)| !hitches.contains(index));
     let mut others = Vec::from_iter(others);
     others.sort_by(|a, b| b.0.total_cmp(&a.0));
     let slow_frame = |&(ms, index): &(f64, usize)| SlowFrame {

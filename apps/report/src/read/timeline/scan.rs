@@ -26,6 +26,8 @@ pub(super) struct Scan {
     /// By `cat`, and then by thread.
     pub(super) tracks: BTreeMap<String, BTreeMap<ThreadId, Track>>,
     pub(super) hitches: Vec<HitchEvent>,
+    /// Events named `hitch` that lack a hitch's fields.
+    pub(super) unread_hitches: u64,
     pub(super) blocks: Vec<Block>,
     pub(super) is_cut_off: bool,
     /// Whether any span is written as a `B` and an `E`, which are not read.
@@ -153,9 +155,12 @@ impl Scan {
         Ok(())
     }
 
-    /// An event of that name without a hitch's fields is the game's own.
+    /// An event of that name without a hitch's fields may be the game's own, so it is no error.
     fn add_hitch(&mut self, entry: &Entry<'_>) -> Result<(), String> {
-        let Some(mut args) = args::<HitchArgs>(entry) else { return Ok(()) };
+        let Some(mut args) = args::<HitchArgs>(entry) else {
+            self.unread_hitches += 1;
+            return Ok(());
+        };
         count_one(&mut self.hitches.len(), MAX_HITCHES, "hitches")?;
         if args.ms < 0.0 {
             return Err(format!("the hitch's ms is {:?}, which is not a time", args.ms));
