@@ -10,6 +10,8 @@ use evenstep_loop::{Loop, LoopBuilder, Tracer, trace_target};
 use evenstep_time::{Clock, Pacing, Rate, RealClock, Speed};
 
 use super::{App, Build, Launch, Options, Outputs};
+use crate::TARGET;
+use crate::VERSION;
 use crate::format::recording::Encoder;
 use crate::game::{Error, ErrorKind, LoopSettings, Saves, Setup};
 use crate::history::History;
@@ -23,7 +25,6 @@ use crate::sim::Sim;
 use crate::sink::{OnDivergence, Recorder, ScriptExport, SelfCheck, Sink, Verifier};
 use crate::source::{Live, Playback, Replay, Source, TakeOverPoint};
 use crate::timeline::{Header, Marks};
-use crate::{TARGET, VERSION};
 
 /// By default, rasterizing takes at most this many cores. A frame's bands keep no more of them
 /// busy, and the rest of the machine is left to others.
