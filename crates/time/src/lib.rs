@@ -10,7 +10,7 @@
 //! | Follow a display's refreshes, and begin frames as late as is safe | [`Limiter`], or its parts [`Beat`] and [`LateStart`] |
 //! | Get a safe dt | [`DeltaTimer`] |
 //! | Take the noise out of timestamps | [`Smoother`] |
-//! | Show FPS, percentiles and a graph | [`FrameStats`] |
+//! | Show FPS, percentiles and a graph | [`FrameStats`], [`Distribution`] |
 //! | Say which point between two ticks a frame shows | [`Moment`] |
 //!
 //! Only [`RealClock`] reads the system's time. Everything else is handed a timestamp or a clock,

@@ -9,12 +9,12 @@ use std::{env, fs};
 use evenstep::prelude::*;
 use shooter::Shooter;
 
-use crate::harness::{Bench, time_ms};
+use crate::harness::{Bench, quantile, time_ms};
 
 /// If this variable is set, the program is the game, with the shared flags.
 const PLAY: &str = "EVENSTEP_BENCH_PLAY";
-const FRAMES: u64 = 3600;
-const ROUNDS: usize = 15;
+const FRAMES: u64 = 1800;
+const ROUNDS: usize = 25;
 
 /// `shooter`, drawn into so few pixels that rasterizing them does not drown what is measured.
 pub(crate) fn play_if_asked() -> Option<ExitCode> {
@@ -44,12 +44,15 @@ pub(super) fn run(bench: &mut Bench, scene: &str) {
         game.arg(FRAMES.to_string()).args(flags);
         time_ms(|| assert!(game.status().is_ok_and(|it| it.success()))) * 1e3 / FRAMES as f64
     };
-    let (mut off, mut on) = (f64::INFINITY, f64::INFINITY);
-    for _ in 0..if bench.is_long() { 4 * ROUNDS } else { ROUNDS } {
-        off = off.min(frame_us(&[]));
-        on = on.min(frame_us(&["--flight", "dumps"]));
+    // The machine's speed changes by more than the difference, so that is taken within each round.
+    let rounds = if bench.is_long() { 4 * ROUNDS } else { ROUNDS };
+    let mut samples = [const { Vec::new() }; 3];
+    for _ in 0..rounds {
+        let (off, on) = (frame_us(&[]), frame_us(&["--flight", "dumps"]));
+        samples.iter_mut().zip([off, on, on - off]).for_each(|(samples, us)| samples.push(us));
     }
+    let [off, on, added] = samples.map(|mut samples| quantile(&mut samples, 0.5));
     bench.record(scene, "evenstep", "us", on);
     bench.record(scene, "no-flight", "us", off);
-    bench.record(scene, "evenstep", "added_us", on - off);
+    bench.record(scene, "evenstep", "added_us", added);
 }

@@ -9,7 +9,7 @@ use evenstep::prelude::*;
 use crate::harness::{Bench, time_ms};
 
 /// Enough to make the cost of starting and finishing the run negligible.
-const FRAMES: u64 = 200_000;
+const FRAMES: u64 = 100_000;
 const ROUNDS: usize = 9;
 
 struct IdleGame(u64);

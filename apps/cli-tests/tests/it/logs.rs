@@ -63,3 +63,15 @@ fn a_panic_leaves_every_output_complete() {
     let replayed = dir.run("--headless --replay run.rec --report -");
     assert_eq!((&replayed.report()["ticks"], replayed.stderr.as_str()), (&31.into(), ""));
 }
+
+#[test]
+fn a_trace_leaves_out_the_ticks_before_from() {
+    let dir = TestDir::new();
+    dir.run("--headless --ticks 100 --record run.rec");
+    for from in ["--from", "--from-frame"] {
+        dir.run(&format!("--headless --replay run.rec {from} 97 --trace trace.json"));
+        let trace = dir.json("trace.json");
+        let numbers = spans(&trace, "tick").into_iter().map(|tick| &tick["args"]["number"]);
+        assert_eq!(numbers.collect::<Vec<_>>(), [97, 98, 99], "{from}");
+    }
+}

@@ -23,6 +23,13 @@ fn a_hitch_has_its_cause_its_phases_and_its_slowest_span() {
 }
 
 #[test]
+fn a_flight_dump_says_where_its_replay_starts() {
+    let dump = |flag| json!({"ph": "i", "name": "flight dump", "ts": 1, "args": {"replay": flag}});
+    let entries = [timeline(50, Some(20)), vec![dump("--from 3"), dump("--from 20")]].concat();
+    page(array(&entries)).shows("the .rec file of this name, and --from 20.");
+}
+
+#[test]
 fn only_the_outermost_phases_of_the_loop_count() {
     let mut entries = timeline(3, None);
     entries.push(span("draw", "game", 3.0, 0.25, json!({})));

@@ -1,3 +1,3 @@
-//! File formats, over `Read` and `Write`. Nothing here opens a file.
+//! The format of recordings, over `Read` and `Write`. Nothing here opens a file.
 
 pub(crate) mod recording;

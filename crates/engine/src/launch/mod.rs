@@ -45,7 +45,7 @@ use headless::HeadlessRun;
 use inputs::Inputs;
 pub use options::Options;
 use outputs::Outputs;
-use start::Start;
+use start::{Hook, Start};
 pub use test_run::TestRun;
 
 /// Builds a game of any type, so that the engine is compiled once and not for each game.
@@ -66,6 +66,7 @@ struct Launch {
     limits: Limits,
     /// Where the picture goes, if the run is headless only because there is no display.
     fallback_picture: Option<PathBuf>,
+    after_run_up: Option<Hook>,
 }
 
 impl Launch {
@@ -81,8 +82,16 @@ impl Launch {
         let game_loop = assemble::build_loop(&app, &options)?;
         let inputs = Inputs::read(&app, &options)?;
         let limits = options.limits;
-        let launch =
-            Self { app, options, game_loop, inputs, desktop: None, limits, fallback_picture: None };
+        let launch = Self {
+            app,
+            options,
+            game_loop,
+            inputs,
+            desktop: None,
+            limits,
+            fallback_picture: None,
+            after_run_up: None,
+        };
         launch.output_viewport()?;
         if let Some(path) = &launch.options.export {
             export::check(path, launch.simulated_rate())?;
@@ -172,8 +181,8 @@ impl Launch {
         }
     }
 
-    fn start(&self) -> Start {
-        Start::new(&self.options, self.simulated_rate())
+    fn start(&mut self) -> Start {
+        Start::new(&self.options, self.simulated_rate(), self.after_run_up.take())
     }
 
     /// What screenshots and exports are drawn for.

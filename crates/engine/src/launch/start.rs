@@ -3,22 +3,25 @@
 use evenstep_time::Rate;
 
 use super::Options;
+use crate::game::Error;
 use crate::host::{Driver, run_up};
 use crate::session::RunUp;
 
+pub(super) type Hook = Box<dyn FnOnce() -> Result<(), Error>>;
+
 /// What happens before the first frame.
-#[derive(Clone, Copy)]
 pub(super) struct Start {
     from: Option<u64>,
     from_frame: Option<u64>,
     take_over: Option<u64>,
     is_paused: bool,
     rate: Rate,
+    after_run_up: Option<Hook>,
 }
 
 impl Start {
     /// `rate` is that of the frames that a script's run-up simulates.
-    pub(super) fn new(options: &Options, rate: Rate) -> Self {
+    pub(super) fn new(options: &Options, rate: Rate, after_run_up: Option<Hook>) -> Self {
         // An export is of the whole run, unless it says where to start.
         let is_whole = options.export.is_some() && options.from.is_none() && !options.paused;
         let take_over = options.take_over.filter(|_| !is_whole);
@@ -28,6 +31,7 @@ impl Start {
             take_over,
             is_paused: options.paused,
             rate,
+            after_run_up,
         }
     }
 
@@ -47,6 +51,9 @@ impl Start {
         }
         if let Some(frame) = self.from_frame {
             run_up::run(driver, RunUp::Frame(frame), self.rate, false);
+        }
+        if let Some(Err(error)) = self.after_run_up.map(|hook| hook()) {
+            driver.session.fail(error);
         }
         if self.is_paused {
             driver.session.pause();

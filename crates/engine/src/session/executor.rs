@@ -220,7 +220,7 @@ impl Session {
 
     /// Shows the sinks an entry that the session made itself, and that has had its effect.
     pub(super) fn announce(&mut self, entry: &Entry<'_>) -> Result<(), Error> {
-        self.has_gone_back |= matches!(entry, Entry::Seek(_));
+        self.meter.has_gone_back |= matches!(entry, Entry::Seek(_));
         self.sinks.iter_mut().try_for_each(|sink| {
             sink.before(entry, &self.sim)?;
             sink.after(entry, &self.sim, &mut self.effects)

@@ -24,8 +24,19 @@ pub(crate) struct Meter {
     /// Every tick of the timeline, also those that a rewind has undone, and those of the open frame.
     pub(super) ticks: u64,
     frame_ticks: u64,
+    pub(super) has_gone_back: bool,
     pub(super) stats: FrameStats,
     pub(super) steps_per_frame: BTreeMap<u64, u64>,
+}
+
+/// A place between two frames of the timeline. Its counts only grow, whatever rewinds do.
+#[cfg(command_line)]
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Place {
+    pub(crate) frames: u64,
+    pub(crate) ticks: u64,
+    /// Whether there has been a seek, after which a tick's number can mean several places.
+    pub(crate) has_gone_back: bool,
 }
 
 impl Meter {
@@ -39,9 +50,16 @@ impl Meter {
             frames: 0,
             ticks: 0,
             frame_ticks: 0,
+            has_gone_back: false,
             stats: FrameStats::new(),
             steps_per_frame: BTreeMap::new(),
         }
+    }
+
+    /// How much of the timeline has run.
+    #[cfg(command_line)]
+    pub(crate) fn place(&self) -> Place {
+        Place { frames: self.frames, ticks: self.ticks, has_gone_back: self.has_gone_back }
     }
 
     pub(super) fn count_tick(&mut self) {

@@ -43,6 +43,8 @@ pub(crate) use keys::{KeyChoices, KeyMaps};
 pub(crate) use limits::Limits;
 use limits::Progress;
 pub(crate) use meter::Meter;
+#[cfg(command_line)]
+pub(crate) use meter::Place;
 use painter::Painter;
 pub use report::Report;
 pub(crate) use run_up::RunUp;
@@ -93,16 +95,6 @@ pub(crate) struct Pace {
     pub(crate) eco: bool,
 }
 
-/// A place between two frames of the timeline. Its counts only grow, whatever rewinds do.
-#[cfg(command_line)]
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Place {
-    pub(crate) frames: u64,
-    pub(crate) ticks: u64,
-    /// Whether there has been a seek, after which a tick's number can mean several places.
-    pub(crate) has_gone_back: bool,
-}
-
 pub(crate) struct Session {
     source: Source,
     sim: Sim,
@@ -130,7 +122,6 @@ pub(crate) struct Session {
     /// A frame of the timeline that has started and not ended.
     open_frame: Option<FrameStart>,
     furthest_tick: u64,
-    has_gone_back: bool,
 
     limits: Limits,
     /// Where the limits count from. `None` during a run-up that they leave out.
@@ -173,7 +164,6 @@ impl Session {
             frame_began: Duration::ZERO,
             open_frame: None,
             furthest_tick: 0,
-            has_gone_back: false,
             limits: config.limits,
             shown_from: Some(Progress::default()),
             unrecorded: Progress::default(),
@@ -328,13 +318,6 @@ impl Session {
     /// How often play has moved on by a tick. Unlike the position, this only grows.
     pub(crate) fn ticks_played(&self) -> u64 {
         self.meter.ticks + self.travel.reviewed_ticks
-    }
-
-    /// How much of the timeline has run.
-    #[cfg(command_line)]
-    pub(crate) fn place(&self) -> Place {
-        let Meter { frames, ticks, .. } = self.meter;
-        Place { frames, ticks, has_gone_back: self.has_gone_back }
     }
 
     pub(crate) fn furthest_tick(&self) -> u64 {

@@ -35,6 +35,11 @@ pub(super) fn read(mut reader: JsonReader) -> Result<Run> {
     let (mut scan, mut notices) = (Scan::read(&mut reader)?, Vec::new());
     let (track, own_threads) = track::choose(&mut scan, &mut notices)?;
     note_what_is_missing(&scan, &mut notices);
+    if let Some(flag) = &scan.replay_flag {
+        notices.push(format!(
+            "to run it again, give the game --replay, the .rec file of this name, and {flag}"
+        ));
+    }
     scan.hitches.retain(|hitch| own_threads.contains(&hitch.thread));
     scan.hitches.sort_by(|a, b| b.args.ms.total_cmp(&a.args.ms));
     let frames = Frames::new(track, &scan.hitches, &mut notices);

@@ -28,6 +28,8 @@ pub(super) struct Scan {
     pub(super) hitches: Vec<HitchEvent>,
     /// Events named `hitch` that lack a hitch's fields.
     pub(super) unread_hitches: u64,
+    /// In a game's flight dump, the flag that starts its recording at the right frame.
+    pub(super) replay_flag: Option<String>,
     pub(super) blocks: Vec<Block>,
     pub(super) is_cut_off: bool,
     /// Whether any span is written as a `B` and an `E`, which are not read.
@@ -89,6 +91,11 @@ struct NameArgs {
     name: String,
 }
 
+#[derive(Deserialize)]
+struct DumpArgs {
+    replay: String,
+}
+
 impl Scan {
     /// Reads the array at which the reader stands.
     pub(super) fn read(reader: &mut JsonReader) -> Result<Self> {
@@ -125,6 +132,9 @@ impl Scan {
                 self.add_span(entry, span)?;
             }
             ("i" | "I", "hitch") => self.add_hitch(entry)?,
+            ("i" | "I", "flight dump") => {
+                self.replay_flag = args(entry).map(|DumpArgs { replay }| label(&replay));
+            }
             ("M", "process_name") if self.process.is_none() => {
                 self.process = args(entry).map(|NameArgs { name }| label(&name));
             }

@@ -78,7 +78,7 @@ impl Flight {
         let Some(message) = panic else { return };
         tracing::debug!(target: TARGET, text = message, "panic");
         // A panic in drawing comes after its frame has ended, and so has been added.
-        if self.places.back().is_some_and(|last| last.frames < session.place().frames) {
+        if self.places.back().is_some_and(|last| last.frames < session.meter.place().frames) {
             self.add_place(session);
         }
         self.dump(Dump::new("panic").urgent(), "the panic".to_owned(), 0, None);
@@ -89,7 +89,7 @@ impl Flight {
         if self.places.len() > FRAMES_KEPT {
             self.places.pop_front();
         }
-        self.places.push_back(session.place());
+        self.places.push_back(session.meter.place());
     }
 
     fn dump_hitch(&mut self, session: &Session, hitch: Hitch) {

@@ -54,10 +54,16 @@ fn run(app: App, options: Options, build: Build<'_>) -> Result<(), Error> {
     // If it cannot be made, the launch tries again, and reports why.
     let recorder = flight::recorder(&launch.app, &launch.options).and_then(Result::ok);
     log::install(trace_path.is_some().then(|| trace.clone()), recorder, NOTICES)?;
-    let launch = launch.connect()?;
+    let mut launch = launch.connect()?;
     signals::install(launch.app.handle(), trace.clone());
-    if let Some(path) = &trace_path {
-        trace.start(path, &launch.app.name).map_err(|error| Error::file(path, error))?;
+    if let Some(path) = trace_path.clone() {
+        let (trace, name) = (trace.clone(), launch.app.name.clone());
+        let start = move || trace.start(&path, &name).map_err(|error| Error::file(&path, error));
+        // The hour that leads up to a stutter would be hundreds of megabytes.
+        match launch.options.from.or(launch.options.from_frame) {
+            Some(_) => launch.after_run_up = Some(Box::new(start)),
+            None => start()?,
+        }
     }
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| launch.run(build)));
     let traced = trace.finish().map_err(|it| Error::output(&trace_path.unwrap_or_default(), it));
