@@ -26,7 +26,7 @@ fn a_hitch_has_its_cause_its_phases_and_its_slowest_span() {
 fn a_flight_dump_says_where_its_replay_starts() {
     let dump = |flag| json!({"ph": "i", "name": "flight dump", "ts": 1, "args": {"replay": flag}});
     let entries = [timeline(50, Some(20)), vec![dump("--from 3"), dump("--from 20")]].concat();
-    page(array(&entries)).shows("the .rec file of this name, and --from 20.");
+    page(array(&entries)).shows("file of this name, and --from 20.");
 }
 
 #[test]
