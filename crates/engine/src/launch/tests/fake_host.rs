@@ -152,7 +152,7 @@ impl FakeHost {
         build: Build<'_>,
     ) -> Self {
         let (clock, handle) = (ManualClock::new(), app.handle());
-        let launch = Launch::check(app, options.with_threads(1).with_mute()).unwrap();
+        let mut launch = Launch::check(app, options.with_threads(1).with_mute()).unwrap();
         let start = launch.start();
         let (mut driver, _) = launch.open(Rc::new(CoarseTimeouts(clock.clone())), build).unwrap();
         start.apply(&mut driver);
