@@ -57,6 +57,9 @@ pub struct Hitch {
     pub at: Duration,
     /// The date and time then, if a [`Tracer`](crate::Tracer) on a real clock found it.
     pub wall_time: Option<SystemTime>,
+    /// The number of the frame that was slow: the one before, or for a missed refresh up to four
+    /// before. `None` for the time before the first.
+    pub slow_frame: Option<u64>,
     /// How the slow frame was spent.
     pub phases: PhaseTimes,
 }
@@ -74,7 +77,7 @@ macro_rules! log_hitch {
     ($level:expr, $hitch:expr, $($rest:tt)*) => {{
         use $crate::Phase::*;
         use $crate::nanos::to_millis;
-        let $crate::Hitch { frame, length, cause, phases, .. } = $hitch;
+        let $crate::Hitch { frame, length, cause, slow_frame, phases, .. } = $hitch;
         tracing::event!(
             target: $crate::TARGET,
             $level,
@@ -82,6 +85,7 @@ macro_rules! log_hitch {
             ms = to_millis(length),
             %cause,
             unix_ms = $hitch.unix_ms(),
+            slow_frame,
             input_ms = to_millis(phases.get(Input)),
             tick_ms = to_millis(phases.get(Tick)),
             update_ms = to_millis(phases.get(Update)),

@@ -86,8 +86,7 @@ impl Context {
         while self.game_loop.state().is_active() {
             let limiter = self.game_loop.limiter();
             // If a command raises the rate during the wait, this frame keeps the longer budget.
-            let period = limiter.rate().map(Rate::period);
-            self.tracer.set_budget(period.max(self.profiler().budget()));
+            self.tracer.stretch_budget(limiter.rate().map(Rate::period));
             self.tracer.begin_wait(clock.now(), limiter.deadline());
             if let Some(wake) = self.game_loop.wait(clock) {
                 return Some(wake);
@@ -144,12 +143,14 @@ impl<'a, G> Runner<'a, G> {
         if !self.context.game_loop.state().is_active() {
             self.context.game_loop.start()?;
         }
-        self.context.tracer.set_wall_time(!clock.is_simulated());
+        if clock.is_simulated() {
+            self.context.tracer.set_wall_time(false);
+        }
         while let Some(wake) = self.context.wait(clock) {
             let Context { game_loop, tracer, lateness, .. } = &mut self.context;
+            tracer.finish(wake.now());
             let is_frame = game_loop.begin_frame(wake);
             tracer.begin_frame(game_loop, wake.now());
-            tracer.set_budget(game_loop.limiter().rate().map(Rate::period));
             *lateness = wake.lateness();
             if is_frame {
                 self.frame(clock, game);

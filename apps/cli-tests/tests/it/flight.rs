@@ -66,6 +66,10 @@ fn a_panic_is_dumped_and_its_command_panics_again() {
     assert_eq!(dump.named("tick").next_back().unwrap()["args"]["number"], 30);
     assert_eq!(dump.run("FAULT=panic@30", "").status, Some(101));
     assert_eq!(dump.run("", "--report -").report()["ticks"], 31);
+
+    let in_run_up = dump.run("FAULT=panic@12", &format!("--flight {}", dir.path().display()));
+    let again = LoggedDump::find(&dir, &in_run_up.stderr, "the panic").command;
+    assert!(again.ends_with("--from 12 --headless"), "{again}");
 }
 
 #[test]

@@ -15,6 +15,11 @@ fn each_level_of_the_log_adds_its_part() {
     assert_eq!(info.matches("timing").count(), 3, "{info}");
     assert!(info.contains("fps=50.0 ticks=60") && info.contains("outside"), "{info}");
 
+    dir.run("--frame-times times.txt --record run.rec");
+    for log in [info, dir.run("RUST_LOG=info --headless --replay run.rec").stderr] {
+        assert!(log.contains("longest_ms=1000.0 dropped_ms=750.0"), "{log}");
+    }
+
     let debug = log("debug");
     assert!(debug.contains("from=idle to=running") && debug.contains("time dropped"), "{debug}");
     assert!(!debug.contains("update:"), "{debug}");
@@ -74,4 +79,6 @@ fn a_trace_leaves_out_the_ticks_before_from() {
         let numbers = spans(&trace, "tick").into_iter().map(|tick| &tick["args"]["number"]);
         assert_eq!(numbers.collect::<Vec<_>>(), [97, 98, 99], "{from}");
     }
+    dir.run("FAULT=panic@50 --headless --replay run.rec --from 97 --trace trace.json");
+    assert_eq!(dir.json("trace.json"), Value::Array(Vec::new()));
 }

@@ -27,7 +27,7 @@ pub(super) fn hitches(run: &Run, index: usize) -> Result<Markup> {
     hint += if run.source.is_log() {
         "Frames over twice the median of the 31 around them, and at least 2 ms over. A log tells no cause."
     } else {
-        "Each names the frame that came late; the slow work is in the one before."
+        "Each names the frame that came late; the slow work came before it."
     };
     Ok(html! {
         @if !run.hitches.is_empty() || run.source.is_log() {

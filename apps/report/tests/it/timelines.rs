@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::samples::{array, span, timeline};
-use crate::support::page;
+use crate::support::{page, run};
 
 const SLOW_SPAN: &str = "tick › find_paths 40.5 ms 0.500 ms ×81 1 enemies= 300";
 
@@ -27,6 +27,21 @@ fn a_flight_dump_says_where_its_replay_starts() {
     let dump = |flag| json!({"ph": "i", "name": "flight dump", "ts": 1, "args": {"replay": flag}});
     let entries = [timeline(50, Some(20)), vec![dump("--from 3"), dump("--from 20")]].concat();
     page(array(&entries)).shows("file of this name, and --from 20.");
+}
+
+#[test]
+fn a_panic_is_named_even_if_no_frame_came_before_it() {
+    let panic = || vec![json!({"ph": "i", "name": "panic", "ts": 1, "args": {"text": "no room"}})];
+    page(array(&[timeline(5, None), panic()].concat())).shows("it ends in a panic: no room");
+    run(&[("input", array(&panic()))], "input --out page.html").refuses("a panic: no room");
+}
+
+#[test]
+fn a_missed_refresh_shows_the_frame_that_it_blames() {
+    let mut entries = timeline(50, Some(20));
+    let hitch = entries.iter_mut().find(|entry| entry["name"] == "hitch").unwrap();
+    hitch["args"] = json!({"frame": 23, "slow_frame": 20, "ms": 50.0, "cause": "tick"});
+    page(array(&entries)).shows("its cause is tick: 40.5 ms in find_paths.");
 }
 
 #[test]

@@ -12,7 +12,7 @@ const PIXELS_PER_TICK: i32 = 30;
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn it_interpolates_pauses_steps_and_quits() {
+fn it_interpolates_pauses_steps_and_sums_up() {
     let desktop = Desktop::start(OPENBOX);
     let mut run = Program::on(&desktop, "plain-winit").start();
     let window = run.window(&desktop, "plain-winit");
@@ -30,6 +30,9 @@ fn it_interpolates_pauses_steps_and_quits() {
     let after = eventually("the square moves", || left_of(STEPPED).filter(|&x| x != before));
     assert!((after - before).abs().abs_diff(PIXELS_PER_TICK) <= 1, "{before} to {after}");
 
+    run.expect("timing");
     desktop.xdotool("key Escape");
-    assert_eq!(run.finish().status, Some(0));
+    let outcome = run.finish();
+    assert_eq!(outcome.status, Some(0));
+    assert!(["\ntick ", "\ndraw ", "\npresent "].iter().all(|row| outcome.output.contains(row)));
 }

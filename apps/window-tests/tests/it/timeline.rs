@@ -134,3 +134,28 @@ fn a_released_recording_pauses_changes_speed_shows_the_panel_and_fills_the_scree
     until("it fills the screen", || desktop.area_of(window) == Desktop::SCREEN);
     assert_eq!(quit(&desktop, run)["state"], "paused");
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn f9_dumps_a_live_game_and_the_logged_flags_open_it_paused() {
+    let desktop = Desktop::start(Manager::None);
+    let program = Program::on(&desktop, "platformer").file("--flight", desktop.path("dumps"));
+    let OpenWindow { run, area, .. } = open(&desktop, program, "Platformer");
+    desktop.xdotool("keydown Right");
+    until("the player reaches the wall", || player_at(&desktop, area) == Some(760));
+    desktop.xdotool("keyup Right key F9");
+    let flags = eventually("the dump is written", || {
+        let output = run.output();
+        let line =
+            output.lines().find(|it| it.contains("last seconds") && it.ends_with("paused"))?;
+        Some(line[line.find("--replay")?..].to_owned())
+    });
+    quit(&desktop, run);
+
+    let OpenWindow { run, area, .. } =
+        open(&desktop, Program::on(&desktop, "platformer").flags(&flags), "Platformer");
+    run.expect(PAUSED);
+    desktop.xdotool("key p");
+    until("the replay reaches the wall", || player_at(&desktop, area) == Some(760));
+    quit(&desktop, run);
+}

@@ -45,7 +45,7 @@ fn start(page: Page, app: App, build: Build<'_>) -> Result<(), Error> {
     if let Some(name) = &options.replay {
         options.replay_bytes = Some(page.replay_bytes(name)?.into());
     }
-    let launch = Launch::check(app, options)?;
+    let mut launch = Launch::check(app, options)?;
     let mut surface =
         CanvasSurface::open(page.clone(), &launch.app.window.title, launch.app.window_size())?;
 
@@ -54,7 +54,7 @@ fn start(page: Page, app: App, build: Build<'_>) -> Result<(), Error> {
         run.run_to_end();
         surface.measure();
         display::paint(&mut run.driver, &mut surface);
-        let report = outputs.finish(&mut run.driver, false);
+        let report = outputs.finish(&mut run.driver, None);
         page.send_recording(run.driver.recording_bytes());
         page.send_report(&report?);
     } else {

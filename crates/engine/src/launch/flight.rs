@@ -23,7 +23,14 @@ fn folder(app: &App, options: &Options) -> Option<PathBuf> {
 
 /// A new recorder, if the run is to have one.
 pub(super) fn recorder(app: &App, options: &Options) -> Option<io::Result<FlightRecorder>> {
-    Some(FlightRecorder::builder(folder(app, options)?).with_process_name(&app.name).build())
+    let folder = folder(app, options)?;
+    let mut builder = FlightRecorder::builder(&folder).with_process_name(&app.name);
+    let replayed = options.replay.as_deref().and_then(|path| path.canonicalize().ok());
+    if replayed.zip(folder.canonicalize().ok()).is_some_and(|(it, folder)| it.starts_with(folder)) {
+        // The dump to make room for a new one could be the very one that is being studied.
+        builder = builder.with_max_dumps(usize::MAX).with_max_bytes(u64::MAX);
+    }
+    Some(builder.build())
 }
 
 impl Launch {

@@ -70,9 +70,7 @@ impl Session {
         }
         let hitch = match self.source.replay() {
             None => tracer.begin_frame(game_loop, now),
-            Some(replay) => {
-                tracer.begin_replayed_frame(game_loop, replay.recorded_status().ledger.dropped, now)
-            }
+            Some(replay) => tracer.begin_replayed_frame(game_loop, replay.dropped(), now),
         };
         if hitch.is_some() {
             self.meter.new_hitch = hitch;

@@ -24,6 +24,7 @@ pub(crate) struct Meter {
     /// Every tick of the timeline, also those that a rewind has undone, and those of the open frame.
     pub(super) ticks: u64,
     frame_ticks: u64,
+    last_frame_ticks: u64,
     pub(super) has_gone_back: bool,
     pub(super) stats: FrameStats,
     pub(super) steps_per_frame: BTreeMap<u64, u64>,
@@ -50,6 +51,7 @@ impl Meter {
             frames: 0,
             ticks: 0,
             frame_ticks: 0,
+            last_frame_ticks: 0,
             has_gone_back: false,
             stats: FrameStats::new(),
             steps_per_frame: BTreeMap::new(),
@@ -62,6 +64,14 @@ impl Meter {
         Place { frames: self.frames, ticks: self.ticks, has_gone_back: self.has_gone_back }
     }
 
+    /// Where the last frame that was counted began.
+    #[cfg(command_line)]
+    pub(crate) fn place_before_last_frame(&self) -> Place {
+        let Place { frames, ticks, has_gone_back } = self.place();
+        let (frames, ticks) = (frames.saturating_sub(1), ticks - self.last_frame_ticks);
+        Place { frames, ticks, has_gone_back }
+    }
+
     pub(super) fn count_tick(&mut self) {
         self.ticks += 1;
         self.frame_ticks += 1;
@@ -69,7 +79,8 @@ impl Meter {
 
     pub(super) fn count_frame(&mut self, start: FrameStart) {
         self.frames += 1;
-        *self.steps_per_frame.entry(mem::take(&mut self.frame_ticks)).or_default() += 1;
+        self.last_frame_ticks = mem::take(&mut self.frame_ticks);
+        *self.steps_per_frame.entry(self.last_frame_ticks).or_default() += 1;
         if !start.hidden {
             self.stats.record(start.length);
         }

@@ -84,6 +84,21 @@ fn a_game_can_ask_for_a_dump_but_not_from_a_replay() {
 }
 
 #[test]
+fn old_dumps_make_room_but_not_while_one_of_them_is_replayed() {
+    let folder = TempDir::new().unwrap();
+    let dump = |options: Options| {
+        let mut run = app().test_with(options.with_flight(folder.path()), Probe::new).unwrap();
+        run.run_frames(1).run_frame_of(ms(90)).run_frames(1);
+        run.finish().unwrap();
+        dumps(folder.path())
+    };
+    let first = dump(headless()).remove(0);
+    let kept = (0..20).map(|_| dump(headless())).last().unwrap();
+    assert!(kept.len() == 20 && !first.exists() && !first.with_extension("json").exists());
+    assert_eq!(dump(headless().with_replay(&kept[0]).with_speed(0.1)).len(), 21);
+}
+
+#[test]
 fn it_changes_neither_the_run_nor_its_recording() {
     let folder = TempDir::new().unwrap();
     let [plain, flown] = [None, Some(folder.path().join("dumps"))].map(|flight| {

@@ -298,7 +298,7 @@ fn a_replay_starts_at_a_frame_even_in_a_pause_or_after_a_rewind() {
     let script = "0t down ArrowRight\n1s rewind 40\n1.5s tap KeyP\n1.8s click 5 5\n2s tap KeyP";
     let recorded = Recorded::new(scripted(script).with_fps(144).with_seconds(secs(3)));
     let replay = |options| rewindable().test_with(options, Probe::new);
-    for frame in [0, 1, 100, 144, 145, 200, 250, 270, 431] {
+    for frame in [0, 1, 100, 144, 145, 200, 250, 270, 431, 432] {
         let there = replay(recorded.replay()).unwrap().run_frames(frame).report();
         let mut run = replay(recorded.replay().with_from_frame(frame)).unwrap();
         let start = run.report();
@@ -310,7 +310,7 @@ fn a_replay_starts_at_a_frame_even_in_a_pause_or_after_a_rewind() {
         assert_eq!((end.frames, end.checksum), (432, recorded.report.checksum), "{frame}");
     }
     let error = |options| rewindable().run_with(options, Probe::new).unwrap_err().to_string();
-    assert!(error(recorded.replay().with_from_frame(432)).ends_with("run.rec has 432, from 0"));
+    assert!(error(recorded.replay().with_from_frame(433)).ends_with("run.rec, which has 432"));
     assert_eq!(error(headless().with_from_frame(1)), "--from-frame needs --replay");
     assert!(error(recorded.replay().with_from_frame(1).with_from(1)).contains("cannot go with"));
 }

@@ -105,6 +105,7 @@ impl Profiler {
             cause,
             at: Duration::from_nanos(began),
             wall_time: None,
+            slow_frame: number.checked_sub(1 + frames_ago as u64),
             phases: *self.history().nth_back(frames_ago)?,
         })
     }

@@ -7,6 +7,7 @@ mod summary;
 pub(crate) mod target;
 mod work;
 
+use std::mem;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Duration;
 
@@ -47,7 +48,8 @@ use work::WorkStats;
 /// ```
 ///
 /// A frame's span stays entered on its thread until the next frame begins, so an async task calls
-/// [`leave_frame`](Self::leave_frame) before it awaits.
+/// [`leave_frame`](Self::leave_frame) before it awaits. Only then is the next frame a child of the
+/// current span.
 #[derive(Debug)]
 pub struct Tracer {
     profiler: Profiler,
@@ -65,6 +67,8 @@ pub struct Tracer {
     frame_began: Option<Duration>,
     frame_ticks: u64,
     has_work: bool,
+    /// Whether the program has ended that frame itself.
+    is_left: bool,
 }
 
 // A panic can leave it in the middle of a phase, which is a state like any other.
@@ -91,6 +95,7 @@ impl Tracer {
             frame_began: None,
             frame_ticks: 0,
             has_work: false,
+            is_left: false,
         }
     }
 
@@ -127,6 +132,13 @@ impl Tracer {
         self.has_own_budget = true;
         self.profiler.set_budget(budget);
     }
+
+    /// Makes the budget at least this, unless the program has set its own.
+    pub(crate) fn stretch_budget(&mut self, period: Option<Duration>) {
+        if !self.has_own_budget {
+            self.profiler.set_budget(period.max(self.profiler.budget()));
+        }
+    }
 }
 
 /// Frames and phases.
@@ -147,7 +159,8 @@ impl Tracer {
     ) -> Option<Hitch> {
         let open_frame = game_loop.open_frame_number();
         let number = self.next_number.max(open_frame.unwrap_or(0));
-        self.finish(now);
+        let was_left = mem::take(&mut self.is_left);
+        self.end_frame(now);
         let is_whole = self.profiler.open_frame().is_some();
         let hitch =
             self.profiler.next_frame(number, now).map(|hitch| self.report(hitch, game_loop));
@@ -168,7 +181,7 @@ impl Tracer {
             self.frames += 1;
             self.has_work = true;
             self.work.begin_frame();
-            self.spans.enter_frame(number);
+            self.spans.enter_frame(number, was_left);
         }
         hitch
     }
@@ -257,6 +270,11 @@ impl Tracer {
 
     /// Ends the last frame's work, which the summary then includes, and its span.
     pub fn finish(&mut self, now: Duration) {
+        self.end_frame(now);
+        self.is_left = true;
+    }
+
+    fn end_frame(&mut self, now: Duration) {
         self.end_phase(now);
         if let Some(frame) = self.profiler.open_frame().filter(|_| self.has_work) {
             self.work.add_frame(&frame.times);

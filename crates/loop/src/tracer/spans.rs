@@ -22,9 +22,13 @@ impl Spans {
         Self { target, phase: None, frame: None }
     }
 
-    pub(super) fn enter_frame(&mut self, number: u64) {
+    /// A span that was opened during the last frame is its child. As the next one's parent it would
+    /// chain every frame to the first, and none would ever close. So a frame has a parent only if
+    /// the program had left the last one.
+    pub(super) fn enter_frame(&mut self, number: u64, has_parent: bool) {
         if is_anyone_listening() {
-            self.frame = Some(Entered::new((self.target.frame)(number)));
+            let parent = has_parent.then(|| Span::current().id()).flatten();
+            self.frame = Some(Entered::new((self.target.frame)(number, parent)));
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! tracing fixes a target when it compiles a call site, so each target gets its own from a macro.
 
-use tracing::Span;
+use tracing::{Id, Span};
 
 use crate::{HitchCause, Phase};
 
@@ -10,7 +10,7 @@ use crate::{HitchCause, Phase};
 #[derive(Debug)]
 pub struct TraceTarget {
     #[doc(hidden)]
-    pub frame: fn(u64) -> Span,
+    pub frame: fn(u64, Option<Id>) -> Span,
     #[doc(hidden)]
     pub phase: fn(Phase, Option<u64>) -> Span,
     #[doc(hidden)]
@@ -43,9 +43,10 @@ macro_rules! trace_target {
     ($target:expr) => {{
         use $crate::__private::tracing::{self, field};
         static CALL_SITES: $crate::TraceTarget = $crate::TraceTarget {
-            frame: |number| {
+            frame: |number, parent| {
                 tracing::trace_span!(
                     target: $target,
+                    parent: parent,
                     "frame",
                     number,
                     counter.frame_ms = field::Empty,

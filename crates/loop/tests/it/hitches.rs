@@ -158,7 +158,11 @@ fn a_missed_refresh_is_one_hitch_with_the_cause_of_a_recent_frame() {
         profiled.profiler.miss_refresh(ms(32));
         let reported = profiled.frame(None, 0);
         if slow == Some(Phase::Tick) {
-            assert_eq!(own.or(reported).unwrap().phases.get(Phase::Tick), ms(extra));
+            let Hitch { slow_frame, phases, .. } = own.or(reported).unwrap();
+            assert_eq!(
+                (slow_frame, phases.get(Phase::Tick)),
+                (Some(profiled.frames - 2), ms(extra))
+            );
         }
         [own, reported].map(|hitch| hitch.map(|hitch| (hitch.cause, hitch.length)))
     };

@@ -210,6 +210,32 @@ fn a_task_leaves_its_frame_and_is_late_only_past_a_deadline() {
 }
 
 #[test]
+fn a_frame_never_descends_from_an_earlier_one() {
+    let (mut game_loop, mut tracers) = (at_50_hz(), [Tracer::new(), Tracer::new()]);
+    game_loop.start().unwrap();
+    let log = log_of(Level::TRACE, || {
+        for frame in 0..9 {
+            let _callback = tracing::info_span!("redraw").entered();
+            game_loop.begin_frame(ms(20 * frame));
+            tracers.iter_mut().for_each(|it| _ = it.begin_frame(&game_loop, ms(20 * frame)));
+        }
+        drop(tracers);
+    });
+    assert_eq!(log.iter().map(|line| line.matches("frame{").count()).max(), Some(1), "{log:?}");
+}
+
+#[test]
+fn a_runners_frames_are_inside_its_callers_span_and_it_keeps_a_tracers_budget() {
+    let mut tracer = Tracer::new();
+    tracer.set_budget(ms(100));
+    let log = log_of(Level::TRACE, || {
+        let _server = tracing::info_span!("server").entered();
+        assert_eq!(in_runner(tracer, 20, |n| 90 * u64::from(n == 9)).summary().hitch_count, 0);
+    });
+    assert!(log.iter().any(|line| line.starts_with("server:frame{number=3}:tick{number=3}: ")));
+}
+
+#[test]
 fn a_reset_forgets_the_figures() {
     let mut tracer = by_hand(Tracer::new(), 50, |number| number);
     assert!(tracer.summary().hitch_count > 0);

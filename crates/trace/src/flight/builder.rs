@@ -118,7 +118,12 @@ impl FlightRecorderBuilder {
         let origin = Instant::now();
         let process_name = self.process_name.or_else(executable_name).unwrap_or_default();
         let timeline = TimelineSettings { process_name, origin, window: self.window };
-        let worker = Worker::spawn(Destination { folder, retention: self.retention, timeline })?;
+        let worker = Worker::spawn(Destination {
+            folder,
+            retention: self.retention,
+            timeline,
+            extensions: Default::default(),
+        })?;
         let ring = Ring::new(self.capacity);
         let rate_limit = RateLimit::new(self.min_interval);
         let collector = Collector::new(Recording { ring, rate_limit });

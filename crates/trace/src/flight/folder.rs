@@ -21,6 +21,7 @@ pub(super) struct Folder(PathBuf);
 /// A file with a name that this crate makes.
 pub(super) struct DumpFile {
     pub(super) name: Name,
+    pub(super) extension: String,
     pub(super) path: PathBuf,
     pub(super) bytes: u64,
     pub(super) modified: SystemTime,
@@ -55,6 +56,7 @@ impl Folder {
             let metadata = entry.metadata().ok().filter(fs::Metadata::is_file)?;
             Some(DumpFile {
                 name,
+                extension: extension.to_owned(),
                 path: entry.path(),
                 bytes: metadata.len(),
                 modified: metadata.modified().unwrap_or_else(|_| SystemTime::now()),

@@ -63,7 +63,7 @@ fn size(files: &[DumpFile]) -> u64 {
 
 fn delete(mut files: Vec<DumpFile>, pacer: &Pacer<'_>) {
     // The timeline goes first, so that there is never one without its companions.
-    files.sort_by_key(|file| file.path.extension().is_none_or(|extension| extension != TIMELINE));
+    files.sort_by_key(|file| file.extension != TIMELINE);
     for file in files {
         pacer.pause_if_due();
         remove_gradually(&file.path, pacer).ok();

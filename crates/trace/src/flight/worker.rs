@@ -1,6 +1,7 @@
 //! The thread that writes dumps.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use std::time::{Duration, SystemTime};
 use crossbeam_channel::Sender;
 
 use super::dump::Dump;
-use super::folder::{Folder, Output};
+use super::folder::{Folder, Output, TIMELINE};
 use super::name::Name;
 use super::pacer::Pacer;
 use super::retention::Retention;
@@ -40,6 +41,8 @@ pub(super) struct Destination {
     pub(super) folder: Folder,
     pub(super) retention: Retention,
     pub(super) timeline: TimelineSettings,
+    /// Those of the companions so far. Any other file of a dump's name is someone's notes on it.
+    pub(super) extensions: BTreeSet<String>,
 }
 
 /// Dropping it waits for the queued dumps, and lets the thread end.
@@ -59,7 +62,7 @@ struct Progress {
 }
 
 impl Worker {
-    pub(super) fn spawn(destination: Destination) -> io::Result<Self> {
+    pub(super) fn spawn(mut destination: Destination) -> io::Result<Self> {
         let (jobs, queue) = crossbeam_channel::bounded(QUEUE);
         let progress = Arc::new(Progress::default());
         let worker = Self { jobs, queued: AtomicU64::new(0), progress: Arc::clone(&progress) };
@@ -113,7 +116,7 @@ impl Progress {
 }
 
 impl Destination {
-    fn run(&self, mut job: Job, waiters: &AtomicUsize) {
+    fn run(&mut self, mut job: Job, waiters: &AtomicUsize) {
         let pacer = Pacer::new(waiters);
         // Waking this thread may have taken the core from the one that asked.
         pacer.pause();
@@ -125,12 +128,19 @@ impl Destination {
         }
     }
 
-    fn write(&self, job: Job, pacer: &Pacer<'_>) -> io::Result<PathBuf> {
+    fn write(&mut self, job: Job, pacer: &Pacer<'_>) -> io::Result<PathBuf> {
         let Job { dump, snapshot, wall_time } = job;
         let mut name = Name::new(wall_time, &dump.reason, dump.severity, dump.urgent);
         let timeline = |out: &mut Output<'_>| snapshot.write(out, &self.timeline, pacer);
+        self.extensions.extend(dump.companions.iter().map(|it| it.extension.clone()));
         let path = self.folder.write(&mut name, timeline, dump.companions, pacer)?;
-        self.retention.enforce(self.folder.list().unwrap_or_default(), &name, pacer);
+        let mut files = self.folder.list().unwrap_or_default();
+        files.retain(|file| {
+            file.is_temporary
+                || file.extension == TIMELINE
+                || self.extensions.contains(&file.extension)
+        });
+        self.retention.enforce(files, &name, pacer);
         Ok(path)
     }
 }

@@ -36,7 +36,8 @@ fn a_dumps_files_are_counted_and_deleted_together() {
     let rig = Rig::new(|builder| builder.with_max_bytes(2500));
     leave(&rig, &["a.json", "b.json"]);
     fs::write(rig.dir.path().join("flight-20010101-000000-a.rec"), [0; 1000]).unwrap();
-    assert_eq!(dump(&rig, "c"), ["b", "c"]);
+    rig.write(Dump::new("c").with_file("rec", |_| Ok(()))).unwrap();
+    assert_eq!(rig.files(), ["b.json", "c.json", "c.rec"]);
 }
 
 #[test]
@@ -52,6 +53,7 @@ fn other_files_are_never_deleted() {
     let others = [
         "notes.txt",
         "flight-plan.json",
+        "flight-20010101-000000-hitch-46.html",
         "flight-2001-01-01.json",
         "flight-20010101-000000-hitch-46",
         "flight-20010101-000000-hitch-46.json.bak",

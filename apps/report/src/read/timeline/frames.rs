@@ -91,10 +91,10 @@ fn intervals(spans: &[FrameSpan], notices: &mut Vec<String>) -> Vec<Interval> {
     intervals
 }
 
-/// The frame before the one that came late.
+/// The frame that the hitch names as slow, or else the one before that which came late.
 fn slow_frame(spans: &[FrameSpan], is_numbered: bool, hitch: &HitchEvent) -> Option<usize> {
     if is_numbered {
-        let number = hitch.args.frame.checked_sub(1)?;
+        let number = hitch.args.slow_frame.or(hitch.args.frame.checked_sub(1))?;
         return spans.binary_search_by_key(&Some(number), |span| span.number).ok();
     }
     spans.partition_point(|span| span.interval.end <= hitch.at).checked_sub(1)

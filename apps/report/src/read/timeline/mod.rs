@@ -32,7 +32,15 @@ const SAMPLE_STRETCHES: usize = 50;
 const STRETCH_FRAMES: usize = 20;
 
 pub(super) fn read(mut reader: JsonReader) -> Result<Run> {
-    let (mut scan, mut notices) = (Scan::read(&mut reader)?, Vec::new());
+    let scan = Scan::read(&mut reader)?;
+    match scan.panic.as_ref().map(|text| format!("it ends in a panic: {text}")) {
+        // One at the very start leaves no frame to show.
+        Some(panic) => run_of(reader, scan, vec![panic.clone()]).context(panic),
+        None => run_of(reader, scan, Vec::new()),
+    }
+}
+
+fn run_of(mut reader: JsonReader, mut scan: Scan, mut notices: Vec<String>) -> Result<Run> {
     let (track, own_threads) = track::choose(&mut scan, &mut notices)?;
     note_what_is_missing(&scan, &mut notices);
     if let Some(flag) = &scan.replay_flag {

@@ -30,6 +30,8 @@ pub(super) struct Scan {
     pub(super) unread_hitches: u64,
     /// In a game's flight dump, the flag that starts its recording at the right frame.
     pub(super) replay_flag: Option<String>,
+    /// The message of the panic that it ends in.
+    pub(super) panic: Option<String>,
     pub(super) blocks: Vec<Block>,
     pub(super) is_cut_off: bool,
     /// Whether any span is written as a `B` and an `E`, which are not read.
@@ -70,6 +72,7 @@ pub(super) struct HitchEvent {
 #[derive(Deserialize)]
 pub(super) struct HitchArgs {
     pub(super) frame: u64,
+    pub(super) slow_frame: Option<u64>,
     pub(super) ms: f64,
     pub(super) cause: String,
     pub(super) unix_ms: Option<u64>,
@@ -94,6 +97,11 @@ struct NameArgs {
 #[derive(Deserialize)]
 struct DumpArgs {
     replay: String,
+}
+
+#[derive(Deserialize)]
+struct PanicArgs {
+    text: String,
 }
 
 impl Scan {
@@ -135,6 +143,7 @@ impl Scan {
             ("i" | "I", "flight dump") => {
                 self.replay_flag = args(entry).map(|DumpArgs { replay }| label(&replay));
             }
+            ("i" | "I", "panic") => self.panic = args(entry).map(|PanicArgs { text }| label(&text)),
             ("M", "process_name") if self.process.is_none() => {
                 self.process = args(entry).map(|NameArgs { name }| label(&name));
             }

@@ -58,7 +58,10 @@ impl Flight {
 
     /// Dumps if the frame that has just run came late, or asked for it.
     pub(super) fn end_frame(&mut self, session: &mut Session, now: Duration) {
-        self.add_place(session);
+        if self.places.len() > FRAMES_KEPT {
+            self.places.pop_front();
+        }
+        self.places.push_back(session.meter.place());
         if let Some(hitch) = session.meter.new_hitch.take() {
             self.dump_hitch(session, hitch);
         }
@@ -66,8 +69,8 @@ impl Flight {
             && self.last_request.is_none_or(|last| now.saturating_sub(last) >= REQUEST_INTERVAL)
         {
             self.last_request = Some(now);
-            let dump = Dump::new("request").urgent();
-            self.dump(dump, "the last seconds".to_owned(), FRAMES_KEPT, session.last_block());
+            let (dump, start) = (Dump::new("request").urgent(), self.start_of(FRAMES_KEPT));
+            self.dump(dump, "the last seconds".to_owned(), start, session.last_block());
         }
     }
 
@@ -77,19 +80,16 @@ impl Flight {
         self.spans.recorder.flush();
         let Some(message) = panic else { return };
         tracing::debug!(target: TARGET, text = message, "panic");
-        // A panic in drawing comes after its frame has ended, and so has been added.
-        if self.places.back().is_some_and(|last| last.frames < session.meter.place().frames) {
-            self.add_place(session);
-        }
-        self.dump(Dump::new("panic").urgent(), "the panic".to_owned(), 0, None);
+        let meter = &session.meter;
+        let start = ReplayStart::new(meter.place_before_last_frame(), Some(meter.place()));
+        self.dump(Dump::new("panic").urgent(), "the panic".to_owned(), start, None);
         self.spans.recorder.flush();
     }
 
-    fn add_place(&mut self, session: &Session) {
-        if self.places.len() > FRAMES_KEPT {
-            self.places.pop_front();
-        }
-        self.places.push_back(session.meter.place());
+    /// The start of the frame that came `frames_ago` before the latest, or of the oldest that is kept.
+    fn start_of(&self, frames_ago: usize) -> ReplayStart {
+        let index = self.places.len().saturating_sub(frames_ago + 2);
+        ReplayStart::new(self.places[index], self.places.get(index + 1).copied())
     }
 
     fn dump_hitch(&mut self, session: &Session, hitch: Hitch) {
@@ -97,18 +97,13 @@ impl Flight {
         if !self.spans.recorder.would_dump(ms, hitch.at) {
             return;
         }
-        // A display tells of a missed refresh some frames after the slow one.
-        let mut latest = session.meter.tracer.profiler().history().rev();
-        let frames_ago = 1 + latest.position(|times| *times == hitch.phases).unwrap_or(0);
+        let start = self.start_of(hitch.slow_frame.map_or(1, |slow| hitch.frame - slow) as usize);
         let dump = Dump::new("hitch").with_severity(ms).at(hitch.at);
         let what = format!("a hitch of {ms} ms ({})", hitch.cause);
-        self.dump(dump, what, frames_ago, session.last_block());
+        self.dump(dump, what, start, session.last_block());
     }
 
-    /// The replay is to start with the frame that came `frames_ago` before the latest.
-    fn dump(&self, dump: Dump, what: String, frames_ago: usize, last_block: Option<Vec<u8>>) {
-        let index = self.places.len().saturating_sub(frames_ago + 2);
-        let start = ReplayStart::new(self.places[index], self.places.get(index + 1).copied());
+    fn dump(&self, dump: Dump, what: String, start: ReplayStart, last_block: Option<Vec<u8>>) {
         // For whoever gets the files without the log.
         tracing::debug!(target: TARGET, replay = %start, "flight dump");
 

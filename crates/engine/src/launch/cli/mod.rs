@@ -4,9 +4,9 @@ mod args;
 pub(super) mod log;
 mod signals;
 
-use std::env;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
+use std::{env, fs};
 
 use evenstep_trace::TraceWriter;
 
@@ -58,6 +58,10 @@ fn run(app: App, options: Options, build: Build<'_>) -> Result<(), Error> {
     signals::install(launch.app.handle(), trace.clone());
     if let Some(path) = trace_path.clone() {
         let (trace, name) = (trace.clone(), launch.app.name.clone());
+        if path.is_file() || !path.exists() {
+            // If it never starts, an earlier run's trace must not pass for this one's.
+            fs::write(&path, "[]\n").map_err(|error| Error::file(&path, error))?;
+        }
         let start = move || trace.start(&path, &name).map_err(|error| Error::file(&path, error));
         // The hour that leads up to a stutter would be hundreds of megabytes.
         match launch.options.from.or(launch.options.from_frame) {

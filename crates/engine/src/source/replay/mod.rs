@@ -282,6 +282,11 @@ impl Replay {
         &self.recorded
     }
 
+    /// The time that the run had dropped by the end of the frame that the playhead is in.
+    pub(crate) fn dropped(&self) -> Duration {
+        self.frame.status.ledger.dropped
+    }
+
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }

@@ -34,8 +34,9 @@ impl Replay {
 
     /// At the end of the recording, the error if it lacks that frame.
     pub(crate) fn missed_frame(&self) -> Option<Error> {
-        let (frame, path, count) = (self.skip_to_frame?, self.path.display(), self.frames_read);
-        Some(Error::setting(format!("cannot go to frame {frame}: {path} has {count}, from 0")))
+        let (path, count) = (self.path.display(), self.frames_read);
+        let frame = self.skip_to_frame.filter(|&frame| frame > count)?;
+        Some(Error::setting(format!("frame {frame} is past the end of {path}, which has {count}")))
     }
 
     pub(crate) fn is_skipping(&self) -> bool {
