@@ -93,7 +93,7 @@ fn old_dumps_make_room_but_not_while_one_of_them_is_replayed() {
         dumps(folder.path())
     };
     let first = dump(headless()).remove(0);
-    let kept = (0..20).map(|_| dump(headless())).last().unwrap();
+    let kept = (0..20).fold(Vec::new(), |_, _| dump(headless()));
     assert!(kept.len() == 20 && !first.exists() && !first.with_extension("json").exists());
     assert_eq!(dump(headless().with_replay(&kept[0]).with_speed(0.1)).len(), 21);
 }

@@ -117,11 +117,13 @@ impl Drop for Storage {
 }
 
 /// Where the platform keeps this user's files for the app of this name.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn data_folder(app: &str) -> Option<PathBuf> {
-    let _name = PathBuf::from(super::slug(app));
-    #[cfg(not(target_family = "wasm"))]
-    return Some(directories::ProjectDirs::from_path(_name)?.data_dir().to_owned());
-    #[cfg(target_family = "wasm")]
+    Some(directories::ProjectDirs::from_path(super::slug(app).into())?.data_dir().to_owned())
+}
+
+#[cfg(target_family = "wasm")]
+fn data_folder(_app: &str) -> Option<PathBuf> {
     None
 }
 

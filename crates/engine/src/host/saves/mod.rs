@@ -70,6 +70,7 @@ impl SaveStore {
 }
 
 /// The app's name, as one harmless part of a path or a key.
+#[cfg(any(browser, not(target_family = "wasm")))]
 fn slug(app: &str) -> String {
     let words = app.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let slug: String =
