@@ -104,6 +104,10 @@ fn open_recording(
 }
 
 fn frame_lengths(path: &Path, options: &Options) -> Result<Vec<Duration>, Error> {
+    if cfg!(browser) {
+        // Opening would fail too, but this keeps the parser out of the download.
+        return Err(Error::file(path, "a browser has no files"));
+    }
     let bytes = read_text_file(path, MAX_FRAME_TIMES_BYTES)?;
     let text = decode_text(&bytes).map_err(|error| Error::file(path, error))?;
     let log = evenstep_frame_log::parse(&text, options.stream.as_deref());
