@@ -27,7 +27,8 @@ pub struct Distribution {
 }
 
 impl Distribution {
-    /// A distribution of nothing. This allocates about 58 kB, and nothing later does.
+    /// A distribution of nothing. This reserves about 58 kB, and nothing later allocates. It writes
+    /// only 1 kB for each power of two that its durations span.
     pub fn new() -> Self {
         Self { histogram: Histogram::new(), count: 0, total: 0, min: u128::MAX, max: 0 }
     }
@@ -83,8 +84,7 @@ impl Distribution {
         let count = self.count.div_ceil(100);
         let mut remaining = count;
         let mut total = 0;
-        let max = u64::try_from(self.max).unwrap_or(u64::MAX);
-        for (midpoint, in_bucket) in self.histogram.descending_from(max) {
+        for (midpoint, in_bucket) in self.histogram.descending() {
             let taken = remaining.min(in_bucket);
             total += self.clamp_to_range(midpoint).as_nanos() * u128::from(taken);
             remaining -= taken;

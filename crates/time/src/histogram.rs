@@ -13,27 +13,47 @@
 
 const SIGNIFICANT_BITS: u32 = 8;
 const BUCKETS_PER_OCTAVE: usize = 1 << (SIGNIFICANT_BITS - 1);
-const BUCKETS: usize = bucket_of(u64::MAX) + 1;
+const OCTAVES: usize = bucket_of(u64::MAX) / BUCKETS_PER_OCTAVE + 1;
 
-#[derive(Clone)]
+/// Room for every octave is reserved, but only those in use are written. So the system backs few of
+/// its pages, and a server can afford several for each of a thousand loops.
 pub(crate) struct Histogram {
-    counts: Vec<u64>,
+    /// The counts of each octave in use, in the order of first use.
+    counts: Vec<[u64; BUCKETS_PER_OCTAVE]>,
+    /// Each octave's index in `counts`.
+    slots: [Option<u8>; OCTAVES],
 }
 
 impl Histogram {
     pub(crate) fn new() -> Self {
-        Self { counts: vec![0; BUCKETS] }
+        Self { counts: Vec::with_capacity(OCTAVES), slots: [None; OCTAVES] }
     }
 
     #[inline]
     pub(crate) fn record(&mut self, value: u64) {
-        self.counts[bucket_of(value)] += 1;
+        let bucket = bucket_of(value);
+        let octave = bucket / BUCKETS_PER_OCTAVE;
+        let slot = self.slots[octave].unwrap_or_else(|| self.add_octave(octave));
+        self.counts[usize::from(slot)][bucket % BUCKETS_PER_OCTAVE] += 1;
+    }
+
+    #[cold]
+    fn add_octave(&mut self, octave: usize) -> u8 {
+        let slot = self.counts.len() as u8;
+        self.counts.push([0; BUCKETS_PER_OCTAVE]);
+        self.slots[octave] = Some(slot);
+        slot
+    }
+
+    /// The first bucket and the counts of each octave in use, from the smallest values up.
+    fn octaves(&self) -> impl DoubleEndedIterator<Item = (usize, &[u64; BUCKETS_PER_OCTAVE])> {
+        self.slots.iter().enumerate().filter_map(|(octave, &slot)| {
+            Some((octave * BUCKETS_PER_OCTAVE, &self.counts[usize::from(slot?)]))
+        })
     }
 
     /// The midpoint of the bucket that holds the `rank`th smallest value, counted from 1.
     pub(crate) fn value_at_rank(&self, mut rank: u64) -> Option<u64> {
-        // Whole octaves are skipped first, because their sums vectorize.
-        let (octaves, _) = self.counts.as_chunks::<BUCKETS_PER_OCTAVE>();
         let mut holds_rank = |count: u64| {
             let holds = rank <= count;
             if !holds {
@@ -41,15 +61,26 @@ impl Histogram {
             }
             holds
         };
-        let octave = octaves.iter().position(|counts| holds_rank(counts.iter().sum()))?;
-        let offset = octaves[octave].iter().position(|&count| holds_rank(count))?;
-        Some(midpoint(octave * BUCKETS_PER_OCTAVE + offset))
+        // Whole octaves are skipped first, because their sums vectorize.
+        let (first, counts) = self.octaves().find(|(_, counts)| holds_rank(counts.iter().sum()))?;
+        Some(midpoint(first + counts.iter().position(|&count| holds_rank(count))?))
     }
 
-    /// The midpoint and count of each bucket in use, from that of `max` down.
-    pub(crate) fn descending_from(&self, max: u64) -> impl Iterator<Item = (u64, u64)> {
-        let buckets = self.counts[..=bucket_of(max)].iter().enumerate().rev();
-        buckets.filter(|&(_, &count)| count > 0).map(|(bucket, &count)| (midpoint(bucket), count))
+    /// The midpoint and count of each bucket in use, from the largest values down.
+    pub(crate) fn descending(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.octaves().rev().flat_map(|(first, counts)| {
+            let in_use = counts.iter().enumerate().rev().filter(|&(_, &count)| count > 0);
+            in_use.map(move |(offset, &count)| (midpoint(first + offset), count))
+        })
+    }
+}
+
+// A derived clone would lose the reserve, and allocate in a later frame.
+impl Clone for Histogram {
+    fn clone(&self) -> Self {
+        let mut copy = Self { slots: self.slots, ..Self::new() };
+        copy.counts.extend_from_slice(&self.counts);
+        copy
     }
 }
 
@@ -63,4 +94,19 @@ fn midpoint(bucket: usize) -> u64 {
     let top_bits = (bucket - shift * BUCKETS_PER_OCTAVE) as u64;
     let width = 1 << shift;
     top_bits * width + width / 2
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_octaves_in_use_are_written_and_a_clone_has_room_for_the_rest() {
+        let mut histogram = Histogram::new();
+        [16_666_667, 0, 16_000_000, u64::MAX].into_iter().for_each(|value| histogram.record(value));
+        let copy = histogram.clone();
+        assert_eq!((copy.counts.len(), copy.counts.capacity()), (3, OCTAVES));
+        let counts: Vec<_> = copy.descending().map(|(value, count)| (value >> 20, count)).collect();
+        assert_eq!(counts[1..], [(15, 1), (15, 1), (0, 1)]);
+    }
 }

@@ -17,8 +17,9 @@ pub(crate) use frame_profile::FrameProfile;
 ///
 /// It reads no clock: tell it when each frame and phase begins. A hitch is a frame over 1.5 times
 /// its budget, and at least 2 ms over. With no budget, steady frames set their own, and the limit for
-/// others is twice the recent mean. The blame goes to what grew most beyond its usual time, which need
-/// not be what takes longest, and is never the wait for the next refresh after slow work.
+/// others is twice the recent mean; the first eight frames only show what is usual. The blame goes to
+/// what grew most beyond its usual time, which need not be what takes longest, and is never the wait for
+/// the next refresh after slow work.
 ///
 /// ```
 /// # use std::time::Duration;
