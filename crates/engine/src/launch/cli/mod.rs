@@ -57,16 +57,18 @@ fn run(app: App, options: Options, build: Build<'_>) -> Result<(), Error> {
     let mut launch = launch.connect()?;
     signals::install(launch.app.handle(), trace.clone());
     if let Some(path) = trace_path.clone() {
-        let (trace, name) = (trace.clone(), launch.app.name.clone());
-        if path.is_file() || !path.exists() {
+        // The hour that leads up to a stutter would be hundreds of megabytes.
+        let is_deferred = launch.options.from.or(launch.options.from_frame).is_some();
+        if is_deferred && (path.is_file() || !path.exists()) {
             // If it never starts, an earlier run's trace must not pass for this one's.
             fs::write(&path, "[]\n").map_err(|error| Error::file(&path, error))?;
         }
+        let (trace, name) = (trace.clone(), launch.app.name.clone());
         let start = move || trace.start(&path, &name).map_err(|error| Error::file(&path, error));
-        // The hour that leads up to a stutter would be hundreds of megabytes.
-        match launch.options.from.or(launch.options.from_frame) {
-            Some(_) => launch.after_run_up = Some(Box::new(start)),
-            None => start()?,
+        if is_deferred {
+            launch.after_run_up = Some(Box::new(start));
+        } else {
+            start()?;
         }
     }
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| launch.run(build)));
