@@ -27,6 +27,8 @@ fn messages_from_other_threads_come_once_and_in_order_and_replay_on_their_ticks(
     let inbox = live.inbox();
     let options = headless().with_fps(25).with_record(file.path());
     let mut run = live.test_with(options, |_| Reader::default()).unwrap();
+    // The senders may finish at once, and the replay below must outlast its first frame.
+    run.run_frames(1);
     thread::scope(|scope| {
         let send = |sender| (0..=255).for_each(|count| inbox.send(&[sender, count]).unwrap());
         let senders = [0, 1].map(|sender| scope.spawn(move || send(sender)));
