@@ -43,6 +43,10 @@ impl Bounds {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
+    pub(crate) fn contains_point(self, point: DVec2) -> bool {
+        self.contains(Self { min: point, max: point })
+    }
+
     pub(crate) fn contains(self, other: Self) -> bool {
         self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
     }

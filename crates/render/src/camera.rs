@@ -14,7 +14,7 @@ use crate::bounds::Bounds;
 /// let player = vec2(5000.0, 700.0);
 /// let camera = Camera::new(player, canvas.size()).with_zoom(2.0);
 /// canvas.scoped(|canvas| {
-///     canvas.transform(camera);
+///     canvas.camera(camera);
 ///     canvas.circle(player, 8.0, Color::WHITE);
 /// });
 /// assert_eq!(camera.to_world(vec2(160.0, 90.0)), player);
@@ -26,12 +26,13 @@ pub struct Camera {
     screen_size: Vec2,
     zoom: f32,
     rotation: f32,
+    scrolls_smoothly: bool,
 }
 
 impl Camera {
     /// Looks at `center` through a screen of this logical size.
     pub const fn new(center: Vec2, screen_size: Vec2) -> Self {
-        Self { center, screen_size, zoom: 1.0, rotation: 0.0 }
+        Self { center, screen_size, zoom: 1.0, rotation: 0.0, scrolls_smoothly: false }
     }
 
     /// Sets how many logical pixels a unit of the world takes. The default is 1.
@@ -46,6 +47,33 @@ impl Camera {
     pub const fn with_rotation(mut self, radians: f32) -> Self {
         self.rotation = radians;
         self
+    }
+
+    /// Lets it scroll by less than a big pixel in [`Fit::LowRes`](crate::Fit::LowRes), when it is
+    /// given to [`Canvas::camera`](crate::Canvas::camera). What it sees gets a small frame buffer of
+    /// its own, which is shifted as it is enlarged. So each layer of parallax can have such a camera,
+    /// and what is drawn outside them stays still.
+    ///
+    /// A frame has at most 8 such buffers, counting those for what is drawn between the cameras, and
+    /// later drawing shares the last. Sprites stay on their buffer's grid, so one that the camera
+    /// follows exactly sways by up to half a big pixel, unless it is drawn at full resolution.
+    #[must_use]
+    pub const fn with_smooth_scrolling(mut self, enabled: bool) -> Self {
+        self.scrolls_smoothly = enabled;
+        self
+    }
+
+    pub(crate) fn scrolls_smoothly(self) -> bool {
+        self.scrolls_smoothly
+    }
+
+    pub(crate) fn center(self) -> Vec2 {
+        self.center
+    }
+
+    /// The transform to the screen from an offset in the world, measured from the centre.
+    pub(crate) fn projection(self) -> Affine2 {
+        Self { center: Vec2::ZERO, ..self }.into()
     }
 
     /// Where a point of the world is on the screen.

@@ -32,6 +32,22 @@ pub enum Error {
         /// The height that it should hold.
         height: u32,
     },
+    /// A target's stride does not suit its width or its length.
+    #[error("the target has a stride of {stride} pixels, but {cause}")]
+    #[non_exhaustive]
+    Stride {
+        /// The stride.
+        stride: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A tileset or a tile layer cannot be made as asked.
+    #[error("cannot use the tiles: {cause}")]
+    #[non_exhaustive]
+    Tiles {
+        /// Why not.
+        cause: String,
+    },
     /// A thread count is 0 or over [`Canvas::MAX_THREADS`](crate::Canvas::MAX_THREADS).
     #[error("threads is {threads}, but must be from 1 to {MAX_THREADS}")]
     #[non_exhaustive]

@@ -50,6 +50,7 @@ mod bounds;
 mod camera;
 mod canvas;
 mod color;
+mod damage;
 mod draw_list;
 mod error;
 mod gradient;
@@ -64,8 +65,9 @@ mod rect;
 mod sprite;
 mod stroke;
 mod target;
-#[cfg(feature = "text")]
+#[cfg_attr(not(feature = "text"), path = "text_none.rs")]
 mod text;
+mod tiles;
 mod viewport;
 
 pub use glam::{self, Affine2, UVec2, Vec2, vec2};
@@ -74,6 +76,7 @@ pub use tiny_skia::{self, FillRule, LineCap, LineJoin, Path, PathBuilder};
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use color::Color;
+pub use damage::{Damage, DamageRect};
 pub use error::Error;
 pub use gradient::Gradient;
 pub use image::Image;
@@ -86,6 +89,7 @@ pub use stroke::Stroke;
 pub use target::Target;
 #[cfg(feature = "text")]
 pub use text::{Align, Font, TextStyle, VerticalAlign};
+pub use tiles::{Tile, TileLayer, Tileset};
 pub use viewport::{Fit, Viewport};
 
 #[cfg(all(doctest, feature = "text"))]

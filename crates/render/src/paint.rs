@@ -72,6 +72,18 @@ impl Paint {
         self.with_opacity(self.opacity.clamp(0.0, 1.0) * factor)
     }
 
+    /// Whether it hides what is under it.
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.opacity >= 1.0
+            && self.blend == Blend::Normal
+            && match &self.source {
+                PaintSource::Solid(color) => color.alpha() == 1.0,
+                PaintSource::Gradient(gradient) => {
+                    gradient.stops().iter().all(|(_, color)| color.alpha() == 1.0)
+                }
+            }
+    }
+
     #[inline]
     pub(crate) fn is_valid(&self) -> bool {
         self.opacity.is_finite()

@@ -1,5 +1,7 @@
 //! Rectangles of whole pixels.
 
+use std::ops::Range;
+
 use glam::{IVec2, UVec2, Vec2, vec2};
 
 /// How far hard edges are moved right and down, in pixels. An edge at half a pixel runs through
@@ -7,7 +9,7 @@ use glam::{IVec2, UVec2, Vec2, vec2};
 pub(crate) const TIE_BREAK: f32 = 1.0 / 1024.0;
 
 /// A rectangle of physical pixels, or of an image's texels. Right and bottom are exclusive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PixelRect {
     pub(crate) left: u16,
     pub(crate) top: u16,
@@ -22,6 +24,16 @@ impl PixelRect {
     }
 
     #[inline]
+    pub(crate) fn from_ranges(columns: Range<usize>, rows: Range<usize>) -> Self {
+        Self {
+            left: columns.start as u16,
+            top: rows.start as u16,
+            right: columns.end as u16,
+            bottom: rows.end as u16,
+        }
+    }
+
+    #[inline]
     pub(crate) fn width(self) -> usize {
         usize::from(self.right - self.left)
     }
@@ -29,6 +41,26 @@ impl PixelRect {
     #[inline]
     pub(crate) fn height(self) -> usize {
         usize::from(self.bottom - self.top)
+    }
+
+    #[inline]
+    pub(crate) fn columns(self) -> Range<usize> {
+        self.left.into()..self.right.into()
+    }
+
+    #[inline]
+    pub(crate) fn rows(self) -> Range<usize> {
+        self.top.into()..self.bottom.into()
+    }
+
+    /// Its part in some rows, which must overlap it.
+    #[inline]
+    pub(crate) fn within_rows(self, rows: Range<usize>) -> Self {
+        Self {
+            top: self.top.max(rows.start as u16),
+            bottom: self.bottom.min(rows.end as u16),
+            ..self
+        }
     }
 
     #[inline]
@@ -84,4 +116,10 @@ impl PixelRect {
             bottom: bottom as u16,
         })
     }
+}
+
+/// The cells of a size that a range of pixels touches.
+#[inline]
+pub(crate) fn cells(pixels: Range<usize>, size: usize) -> Range<usize> {
+    pixels.start / size..pixels.end.div_ceil(size)
 }

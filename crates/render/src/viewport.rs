@@ -1,12 +1,12 @@
 //! Fitting a game's fixed size to any window.
 
-use glam::{Affine2, UVec2, Vec2, uvec2};
+use glam::{UVec2, Vec2, uvec2};
 
 use crate::error::check_size;
 use crate::pixel_rect::PixelRect;
-use crate::{Color, Error, Rect};
+use crate::{Color, Error, Filter, Rect};
 
-/// How a logical size is scaled to a physical one. Both ways keep its proportions and centre it.
+/// How a logical size is scaled to a physical one. Each way keeps its proportions and centres it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fit {
@@ -14,9 +14,26 @@ pub enum Fit {
     #[default]
     Sharp,
     /// By the largest whole multiple that fits, and images default to
-    /// [`Filter::Nearest`](crate::Filter::Nearest). If the target is smaller than the logical size,
+    /// [`Filter::Nearest`]. If the target is smaller than the logical size,
     /// it scales down to fit.
     PixelArt,
+    /// Drawn in a frame buffer of the logical size, which is enlarged as by
+    /// [`PixelArt`](Self::PixelArt). So every shape, rotation and position lies on the grid of big
+    /// pixels, and a frame costs little more on a large target than filling it.
+    ///
+    /// | For | Use |
+    /// |---|---|
+    /// | Shapes with no anti-aliasing | [`Canvas::set_hard_edges`](crate::Canvas::set_hard_edges) |
+    /// | Scrolling by less than a big pixel | [`Camera::with_smooth_scrolling`](crate::Camera::with_smooth_scrolling) |
+    /// | Sharp text on top | [`Canvas::full_resolution`](crate::Canvas::full_resolution) |
+    LowRes,
+}
+
+impl Fit {
+    #[inline]
+    pub(crate) fn default_filter(self) -> Filter {
+        if self == Self::Sharp { Filter::Bilinear } else { Filter::Nearest }
+    }
 }
 
 /// The logical size that a game draws in, fitted to the physical size of its target, with bars
@@ -99,7 +116,7 @@ impl Viewport {
             return 1.0;
         }
         let largest = (self.physical.as_vec2() / self.logical.as_vec2()).min_element();
-        if self.fit == Fit::PixelArt && largest >= 1.0 { largest.floor() } else { largest }
+        if self.fit != Fit::Sharp && largest >= 1.0 { largest.floor() } else { largest }
     }
 
     /// The physical pixels between the bars.
@@ -116,12 +133,7 @@ impl Viewport {
 
     /// The physical position of a logical one.
     pub fn to_physical(&self, logical: Vec2) -> Vec2 {
-        self.transform().transform_point2(logical)
-    }
-
-    pub(crate) fn transform(&self) -> Affine2 {
-        let scale = self.scale();
-        Affine2::from_cols(Vec2::X * scale, Vec2::Y * scale, self.area().min())
+        logical * self.scale() + self.area().min()
     }
 
     pub(crate) fn area(&self) -> PixelRect {

@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use crate::draw_list::{
-    BoxExtent, MAX_BOX_HALF_SIZE, Primitive, RoundedBox, SolidPaint, push_indexed,
+    BoxExtent, DrawCommand, MAX_BOX_HALF_SIZE, MIN_LARGE_WIDTH, Primitive, RoundedBox, SolidPaint,
+    push_indexed,
 };
 use crate::paint::PaintSource;
 use crate::raster::MAX_CIRCLE_RADIUS;
@@ -49,7 +50,7 @@ impl Canvas {
         let state = &self.state;
         let center = state.transform.transform_point2(center);
         let radius = radius * state.scale;
-        let is_fast_path = (state.valid & state.is_similarity & color.is_finite())
+        let is_fast_path = (state.valid & state.has_round_routines() & color.is_finite())
             & (radius > 0.0)
             & (radius <= MAX_CIRCLE_RADIUS)
             & center.element_sum().is_finite();
@@ -90,11 +91,23 @@ impl Canvas {
     /// Records a rectangle under an axis-aligned transform.
     pub(super) fn push_axis_aligned_rect(&mut self, rect: Rect, paint: &Paint) {
         let Self { state, .. } = self;
-        let [a, b] = [rect.min(), rect.max()].map(|at| state.transform.transform_point2(at));
-        let (min, max) = (a.min(b).max(state.clip.min()), a.max(b).min(state.clip.max()));
+        let scale = state.transform.matrix2.diagonal().as_dvec2();
+        let [a, b] = [rect.min(), rect.max()]
+            .map(|at| (at.as_dvec2() * scale + state.translation).as_vec2());
+        let (mut min, mut max) = (a.min(b).max(state.clip.min()), a.max(b).min(state.clip.max()));
+        if state.hard_edges {
+            let whole_pixels = state.clip.with_centers_in(min, max).unwrap_or_default();
+            (min, max) = (whole_pixels.min(), whole_pixels.max());
+        }
         if let Some(area) = state.clip.touched_by(min, max) {
-            let paint = self.resolve_paint(paint);
-            self.list.push(area, Primitive::Rect { min, max, paint });
+            let is_occluder =
+                area.width() >= MIN_LARGE_WIDTH && state.opacity == 1.0 && paint.is_opaque();
+            let primitive = Primitive::Rect { min, max, paint: self.resolve_paint(paint) };
+            if is_occluder {
+                self.list.layer.push_occluder(DrawCommand { area, primitive });
+            } else {
+                self.list.push(area, primitive);
+            }
         }
     }
 
@@ -113,7 +126,7 @@ impl Canvas {
             hole: shape.hole.map(scaled),
         };
         let half_size = shape.outer.half_size;
-        if !(state.is_similarity && half_size.cmple(Vec2::splat(MAX_BOX_HALF_SIZE)).all()) {
+        if !(state.has_round_routines() && half_size.cmple(Vec2::splat(MAX_BOX_HALF_SIZE)).all()) {
             return false;
         }
         let half_bounds = shape.half_bounds();

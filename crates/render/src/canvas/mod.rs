@@ -1,10 +1,12 @@
-//! The canvas. This file begins and renders frames, and each family of drawing calls has a file of
+//! The canvas. This file begins frames, and each family of drawing calls has a file of
 //! its own.
 
+mod clips;
 mod fills;
 mod images;
+mod layers;
 mod paths;
-mod polylines;
+mod render;
 mod resolve;
 #[cfg(test)]
 mod simd_levels;
@@ -12,17 +14,21 @@ mod state;
 mod strokes;
 #[cfg(feature = "text")]
 mod text;
+mod tiles;
 
 use std::fmt;
 
 use glam::Vec2;
 
-use crate::draw_list::{DrawList, Primitive};
-use crate::error::check_length;
+use crate::draw_list::{DrawCommand, DrawList, Primitive};
+use crate::image::unique_id;
 use crate::outline::Outline;
-use crate::raster::{PixelFormat, RasterInput, Rasterizer};
-use crate::target::TargetBuffer;
-use crate::{Color, Error, Image, Rect, TRACING, Target, Viewport};
+use crate::pixel_rect::PixelRect;
+use crate::raster::Rasterizer;
+use crate::text::TextContext;
+use crate::{Color, Error, Rect, TRACING, Viewport};
+use clips::ClipPath;
+use layers::{LayerKey, Layers};
 use state::DrawState;
 
 /// Records a frame's drawing, in logical pixels, and rasterizes it on request.
@@ -53,10 +59,15 @@ pub struct Canvas {
     /// How many entries of `saved` the innermost [`scoped`](Self::scoped) call may not restore.
     scope_depth: usize,
     list: DrawList,
-    /// The buffer in which a shape with no fast path is built for tiny-skia.
+    layers: Layers,
+    clip_paths: Vec<ClipPath>,
+    /// The size of the images in `list` that had never been drawn before.
+    new_image_bytes: usize,
+    /// The buffer in which a shape with no routine of its own is built as a path.
     outline: Outline,
-    #[cfg(feature = "text")]
-    text_context: crate::text::TextContext,
+    text_context: TextContext,
+    /// It changes whenever an index of the glyph masks comes to mean another glyph.
+    glyph_cache_id: u64,
     rasterizer: Rasterizer,
     skipped: u64,
 }
@@ -76,72 +87,38 @@ impl Canvas {
     /// Starts a new frame: forgets what was drawn, and resets the transform, clip and opacity.
     pub fn begin(&mut self, viewport: Viewport) {
         self.viewport = viewport;
-        self.list.size = viewport.physical_size();
-        self.list.content = viewport.area();
-        self.list.bars = viewport.bar_color().to_premultiplied();
-        self.reset_list(Color::TRANSPARENT);
+        self.state = self.initial_state();
+        self.saved.clear();
         self.scope_depth = 0;
-        self.reset_state();
+        self.reset_list(Color::TRANSPARENT);
     }
 
     /// Replaces everything inside the clip with a colour, with no blending.
     pub fn clear(&mut self, color: Color) {
+        let area = self.state.clip;
+        let needs_paths =
+            self.saved.iter().chain([&self.state]).any(|state| state.clip_path.is_some());
         if !color.is_finite() {
             self.skip("clear");
-        } else if self.state.clip == self.list.content {
+        } else if area == self.list.layer.content && !needs_paths {
             self.reset_list(color);
-        } else if self.state.clip.width() > 0 {
-            self.list.push(self.state.clip, Primitive::Clear(color.to_premultiplied()));
+        } else if area.width() > 0 {
+            let primitive = Primitive::Clear(color.to_premultiplied());
+            self.list.layer.push_occluder(DrawCommand { area, primitive });
         }
     }
 
     fn reset_list(&mut self, background: Color) {
-        self.list.clear();
-        self.list.background = background.to_premultiplied();
-        #[cfg(feature = "text")]
+        let background = background.to_premultiplied();
+        self.layers.reset(&self.viewport, background, self.state.layer, &mut self.list);
+        self.list.clear_tables();
+        self.clip_paths.clear();
+        self.new_image_bytes = 0;
+        let mask_bytes = self.text_context.glyph_masks().len();
         self.text_context.clear_if_full();
-    }
-
-    /// Rasterizes the frame into a target. The frame stays, and can be rendered again.
-    ///
-    /// # Errors
-    /// If a slice does not match the viewport's physical size. It is then untouched.
-    pub fn render(&mut self, target: Target<'_>) -> Result<(), Error> {
-        let size = self.list.size;
-        match target.0 {
-            TargetBuffer::Argb(pixels) => {
-                check_length("the target", size_of_val(pixels), size.x, size.y)?;
-                self.rasterize(pixels, PixelFormat::OpaqueBgra);
-            }
-            TargetBuffer::Rgba(bytes) => {
-                check_length("the target", bytes.len(), size.x, size.y)?;
-                if let Ok(pixels) = bytemuck::try_cast_slice_mut(bytes) {
-                    self.rasterize(pixels, PixelFormat::OpaqueRgba);
-                } else {
-                    // Bytes that are not aligned to 4 cannot be cast to pixels.
-                    let mut aligned = vec![0; bytes.len() / 4];
-                    self.rasterize(&mut aligned, PixelFormat::OpaqueRgba);
-                    bytes.copy_from_slice(bytemuck::cast_slice(&aligned));
-                }
-            }
-            TargetBuffer::Image(image) => self.rasterize(image.resized(size), PixelFormat::Rgba),
+        if self.text_context.glyph_masks().len() < mask_bytes {
+            self.glyph_cache_id = unique_id();
         }
-        Ok(())
-    }
-
-    /// Rasterizes the frame into a new image, to save it or to draw it on another canvas.
-    pub fn to_image(&mut self) -> Image {
-        let mut image = Image::default();
-        self.rasterize(image.resized(self.list.size), PixelFormat::Rgba);
-        image
-    }
-
-    fn rasterize(&mut self, pixels: &mut [u32], format: PixelFormat) {
-        #[cfg(feature = "text")]
-        let glyph_masks = self.text_context.masks.bytes();
-        #[cfg(not(feature = "text"))]
-        let glyph_masks = &[];
-        self.rasterizer.run(RasterInput { list: &self.list, glyph_masks, format }, pixels);
     }
 
     /// Sets how many threads rasterize, the caller's among them. It never changes a pixel. The
@@ -177,7 +154,7 @@ impl Canvas {
     }
 
     /// How many calls this canvas has ever left out, because of a NaN or an infinity in them or in
-    /// the transform, or a gradient with too many stops. The first also logs a warning.
+    /// the transform, a gradient with too many stops, or too many clip paths. The first also logs a warning.
     pub fn skipped(&self) -> u64 {
         self.skipped
     }
@@ -199,7 +176,7 @@ impl Canvas {
             tracing::warn!(
                 target: TRACING,
                 call,
-                "skipped a shape with a NaN, an infinity or too many gradient stops; \
+                "skipped a shape with a NaN, an infinity, or too many gradient stops or clip paths; \
                  later ones are only counted"
             );
         }
@@ -212,13 +189,16 @@ impl From<Viewport> for Canvas {
     fn from(viewport: Viewport) -> Self {
         let mut canvas = Self {
             viewport,
-            state: DrawState::new(&viewport),
+            state: DrawState::new(LayerKey::Full, PixelRect::default(), 1.0),
             saved: Vec::new(),
             scope_depth: 0,
             list: DrawList::default(),
+            layers: Layers::default(),
+            clip_paths: Vec::new(),
+            new_image_bytes: 0,
             outline: Outline::default(),
-            #[cfg(feature = "text")]
-            text_context: crate::text::TextContext::default(),
+            text_context: TextContext::default(),
+            glyph_cache_id: unique_id(),
             rasterizer: Rasterizer::new(),
             skipped: 0,
         };

@@ -1,7 +1,8 @@
 //! Tests that every SIMD level, and every processor, gives the same pixels.
 
 use crate::{
-    Blend, Canvas, Color, Filter, Gradient, Image, Paint, Rect, Sprite, Stroke, Target, vec2,
+    Blend, Canvas, Color, FillRule, Filter, Gradient, Image, Paint, PathBuilder, Rect, Sprite,
+    Stroke, Target, vec2,
 };
 
 /// The result of [`hash_frame`]. A change to any routine's rounding changes it.
@@ -31,6 +32,14 @@ fn hash_frame(canvas: &mut Canvas) -> u64 {
         canvas.polyline([at, at + size, at + vec2(-size, 5.0)], Stroke::new(1.5, paint));
         canvas.polygon([at, at + vec2(size, 2.0), at + vec2(-3.0, size)], paint);
 
+        let oval = PathBuilder::from_circle(at.x, at.y, size).unwrap();
+        canvas.stroke_path(&oval, Stroke::new(size / 5.0, paint).with_dash(t, 3.0));
+        canvas.scoped(|canvas| {
+            canvas.set_hard_edges(step % 3 == 0);
+            canvas.clip_path(&oval, FillRule::EvenOdd);
+            canvas.rect(rect, Color::WHITE);
+        });
+
         let filter = if step % 2 == 0 { Filter::Nearest } else { Filter::Bilinear };
         let sprite =
             Sprite::new(&image).with_region(Rect::new(1.0, 0.0, t, 13.0)).with_filter(filter);
@@ -38,6 +47,7 @@ fn hash_frame(canvas: &mut Canvas) -> u64 {
         let sprite = sprite.with_blend(blend).with_tint(color).with_flip_x(step % 3 == 0);
         canvas.image(sprite, at - 20.0);
         canvas.image(sprite.with_scale(vec2(0.7, 1.9)), at);
+        canvas.image(sprite.with_scale(vec2(t / 9.0, 0.3)), at - 30.0);
         canvas.image(sprite.with_rotation(t), at);
     }
     let mut pixels = vec![0; 203 * 150];

@@ -23,6 +23,13 @@ impl Canvas {
         else {
             return;
         };
+        // Dashes whose caps may share a pixel must be drawn as one shape, to blend once.
+        let caps =
+            if stroke.cap == LineCap::Butt { 0.0 } else { stroke.width + self.state.scale.recip() };
+        if self.state.hard_edges || (stroke.is_dashed() && stroke.gap < caps) {
+            self.outline.set_points([from, to], false);
+            return self.stroke_polyline(&stroke);
+        }
         let Some(view) = self.state.local_clip_bounds() else { return };
         // Only the part near the clip is drawn, so a line of any length is quick and precise.
         let view = view.outset(stroke.width.into());
@@ -40,7 +47,7 @@ impl Canvas {
         let extent = BoxExtent { half_size: Vec2::splat(radius), radius };
         if radius > 0.0 && !self.push_border(center, extent, &stroke) {
             self.outline.set_circle(center, radius, self.state.scale);
-            self.stroke_outline(&stroke);
+            self.stroke_outline(&stroke, false);
         }
     }
 
@@ -56,7 +63,7 @@ impl Canvas {
         let Some(stroke) = self.resolve_stroke("stroke_rect", valid, stroke) else { return };
         if !self.push_border(rect.center(), BoxExtent::from_rect(rect, radius), &stroke) {
             self.outline.set_rounded_rect(rect.into(), radius, self.state.scale);
-            self.stroke_outline(&stroke);
+            self.stroke_outline(&stroke, false);
         }
     }
 
@@ -72,7 +79,8 @@ impl Canvas {
         if !self.accepts(call, valid && stroke.is_valid()) || stroke.width < 0.0 {
             return None;
         }
-        let width = if stroke.hairline { pixel } else { stroke.width };
+        let is_one_pixel = stroke.hairline || (self.state.hard_edges && stroke.width < pixel);
+        let width = if is_one_pixel { pixel } else { stroke.width };
         let mut stroke = Stroke { width, dash: stroke.dash.max(0.0), ..stroke };
         let period = stroke.dash + stroke.gap;
         if stroke.is_dashed()
@@ -104,12 +112,12 @@ impl Canvas {
         let shape = RoundedBox { center: start.midpoint(end), axis: direction, outer, hole: None };
         if !self.push_rounded_box(shape, &stroke.paint) {
             self.outline.set_points([start, end], false);
-            self.stroke_outline(&stroke.with_dash(0.0, 0.0));
+            self.stroke_outline(&stroke.with_dash(0.0, 0.0), false);
         }
     }
 
     /// Whether the transform would make a hairline thinner than a pixel in some directions.
-    pub(super) fn is_distorted_hairline(&self, stroke: &Stroke) -> bool {
+    fn is_distorted_hairline(&self, stroke: &Stroke) -> bool {
         stroke.hairline && !self.state.is_similarity
     }
 

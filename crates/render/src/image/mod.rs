@@ -11,7 +11,7 @@ use tiny_skia::{PixmapMut, PixmapRef};
 
 use crate::error::{check_length, check_size};
 use crate::{Color, Error};
-pub(crate) use texture::Texture;
+pub(crate) use texture::{OpacityWord, Texture, unique_id};
 
 /// A picture: a sprite, an atlas, a finished frame, or a pixel buffer that the game rewrites.
 ///
@@ -176,6 +176,16 @@ impl Image {
 
     fn index(&self, x: u32, y: u32) -> Option<usize> {
         (x < self.width() && y < self.height()).then(|| (y * self.width() + x) as usize)
+    }
+
+    /// A copy with x and y swapped.
+    pub(crate) fn transposed(&self) -> Self {
+        let mut transposed = Self::blank(uvec2(self.height(), self.width()));
+        let (width, height) = (self.width() as usize, self.height() as usize);
+        for (index, pixel) in transposed.pixels_mut().iter_mut().enumerate() {
+            *pixel = self.texture.pixels()[index % height * width + index / height];
+        }
+        transposed
     }
 
     pub(crate) fn texture(&self) -> &Arc<Texture> {

@@ -1,13 +1,53 @@
 //! An image's pixels, as the rasterizer reads them.
 
+use std::ops::BitAnd;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
+
 use glam::UVec2;
+
+/// Which of 64 texels in a row are opaque, and which are clear. The lowest bit is the leftmost.
+#[derive(Clone, Copy)]
+pub(crate) struct OpacityWord {
+    pub(crate) opaque: u64,
+    pub(crate) clear: u64,
+}
+
+impl OpacityWord {
+    pub(crate) const ALL: Self = Self { opaque: u64::MAX, clear: u64::MAX };
+}
+
+impl BitAnd for OpacityWord {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self { opaque: self.opaque & other.opaque, clear: self.clear & other.clear }
+    }
+}
+
+/// A number that no other call in this process returns.
+pub(crate) fn unique_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
 
 /// Premultiplied pixels with red in the low byte, between two margins. The margins let a whole
 /// block, or a texel's neighbours, be read at any edge; what is read there gets no weight.
-#[derive(Clone)]
 pub(crate) struct Texture {
     size: UVec2,
     padded: Vec<u32>,
+    /// These two are made when first needed, and dropped when the pixels may change.
+    version: OnceLock<u64>,
+    opacity: OnceLock<Vec<OpacityWord>>,
+    /// The memory of the last `opacity`, for an image that changes every frame.
+    spare_opacity: Mutex<Vec<OpacityWord>>,
+}
+
+impl Clone for Texture {
+    fn clone(&self) -> Self {
+        Self::from_padded(self.size, self.padded.clone())
+    }
 }
 
 impl Texture {
@@ -16,7 +56,36 @@ impl Texture {
     const MARGIN: usize = 16;
 
     pub(super) fn new(size: UVec2) -> Self {
-        Self { size, padded: vec![0; (size.x * (size.y + 1)) as usize + 2 * Self::MARGIN] }
+        Self::from_padded(size, vec![0; (size.x * (size.y + 1)) as usize + 2 * Self::MARGIN])
+    }
+
+    fn from_padded(size: UVec2, padded: Vec<u32>) -> Self {
+        let (version, opacity, spare_opacity) = Default::default();
+        Self { size, padded, version, opacity, spare_opacity }
+    }
+
+    /// A number that stands for these very pixels.
+    #[inline]
+    pub(crate) fn version(&self) -> u64 {
+        *self.version.get_or_init(unique_id)
+    }
+
+    /// Returns whether this is the first time for these pixels.
+    #[inline]
+    pub(crate) fn mark_as_drawn(&self) -> bool {
+        self.version.get().is_none() && self.version.set(unique_id()).is_ok()
+    }
+
+    /// The words of the first 64 columns from the top down, then those of the next 64, and so on.
+    /// `classify` writes them, once for each version.
+    #[inline]
+    pub(crate) fn opacity(&self, classify: impl FnOnce(&mut Vec<OpacityWord>)) -> &[OpacityWord] {
+        self.opacity.get_or_init(|| {
+            let spare = self.spare_opacity.lock().map(|mut spare| std::mem::take(&mut *spare));
+            let mut words = spare.unwrap_or_default();
+            classify(&mut words);
+            words
+        })
     }
 
     #[inline]
@@ -40,6 +109,10 @@ impl Texture {
     }
 
     pub(super) fn pixels_mut(&mut self) -> &mut [u32] {
+        self.version.take();
+        if let Some(words) = self.opacity.take() {
+            self.spare_opacity = Mutex::new(words);
+        }
         &mut self.padded[Self::MARGIN..][..self.size.element_product() as usize]
     }
 }

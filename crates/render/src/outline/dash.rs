@@ -1,11 +1,10 @@
 //! Cutting lines into dashes, only where they can be seen.
 
 use glam::DVec2;
-use tiny_skia::{Path, PathBuilder};
 
-use super::clip::{crossings, push_element};
-use super::flatten::FlatElement;
-use super::{Outline, PathElement};
+use super::clip::crossings;
+use super::norm;
+use super::polylines::{Polylines, Vertex};
 use crate::Stroke;
 use crate::bounds::Bounds;
 
@@ -16,9 +15,9 @@ const MAX_DASHES: f64 = 32_768.0;
 /// A stroke's dash pattern.
 #[derive(Clone, Copy)]
 pub(crate) struct DashPattern {
-    dash: f64,
-    gap: f64,
-    offset: f64,
+    pub(crate) dash: f64,
+    pub(crate) gap: f64,
+    pub(crate) offset: f64,
 }
 
 impl DashPattern {
@@ -38,20 +37,17 @@ impl DashPattern {
         view: Bounds,
         mut emit: impl FnMut(DVec2, DVec2),
     ) {
-        let points = [from].into_iter().chain(crossings(from, to, view)).chain([to]);
-        let mut inside = points.filter(|&at| view.contains(Bounds { min: at, max: at }));
-        let Some(start) = inside.next() else { return };
-        let end = inside.last().unwrap_or(start);
-        let length = start.distance(end);
+        let Some((start, end)) = visible_part(from, to, view) else { return };
+        let length = norm(end - start);
         let period = self.dash + self.gap;
         if self.gap <= 0.0 || length > period * MAX_DASHES {
             return emit(start, end);
         }
-        let direction = (to - from).normalize_or_zero();
+        let direction = (end - start) / length.max(f64::MIN_POSITIVE);
         let at = |distance: f64| {
             if distance < length { start + direction * distance.max(0.0) } else { end }
         };
-        let mut distance = -(self.offset + traveled + from.distance(start)).rem_euclid(period);
+        let mut distance = -(self.offset + traveled + norm(start - from)).rem_euclid(period);
         while distance < length {
             if distance >= 0.0 || distance + self.dash > 0.0 {
                 emit(at(distance), at(distance + self.dash));
@@ -61,68 +57,39 @@ impl DashPattern {
     }
 }
 
-impl Outline {
-    /// A path with a contour for each dash within `view`.
-    pub(crate) fn to_dashed_path(&self, dashes: DashPattern, view: Bounds) -> Option<Path> {
-        let mut path = DashedPath::default();
-        let mut traveled = 0.0;
-        self.flatten(view, &mut |element| match element {
-            FlatElement::Start(_) | FlatElement::Close => {
-                path.end_contour(matches!(element, FlatElement::Close));
-                traveled = 0.0;
-            }
-            FlatElement::Line { from, to, length } => {
-                dashes.split(from, to, traveled, view, |start, end| path.add(start, end));
-                traveled += length;
-            }
-        });
-        path.end_contour(false);
-        path.builder.finish()
+fn visible_part(from: DVec2, to: DVec2, view: Bounds) -> Option<(DVec2, DVec2)> {
+    if view.contains_point(from) && view.contains_point(to) {
+        return Some((from, to));
     }
+    let points = [from].into_iter().chain(crossings(from, to, view)).chain([to]);
+    let mut inside = points.filter(|&at| view.contains_point(at));
+    let start = inside.next()?;
+    Some((start, inside.last().unwrap_or(start)))
 }
 
-/// Joins up the pieces of dashes, so that a dash which goes round a corner gets its join.
-#[derive(Default)]
-struct DashedPath {
-    builder: PathBuilder,
-    /// The points of the contour's first dash, which are held back because the last dash of a
-    /// closed contour may join it.
-    first: Vec<DVec2>,
-    past_first: bool,
-    current_point: Option<DVec2>,
-}
-
-impl DashedPath {
-    fn add(&mut self, start: DVec2, end: DVec2) {
-        match self.current_point.replace(end) {
-            None => self.first.push(start),
-            Some(current_point) if current_point != start => {
-                self.past_first = true;
-                push_element(PathElement::Move(start), &mut self.builder);
+impl Polylines {
+    /// Sets these to the dashes of `lines` that lie within `view`. A dash that goes round a corner
+    /// stays in one piece, so that it gets its join.
+    pub(crate) fn set_dashes(&mut self, lines: &Self, pattern: DashPattern, view: Bounds) {
+        self.clear();
+        for (vertices, is_closed) in lines.contours() {
+            let first_dash = self.contour_count();
+            let mut traveled = 0.0;
+            for pair in vertices.windows(2) {
+                let (from, to) = (pair[0], pair[1]);
+                pattern.split(from.at, to.at, traveled, view, |start, end| {
+                    if self.pen() != Some(start) {
+                        self.end_contour(false);
+                        self.push(Vertex::corner(start));
+                    }
+                    self.push(Vertex { at: end, ..to });
+                });
+                traveled += norm(to.at - from.at) + f64::from(to.arc_excess);
             }
-            Some(_) => {}
-        }
-        if self.past_first {
-            push_element(PathElement::Line(end), &mut self.builder);
-        } else {
-            self.first.push(end);
-        }
-    }
-
-    fn end_contour(&mut self, closed: bool) {
-        if let [start, ref rest @ ..] = self.first[..] {
-            let joins_start = closed && self.current_point == Some(start);
-            if !(joins_start && self.past_first) {
-                push_element(PathElement::Move(start), &mut self.builder);
+            if is_closed && self.pen() == Some(vertices[0].at) {
+                self.join_to_start_of(first_dash);
             }
-            rest.iter()
-                .for_each(|&point| push_element(PathElement::Line(point), &mut self.builder));
-            if joins_start && !self.past_first && rest.len() > 1 {
-                self.builder.close();
-            }
+            self.end_contour(false);
         }
-        self.first.clear();
-        self.past_first = false;
-        self.current_point = None;
     }
 }

@@ -1,36 +1,42 @@
-//! Outlines, and how they are prepared for tiny-skia.
+//! Outlines, and the geometry that turns them into polygons to fill:
 //!
-//! tiny-skia panics, stalls or draws nothing when coordinates are large. So an outline is built and
-//! transformed here in double precision, and only what lies near the clip is handed on.
+//! ```text
+//! Outline --flatten--> Polylines --dash--> Polylines --stroke--> Polylines
+//! ```
+//!
+//! It is all in double precision, and detailed only near the view, so a shape may have any size.
 
 mod clip;
 mod dash;
 mod flatten;
+mod pixel_line;
+mod polylines;
+mod stroker;
+mod untangle;
 
 use std::borrow::Borrow;
 use std::f64::consts::FRAC_PI_2;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 use glam::{DAffine2, DVec2, Vec2, dvec2};
 use tiny_skia::{Path, PathSegment, Point};
 
 use crate::bounds::Bounds;
+use crate::pixel_rect::TIE_BREAK;
+pub(crate) use clip::crossings;
 pub(crate) use dash::DashPattern;
+pub(crate) use pixel_line::trace_pixels;
+pub(crate) use polylines::Polylines;
+pub(crate) use stroker::{Pen, Stroker};
+pub(crate) use untangle::untangle;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Verb {
     Move,
     Line,
     Quad,
     Cubic,
-    Close,
-}
-
-/// A verb with its points.
-enum PathElement {
-    Move(DVec2),
-    Line(DVec2),
-    Quad([DVec2; 2]),
-    Cubic([DVec2; 3]),
     Close,
 }
 
@@ -41,7 +47,47 @@ pub(crate) struct Outline {
     points: Vec<DVec2>,
 }
 
+/// Where one outline is among several that were [appended](Outline::append).
+#[derive(Clone)]
+pub(crate) struct OutlineRange {
+    verbs: Range<usize>,
+    points: Range<usize>,
+}
+
+/// A borrowed outline.
+#[derive(Clone, Copy)]
+pub(crate) struct OutlineRef<'a> {
+    verbs: &'a [Verb],
+    points: &'a [DVec2],
+}
+
+impl Hash for OutlineRef<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.verbs.iter().for_each(|&verb| hasher.write_u8(verb as u8));
+        for point in self.points {
+            point.to_array().map(f64::to_bits).hash(hasher);
+        }
+    }
+}
+
 impl Outline {
+    pub(crate) fn append(&mut self, other: &Self) -> OutlineRange {
+        let (verbs, points) = (self.verbs.len(), self.points.len());
+        self.verbs.extend_from_slice(&other.verbs);
+        self.points.extend_from_slice(&other.points);
+        OutlineRange { verbs: verbs..self.verbs.len(), points: points..self.points.len() }
+    }
+
+    #[cfg(feature = "text")]
+    pub(crate) fn whole(&self) -> OutlineRange {
+        OutlineRange { verbs: 0..self.verbs.len(), points: 0..self.points.len() }
+    }
+
+    pub(crate) fn get(&self, range: &OutlineRange) -> OutlineRef<'_> {
+        let OutlineRange { verbs, points } = range.clone();
+        OutlineRef { verbs: &self.verbs[verbs], points: &self.points[points] }
+    }
+
     pub(crate) fn clear(&mut self) {
         self.verbs.clear();
         self.points.clear();
@@ -135,12 +181,25 @@ impl Outline {
         }
     }
 
+    /// Moves each point to the centre of its pixel.
+    pub(crate) fn snap_to_pixel_centers(&mut self) {
+        self.points
+            .iter_mut()
+            .for_each(|point| *point = (*point + f64::from(TIE_BREAK)).floor() + 0.5);
+    }
+
     pub(crate) fn transform(&mut self, transform: DAffine2) {
         self.points.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
     }
 
-    pub(crate) fn points(&self) -> &[DVec2] {
-        &self.points
+    /// Whether it is made of straight lines alone.
+    pub(crate) fn is_straight(&self) -> bool {
+        !self.verbs.iter().any(|verb| matches!(verb, Verb::Quad | Verb::Cubic))
+    }
+
+    /// Whether it is one open line, which has no joins.
+    pub(crate) fn is_segment(&self) -> bool {
+        self.verbs == [Verb::Move, Verb::Line]
     }
 
     pub(crate) fn is_finite(&self) -> bool {
@@ -149,19 +208,6 @@ impl Outline {
 
     pub(crate) fn bounds(&self) -> Bounds {
         Bounds::from_points(self.points.iter().copied())
-    }
-
-    fn elements(&self) -> impl Iterator<Item = PathElement> {
-        let mut points = self.points.iter().copied();
-        self.verbs.iter().map_while(move |verb| {
-            Some(match verb {
-                Verb::Move => PathElement::Move(points.next()?),
-                Verb::Line => PathElement::Line(points.next()?),
-                Verb::Quad => PathElement::Quad([points.next()?, points.next()?]),
-                Verb::Cubic => PathElement::Cubic([points.next()?, points.next()?, points.next()?]),
-                Verb::Close => PathElement::Close,
-            })
-        })
     }
 }
 
@@ -187,4 +233,10 @@ impl skrifa::outline::OutlinePen for Outline {
     fn close(&mut self) {
         self.add(Verb::Close, []);
     }
+}
+
+/// A vector's length. glam's calls a square root that is not inlined, and gives the same result.
+#[inline]
+fn norm(vector: DVec2) -> f64 {
+    vector.length_squared().sqrt()
 }

@@ -10,8 +10,9 @@ use fearless_simd_macros::simd;
 use super::block::{Floats, LANES, Pixels, Unpacked, Weights, load, pixel_centers, weights};
 use super::destination::{Destination, Spans};
 use super::input::RasterInput;
-use super::sampler::{BlockSamples, Sampler, TextureAxis};
+use super::sampler::{BlockSamples, Sampler};
 use super::texel_blender::TexelBlender;
+use super::texture_axis::TextureAxis;
 use crate::Filter;
 use crate::draw_list::{ImagePaint, ImageTransform};
 

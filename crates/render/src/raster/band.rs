@@ -1,116 +1,175 @@
 //! Drawing one band's commands.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 
 use super::block::{LANES, PixelBlock};
+use super::clip::ClipStack;
 use super::destination::Destination;
 use super::input::RasterInput;
+use super::level::with_simd;
+use super::occlusion::{Occlusion, Piece, find_pieces};
+use super::path::{Coverage, ScanBuffers};
 use super::sampler::BlockSamples;
-use super::{affine, blit, circle, mask, rect, rounded_box, scaled};
-use crate::draw_list::{BAND_ROWS, DrawCommand, Primitive};
+use super::stale::StaleColumns;
+use super::{affine, blit, circle, glyph, path, rect, rounded_box, scaled};
+use crate::draw_list::{BAND_ROWS, DrawCommand, Primitive, band_rows};
 use crate::pixel_rect::PixelRect;
 
 /// A thread's working memory.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// The buffer for [`draw_padded_row`].
-    padded_row: Vec<u32>,
-    buffers: PrimitiveBuffers,
+    pub(super) scan: ScanBuffers,
+    /// A band of which only some columns go to the target.
+    band_copy: Vec<u32>,
+    occlusion: Occlusion,
+    buffers: CommandBuffers,
 }
 
 #[derive(Default)]
-struct PrimitiveBuffers {
-    mask: Vec<u8>,
+struct CommandBuffers {
+    /// The buffer for [`draw_padded_row`].
+    padded_row: Vec<u32>,
+    clips: ClipStack,
+    coverage: Coverage,
     samples: Vec<BlockSamples>,
     blocks: Vec<PixelBlock>,
 }
 
-/// Draws band number `index` into `pixels`, which holds only that band.
+/// The pixels of one band.
+pub(super) struct Band<'a> {
+    pub(super) pixels: &'a mut [u32],
+    pub(super) stride: usize,
+    pub(super) index: usize,
+}
+
+/// Draws the stale columns of a band.
 pub(super) fn draw(
     level: Level,
     input: &RasterInput<'_>,
-    index: usize,
-    pixels: &mut [u32],
-    scratch: &mut Scratch,
+    mut band: Band<'_>,
+    stale: StaleColumns<'_>,
+    Scratch { band_copy, occlusion, buffers, .. }: &mut Scratch,
 ) {
-    let mut band = Band { pixels, width: input.list.size.x as usize, top: index * BAND_ROWS };
-
-    let commands = &input.list.bands[index];
-    // A block fills an AVX2 register, so a copy of the routines for AVX-512 would only add to the
-    // build.
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if let Some(avx2) = level.as_avx2() {
-        draw_commands(avx2, input, commands, &mut band, scratch);
-    } else if let Some(sse4) = level.as_sse4_2() {
-        draw_commands(sse4, input, commands, &mut band, scratch);
-    } else if let Some(sse2) = level.as_sse2() {
-        draw_commands(sse2, input, commands, &mut band, scratch);
+    let width = input.layer.size.x as usize;
+    let commands = &input.layer.bands[band.index];
+    occlusion.reset(width);
+    if stale.is_all() {
+        // Nothing can hide the commands after the last large one.
+        let count = commands.large.last().map_or(0, |&last| last as usize + 1);
+        with_simd!(level, simd => draw_commands(simd, input, count, &mut band, occlusion, buffers));
+    } else if stale.is_any() {
+        // Most commands can only be drawn whole, so they spill over columns that must stay.
+        stale.runs(false).for_each(|columns| occlusion.hide(columns));
+        band_copy.resize(width * BAND_ROWS, 0);
+        let mut copy = Band { pixels: band_copy, stride: width, index: band.index };
+        let count = commands.commands.len();
+        with_simd!(level, simd => draw_commands(simd, input, count, &mut copy, occlusion, buffers));
+        for (row, copy) in band.pixels.chunks_mut(band.stride).zip(band_copy.chunks(width)) {
+            stale
+                .runs(true)
+                .for_each(|columns| row[columns.clone()].copy_from_slice(&copy[columns]));
+        }
     }
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    fearless_simd::dispatch!(level, simd => draw_commands(simd, input, commands, &mut band, scratch));
-}
-
-struct Band<'a> {
-    pixels: &'a mut [u32],
-    width: usize,
-    top: usize,
 }
 
 impl Band<'_> {
     #[inline(always)]
-    fn fill_background(&mut self, input: &RasterInput<'_>) {
-        let RasterInput { list, format, .. } = input;
+    fn fill_background(&mut self, input: &RasterInput<'_>, occlusion: &Occlusion) {
+        let RasterInput { layer, format, .. } = input;
         let (bars, background) =
-            (format.clear_pixel(list.bars), format.clear_pixel(list.background));
-        let PixelRect { left, top, right, bottom } = list.content;
-        for (y, row) in (self.top as u16..).zip(self.pixels.chunks_exact_mut(self.width)) {
-            if (top..bottom).contains(&y) {
-                row[..left.into()].fill(bars);
-                row[left.into()..right.into()].fill(background);
-                row[right.into()..].fill(bars);
-            } else {
-                row.fill(bars);
+            (format.clear_pixel(layer.bars), format.clear_pixel(layer.background));
+        let whole = PixelRect::from_size(layer.size).within_rows(band_rows(self.index));
+        for (y, row) in whole.rows().zip(self.pixels.chunks_mut(self.stride)) {
+            let content =
+                if layer.content.rows().contains(&y) { layer.content.columns() } else { 0..0 };
+            for Range { start, end } in occlusion.visible(y, whole.columns()) {
+                let (left, right) =
+                    (content.start.clamp(start, end), content.end.clamp(start, end));
+                row[start..left].fill(bars);
+                row[left..right].fill(background);
+                row[right..end].fill(bars);
             }
         }
     }
 
     #[inline(always)]
-    fn index(&self, x: u16, y: u16) -> usize {
-        (usize::from(y) - self.top) * self.width + usize::from(x)
+    fn offset(&self, x: u16, y: u16) -> usize {
+        (usize::from(y) - self.index * BAND_ROWS) * self.stride + usize::from(x)
+    }
+
+    #[inline(always)]
+    fn destination(&mut self, area: PixelRect) -> Destination<'_> {
+        let start = self.offset(area.left, area.top);
+        Destination { pixels: &mut self.pixels[start..], stride: self.stride, area }
     }
 
     /// Whether a row of this area, in whole blocks, would run past the end of the band.
     #[inline(always)]
     fn overruns(&self, area: PixelRect, y: u16) -> bool {
-        self.index(area.left, y) + area.width().next_multiple_of(LANES) > self.pixels.len()
+        self.offset(area.left, y) + area.width().next_multiple_of(LANES) > self.pixels.len()
     }
 }
 
+/// Draws what is visible of the first `culled` commands, and all of the rest.
 #[simd]
 fn draw_commands<S: Simd>(
     simd: S,
     input: &RasterInput<'_>,
-    commands: &[DrawCommand],
+    culled: usize,
     band: &mut Band<'_>,
-    scratch: &mut Scratch,
+    occlusion: &mut Occlusion,
+    buffers: &mut CommandBuffers,
 ) {
-    band.fill_background(input);
-    let (top, bottom) = (band.top as u16, (band.top + BAND_ROWS) as u16);
-    for command in commands {
-        let whole = command.area;
-        let mut area =
-            PixelRect { top: whole.top.max(top), bottom: whole.bottom.min(bottom), ..whole };
+    find_pieces(simd, occlusion, input, band.index, culled);
+    band.fill_background(input, occlusion);
+    let commands = &input.layer.bands[band.index].commands;
+    let mut pieces = occlusion.pieces.iter().rev();
+    let mut whole_commands = commands[culled..].iter();
+    loop {
+        let (command, mut area, is_opaque) =
+            if let Some(&Piece { command, area, is_opaque }) = pieces.next() {
+                (&commands[command as usize], area, is_opaque)
+            } else if let Some(command) = whole_commands.next() {
+                (command, command.area.within_rows(band_rows(band.index)), false)
+            } else {
+                break;
+            };
+        if matches!(command.primitive, Primitive::BeginClip { .. } | Primitive::EndClip) {
+            change_clip(simd, input, command.primitive, area, band, buffers);
+            continue;
+        }
         while area.height() > 0 && band.overruns(area, area.bottom - 1) {
             let last_row = PixelRect { top: area.bottom - 1, ..area };
-            draw_padded_row(simd, input, command, last_row, band, scratch);
+            draw_padded_row(simd, input, command, last_row, band, buffers);
             area.bottom -= 1;
         }
         if area.height() > 0 {
-            let start = band.index(area.left, area.top);
-            let dest = Destination { pixels: &mut band.pixels[start..], stride: band.width, area };
-            draw_command(simd, input, command, dest, &mut scratch.buffers);
+            draw_command(simd, input, command, band.destination(area), is_opaque, buffers);
         }
+    }
+    while let Some((_, area)) = buffers.clips.innermost() {
+        change_clip(simd, input, Primitive::EndClip, area, band, buffers);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn change_clip<S: Simd>(
+    simd: S,
+    input: &RasterInput<'_>,
+    change: Primitive,
+    area: PixelRect,
+    band: &mut Band<'_>,
+    CommandBuffers { clips, coverage, .. }: &mut CommandBuffers,
+) {
+    if let Primitive::BeginClip { path } = change {
+        clips.begin(path, &band.destination(area));
+    } else if let Some((path, _)) = clips.innermost() {
+        coverage.compute(simd, input.paths.get(input.list, path, band.index), area);
+        clips.end(simd, band.destination(area), coverage);
     }
 }
 
@@ -124,15 +183,16 @@ fn draw_padded_row<S: Simd>(
     command: &DrawCommand,
     area: PixelRect,
     band: &mut Band<'_>,
-    Scratch { padded_row, buffers }: &mut Scratch,
+    buffers: &mut CommandBuffers,
 ) {
-    let start = band.index(area.left, area.top);
-    let row = &mut band.pixels[start..][..area.width()];
-    padded_row.resize(band.width + LANES, 0);
+    let row = &mut band.destination(area).pixels[..area.width()];
+    let mut padded_row = std::mem::take(&mut buffers.padded_row);
+    padded_row.resize(input.layer.size.x as usize + LANES, 0);
     padded_row[..row.len()].copy_from_slice(row);
-    let dest = Destination { pixels: padded_row, stride: band.width, area };
-    draw_command(simd, input, command, dest, buffers);
+    let dest = Destination { stride: padded_row.len(), pixels: &mut padded_row, area };
+    draw_command(simd, input, command, dest, false, buffers);
     row.copy_from_slice(&padded_row[..row.len()]);
+    buffers.padded_row = padded_row;
 }
 
 #[inline(always)]
@@ -141,7 +201,8 @@ fn draw_command<S: Simd>(
     input: &RasterInput<'_>,
     command: &DrawCommand,
     dest: Destination<'_>,
-    buffers: &mut PrimitiveBuffers,
+    is_opaque: bool,
+    buffers: &mut CommandBuffers,
 ) {
     let RasterInput { list, format, .. } = *input;
     match command.primitive {
@@ -149,32 +210,32 @@ fn draw_command<S: Simd>(
         Primitive::Circle { center, radius, solid } => {
             circle::draw(simd, dest, center, radius, solid, format)
         }
-        Primitive::Rect { min, max, paint } => rect::draw(simd, dest, min, max, paint, input),
+        Primitive::Rect { min, max, paint } => {
+            rect::draw(simd, dest, command.area, [min, max], paint, input)
+        }
         Primitive::RoundedBox { index, paint } => {
             rounded_box::draw(simd, dest, &list.rounded_boxes[index as usize], paint, input)
         }
-        Primitive::Polyline { first, count, paint } => {
-            let boxes = &list.rounded_boxes[first as usize..][..count as usize];
-            rounded_box::draw_polyline(simd, dest, boxes, paint, input, &mut buffers.blocks);
+        Primitive::Path { index, paint } => {
+            let shape = input.paths.get(list, index, usize::from(dest.area.top) / BAND_ROWS);
+            buffers.coverage.compute(simd, shape, dest.area);
+            path::draw(simd, dest, &buffers.coverage, paint, input);
         }
-        Primitive::Path { index, rule, paint } => {
-            mask::rasterize_path(&mut buffers.mask, &list.paths[index as usize], rule, dest.area);
-            mask::draw_path(simd, dest, &buffers.mask, paint, input);
-        }
+        Primitive::BeginClip { .. } | Primitive::EndClip => {}
         Primitive::Glyph { start, stride, solid } => {
             let rows_above = usize::from(dest.area.top - command.area.top);
             let mask = &input.glyph_masks[start as usize + rows_above * usize::from(stride)..];
-            mask::draw_glyph(simd, dest, mask, stride.into(), solid, format);
+            glyph::draw(simd, dest, mask, stride.into(), solid, format);
         }
         Primitive::Blit { paint, ref blit } => {
-            blit::draw(simd, dest, &list.image_paints[paint as usize], blit, input);
+            blit::draw(simd, dest, &list.image_paints[paint as usize], blit, is_opaque, input);
         }
         Primitive::TransformedImage { paint, index } => {
             let paint = &list.image_paints[paint as usize];
             let transform = &list.image_transforms[index as usize];
-            if scaled::supports(transform) {
+            if transform.is_axis_aligned() {
                 let buffers = (&mut buffers.samples, &mut buffers.blocks);
-                scaled::draw(simd, dest, paint, transform, input, buffers);
+                scaled::draw(simd, dest, paint, transform, is_opaque, input, buffers);
             } else {
                 affine::draw(simd, dest, paint, transform, input, &mut buffers.samples);
             }

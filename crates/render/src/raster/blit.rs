@@ -17,6 +17,7 @@ pub(super) fn draw<S: Simd>(
     dest: Destination<'_>,
     paint: &ImagePaint,
     blit: &Blit,
+    is_opaque: bool,
     input: &RasterInput<'_>,
 ) {
     let texture = &input.list.textures[paint.texture as usize];
@@ -28,6 +29,7 @@ pub(super) fn draw<S: Simd>(
     // The common case gets loops of its own, with no branches on tint, blend or mirroring.
     let is_plain = paint.is_plain() && !blit.flip.x;
     match (is_plain, blit.fraction, dest.columns()) {
+        (true, [0, 0], 2..) if is_opaque => copy_opaque(simd, dest, params),
         (true, [0, 0], 1) => copy_narrow::<S, { LANES }>(simd, dest, params),
         (true, [0, 0], 2) => copy_narrow::<S, { 2 * LANES }>(simd, dest, params),
         (true, [0, 0], 3) => copy_narrow::<S, { 3 * LANES }>(simd, dest, params),
@@ -127,6 +129,22 @@ fn copy<S: Simd, const PLAIN: bool>(simd: S, mut dest: Destination<'_>, params: 
                 source.load(simd, &texels[if source.mirrored { last - column } else { column }]);
             blender.blend(block, if column == last { texels & last_mask } else { texels });
         }
+    }
+}
+
+/// [`copy`] for plain texels that are all opaque, and at least a block wide. The last block of a row
+/// overlaps the one before it.
+#[simd]
+fn copy_opaque<S: Simd>(simd: S, mut dest: Destination<'_>, params: &BlitParams<'_>) {
+    let (source, blender) = params.specialize::<S, true>(simd);
+    let width = dest.area.width();
+    for row in 0..dest.rows() {
+        let texels = &source.texels[source.start(0, row as isize, width)..][..width];
+        for (block, texels) in dest.row(row).iter_mut().zip(texels.as_chunks().0) {
+            blender.prepare(load(simd, texels)).store_array(block);
+        }
+        let last = blender.prepare(load(simd, array_at(texels, width - LANES)));
+        last.store_array(dest.block_at(row * dest.stride + width - LANES));
     }
 }
 

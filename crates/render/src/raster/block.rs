@@ -19,6 +19,9 @@ use super::q15::mul_q15;
 /// Pixels in a block. Wider blocks would mostly hang over the edges of small shapes.
 pub(super) const LANES: usize = 8;
 
+/// The height of a strip, in which a vector has a lane for each row.
+pub(super) const STRIP_ROWS: usize = LANES;
+
 /// The weight that stands for 1.
 pub(super) const FULL_WEIGHT: i16 = i16::MAX;
 

@@ -86,7 +86,7 @@ pub(super) fn draw<S: Simd>(
     let circle = Circle {
         corner: dest.area.min() - center,
         radius,
-        color: format.opaque(solid.color),
+        color: format.opaque(solid),
         full_weight: byte_weight(alpha).into(),
     };
     match solid.blend {

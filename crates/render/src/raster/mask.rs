@@ -1,96 +1,40 @@
-//! Shapes whose coverage comes as a byte for each pixel: paths and glyphs.
+//! Rasterizing an outline into a mask, for the glyph cache.
 
-use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
-use tiny_skia::{FillRule, IntSize, Mask, Path, Transform};
+use fearless_simd::Level;
+use glam::UVec2;
 
-use super::blend::blend_solid;
-use super::block::{LANES, Unpacked, Weights, array_at, byte_weight, mask_weights, pixel_centers};
-use super::destination::Destination;
-use super::format::PixelFormat;
-use super::input::RasterInput;
-use super::q15::mul_q15;
-use super::shader::Shader;
-use crate::Blend;
-use crate::draw_list::{GLYPH_PADDING, ResolvedPaint, SolidPaint};
+use super::level::with_simd;
+use super::path::{Batch, Coverage, ScanBuffers, write_mask};
+use crate::FillRule;
+use crate::draw_list::{BAND_ROWS, PathShape, PathStyle, band_rows};
+use crate::outline::Outline;
 use crate::pixel_rect::PixelRect;
 
-const _: () = assert!(GLYPH_PADDING >= LANES);
-
-/// Has tiny-skia rasterize a path into a coverage mask of an area. Rows are padded to whole blocks.
-pub(super) fn rasterize_path(bytes: &mut Vec<u8>, path: &Path, rule: FillRule, area: PixelRect) {
-    let stride = area.width().next_multiple_of(LANES);
-    bytes.clear();
-    bytes.resize(stride * area.height(), 0);
-    let size = IntSize::from_wh(stride as u32, area.height() as u32);
-    let mask = size.and_then(|size| Mask::from_vec(std::mem::take(bytes), size));
-    let mut mask = mask.expect("the area is not empty, and the bytes were sized to it");
-    mask.fill_path(path, rule, true, Transform::from_translate(-area.min().x, -area.min().y));
-    *bytes = mask.take();
+#[derive(Default)]
+pub(crate) struct MaskRasterizer {
+    batch: Batch,
+    buffers: ScanBuffers,
+    coverage: Coverage,
 }
 
-/// Paints through a mask from [`rasterize_path`], with `coverage = mask / 255`.
-#[simd]
-pub(super) fn draw_path<S: Simd>(
-    simd: S,
-    mut dest: Destination<'_>,
-    mask: &[u8],
-    paint: ResolvedPaint,
-    input: &RasterInput<'_>,
-) {
-    let shader = Shader::new(simd, paint, input);
-    for (row, mask) in mask.as_chunks().0.chunks_exact(dest.columns()).enumerate() {
-        let y = dest.center_y(row);
-        for (column, &bytes) in mask.iter().enumerate() {
-            if bytes != [0; LANES] {
-                let inside: Weights<S> = dest.lane_mask(simd, column).bitcast();
-                let x = pixel_centers(simd, dest.column_x(column));
-                shader.draw_block(
-                    dest.block(column, row),
-                    x,
-                    y,
-                    mask_weights(simd, bytes) & inside,
-                );
-            }
-        }
-    }
-}
-
-#[inline(always)]
-pub(super) fn draw_glyph<S: Simd>(
-    simd: S,
-    dest: Destination<'_>,
-    mask: &[u8],
-    stride: usize,
-    solid: SolidPaint,
-    format: PixelFormat,
-) {
-    let [.., alpha] = solid.color.to_rgba();
-    let color = format.opaque(solid.color);
-    match solid.blend {
-        Blend::Normal => glyph::<S, false>(simd, dest, mask, stride, color, alpha),
-        Blend::Add => glyph::<S, true>(simd, dest, mask, stride, color, alpha),
-    }
-}
-
-/// Blends a solid colour with `weight = mask / 255 * alpha / 255`.
-#[simd]
-fn glyph<S: Simd, const ADD: bool>(
-    simd: S,
-    mut dest: Destination<'_>,
-    mask: &[u8],
-    stride: usize,
-    color: u32,
-    alpha: u8,
-) {
-    let color = Unpacked::splat(simd, color);
-    for column in 0..dest.columns() {
-        let alpha_weights =
-            dest.lane_mask(simd, column).bitcast::<Weights<S>>() & byte_weight(alpha);
-        for row in 0..dest.rows() {
-            let bytes = *array_at(mask, row * stride + column * LANES);
-            let coverage = mul_q15(mask_weights(simd, bytes), alpha_weights);
-            blend_solid::<S, ADD>(dest.block(column, row), color, coverage);
+impl MaskRasterizer {
+    /// Fills an outline into a mask of zeros, which has a byte for each pixel of a size.
+    pub(crate) fn fill(
+        &mut self,
+        outline: &Outline,
+        size: UVec2,
+        hard_edges: bool,
+        mask: &mut [u8],
+    ) {
+        let area = PixelRect::from_size(size);
+        let style = PathStyle::Fill(FillRule::Winding);
+        let path = PathShape { outline: outline.whole(), area, style, hard_edges };
+        self.batch.clear();
+        self.batch.scan(&path, outline.get(&path.outline), &mut self.buffers);
+        for (band, mask) in mask.chunks_mut(area.width() * BAND_ROWS).enumerate() {
+            let (shape, area) = (self.batch.get(0, &path, band), area.within_rows(band_rows(band)));
+            with_simd!(Level::new(), simd => self.coverage.compute(simd, shape, area));
+            write_mask(mask, &self.coverage, area);
         }
     }
 }

@@ -18,12 +18,15 @@ use super::coverage::interval_coverage;
 use super::destination::Destination;
 use super::format::PixelFormat;
 use super::input::RasterInput;
+use super::occlusion::MIN_CUT_WIDTH;
 use super::shader::Shader;
-use crate::draw_list::ResolvedPaint;
-use crate::{Blend, Color};
+use crate::Blend;
+use crate::draw_list::{ResolvedPaint, SolidPaint};
+use crate::pixel_rect::PixelRect;
 
-/// The most blocks across for [`narrow`].
-const MAX_NARROW_COLUMNS: usize = 4;
+/// The most pixels across for [`narrow`]. Such a rectangle is never cut into pieces.
+const MAX_NARROW_WIDTH: usize = 32;
+const _: () = assert!(MAX_NARROW_WIDTH < MIN_CUT_WIDTH);
 
 pub(super) fn clear(dest: Destination<'_>, pixel: u32) {
     for row in 0..dest.rows() {
@@ -31,22 +34,27 @@ pub(super) fn clear(dest: Destination<'_>, pixel: u32) {
     }
 }
 
-/// `min` and `max` are already clipped, so pixels outside the destination's area get no coverage.
+/// Draws any part of a rectangle that covers the area `whole`. Its corners are already clipped, so
+/// pixels outside that area get no coverage.
 #[inline(always)]
 pub(super) fn draw<S: Simd>(
     simd: S,
     dest: Destination<'_>,
-    min: Vec2,
-    max: Vec2,
+    whole: PixelRect,
+    [min, max]: [Vec2; 2],
     paint: ResolvedPaint,
     input: &RasterInput<'_>,
 ) {
+    // The routines round differently, so every part of a rectangle must take the same one.
     match paint {
-        ResolvedPaint::Solid(solid) if dest.columns() <= MAX_NARROW_COLUMNS => match solid.blend {
-            Blend::Normal => narrow::<S, false>(simd, dest, min, max, solid.color, input.format),
-            Blend::Add => narrow::<S, true>(simd, dest, min, max, solid.color, input.format),
+        ResolvedPaint::Solid(solid) if whole.width() <= MAX_NARROW_WIDTH => match solid.blend {
+            Blend::Normal => narrow::<S, false>(simd, dest, min, max, solid, input.format),
+            Blend::Add => narrow::<S, true>(simd, dest, min, max, solid, input.format),
         },
-        _ => by_rows(simd, dest, min, max, paint, input),
+        _ => {
+            let max = max.with_x(max.x.min(dest.area.max().x));
+            by_rows(simd, dest, min, max, paint, input);
+        }
     }
 }
 
@@ -113,11 +121,11 @@ fn narrow<S: Simd, const ADD: bool>(
     mut dest: Destination<'_>,
     min: Vec2,
     max: Vec2,
-    color: Color,
+    solid: SolidPaint,
     format: PixelFormat,
 ) {
-    let opaque = Unpacked::splat(simd, format.opaque(color));
-    let alpha = color.alpha();
+    let opaque = Unpacked::splat(simd, format.opaque(solid));
+    let alpha = solid.color.alpha();
     let last = dest.rows() - 1;
     let top_coverage = row_coverage(dest.center_y(0), min, max);
     let bottom_coverage = row_coverage(dest.center_y(last), min, max);

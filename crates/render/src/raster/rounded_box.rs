@@ -16,10 +16,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::block::{
-    FULL_WEIGHT, Floats, LANES, PixelBlock, Pixels, Weights, first_lanes, load, pixel_centers,
-    weights,
-};
+use super::block::{FULL_WEIGHT, Floats, LANES, Weights, first_lanes, pixel_centers, weights};
 use super::coverage::centered_coverage;
 use super::destination::{Destination, Spans};
 use super::input::RasterInput;
@@ -95,53 +92,6 @@ fn fill_span<S: Simd>(
     }
 }
 
-/// Draws the union of a polyline's boxes. It collects the greatest coverage of each pixel in a
-/// mask, so that a pixel which several boxes share is blended once.
-#[simd]
-pub(super) fn draw_polyline<S: Simd>(
-    simd: S,
-    mut dest: Destination<'_>,
-    boxes: &[RoundedBox],
-    paint: ResolvedPaint,
-    input: &RasterInput<'_>,
-    scratch: &mut Vec<PixelBlock>,
-) {
-    scratch.clear();
-    scratch.resize(dest.columns() * dest.rows(), [0; LANES]);
-    let stride = dest.columns() * LANES;
-    let mut mask = Destination { pixels: scratch.as_flattened_mut(), stride, area: dest.area };
-    for shape in boxes {
-        let center_y = shape.center.y - dest.area.min().y;
-        let half_height = shape.half_bounds().y;
-        let top = usize::from((center_y - half_height) as u16);
-        let mut spans = Spans::default();
-        for row in top..dest.rows().min(usize::from((center_y + half_height + 1.0) as u16)) {
-            let y = dest.center_y(row);
-            if (row - top) % LANES == 0 {
-                spans = dest.block_spans(shape.span(pixel_centers(simd, y - 0.5)));
-            }
-            let (start, end) = spans.row(row - top);
-            for first in (start..end).step_by(LANES) {
-                let block = mask.block_at(row * stride + first);
-                let coverage = shape.coverage(pixel_centers(simd, dest.pixel_x(first)), y);
-                let max_coverage = coverage.max(load(simd, block).bitcast::<Weights<S>>());
-                max_coverage.bitcast::<Pixels<S>>().store_array(block);
-            }
-        }
-    }
-
-    let shader = Shader::new(simd, paint, input);
-    for (row, blocks) in scratch.chunks_exact(dest.columns()).enumerate() {
-        for (column, block) in blocks.iter().enumerate() {
-            if load(simd, block).simd_ne(0).any_true() {
-                let coverage = (load(simd, block) & dest.lane_mask(simd, column)).bitcast();
-                let (x, y) = (pixel_centers(simd, dest.column_x(column)), dest.center_y(row));
-                shader.draw_block(dest.block(column, row), x, y, coverage);
-            }
-        }
-    }
-}
-
 impl BoxExtent {
     /// Each pixel's coverage, from its centre in the shape's local axes. It is that of the box with
     /// sharp corners, limited by the distance from the centre of the nearest corner's arc:
@@ -201,6 +151,13 @@ impl RoundedBox {
         weights(coverage)
     }
 
+    /// The outer shape's coverage at any eight points.
+    #[inline(always)]
+    pub(super) fn outer_coverage<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> Floats<S> {
+        let (dx, dy, axis) = (x - self.center.x, y - self.center.y, self.axis);
+        self.outer.coverage(dx * axis.x + dy * axis.y, dx * -axis.y + dy * axis.x)
+    }
+
     /// Whether its rotation can be ignored, as a circle's always can.
     #[inline(always)]
     fn is_axis_aligned(&self) -> bool {
@@ -209,7 +166,7 @@ impl RoundedBox {
 
     /// For each of eight rows, the least and the greatest x that may be covered.
     #[inline(always)]
-    fn span<S: Simd>(&self, y: Floats<S>) -> (Floats<S>, Floats<S>) {
+    pub(super) fn span<S: Simd>(&self, y: Floats<S>) -> (Floats<S>, Floats<S>) {
         let dy = y - self.center.y;
         if self.is_axis_aligned() {
             let half_width = self.outer.half_width(dy, 1.0);

@@ -1,4 +1,4 @@
-//! Finding and fetching the texels under pixels, for images that are scaled or rotated.
+//! Fetching the texels under pixels, for images that are scaled or rotated.
 //!
 //! The bilinear filter interpolates between the four texel centres around a pixel's centre `p`:
 //!
@@ -12,14 +12,11 @@
 //! ```
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, u64x4};
-use glam::Vec2;
+use fearless_simd::{i32x8, u32x4, u64x4};
 
-use super::block::{
-    FULL_WEIGHT, Floats, LANES, PixelBlock, Pixels, Unpacked, Weights, duplicate_low_half,
-};
+use super::block::{LANES, PixelBlock, Pixels, Unpacked, Weights, array_at, shuffle};
 use super::input::RasterInput;
-use crate::draw_list::{ImagePaint, ImageTransform};
+use crate::draw_list::ImagePaint;
 
 /// Where and how one block of pixels samples an image.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +31,9 @@ pub(super) struct BlockSamples {
     pub(super) coverage: PixelBlock,
     /// The index of the block's first pixel in the destination.
     pub(super) dest_start: usize,
+    /// For each half of the block, its least index. The pattern picks its texels from there on.
+    pub(super) firsts: [u32; 2],
+    pub(super) pattern: PixelBlock,
 }
 
 /// Reads a texture. Indices count from the top left corner of a region.
@@ -68,6 +68,18 @@ impl<'a> Sampler<'a> {
             *texel = self.texels[index as usize];
         }
         Pixels::load_array(simd, gathered)
+    }
+
+    /// [`gather`](Self::gather) for an enlarged image, in which each half of a block finds its
+    /// texels among four that are side by side. It also returns the texels to their right.
+    #[inline(always)]
+    pub(super) fn pick<S: Simd>(self, simd: S, sample: &BlockSamples) -> [Pixels<S>; 2] {
+        let (firsts, pattern) = (sample.firsts, Pixels::load_array_ref(simd, &sample.pattern));
+        let low = array_at::<u32, 5>(self.texels, firsts[0] as usize);
+        let high = array_at::<u32, 5>(self.texels, firsts[1] as usize);
+        let own = u32x4::from_slice(simd, &low[..4]).combine(u32x4::from_slice(simd, &high[..4]));
+        let next = u32x4::from_slice(simd, &low[1..]).combine(u32x4::from_slice(simd, &high[1..]));
+        [shuffle(own, pattern), shuffle(next, pattern)]
     }
 
     /// `lerp(texels[index], texels[index + 1], weight_x)` for each index.
@@ -106,7 +118,7 @@ impl<'a> Sampler<'a> {
 /// A texel and the next, in one read.
 #[inline(always)]
 fn pair_at(texels: &[u32], index: u32) -> u64 {
-    bytemuck::cast(*super::block::array_at::<u32, 2>(texels, index as usize))
+    bytemuck::cast(*array_at::<u32, 2>(texels, index as usize))
 }
 
 #[inline(always)]
@@ -115,101 +127,4 @@ fn lerp_pairs<S: Simd>(pairs: [u64; LANES], weight_x: Weights<S>) -> Unpacked<S>
     let high: Pixels<S> = u64x4::from_slice(weight_x.simd, &pairs[4..]).bitcast();
     let (left, right) = low.deinterleave(high);
     Unpacked::new(left).lerp(Unpacked::new(right), weight_x)
-}
-
-/// One texel, in the fixed-point positions of a [`TextureAxis`]. With 15 fractional bits, a
-/// position's low bits are a weight, and the longest side still fits in 31 bits.
-const FIXED_ONE: f32 = 32_768.0;
-
-/// The u or the v axis of a region. Positions along it start at the centre of its first texel.
-///
-/// ```text
-/// |  texel 0  |  texel 1  |  texel 2  |
-///       0       FIXED_ONE      last
-/// ```
-///
-/// Samples are clamped to the region, so an atlas's neighbours never show, and the edge is
-/// anti-aliased over one pixel however large the texels are.
-#[derive(Clone, Copy)]
-pub(super) struct TextureAxis {
-    /// How the position changes from one pixel to the next, in x and in y.
-    pub(super) step: Vec2,
-    origin: f32,
-    /// The position of the last texel's centre.
-    last: f32,
-    /// The size in pixels of one fixed-point unit.
-    pixels_per_unit: f32,
-    /// Half the region's length in pixels.
-    half_size: f32,
-}
-
-impl TextureAxis {
-    #[inline(always)]
-    pub(super) fn both(paint: &ImagePaint, transform: &ImageTransform) -> [Self; 2] {
-        let size = paint.region.size().as_vec2();
-        let axis = |index: usize| {
-            let step = transform.to_texel.matrix2.row(index);
-            let texel_size = step.length_squared().sqrt().recip();
-            Self {
-                step: step * FIXED_ONE,
-                origin: (transform.to_texel.translation[index] - 0.5) * FIXED_ONE,
-                last: (size[index] - 1.0) * FIXED_ONE,
-                pixels_per_unit: texel_size / FIXED_ONE,
-                half_size: texel_size * size[index] / 2.0,
-            }
-        };
-        [axis(0), axis(1)]
-    }
-
-    /// The position at x = 0 in a row.
-    #[inline(always)]
-    pub(super) fn row_start(self, y: f32) -> f32 {
-        y * self.step.y + self.origin
-    }
-
-    /// For each of eight rows, the least and the greatest x that may be covered.
-    #[inline(always)]
-    pub(super) fn span<S: Simd>(self, y: Floats<S>) -> (Floats<S>, Floats<S>) {
-        // A position that changes more slowly than this is the same all along any row.
-        const MIN_STEP: f32 = 1e-9;
-        if self.step.x.abs() * self.pixels_per_unit < MIN_STEP {
-            return (Floats::splat(y.simd, f32::MIN), Floats::splat(y.simd, f32::MAX));
-        }
-        let middle = (y * self.step.y + (self.origin - self.last / 2.0)) * -self.step.x.recip();
-        let half_span = (self.half_size + 0.5) / (self.pixels_per_unit * self.step.x.abs());
-        (middle - half_span, middle + half_span)
-    }
-
-    /// All bits set where the position is in the region.
-    #[inline(always)]
-    pub(super) fn contains<S: Simd>(self, position: Floats<S>) -> Pixels<S> {
-        (position.simd_ge(-FIXED_ONE / 2.0) & position.simd_lt(self.last + FIXED_ONE / 2.0))
-            .to_vector()
-            .bitcast()
-    }
-
-    #[inline(always)]
-    pub(super) fn nearest<S: Simd>(self, position: Floats<S>) -> i32x8<S> {
-        self.texel_and_weight(position + FIXED_ONE / 2.0).0
-    }
-
-    /// The texel whose centre is at or before the position, and the weight of the next.
-    #[inline(always)]
-    pub(super) fn texel_and_weight<S: Simd>(self, position: Floats<S>) -> (i32x8<S>, Weights<S>) {
-        let fixed: i32x8<S> = position.max(0.0).min(self.last).to_int();
-        (fixed >> 15, duplicate_low_half(fixed) & FULL_WEIGHT)
-    }
-
-    /// How much of a pixel that is centred on the position lies in the region. With lengths in
-    /// pixels, and `distance` measured inwards from the region's nearer edge:
-    ///
-    /// ```text
-    /// coverage = clamp(distance + 1/2, 0, min(region's length, 1))
-    /// ```
-    #[inline(always)]
-    pub(super) fn coverage<S: Simd>(self, position: Floats<S>) -> Floats<S> {
-        let inset = position.min(-position + self.last) * self.pixels_per_unit;
-        let half_texel = self.pixels_per_unit * FIXED_ONE / 2.0;
-        (inset + (half_texel + 0.5)).max(0.0).min((2.0 * self.half_size).min(1.0))
-    }
 }

@@ -1,21 +1,27 @@
 //! Images that are scaled but stay axis-aligned. A row of texels is scaled horizontally once, and
 //! then reused for every row of pixels that samples it.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::block::{Floats, PixelBlock, Pixels, Unpacked, Weights, load, pixel_centers, weights};
+use super::block::{
+    Floats, LANES, PixelBlock, Pixels, Unpacked, Weights, load, pixel_centers, shuffle, weights,
+};
 use super::destination::Destination;
 use super::input::RasterInput;
-use super::sampler::{BlockSamples, Sampler, TextureAxis};
+use super::sampler::{BlockSamples, Sampler};
 use super::texel_blender::TexelBlender;
-use crate::draw_list::{ImagePaint, ImageTransform};
+use super::texture_axis::TextureAxis;
+use crate::draw_list::{BAND_ROWS, ImagePaint, ImageTransform};
 use crate::{Blend, Filter};
 
-#[inline(always)]
-pub(super) fn supports(transform: &ImageTransform) -> bool {
-    transform.to_texel.matrix2.x_axis.y == 0.0 && transform.to_texel.matrix2.y_axis.x == 0.0
-}
+/// A shorter row is copied faster by a loop than by a call.
+const MIN_COPY_WIDTH: usize = 512;
+
+/// With fewer rows to a texel, blending a block costs less than a branch that is hard to predict.
+const MIN_TESTED_ROWS: usize = 3;
 
 #[simd]
 pub(super) fn draw<S: Simd>(
@@ -23,6 +29,7 @@ pub(super) fn draw<S: Simd>(
     dest: Destination<'_>,
     paint: &ImagePaint,
     transform: &ImageTransform,
+    is_opaque: bool,
     input: &RasterInput<'_>,
     (columns, row_buffers): (&mut Vec<BlockSamples>, &mut Vec<PixelBlock>),
 ) {
@@ -30,32 +37,49 @@ pub(super) fn draw<S: Simd>(
     columns.resize(columns.len().max(count), BlockSamples::default());
     row_buffers.resize(row_buffers.len().max(2 * count), PixelBlock::default());
     let [u_axis, v_axis] = TextureAxis::both(paint, transform);
+    let mut is_enlarged = true;
     for (column, sample) in columns[..count].iter_mut().enumerate() {
         let u = pixel_centers(simd, dest.column_x(column)) * u_axis.step.x + u_axis.row_start(0.0);
         let inside = dest.lane_mask(simd, column);
-        if transform.filter == Filter::Nearest {
-            sample.indices = u_axis.nearest(u).cast_unsigned().to_array();
+        let texels = if transform.filter == Filter::Nearest {
             sample.coverage = inside.to_array();
+            u_axis.nearest(u)
         } else {
             let (left, weight_x) = u_axis.texel_and_weight(u);
-            sample.indices = left.cast_unsigned().to_array();
             sample.weight_x = weight_x.to_array();
             sample.coverage =
                 (inside & weights(u_axis.coverage(u)).bitcast::<Pixels<S>>()).to_array();
-        }
+            left
+        };
+        let texels = texels.cast_unsigned();
+        sample.indices = texels.to_array();
+        // The texels of each half run one way, so the least is at one of its ends.
+        let least =
+            shuffle(texels, splat_pixel(simd, 0)).min(shuffle(texels, splat_pixel(simd, 3)));
+        let offsets = texels - least;
+        is_enlarged &= offsets.simd_lt(4).all_true();
+        sample.firsts = [least[0], least[LANES / 2]];
+        sample.pattern = (offsets * 0x0404_0404 + 0x0302_0100).to_array();
     }
     let scaler = RowScaler {
         simd,
         sampler: Sampler::new(paint, input),
         blender: TexelBlender::new(simd, paint, input.format),
         columns: &columns[..count],
+        is_enlarged,
         v_axis,
     };
     let (first, second) = row_buffers[..2 * count].split_at_mut(count);
     match transform.filter {
-        Filter::Nearest => scaler.draw_nearest(dest, first, paint.blend),
-        Filter::Bilinear => scaler.draw_bilinear(dest, first, second),
+        Filter::Nearest => scaler.draw_nearest(dest, paint.blend, is_opaque),
+        Filter::Bilinear => scaler.draw_bilinear(dest, first, second, is_opaque),
     }
+}
+
+/// The pattern for [`shuffle`] that fills each half of a block with one of its four pixels.
+#[inline(always)]
+fn splat_pixel<S: Simd>(simd: S, pixel: u32) -> Pixels<S> {
+    Pixels::splat(simd, pixel * 0x0404_0404 + 0x0302_0100)
 }
 
 struct RowScaler<'a, S: Simd> {
@@ -63,6 +87,8 @@ struct RowScaler<'a, S: Simd> {
     sampler: Sampler<'a>,
     blender: TexelBlender<S>,
     columns: &'a [BlockSamples],
+    /// Whether [`Sampler::pick`] can fetch every block's texels.
+    is_enlarged: bool,
     v_axis: TextureAxis,
 }
 
@@ -73,38 +99,60 @@ impl<S: Simd> RowScaler<'_, S> {
         Floats::splat(self.simd, self.v_axis.row_start(dest.center_y(row)))
     }
 
+    /// Each row of texels is scaled once, and goes onto all the rows of pixels that sample it.
     #[inline(always)]
-    fn draw_nearest(&self, mut dest: Destination<'_>, scaled_row: &mut [PixelBlock], blend: Blend) {
-        let mut cached_row = None;
-        let mut is_opaque = false;
-        for row in 0..dest.rows() {
-            let texel_row = self.v_axis.nearest(self.position(&dest, row))[0] as usize;
-            if cached_row.replace(texel_row) != Some(texel_row) {
-                is_opaque = self.scale_row_nearest(texel_row, scaled_row) && blend == Blend::Normal;
-            }
-            if is_opaque {
-                let width = dest.area.width();
-                dest.row(row).as_flattened_mut()[..width]
-                    .copy_from_slice(&scaled_row.as_flattened()[..width]);
-            } else {
-                for (block, source) in dest.row(row).iter_mut().zip(&*scaled_row) {
-                    self.blender.blend_prepared(block, load(self.simd, source));
+    fn draw_nearest(&self, mut dest: Destination<'_>, blend: Blend, is_opaque: bool) {
+        let mut texel_rows = [[0; LANES]; BAND_ROWS / LANES];
+        for (first, texel_rows) in (0..dest.rows()).step_by(LANES).zip(&mut texel_rows) {
+            let y = pixel_centers(self.simd, dest.center_y(first) - 0.5);
+            *texel_rows =
+                self.v_axis.nearest(y * self.v_axis.step.y + self.v_axis.row_start(0.0)).to_array();
+        }
+        let mut row = 0;
+        for group in texel_rows.as_flattened()[..dest.rows()].chunk_by(i32::eq) {
+            let (sampler, rows) =
+                (self.sampler.skip_rows(group[0] as usize), row..row + group.len());
+            row = rows.end;
+            if is_opaque && dest.area.width() >= MIN_COPY_WIDTH {
+                self.blend_nearest(&mut dest, sampler, rows.start..rows.start + 1, Some(blend));
+                let first = rows.start * dest.stride;
+                for row in rows.skip(1) {
+                    dest.pixels.copy_within(first..first + dest.area.width(), row * dest.stride);
                 }
+            } else {
+                let is_worth_testing = is_opaque || rows.len() >= MIN_TESTED_ROWS;
+                self.blend_nearest(&mut dest, sampler, rows, is_worth_testing.then_some(blend));
             }
         }
     }
 
-    /// Scales a row of texels with the nearest filter. Returns whether it is all opaque.
+    /// Blends a row of texels onto some rows of pixels. If it is told the paint's blend, it tests
+    /// each block, to skip a clear one and store an opaque one.
     #[inline(always)]
-    fn scale_row_nearest(&self, row: usize, scaled_row: &mut [PixelBlock]) -> bool {
-        let sampler = self.sampler.skip_rows(row);
-        let mut common_bits = Pixels::splat(self.simd, u32::MAX);
-        for (block, sample) in scaled_row.iter_mut().zip(self.columns) {
-            let source = self.blender.prepare(sampler.gather(self.simd, &sample.indices));
-            common_bits &= source;
-            (source & load(self.simd, &sample.coverage)).store_array(block);
+    fn blend_nearest(
+        &self,
+        dest: &mut Destination<'_>,
+        sampler: Sampler<'_>,
+        rows: Range<usize>,
+        blend: Option<Blend>,
+    ) {
+        for (column, sample) in self.columns.iter().enumerate() {
+            let texels = if self.is_enlarged {
+                sampler.pick(self.simd, sample)[0]
+            } else {
+                sampler.gather(self.simd, &sample.indices)
+            };
+            let source = self.blender.prepare(texels) & load(self.simd, &sample.coverage);
+            if blend == Some(Blend::Normal) && (source >> 24).simd_eq(0xff).all_true() {
+                for row in rows.clone() {
+                    source.store_array(dest.block(column, row));
+                }
+            } else if blend.is_none() || source.simd_ne(0).any_true() {
+                for row in rows.clone() {
+                    self.blender.blend_prepared(dest.block(column, row), source);
+                }
+            }
         }
-        (common_bits >> 24).simd_eq(0xff).all_true()
     }
 
     /// `source = lerp(upper, lower, weight_y) * y_coverage`, where `upper` and `lower` are the two
@@ -115,6 +163,7 @@ impl<S: Simd> RowScaler<'_, S> {
         mut dest: Destination<'_>,
         mut upper: &'l mut [PixelBlock],
         mut lower: &'l mut [PixelBlock],
+        is_opaque: bool,
     ) {
         // The row of texels that `lower` holds.
         let mut cached_row = None;
@@ -129,13 +178,21 @@ impl<S: Simd> RowScaler<'_, S> {
                 cached_row = Some(next);
             }
             let coverage = weights(self.v_axis.coverage(position));
-            for ((block, upper), lower) in dest.row(row).iter_mut().zip(&*upper).zip(&*lower) {
-                let (upper, lower) = (load(self.simd, upper), load(self.simd, lower));
-                let source =
-                    Unpacked::new(upper).lerp(Unpacked::new(lower), weight_y).scale(coverage);
+            let whole_blocks = if is_opaque { dest.area.width() / LANES } else { 0 };
+            let mut blocks = dest.row(row).iter_mut().zip(upper.iter().zip(&*lower));
+            for (block, (upper, lower)) in blocks.by_ref().take(whole_blocks) {
+                self.lerp(upper, lower, weight_y).pack().store_array(block);
+            }
+            for (block, (upper, lower)) in blocks {
+                let source = self.lerp(upper, lower, weight_y).scale(coverage);
                 self.blender.blend_prepared(block, source.pack());
             }
         }
+    }
+
+    #[inline(always)]
+    fn lerp(&self, from: &PixelBlock, to: &PixelBlock, weights: Weights<S>) -> Unpacked<S> {
+        Unpacked::new(load(self.simd, from)).lerp(Unpacked::new(load(self.simd, to)), weights)
     }
 
     /// Scales a row of texels: `lerp(left, right, weight_x) * x_coverage`.
@@ -143,8 +200,13 @@ impl<S: Simd> RowScaler<'_, S> {
     fn scale_row_bilinear(&self, row: usize, scaled_row: &mut [PixelBlock]) {
         let sampler = self.sampler.skip_rows(row);
         for (block, sample) in scaled_row.iter_mut().zip(self.columns) {
-            let filtered = sampler
-                .sample_row(&sample.indices, Weights::load_array_ref(self.simd, &sample.weight_x));
+            let weight_x = Weights::load_array_ref(self.simd, &sample.weight_x);
+            let filtered = if self.is_enlarged {
+                let [left, right] = sampler.pick(self.simd, sample);
+                Unpacked::new(left).lerp(Unpacked::new(right), weight_x)
+            } else {
+                sampler.sample_row(&sample.indices, weight_x)
+            };
             let source = filtered.scale(load(self.simd, &sample.coverage).bitcast());
             self.blender.prepare(source.pack()).store_array(block);
         }

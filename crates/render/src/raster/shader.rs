@@ -14,6 +14,7 @@ pub(super) struct Shader<'a, S: Simd> {
     color: Pixels<S>,
     gradient: Option<&'a ResolvedGradient>,
     format: PixelFormat,
+    source_mask: u32,
     pub(super) blender: Blender<S>,
 }
 
@@ -27,8 +28,9 @@ impl<'a, S: Simd> Shader<'a, S> {
                 (gradient.first_color, gradient.blend, Some(gradient))
             }
         };
-        let color = Pixels::splat(simd, input.format.swizzle(color));
-        Self { color, gradient, format: input.format, blender: Blender::new(simd, blend) }
+        let (format, source_mask) = (input.format, input.format.source_mask(blend));
+        let color = Pixels::splat(simd, format.swizzle(color) & source_mask);
+        Self { color, gradient, format, source_mask, blender: Blender::new(simd, blend) }
     }
 
     #[inline(always)]
@@ -67,7 +69,8 @@ impl<'a, S: Simd> Shader<'a, S> {
         // starts after it has t = 0 and changes nothing. So no lane has to search for its interval.
         let mut colors = Unpacked::new(self.color);
         for interval in &gradient.intervals[..gradient.interval_count] {
-            let end = Unpacked::splat(x.simd, self.format.swizzle(interval.color));
+            let end =
+                Unpacked::splat(x.simd, self.format.swizzle(interval.color) & self.source_mask);
             colors = colors.lerp(end, weights((offset - interval.start) * interval.inverse_length));
         }
         colors.pack()

@@ -22,13 +22,14 @@ pub(super) struct TexelBlender<S: Simd> {
 impl<S: Simd> TexelBlender<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, paint: &ImagePaint, format: PixelFormat) -> Self {
-        let channels = Pixels::splat(simd, paint.tint);
+        let tint_pixel = paint.tint & format.source_mask(paint.blend);
+        let channels = Pixels::splat(simd, tint_pixel);
         let tint = Unpacked {
             even: byte_weights(shuffle(channels, pixel_shuffle(simd, [0, 0, 2, 2]))),
             odd: byte_weights(shuffle(channels, pixel_shuffle(simd, [1, 1, 3, 3]))),
         };
         Self {
-            tint: (paint.tint != UNTINTED).then_some(tint),
+            tint: (tint_pixel != UNTINTED).then_some(tint),
             blender: Blender::new(simd, paint.blend),
             ..Self::plain(simd, format)
         }

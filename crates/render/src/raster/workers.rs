@@ -40,9 +40,10 @@ impl<T: Default + Send> Workers<T> {
 
     /// Runs the job on every thread, telling it whether that is the caller's, and waits for them
     /// all. The caller works too, so that the time which the others take to wake is not lost.
-    pub(super) fn run(&mut self, job: impl Fn(&mut T, bool) + Sync) {
-        let Some((pool, others)) = &mut self.pool else { return job(&mut self.caller, true) };
-        let job = &job;
+    pub(super) fn run(&mut self, wakes_others: bool, job: &(dyn Fn(&mut T, bool) + Sync)) {
+        let Some((pool, others)) = self.pool.as_mut().filter(|_| wakes_others) else {
+            return job(&mut self.caller, true);
+        };
         let unfinished = &AtomicUsize::new(others.len());
         pool.in_place_scope(|scope| {
             for other in others {

@@ -14,7 +14,7 @@ impl<T> Workers<T> {
         Ok(())
     }
 
-    pub(super) fn run(&mut self, job: impl Fn(&mut T, bool)) {
+    pub(super) fn run(&mut self, _wakes_others: bool, job: &dyn Fn(&mut T, bool)) {
         job(&mut self.0, true);
     }
 }

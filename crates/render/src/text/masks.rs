@@ -2,11 +2,11 @@
 
 use glam::{DAffine2, DVec2, IVec2, dvec2};
 use rustc_hash::FxHashMap;
-use tiny_skia::{FillRule, Mask, Transform};
 
 use super::glyphs::{Glyph, GlyphLookup};
 use crate::draw_list::GLYPH_PADDING;
 use crate::outline::Outline;
+use crate::raster::MaskRasterizer;
 
 /// A glyph is cached at this many horizontal offsets within a pixel, which keeps its spacing even.
 pub(crate) const SUBPIXEL_POSITIONS: i32 = 4;
@@ -20,10 +20,6 @@ const MAX_MASK_SIDE: f64 = 512.0;
 /// The cache's limits. They leave room for several screens of distinct Chinese characters.
 const MAX_BYTES: usize = 8 << 20;
 const MAX_MASKS: usize = 50_000;
-
-/// tiny-skia samples a pixel at four heights, which shows as uneven weight in small text. Masks are
-/// drawn this many times as tall, and averaged.
-const OVERSAMPLING: usize = 4;
 
 /// A glyph's coverage, in the cache's bytes.
 #[derive(Clone, Copy, Default)]
@@ -40,6 +36,7 @@ pub(crate) struct MaskCache {
     entries: FxHashMap<(u32, u32, u32), GlyphMask>,
     /// The masks, each followed by a block of zeros so that its last row can be read in blocks.
     bytes: Vec<u8>,
+    rasterizer: MaskRasterizer,
 }
 
 impl MaskCache {
@@ -96,33 +93,17 @@ impl MaskCache {
             pen,
         ));
         let bounds = outline.bounds();
-        let Some(path) = outline.to_path(bounds) else { return Some(GlyphMask::default()) };
         let (min, max) = (bounds.min.floor(), bounds.max.ceil());
-        if (max - min).max_element() > MAX_MASK_SIDE {
+        if !min.cmplt(max).all() {
+            return Some(GlyphMask::default());
+        } else if (max - min).max_element() > MAX_MASK_SIDE {
             return None;
         }
         let (offset, size) = (min.as_ivec2(), (max - min).as_ivec2());
-        let Some(mut oversampled) = Mask::new(size.x as u32, size.y as u32 * OVERSAMPLING as u32)
-        else {
-            return Some(GlyphMask::default());
-        };
-        let into_mask = Transform::from_translate(-offset.x as f32, -offset.y as f32);
-        oversampled.fill_path(
-            &path,
-            FillRule::Winding,
-            true,
-            into_mask.post_scale(1.0, OVERSAMPLING as f32),
-        );
-
+        outline.transform(DAffine2::from_translation(-min));
         let start = self.bytes.len() as u32;
-        let width = size.x as usize;
-        for rows in oversampled.data().chunks_exact(width * OVERSAMPLING) {
-            let sum = |x: usize| {
-                rows[x..].iter().step_by(width).map(|&byte| usize::from(byte)).sum::<usize>()
-            };
-            self.bytes
-                .extend((0..width).map(|x| ((sum(x) + OVERSAMPLING / 2) / OVERSAMPLING) as u8));
-        }
+        self.bytes.resize(self.bytes.len() + size.element_product() as usize, 0);
+        self.rasterizer.fill(&outline, size.as_uvec2(), false, &mut self.bytes[start as usize..]);
         self.bytes.extend([0; GLYPH_PADDING]);
         Some(GlyphMask { start, offset, size })
     }

@@ -26,6 +26,10 @@ pub(crate) struct TextContext {
 }
 
 impl TextContext {
+    pub(crate) fn glyph_masks(&self) -> &[u8] {
+        self.masks.bytes()
+    }
+
     /// Empties the caches if they are full. Commands point into them, so the draw list must be
     /// empty.
     pub(crate) fn clear_if_full(&mut self) {

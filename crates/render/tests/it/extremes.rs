@@ -1,8 +1,10 @@
-//! Geometry that tiny-skia alone panics on, stalls on or loses.
+//! Geometry of any size, on which rasterizers tend to panic, stall or lose their way.
+
+use std::time::Duration;
 
 use evenstep_render::{
     Affine2, Canvas, Color, FillRule, Filter, Gradient, Image, LineCap, Paint, PathBuilder, Rect,
-    Sprite, Stroke, Vec2, vec2,
+    Sprite, Stroke, Tile, TileLayer, Tileset, Vec2, vec2,
 };
 use proptest::prelude::*;
 
@@ -149,7 +151,18 @@ fn draw_anything(canvas: &mut Canvas, kind: u8, numbers: [f32; 12], shaded: bool
     let image = Image::from_fn(5, 3, |_, _| GREEN).unwrap();
     let filter = if shaded { Filter::Bilinear } else { Filter::Nearest };
     let sprite = Sprite::new(&image).with_filter(filter).with_scale(b).with_flip_x(kind > 127);
-    match kind % 11 {
+    let tileset = Tileset::new(&image, [2, 1].into()).unwrap();
+    let tiles =
+        TileLayer::from_fn(tileset, 9, 9, |x, y| Some(Tile::new(x % 6).with_flip_diagonal(y > 4)))
+            .unwrap();
+    canvas.set_hard_edges(kind % 5 == 0);
+    canvas.set_snapping(kind % 7 == 0);
+    match kind % 13 {
+        11 => canvas.tiles(&tiles.with_filter(filter), a, Duration::ZERO),
+        12 => {
+            curve.finish().iter().for_each(|path| canvas.clip_path(path, FillRule::Winding));
+            canvas.clear(RED);
+        }
         0 => canvas.circle(a, size, paint),
         1 => canvas.rounded_rect(Rect::from_corners(a, b), size, paint),
         2 => canvas.line(a, b, stroke),

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use evenstep_render::{
-    Canvas, Color, Gradient, Image, MAX_SIDE, Paint, Rect, Sprite, Stroke, Viewport, vec2,
+    Camera, Canvas, Color, FillRule, Gradient, Image, MAX_SIDE, Paint, PathBuilder, Rect, Sprite,
+    Stroke, Tile, TileLayer, Tileset, Viewport, vec2,
 };
 use tracing::{Event, Level, Metadata, Subscriber, span};
 
@@ -32,6 +34,13 @@ const CALLS: &[fn(&mut Canvas, f32)] = &[
     |canvas, x| canvas.stroke_circle(vec2(4.0, 4.0), x, Stroke::new(1.0, RED)),
     |canvas, x| canvas.polygon([vec2(x, 0.0), vec2(8.0, 0.0), vec2(4.0, 8.0)], RED),
     |canvas, x| canvas.polyline([vec2(0.0, 0.0), vec2(8.0, x)], Stroke::new(1.0, RED)),
+    |canvas, x| canvas.tiles(&red_tile(), vec2(x, 0.0), Duration::ZERO),
+    |canvas, x| {
+        canvas.tiles(&red_tile().with_tint(RED.with_alpha(x)), vec2(0.0, 0.0), Duration::ZERO)
+    },
+    |canvas, x| {
+        rect_under_state(canvas, |canvas| canvas.camera(Camera::new(vec2(x, 4.0), ALL.size())))
+    },
     |canvas, x| canvas.image(&red(), vec2(x, 0.0)),
     |canvas, x| canvas.image(Sprite::new(&red()).with_rotation(x), vec2(4.0, 4.0)),
     |canvas, x| canvas.image(Sprite::new(&red()).with_opacity(x), vec2(4.0, 4.0)),
@@ -47,11 +56,40 @@ fn red() -> Image {
     Image::from_fn(2, 2, |_, _| RED).unwrap()
 }
 
+fn red_tile() -> TileLayer {
+    let tileset = Tileset::new(&red(), red().size()).unwrap();
+    TileLayer::from_fn(tileset, 1, 1, |_, _| Some(Tile::new(0))).unwrap()
+}
+
 fn rect_under_state(canvas: &mut Canvas, change: impl FnOnce(&mut Canvas)) {
     canvas.scoped(|canvas| {
         change(canvas);
         canvas.rect(ALL, RED);
     });
+}
+
+/// tiny-skia refuses to finish most paths with a NaN, but not all.
+#[test]
+fn a_path_with_a_nan_is_skipped_and_counted() {
+    let mut finished = 0;
+    for nans in 1..=u8::MAX {
+        let mut numbers = [20.0, 20.0, 60.0, 9.0, 140.0, 40.0, 90.0, 140.0];
+        (0..8).filter(|bit| nans & (1 << bit) != 0).for_each(|bit| numbers[bit] = f32::NAN);
+        let mut path = PathBuilder::new();
+        path.move_to(numbers[0], numbers[1]);
+        path.cubic_to(numbers[2], numbers[3], numbers[4], numbers[5], numbers[6], numbers[7]);
+        let Some(path) = path.finish() else { continue };
+        finished += 1;
+        let image = picture(160, 160, |canvas| {
+            canvas.path(&path, FillRule::Winding, RED);
+            canvas.stroke_path(&path, Stroke::new(3.0, RED));
+            canvas.stroke_path(&path, Stroke::new(3.0, RED).with_dash(4.0, 4.0));
+            rect_under_state(canvas, |canvas| canvas.clip_path(&path, FillRule::Winding));
+            assert_eq!(canvas.skipped(), 4, "{numbers:?}");
+        });
+        assert_eq!(total_red(&image), 0.0);
+    }
+    assert!(finished > 0);
 }
 
 #[test]

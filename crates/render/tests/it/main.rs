@@ -2,15 +2,22 @@
 
 mod allocation;
 mod circles;
+mod clip_paths;
+mod damage;
 mod extremes;
 mod images;
 mod invalid;
+mod occlusion;
 mod paints;
 mod paths;
+mod pixel_art;
 mod png_files;
+mod scenes;
 mod shapes;
 mod state;
+mod strokes;
 mod support;
 mod targets;
 #[cfg(feature = "text")]
 mod text;
+mod tiles;

@@ -1,17 +1,9 @@
-//! The recorded frame: commands in physical pixels, sorted into horizontal bands.
+//! The commands of a recorded frame, in physical pixels.
 
-use std::sync::Arc;
+use glam::{Affine2, BVec2, IVec2, Vec2};
 
-use glam::{Affine2, BVec2, IVec2, UVec2, Vec2};
-
-use crate::image::Texture;
 use crate::pixel_rect::PixelRect;
-use crate::{Blend, Color, FillRule, Filter, Gradient, Path, Rect};
-
-/// The height of a band, which is the unit of work for a thread. A band stays in a core's cache
-/// while all its commands are drawn. tiny-skia's pixels depend on where a path is cut, so this must
-/// never depend on the thread count.
-pub(crate) const BAND_ROWS: usize = 40;
+use crate::{Blend, Color, Filter, Gradient, Rect};
 
 /// Spare bytes after each glyph mask, so that its last row can be read in whole blocks.
 pub(crate) const GLYPH_PADDING: usize = 8;
@@ -31,8 +23,8 @@ pub(crate) struct DrawCommand {
     pub(crate) primitive: Primitive,
 }
 
-/// What a command draws. An `index` points into the [`DrawList`] table for that kind of primitive,
-/// and an image's `paint` into [`DrawList::image_paints`].
+/// What a command draws. An `index` points into the draw list's table for that kind of primitive,
+/// and an image's `paint` into its table of image paints.
 #[derive(Clone, Copy)]
 pub(crate) enum Primitive {
     /// Replaces the area with a premultiplied pixel.
@@ -51,17 +43,15 @@ pub(crate) enum Primitive {
         index: u32,
         paint: ResolvedPaint,
     },
-    /// The union of consecutive [`RoundedBox`]es.
-    Polyline {
-        first: u32,
-        count: u32,
-        paint: ResolvedPaint,
-    },
     Path {
         index: u32,
-        rule: FillRule,
         paint: ResolvedPaint,
     },
+    /// Up to the matching [`EndClip`](Self::EndClip), commands show only inside a path.
+    BeginClip {
+        path: u32,
+    },
+    EndClip,
     Blit {
         paint: u32,
         blit: Blit,
@@ -80,7 +70,7 @@ pub(crate) enum Primitive {
     },
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct SolidPaint {
     pub(crate) color: Color,
     pub(crate) blend: Blend,
@@ -156,7 +146,7 @@ impl BoxExtent {
 }
 
 /// A region of an image, and how it is tinted and blended.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct ImagePaint {
     pub(crate) texture: u32,
     pub(crate) region: PixelRect,
@@ -174,7 +164,7 @@ impl ImagePaint {
 }
 
 /// An image that is only translated or flipped, so that a texel is as large as a pixel.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct Blit {
     /// The pixel in which the top left corner lies.
     pub(crate) corner: IVec2,
@@ -189,70 +179,15 @@ pub(crate) struct ImageTransform {
     /// From a physical position to texels, counted from the region's corner.
     pub(crate) to_texel: Affine2,
     pub(crate) filter: Filter,
+    /// Whether a pixel is either in the image or out of it, so that neighbours meet with no seam.
+    /// With the nearest filter that is always so.
+    pub(crate) hard_edges: bool,
 }
 
-#[derive(Default)]
-pub(crate) struct DrawList {
-    pub(crate) size: UVec2,
-    /// The area between the bars.
-    pub(crate) content: PixelRect,
-    /// The premultiplied pixels that the content and the bars start as.
-    pub(crate) background: u32,
-    pub(crate) bars: u32,
-    pub(crate) bands: Vec<Vec<DrawCommand>>,
-    pub(crate) gradients: Vec<ResolvedGradient>,
-    pub(crate) rounded_boxes: Vec<RoundedBox>,
-    pub(crate) paths: Vec<Path>,
-    pub(crate) image_paints: Vec<ImagePaint>,
-    pub(crate) image_transforms: Vec<ImageTransform>,
-    pub(crate) textures: Vec<Arc<Texture>>,
-}
-
-impl DrawList {
-    /// Forgets the commands, and keeps their memory.
-    pub(crate) fn clear(&mut self) {
-        self.bands.resize_with((self.size.y as usize).div_ceil(BAND_ROWS), Vec::new);
-        self.bands.iter_mut().for_each(Vec::clear);
-        self.gradients.clear();
-        self.rounded_boxes.clear();
-        self.paths.clear();
-        self.image_paints.clear();
-        self.image_transforms.clear();
-        self.textures.clear();
+impl ImageTransform {
+    /// Whether the image is only scaled.
+    #[inline(always)]
+    pub(crate) fn is_axis_aligned(&self) -> bool {
+        self.to_texel.matrix2.x_axis.y == 0.0 && self.to_texel.matrix2.y_axis.x == 0.0
     }
-
-    #[inline]
-    pub(crate) fn push(&mut self, area: PixelRect, primitive: Primitive) {
-        let first = usize::from(area.top) / BAND_ROWS;
-        let last = usize::from(area.bottom - 1) / BAND_ROWS;
-        self.bands[first].push(DrawCommand { area, primitive });
-        for band in first + 1..last + 1 {
-            self.bands[band].push(DrawCommand { area, primitive });
-        }
-    }
-
-    /// Returns the paint's index. Consecutive sprites with the same paint share an entry.
-    #[inline]
-    pub(crate) fn add_image_paint(&mut self, paint: ImagePaint) -> u32 {
-        if self.image_paints.last() != Some(&paint) {
-            self.image_paints.push(paint);
-        }
-        self.image_paints.len() as u32 - 1
-    }
-
-    /// Keeps a texture alive for this frame, and returns its index. Consecutive sprites from one
-    /// atlas share an entry.
-    #[inline]
-    pub(crate) fn add_texture(&mut self, texture: &Arc<Texture>) -> u32 {
-        if !self.textures.last().is_some_and(|last| Arc::ptr_eq(last, texture)) {
-            self.textures.push(Arc::clone(texture));
-        }
-        self.textures.len() as u32 - 1
-    }
-}
-
-/// Adds an entry to one of a list's tables, and returns its index.
-pub(crate) fn push_indexed<T>(table: &mut Vec<T>, entry: T) -> u32 {
-    table.push(entry);
-    table.len() as u32 - 1
 }
