@@ -153,6 +153,33 @@ impl Desktop {
         Picture::from_bgrx(width as usize, &request.unwrap().reply().unwrap().data)
     }
 
+    /// Covers `area` with a white window and takes that away, so that what was under it is lost.
+    pub fn cover_briefly(&self, area: Area) {
+        let cover = self.connection.generate_id().unwrap();
+        let (x, y, width, height) =
+            (area.x as i16, area.y as i16, area.width as u16, area.height as u16);
+        let options =
+            xproto::CreateWindowAux::new().background_pixel(0xffffff).override_redirect(1);
+        let class = xproto::WindowClass::INPUT_OUTPUT;
+        self.connection
+            .create_window(0, cover, self.root(), x, y, width, height, 0, class, 0, &options)
+            .unwrap();
+        self.connection.map_window(cover).unwrap();
+        self.connection.destroy_window(cover).unwrap().check().unwrap();
+    }
+
+    /// Paints `area` white on an X window, and does not tell its program.
+    pub fn scribble(&self, window: u32, area: Area) {
+        let brush = self.connection.generate_id().unwrap();
+        self.connection
+            .create_gc(brush, window, &xproto::CreateGCAux::new().foreground(0xffffff))
+            .unwrap();
+        let (x, y, width, height) =
+            (area.x as i16, area.y as i16, area.width as u16, area.height as u16);
+        let rect = xproto::Rectangle { x, y, width, height };
+        self.connection.poly_fill_rectangle(window, brush, &[rect]).unwrap().check().unwrap();
+    }
+
     /// Where on the screen the inside of an X window is.
     pub fn area_of(&self, window: u32) -> Area {
         let size = self.connection.get_geometry(window).unwrap().reply().unwrap();

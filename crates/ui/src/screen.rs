@@ -7,7 +7,7 @@ use evenstep_render::{Canvas, Vec2};
 pub(crate) fn in_physical_pixels(canvas: &mut Canvas, draw: impl FnOnce(&mut Canvas, f32)) {
     let scale = canvas.viewport().scale();
     canvas.reset_state();
-    canvas.scoped(|canvas| {
+    canvas.full_resolution(|canvas| {
         canvas.scale(Vec2::splat(scale.recip()));
         draw(canvas, scale);
     });

@@ -53,6 +53,10 @@ impl<'a> TouchControls<'a> {
     /// shows the name of its first action.
     pub fn draw(&self, canvas: &mut Canvas, touches: &[Touch]) {
         canvas.reset_state();
+        canvas.full_resolution(|canvas| self.draw_areas(canvas, touches));
+    }
+
+    fn draw_areas(&self, canvas: &mut Canvas, touches: &[Touch]) {
         let all = || self.bindings.iter();
         for (index, (action, binding)) in all().enumerate() {
             let is_first = || !all().take(index).any(|(_, it)| is_same_control(it, binding));

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use window_tests::{Area, Desktop, Manager, Program, eventually, until};
 
-use crate::{GREEN, OPENBOX, OpenWindow, RED, expect_color, open, open_probe};
+use crate::{GREEN, OPENBOX, OpenWindow, RED, WHITE, expect_color, expect_ticks, open, open_probe};
 
 #[track_caller]
 fn expect_size(desktop: &Desktop, window: u32, size: (i32, i32)) -> Area {
@@ -101,5 +101,23 @@ fn the_clock_is_real_and_frames_keep_to_the_cap() {
             let [frames, nanos] = ["frames", "elapsed_ns"].map(|key| report[key].as_f64().unwrap());
             assert!(frames < cap * nanos / 1e9 + spare_frames, "{report}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_still_picture_is_not_presented_again_until_the_window_is_uncovered() {
+    let desktop = Desktop::start(Manager::None);
+    let OpenWindow { run, window, area } = open_probe(&desktop, "");
+    expect_ticks(&run);
+    let mark = Area::new(10, 10, 20, 20);
+    desktop.scribble(window, mark);
+    expect_ticks(&run);
+    assert_eq!(desktop.picture(area).find(WHITE), Some(mark));
+    for _ in 0..20 {
+        desktop.cover_briefly(area.part(Area::new(90, 30, 50, 50)));
+        until("it is whole again", || {
+            desktop.picture(area).count(|color| color == GREEN) == 200 * 100 - 20 * 20
+        });
     }
 }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use evenstep_loop::{DisplayStats, FrameStats, Ledger, Pacing, Phase, Profiler};
-use evenstep_render::{Canvas, Color, Image, Rect, Viewport, vec2};
+use evenstep_render::{Canvas, Color, Fit, Image, Rect, Viewport, vec2};
 use evenstep_ui::{FrameGraph, PauseOverlay, PerformancePanel, Theme};
 
 const TICK_COLOR: Color = Color::hex(0x009e73);
@@ -149,4 +149,16 @@ fn the_pause_overlay_dims_its_area_and_writes_in_the_middle() {
     let red = |x, y| image.pixel(x, y).unwrap().to_rgba()[0];
     assert!(red(2, 199).abs_diff(0x40) <= 1 && red(2, 200) == 0x80);
     assert!((130..190).any(|x| red(x, 100) > 0xe0));
+}
+
+#[test]
+fn overlays_stay_sharp_over_a_small_frame_buffer() {
+    let run = ProfiledRun::with_slow(Phase::Tick);
+    let [low_res, pixel_art] = [Fit::LowRes, Fit::PixelArt].map(|fit| {
+        let mut canvas = Canvas::from(canvas((160, 120), (640, 480)).viewport().with_fit(fit));
+        canvas.clear(TICK_COLOR);
+        PauseOverlay::new().draw(&mut canvas);
+        run.picture(canvas)
+    });
+    assert!(low_res == pixel_art);
 }

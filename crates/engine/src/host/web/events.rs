@@ -89,6 +89,7 @@ impl Callbacks {
         self.on(window, &["blur"], |scheduler, _| scheduler.set_focused(false))?;
         self.on(document, &["visibilitychange"], |scheduler, _| _ = scheduler.query_page())?;
         self.on(canvas, &["fullscreenchange"], |scheduler, _| scheduler.fullscreen_changed())?;
+        self.on(canvas, &["contextrestored"], |scheduler, _| scheduler.surface.damage.reset())?;
         self.on(canvas, &["pointerdown"], pointer_down)?;
         self.on(canvas, &["pointerup"], |scheduler, _| scheduler.surface.ask_for_fullscreen())?;
         self.on(canvas, &["pointermove", "pointerup", "pointercancel", "pointerleave"], pointer)?;

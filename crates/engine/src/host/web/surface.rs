@@ -1,7 +1,7 @@
 //! The canvas, and its pixels.
 
 use evenstep_input::Vec2;
-use evenstep_render::{MAX_SIDE, Target, Viewport};
+use evenstep_render::{Damage, MAX_SIDE, Target, Viewport};
 use glam::{DVec2, UVec2, dvec2};
 use web_sys::js_sys::{Object, Reflect};
 use web_sys::wasm_bindgen::{Clamped, JsCast, JsValue};
@@ -18,6 +18,7 @@ pub(crate) struct CanvasSurface {
     pub(super) page: Page,
     context: CanvasRenderingContext2d,
     bytes: Vec<u8>,
+    pub(super) damage: Damage,
     /// The canvas's place in the browser's viewport, and its size, in CSS pixels.
     corner: DVec2,
     extent: DVec2,
@@ -45,6 +46,7 @@ impl CanvasSurface {
             page,
             context: context.unchecked_into(),
             bytes: Vec::new(),
+            damage: Damage::new(),
             corner: DVec2::ZERO,
             extent: DVec2::ZERO,
             size: UVec2::ZERO,
@@ -72,15 +74,18 @@ impl CanvasSurface {
         viewport.to_logical(physical.as_vec2())
     }
 
-    fn put_image(&self, UVec2 { x: width, y: height }: UVec2) -> Result<(), JsValue> {
-        let canvas = &self.page.canvas;
-        if (canvas.width(), canvas.height()) != (width, height) {
-            canvas.set_width(width);
-            canvas.set_height(height);
-        }
+    /// Copies what has changed to the canvas.
+    fn put_image(&self, width: u32) -> Result<(), JsValue> {
         // This is a view of our memory, not a copy. Growing the memory detaches it, so it is not kept.
         let image = ImageData::new_with_u8_clamped_array(Clamped(&self.bytes), width)?;
-        self.context.put_image_data(&image, 0.into(), 0.into())
+        self.damage.rects().iter().try_for_each(|rect| {
+            // The type of a coordinate depends on whether web-sys's unstable APIs are on.
+            let [zero, x, y, width, height] =
+                [0, rect.x, rect.y, rect.width, rect.height].map(|it| (it as i32).into());
+            self.context.put_image_data_with_dirty_x_and_dirty_y_and_dirty_width_and_dirty_height(
+                &image, zero, zero, x, y, width, height,
+            )
+        })
     }
 
     /// Browsers allow fullscreen only just after a key or a click, so this is called after each.
@@ -134,9 +139,15 @@ impl Surface for CanvasSurface {
     }
 
     fn present(&mut self, size: UVec2, raster: impl FnOnce(Target<'_>)) -> Result<(), Error> {
+        let canvas = &self.page.canvas;
+        if (canvas.width(), canvas.height()) != size.into() {
+            canvas.set_width(size.x);
+            canvas.set_height(size.y);
+            self.damage.reset();
+        }
         self.bytes.resize(size.element_product() as usize * 4, 0);
-        raster(Target::rgba(&mut self.bytes));
-        self.put_image(size).map_err(browser_error)
+        raster(Target::rgba(&mut self.bytes).with_damage(&mut self.damage, 1));
+        self.put_image(size.x).map_err(browser_error)
     }
 }
 

@@ -98,6 +98,7 @@ impl WindowScheduler {
             }
             WindowEvent::RedrawRequested => {
                 self.is_damaged |= !self.visibility.redraw_came();
+                self.surface.expose();
                 if self.surface.modal_loop.is_running() {
                     self.run_in_modal_loop(driver);
                 }
@@ -195,7 +196,8 @@ impl WindowScheduler {
     fn paint(&mut self, driver: &mut Driver) {
         self.is_damaged = false;
         display::paint(driver, &mut self.surface);
-        if !driver.session.is_over() {
+        // On X11 the answer would tell nothing, and could not be told from an exposure.
+        if !driver.session.is_over() && !self.surface.is_x11 {
             self.request_redraw(driver);
         }
     }

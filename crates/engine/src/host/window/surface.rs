@@ -26,6 +26,7 @@ pub(super) struct WindowSurface {
     pub(super) size: UVec2,
     pub(super) scale_factor: f64,
     pub(super) vsync: Vsync,
+    pub(super) is_x11: bool,
 }
 
 impl WindowSurface {
@@ -44,14 +45,17 @@ impl WindowSurface {
         window.set_cursor_visible(settings.cursor_visible);
         let display = event_loop.display_handle().map(|handle| handle.as_raw());
         let is_wayland = matches!(display, Ok(RawDisplayHandle::Wayland(_)));
+        let is_x11 = matches!(display, Ok(RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)));
+        let presenter = Presenter::new(window.clone()).map_err(cause).map_err(error)?;
         let size = window.inner_size();
         Ok(Self {
-            presenter: Presenter::new(window.clone()).map_err(cause).map_err(error)?,
+            presenter: presenter.with_partial_presents(),
             server,
             modal_loop: ModalLoop::watch(&window),
             size: uvec2(size.width, size.height),
             scale_factor: window.scale_factor(),
             vsync: if is_wayland { Vsync::Throttled } else { Vsync::Off },
+            is_x11,
             window,
         })
     }
@@ -62,6 +66,11 @@ impl WindowSurface {
 
     pub(super) fn request_redraw(&self) {
         self.window.request_redraw();
+    }
+
+    /// The window may have lost its pixels.
+    pub(super) fn expose(&mut self) {
+        self.presenter.expose();
     }
 
     pub(super) fn cancel_modal_loop(&self) {
