@@ -55,16 +55,25 @@ impl<'a> Reference<'a> {
         if let Some((layer, fraction)) = missing {
             return Err(missing_layer_error(self.name, contender, layer, fraction));
         }
-        let difference = mean_difference(&self.whole, pixels);
-        if difference > MAX_MEAN_DIFFERENCE {
-            return Err(format!(
-                "in {}, {contender} draws another picture: the mean difference is \
-                 {difference:.2}, but may be at most {MAX_MEAN_DIFFERENCE}",
-                self.name
-            ));
-        }
-        Ok(())
+        is_close(self.name, contender, &self.whole, pixels)
     }
+}
+
+/// Fails if a contender's picture is far from the reference as a whole.
+pub(super) fn is_close(
+    name: &str,
+    contender: &str,
+    reference: &[u8],
+    pixels: &[u8],
+) -> Result<(), String> {
+    let difference = mean_difference(reference, pixels);
+    if difference > MAX_MEAN_DIFFERENCE {
+        return Err(format!(
+            "in {name}, {contender} draws another picture: the mean difference is \
+             {difference:.2}, but may be at most {MAX_MEAN_DIFFERENCE}"
+        ));
+    }
+    Ok(())
 }
 
 fn missing_layer_error(name: &str, contender: &str, layer: Layer, fraction: f64) -> String {
@@ -144,7 +153,7 @@ mod tests {
                 layers += 1;
             }
         }
-        assert_eq!(layers, 21);
+        assert_eq!(layers, 24);
     }
 
     #[test]

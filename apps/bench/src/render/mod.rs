@@ -3,6 +3,8 @@
 mod check;
 #[cfg(feature = "render-peers")]
 mod font;
+mod idle;
+mod level;
 mod ours;
 mod scenes;
 #[cfg(feature = "render-peers")]
@@ -39,6 +41,8 @@ pub(crate) fn run(bench: &mut Bench) {
             scale_up(bench, name, &build(count), &build(10 * count));
         }
     }
+    level::run(bench);
+    idle::run(bench);
 }
 
 fn compare(bench: &mut Bench, name: &str, scene: &Scene) {
@@ -48,7 +52,9 @@ fn compare(bench: &mut Bench, name: &str, scene: &Scene) {
         #[cfg(feature = "render-peers")]
         ("tiny-skia", Box::new(skia::Skia::new())),
         #[cfg(feature = "render-peers")]
-        ("vello_cpu", Box::new(vello::Vello::new(scene))),
+        ("vello_cpu", Box::new(vello::Vello::new(scene, 0))),
+        #[cfg(feature = "render-peers")]
+        ("vello_cpu-2t", Box::new(vello::Vello::new(scene, 2))),
     ];
     let reference = Reference::new(name, scene, "evenstep", &mut Ours::new(1))
         .unwrap_or_else(|error| panic!("{error}"));
@@ -57,7 +63,7 @@ fn compare(bench: &mut Bench, name: &str, scene: &Scene) {
         let mut pixels = blank();
         painter.paint(scene, &mut pixels);
         reference.check(contender, &pixels).unwrap_or_else(|error| panic!("{error}"));
-        contenders.push((contender, Box::new(move || turn(&mut *painter, scene, &mut pixels))));
+        contenders.push((contender, Box::new(move || turn(|| painter.paint(scene, &mut pixels)))));
     }
     contenders.insert(2, ("evenstep-pair", pair(scene)));
     bench.race(name, "ms", ROUNDS, &mut contenders);
@@ -69,7 +75,7 @@ fn pair(scene: &Scene) -> Box<dyn FnMut() -> f64 + '_> {
     let mut both = [(); 2].map(|()| (Ours::new(1), blank()));
     Box::new(move || {
         let [mut own, other] =
-            both.each_mut().map(|(painter, pixels)| || turn(painter, scene, pixels));
+            both.each_mut().map(|(painter, pixels)| || turn(|| painter.paint(scene, pixels)));
         thread::scope(|scope| {
             let other = scope.spawn(other);
             1.0 / (1.0 / own() + 1.0 / other.join().expect("drawing does not panic"))
@@ -83,7 +89,8 @@ fn scale_up(bench: &mut Bench, name: &str, usual: &Scene, tenfold: &Scene) {
     painter.paint(tenfold, &mut pixels);
     let (mut times, mut ratios) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
-        let [usual, tenfold] = [usual, tenfold].map(|scene| turn(&mut painter, scene, &mut pixels));
+        let [usual, tenfold] =
+            [usual, tenfold].map(|scene| turn(|| painter.paint(scene, &mut pixels)));
         times.push(tenfold);
         ratios.push(tenfold / usual);
     }
@@ -91,10 +98,10 @@ fn scale_up(bench: &mut Bench, name: &str, usual: &Scene, tenfold: &Scene) {
     bench.record(name, "evenstep", "times_as_long", quantile(&mut ratios, 0.5));
 }
 
-fn turn(painter: &mut dyn Painter, scene: &Scene, pixels: &mut [u8]) -> f64 {
+fn turn(mut frame: impl FnMut()) -> f64 {
     let mut frames = Vec::new();
     while frames.iter().sum::<f64>() < TURN_MS {
-        frames.push(time_ms(|| painter.paint(scene, pixels)));
+        frames.push(time_ms(&mut frame));
     }
     quantile(&mut frames, 0.5)
 }

@@ -5,7 +5,7 @@ use evenstep_render::{
 };
 
 use super::Painter;
-use super::scenes::{GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, Scene, TEXT_SIZE, WIDTH};
+use super::scenes::{DASHES, GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, Scene, TEXT_SIZE, WIDTH};
 
 pub(super) struct Ours(Canvas);
 
@@ -49,6 +49,10 @@ impl Painter for Ours {
                 Item::Blob { ref path, fill, outline } => {
                     canvas.path(path, FillRule::Winding, fill);
                     canvas.stroke_path(path, Stroke::new(OUTLINE_WIDTH, outline));
+                }
+                Item::Polyline { ref points, color, is_dashed } => {
+                    let [dash, gap] = if is_dashed { DASHES } else { [0.0; 2] };
+                    canvas.polyline(points, Stroke::new(OUTLINE_WIDTH, color).with_dash(dash, gap));
                 }
             }
         }

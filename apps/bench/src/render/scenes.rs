@@ -13,13 +13,15 @@ const BACKGROUND: Color = Color::hex(0x0a0a1a);
 pub(super) const SPRITE_SIZE: Vec2 = vec2(26.0, 37.0);
 pub(super) const GRID_WIDTH: f32 = 0.5;
 pub(super) const OUTLINE_WIDTH: f32 = 3.0;
+/// The lengths of a dash and of a gap.
+pub(super) const DASHES: [f32; 2] = [12.0, 6.0];
 pub(super) const TEXT_SIZE: f32 = 14.0;
 const SCREEN: Vec2 = vec2(WIDTH as f32, HEIGHT as f32);
 
 type Build = fn() -> Scene;
 type BuildWithCount = fn(usize) -> Scene;
 
-pub(super) const ALL: [(&str, Build); 8] = [
+pub(super) const ALL: [(&str, Build); 9] = [
     ("circles", || circles(10_000)),
     ("balls", balls),
     ("sprites", || sprites(10_000, false)),
@@ -28,6 +30,7 @@ pub(super) const ALL: [(&str, Build); 8] = [
     ("sprites-turned", turned_sprites),
     ("text", text),
     ("paths", paths),
+    ("chart", chart),
 ];
 
 /// Scenes that are also run with ten times their usual count.
@@ -55,6 +58,7 @@ pub(super) enum Layer {
     Text,
     Fills,
     Strokes,
+    DashedStrokes,
 }
 
 #[derive(Clone)]
@@ -99,6 +103,12 @@ pub(super) enum Item {
         fill: Color,
         outline: Color,
     },
+    /// [`OUTLINE_WIDTH`] wide, with mitred joins.
+    Polyline {
+        points: Vec<Vec2>,
+        color: Color,
+        is_dashed: bool,
+    },
 }
 
 impl Scene {
@@ -127,6 +137,8 @@ impl Item {
             Self::Sprite { .. } | Self::TurnedSprite { .. } => &[Layer::Sprites],
             Self::Text { .. } => &[Layer::Text],
             Self::Blob { .. } => &[Layer::Fills, Layer::Strokes],
+            Self::Polyline { is_dashed: false, .. } => &[Layer::Strokes],
+            Self::Polyline { is_dashed: true, .. } => &[Layer::DashedStrokes],
         }
     }
 
@@ -275,5 +287,23 @@ fn paths() -> Scene {
         path.close();
         let path = Box::new(path.finish().expect("the points are finite"));
         items.push(Item::Blob { path, fill: dice.color().with_alpha(0.7), outline: dice.color() });
+    })
+}
+
+/// Each series is a wave with noise on it, as a measurement is.
+fn chart() -> Scene {
+    const SERIES: usize = 12;
+    const POINTS: usize = 1_000;
+    const DASHED: usize = 2;
+    scene(SERIES, |dice, items| {
+        let middle = SCREEN.y * (items.len() + 1) as f32 / (SERIES + 1) as f32;
+        let (turns, phase) = (dice.between(2.0, 9.0), dice.between(0.0, TAU));
+        let point = |index: usize| {
+            let share = index as f32 / (POINTS - 1) as f32;
+            let wave = 40.0 * (share * turns * TAU + phase).sin();
+            vec2(share * SCREEN.x, middle + wave + dice.between(-4.0, 4.0))
+        };
+        let points = (0..POINTS).map(point).collect();
+        items.push(Item::Polyline { points, color: dice.color(), is_dashed: items.len() < DASHED });
     })
 }

@@ -2,12 +2,12 @@
 
 use evenstep_render::tiny_skia::{
     Color, FillRule, FilterQuality, GradientStop, LinearGradient, Paint, PathBuilder, PixmapMut,
-    PixmapPaint, Point, Rect, Shader, SpreadMode, Stroke, Transform,
+    PixmapPaint, Point, Rect, Shader, SpreadMode, Stroke, StrokeDash, Transform,
 };
 
 use super::Painter;
 use super::font::Alphabet;
-use super::scenes::{GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, SPRITE_SIZE, Scene, WIDTH};
+use super::scenes::{DASHES, GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, SPRITE_SIZE, Scene, WIDTH};
 
 /// Under a pure translation tiny-skia drops the bilinear filter. This scale keeps it.
 const KEEPS_FILTER: f32 = 1.0001;
@@ -88,6 +88,15 @@ impl Painter for Skia {
                         unmoved,
                         None,
                     );
+                }
+                Item::Polyline { ref points, color, is_dashed } => {
+                    let mut path = PathBuilder::new();
+                    path.move_to(points[0].x, points[0].y);
+                    points[1..].iter().for_each(|point| path.line_to(point.x, point.y));
+                    let path = path.finish().expect("a line");
+                    let dash = is_dashed.then(|| StrokeDash::new(DASHES.into(), 0.0)).flatten();
+                    let stroke = Stroke { dash, ..stroke(OUTLINE_WIDTH) };
+                    pixmap.stroke_path(&path, &solid(color), &stroke, unmoved, None);
                 }
             }
         }

@@ -1,10 +1,10 @@
-//! vello_cpu, on one thread, with its 8-bit pipeline.
+//! vello_cpu, with its 8-bit pipeline.
 
 use std::sync::Arc;
 
 use evenstep_render::tiny_skia::{self, PathSegment};
 use evenstep_render::{Path, Vec2};
-use vello_cpu::kurbo::{Affine, BezPath, Circle, Join, Point, Rect, Shape, Stroke};
+use vello_cpu::kurbo::{Affine, BezPath, Cap, Circle, Join, Point, Rect, Shape, Stroke};
 use vello_cpu::peniko::{Blob, Color, FontData, Gradient, ImageQuality, ImageSampler};
 use vello_cpu::{
     Glyph, Image, ImageSource, Pixmap, PixmapMut, RasterizerSettings, RenderContext, RenderMode,
@@ -14,7 +14,7 @@ use vello_cpu::{
 use super::Painter;
 use super::font::{self, Alphabet};
 use super::scenes::{
-    GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, SPRITE_SIZE, Scene, TEXT_SIZE, WIDTH,
+    DASHES, GRID_WIDTH, HEIGHT, Item, OUTLINE_WIDTH, SPRITE_SIZE, Scene, TEXT_SIZE, WIDTH,
 };
 
 /// How closely curves follow a circle, as in vello's own examples.
@@ -30,11 +30,12 @@ pub(super) struct Vello {
 }
 
 impl Vello {
-    pub(super) fn new(scene: &Scene) -> Self {
+    /// It starts `workers` threads, or with 0 does everything on the caller's.
+    pub(super) fn new(scene: &Scene, workers: u16) -> Self {
         let mut sprite = Pixmap::new(SPRITE_SIZE.x as u16, SPRITE_SIZE.y as u16);
         let texels = scene.sprite.pixmap().expect("the sprite is not empty");
         sprite.data_as_u8_slice_mut().copy_from_slice(texels.data());
-        let settings = RenderSettings { num_threads: 0, ..RenderSettings::default() };
+        let settings = RenderSettings { num_threads: workers, ..RenderSettings::default() };
         Self {
             context: RenderContext::new_with(WIDTH, HEIGHT, settings),
             resources: Resources::new(),
@@ -115,6 +116,16 @@ impl Vello {
                 context.set_paint(to_color(outline));
                 context.stroke_path(path);
             }
+            Item::Polyline { ref points, color, is_dashed } => {
+                path.truncate(0);
+                path.move_to(to_point(points[0]));
+                points[1..].iter().for_each(|&point| path.line_to(to_point(point)));
+                let dashes = if is_dashed { &DASHES[..] } else { &[] };
+                context
+                    .set_stroke(stroke().with_dashes(0.0, dashes.iter().copied().map(f64::from)));
+                context.set_paint(to_color(color));
+                context.stroke_path(path);
+            }
         }
     }
 }
@@ -122,7 +133,7 @@ impl Vello {
 impl Painter for Vello {
     fn paint(&mut self, scene: &Scene, pixels: &mut [u8]) {
         self.context.reset();
-        self.context.set_stroke(Stroke::new(OUTLINE_WIDTH.into()).with_join(Join::Miter));
+        self.context.set_stroke(stroke());
         scene.items.iter().for_each(|item| self.draw(item));
         self.context.flush();
         let settings = RasterizerSettings {
@@ -133,6 +144,10 @@ impl Painter for Vello {
         let target = PixmapMut::new(WIDTH, HEIGHT, pixels).expect("they fit");
         self.context.render_with(target, &mut self.resources, settings);
     }
+}
+
+fn stroke() -> Stroke {
+    Stroke::new(OUTLINE_WIDTH.into()).with_join(Join::Miter).with_caps(Cap::Butt)
 }
 
 fn to_color(color: evenstep_render::Color) -> Color {
