@@ -27,6 +27,8 @@
 //! | `cli` | yes | `App::main`: the shared flags, the log, `--trace`, the flight recorder, a clean stop on Ctrl-C |
 //! | `threads` | yes | Rasterizing on several threads |
 //! | `system-fonts` | yes | Installed fonts, for characters that the chosen font lacks |
+//! | `shaping` | no | Kerning, ligatures, marks, and right-to-left and other complex scripts |
+//! | `image-formats` | no | Loading JPEG, GIF and BMP images, beside PNG |
 //! | `sound` | no | Sound, its files and `--audio` |
 //! | `gamepad` | no | Real gamepads. On Linux it needs libudev's headers |
 //! | `serde` | no | Saving and loading worlds, pools, animations and [`Rng`] |

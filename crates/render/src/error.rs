@@ -83,7 +83,7 @@ pub enum Error {
         /// Why not.
         cause: String,
     },
-    /// Bytes are not a font with outlines.
+    /// Bytes are not a font with outlines, or a sheet does not match its description.
     #[error("cannot use the font: {cause}")]
     #[non_exhaustive]
     Font {
@@ -108,6 +108,14 @@ pub enum Error {
         path: PathBuf,
         /// What went wrong.
         cause: Box<Error>,
+    },
+    /// Bytes are not a whole image in a format that this build reads. A damaged PNG gives
+    /// [`Error::DecodePng`].
+    #[error("cannot decode the image: {cause}")]
+    #[non_exhaustive]
+    DecodeImage {
+        /// What is wrong with them.
+        cause: String,
     },
 }
 

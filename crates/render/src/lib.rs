@@ -21,7 +21,7 @@
 //! | Fill a shape | A [`Color`], a [`Gradient`], or a [`Paint`] for opacity and blending |
 //! | Outline or dash it | [`Stroke`] |
 //! | Draw pictures, atlases and pixel buffers | [`Image`], [`Sprite`] |
-//! | Draw text | `Canvas::text`, `TextStyle`, `Font` |
+//! | Draw text | `Canvas::text`, `TextStyle`, `Font`, `FontSheet` |
 //! | Scroll, zoom and clip | [`Canvas::save`], [`Camera`], [`Canvas::clip`] |
 //! | Fit any window | [`Viewport`] |
 //! | Get the pixels | [`Target`], [`Canvas::to_image`], `Presenter` |
@@ -36,8 +36,8 @@
 //!
 //! # Features
 //!
-//! All are on by default. In a browser only `text` has an effect: there a frame goes through
-//! [`Target::rgba`] to `putImageData`.
+//! All but `shaping` and `image-formats` are on by default. In a browser `presenter`, `threads` and
+//! `system-fonts` have no effect: there a frame goes through [`Target::rgba`] to `putImageData`.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -45,6 +45,8 @@
 //! | `threads` | Worker threads for [`Canvas::set_threads`] |
 //! | `text` | Text, and the built-in font |
 //! | `system-fonts` | Installed fonts, for characters that the chosen font lacks |
+//! | `shaping` | Kerning, ligatures, marks, and right-to-left and other complex scripts |
+//! | `image-formats` | JPEG, GIF and BMP in [`Image::decode`] and [`Image::load`] |
 
 mod bounds;
 mod camera;
@@ -88,7 +90,7 @@ pub use sprite::{Filter, Sprite};
 pub use stroke::Stroke;
 pub use target::Target;
 #[cfg(feature = "text")]
-pub use text::{Align, Font, TextStyle, VerticalAlign};
+pub use text::{Align, Font, FontSheet, TextStyle, VerticalAlign};
 pub use tiles::{Tile, TileLayer, Tileset};
 pub use viewport::{Fit, Viewport};
 

@@ -1,5 +1,9 @@
 //! Pictures in memory.
 
+mod decode;
+mod format;
+#[cfg(feature = "image-formats")]
+mod other_formats;
 mod png;
 mod texture;
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use png::{ColorType, Decoder, DecodingError, Encoder, EncodingError, Reader, Transformations};
 
+use super::format::Format;
 use crate::error::check_size;
 use crate::{Color, Error, Image};
 
@@ -13,7 +14,8 @@ impl Image {
     /// Decodes a PNG of any colour type and depth, such as one from `include_bytes!`.
     ///
     /// # Errors
-    /// If it is damaged or cut off, or a side is over [`MAX_SIDE`](crate::MAX_SIDE).
+    /// If it is damaged or cut off, or a side is over [`MAX_SIDE`](crate::MAX_SIDE). Any other
+    /// format is refused by name, whatever the features: [`decode`](Self::decode) reads those.
     pub fn decode_png(bytes: &[u8]) -> Result<Self, Error> {
         decode(Cursor::new(bytes))
     }
@@ -57,7 +59,12 @@ impl Image {
     }
 }
 
-fn decode(mut source: impl BufRead + Seek) -> Result<Image, Error> {
+pub(super) fn decode(mut source: impl BufRead + Seek) -> Result<Image, Error> {
+    let format = Format::of(source.fill_buf().map_err(Error::Io)?);
+    if let Some(format) = format.filter(|&format| format != Format::Png) {
+        return Err(Error::DecodePng { cause: format.refusal() });
+    }
+
     // A dry run, a row at a time, so that nothing is allocated for the size that a damaged file
     // claims.
     let mut reader = open(&mut source)?;

@@ -1,48 +1,45 @@
-//! Font files.
+//! Fonts, as a game loads them.
 
 use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use glam::{DAffine2, dvec2};
-use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::DrawSettings;
-use skrifa::{FontRef, GlyphId, MetadataProvider};
+use super::face::Face;
+use super::outline_face::{FontFile, OutlineFace};
+use super::sheet::SheetFace;
+use crate::{Error, FontSheet};
 
-use crate::Error;
-use crate::outline::Outline;
+pub(super) static BUILT_IN: LazyLock<Font> = LazyLock::new(|| {
+    Font::from_bytes(epaint_default_fonts::HACK_REGULAR).expect("the built-in font is sound")
+});
 
-/// A TrueType or OpenType font with outlines. Load it once: clones share it, and a canvas caches
-/// its glyphs.
+/// A TrueType or OpenType font with outlines, or a [bitmap font](FontSheet). Load it once: clones
+/// share it, and a canvas caches its glyphs.
 ///
 /// ```no_run
 /// use evenstep_render::{Color, Font, TextStyle};
 ///
-/// let font = Font::load("assets/title.ttf")?;
+/// let japanese = Font::load("assets/NotoSansCJK.ttc")?.face_named("Noto Sans CJK JP")?;
+/// let font = Font::load("assets/title.ttf")?.with_fallback(&japanese);
 /// let title = TextStyle::new(48.0, Color::WHITE).with_font(&font);
 /// # Ok::<(), evenstep_render::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Font(Arc<Face>);
-
-struct Face {
-    bytes: Cow<'static, [u8]>,
-    /// Which font of a collection.
-    index: u32,
-    units_per_em: f32,
-    /// How far the baseline is below the middle of a line, in ems.
-    baseline: f32,
+pub struct Font {
+    /// Its own face, and then its fallbacks.
+    faces: Arc<[Face]>,
 }
 
 impl Font {
     /// Reads a font from a `Vec<u8>` or from `include_bytes!(..).as_slice()`. It takes the first
-    /// font of a collection, and the default instance of a variable font.
+    /// [face](Self::face) of a collection. A variable font is drawn in its default instance, unless
+    /// the style [names a weight](crate::TextStyle::with_weight).
     ///
     /// # Errors
     /// If the bytes are not a font, or it has no outlines.
     pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, Error> {
-        Self::from_collection(bytes.into(), 0)
+        Self::from_file(Arc::new(bytes.into()), 0)
     }
 
     /// Reads a font file.
@@ -55,69 +52,86 @@ impl Font {
         font.map_err(|error| error.in_file(path))
     }
 
-    pub(super) fn built_in() -> Self {
-        Self::from_bytes(epaint_default_fonts::HACK_REGULAR).expect("the built-in font is sound")
+    /// Makes a bitmap font. At a size equal to a cell's height, a pixel of the sheet is a pixel.
+    ///
+    /// # Errors
+    /// If a cell is empty or larger than the image, or the characters are none or do not fit.
+    pub fn from_sheet(sheet: FontSheet<'_>) -> Result<Self, Error> {
+        Ok(Self { faces: Arc::new([Face::Sheet(Arc::new(SheetFace::new(sheet)?))]) })
     }
 
-    pub(super) fn from_collection(bytes: Cow<'static, [u8]>, index: u32) -> Result<Self, Error> {
-        let tables = FontRef::from_index(&bytes, index).map_err(|error| Error::Font {
-            cause: format!("it is not TrueType or OpenType ({error})"),
-        })?;
-        let metrics = tables.metrics(Size::unscaled(), LocationRef::default());
-        let usable = tables.outline_glyphs().format().is_some() && tables.charmap().has_map();
-        if !usable || metrics.units_per_em == 0 {
-            let cause = "it has no outlines or no character map; it may be cut off, or all bitmaps";
-            return Err(Error::Font { cause: cause.to_owned() });
+    /// The font of a style that names none: Hack, a monospace font with Latin, Greek and Cyrillic.
+    pub fn built_in() -> Self {
+        BUILT_IN.clone()
+    }
+
+    /// Another face of the collection (a `.ttc` file) that this font was read from, counted from 0.
+    /// The two share their bytes.
+    ///
+    /// # Errors
+    /// If there is no such face, or it has no outlines. The error lists the faces.
+    pub fn face(&self, index: u32) -> Result<Self, Error> {
+        self.find_face(&index, |candidate, _| candidate == index)
+    }
+
+    /// As [`face`](Self::face), by its full name in any case, such as "Noto Sans CJK JP".
+    ///
+    /// # Errors
+    /// If there is no such face, or it has no outlines. The error lists the faces.
+    pub fn face_named(&self, name: &str) -> Result<Self, Error> {
+        self.find_face(&format_args!("{name:?}"), |_, candidate| {
+            candidate.eq_ignore_ascii_case(name)
+        })
+    }
+
+    /// A font that takes the characters which this one lacks from `fallback`. Unlike a canvas's
+    /// fallback fonts, these count in [`TextStyle::measure`](crate::TextStyle::measure). Make it
+    /// once, as with any font.
+    #[must_use]
+    pub fn with_fallback(&self, fallback: &Self) -> Self {
+        Self { faces: self.faces.iter().chain(fallback.faces()).cloned().collect() }
+    }
+
+    fn from_file(file: FontFile, index: u32) -> Result<Self, Error> {
+        Ok(Self { faces: Arc::new([Face::Outline(Arc::new(OutlineFace::new(file, index)?))]) })
+    }
+
+    fn find_face(
+        &self,
+        wanted: &dyn fmt::Display,
+        is_wanted: impl Fn(u32, &str) -> bool,
+    ) -> Result<Self, Error> {
+        let Face::Outline(face) = self.primary() else {
+            return Err(Error::Font { cause: "a bitmap font has no faces to choose from".into() });
+        };
+        let names = face.names_in_file();
+        if let Some((index, _)) = (0..).zip(&names).find(|(index, name)| is_wanted(*index, name)) {
+            return Self::from_file(Arc::clone(&face.file), index);
         }
-        let units_per_em = f32::from(metrics.units_per_em);
-        let baseline = (metrics.ascent + metrics.descent) / 2.0 / units_per_em;
-        Ok(Self(Arc::new(Face { bytes, index, units_per_em, baseline })))
+        let faces: Vec<_> =
+            names.iter().enumerate().map(|(index, name)| format!("{index} {name:?}")).collect();
+        Err(Error::Font { cause: format!("it has no face {wanted}, only {}", faces.join(", ")) })
     }
 
     pub(super) fn ptr_eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.faces, &other.faces)
     }
 
-    pub(crate) fn baseline(&self) -> f32 {
-        self.0.baseline
+    pub(super) fn faces(&self) -> &[Face] {
+        &self.faces
     }
 
-    fn tables(&self) -> Option<FontRef<'_>> {
-        FontRef::from_index(&self.0.bytes, self.0.index).ok()
+    /// The face that places the baseline.
+    pub(super) fn primary(&self) -> &Face {
+        &self.faces[0]
     }
-
-    pub(super) fn glyph_for(&self, character: char) -> Option<GlyphId> {
-        outlined_glyph(&self.tables()?, character)
-    }
-
-    /// How far a glyph moves the pen, in ems.
-    pub(super) fn advance(&self, glyph: GlyphId) -> f32 {
-        let metrics =
-            self.tables().map(|font| font.glyph_metrics(Size::unscaled(), LocationRef::default()));
-        metrics.and_then(|metrics| metrics.advance_width(glyph)).unwrap_or(0.0)
-            / self.0.units_per_em
-    }
-
-    /// Sets `outline` to a glyph's, in ems with y down. A damaged glyph gets an empty outline.
-    pub(super) fn load_outline(&self, glyph: GlyphId, outline: &mut Outline) {
-        outline.clear();
-        let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
-        let glyph = self.tables().and_then(|font| font.outline_glyphs().get(glyph));
-        if glyph.is_none_or(|glyph| glyph.draw(settings, outline).is_err()) {
-            outline.clear();
-        }
-        outline.transform(DAffine2::from_scale(dvec2(1.0, -1.0) / f64::from(self.0.units_per_em)));
-    }
-}
-
-/// A font's glyph for a character, if it has one that is an outline.
-pub(super) fn outlined_glyph(font: &FontRef<'_>, character: char) -> Option<GlyphId> {
-    let glyph = font.charmap().map(character).filter(|&glyph| glyph != GlyphId::NOTDEF)?;
-    font.outline_glyphs().get(glyph).map(|_| glyph)
 }
 
 impl fmt::Debug for Font {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Font({} bytes)", self.0.bytes.len())
+        match self.primary() {
+            Face::Outline(face) => write!(f, "Font({} bytes)", face.file.len()),
+            Face::Sheet(face) => write!(f, "Font({:?})", face.image),
+        }
     }
 }

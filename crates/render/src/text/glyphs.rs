@@ -1,14 +1,17 @@
-//! Finding the font and the glyph for each character.
+//! Finding the face and the glyph for each character.
 
 use rustc_hash::FxHashMap;
 use skrifa::GlyphId;
 
-use super::Font;
+use super::characters::is_invisible;
+use super::face::{Face, Instance};
+use super::font::BUILT_IN;
 use crate::outline::Outline;
+use crate::{Font, Sprite, TextStyle};
 
-/// How many fonts and characters are cached before the cache is emptied. Only a game that loads a
-/// font every frame, or walks through all of Unicode, comes near.
-const MAX_FONTS: usize = 64;
+/// How many stacks, instances and characters are cached before the cache is emptied. Only a game
+/// that loads a font every frame, or walks through all of Unicode, comes near.
+const MAX_FONTS: usize = 128;
 const MAX_CHARACTERS: usize = 65_536;
 
 /// A tab is as wide as this many spaces.
@@ -16,124 +19,185 @@ const TAB_SPACES: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Glyph {
-    /// Its font's index in [`GlyphLookup`].
+    /// Its instance's index in [`GlyphLookup`].
     pub(super) font: u32,
     pub(super) id: GlyphId,
     /// How far it moves the pen, in ems.
     pub(crate) advance: f32,
+    pub(crate) is_bitmap: bool,
+}
+
+/// A stack's index in [`GlyphLookup`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct StackId(u32);
+
+/// The parts of a style that choose glyphs.
+pub(super) struct Stack {
+    pub(super) font: Font,
+    weight: Option<u16>,
+    pub(super) language: String,
+    uses_system_fonts: bool,
+    #[cfg(all(feature = "system-fonts", not(target_family = "wasm")))]
+    system: Option<super::system::SystemFallback>,
+    /// Most text is ASCII, and an index is faster than a hash.
+    ascii: [Option<Glyph>; 128],
 }
 
 #[derive(Default)]
 pub(crate) struct GlyphLookup {
-    /// The fonts in use, by index.
-    fonts: Vec<Font>,
-    /// Keyed by the index of the font that was asked for, which may not be the one that has the
-    /// glyph.
-    cache: FxHashMap<(u32, char), Glyph>,
-    built_in: Option<Font>,
+    instances: Vec<Instance>,
+    stacks: Vec<Stack>,
+    /// The characters beyond ASCII.
+    cache: FxHashMap<(StackId, char), Glyph>,
     fallbacks: Vec<Font>,
-    #[cfg(all(feature = "system-fonts", not(target_family = "wasm")))]
-    system: super::system::SystemFonts,
-    without_system_fonts: bool,
+    /// For styles that do not say.
+    pub(crate) without_system_fonts: bool,
 }
 
 impl GlyphLookup {
     pub(super) fn is_full(&self) -> bool {
-        self.fonts.len() > MAX_FONTS || self.cache.len() > MAX_CHARACTERS
+        self.instances.len().max(self.stacks.len()) > MAX_FONTS || self.cache.len() > MAX_CHARACTERS
     }
 
     pub(super) fn clear(&mut self) {
-        self.fonts.clear();
+        self.instances.clear();
+        self.stacks.clear();
         self.cache.clear();
     }
 
-    pub(crate) fn add_fallback(&mut self, font: Font) {
-        if !self.fallbacks.iter().any(|known| known.ptr_eq(&font)) {
+    /// Returns whether the font is new, in which case every stack is forgotten.
+    pub(super) fn add_fallback(&mut self, font: Font) -> bool {
+        let is_new = !self.fallbacks.iter().any(|known| known.ptr_eq(&font));
+        if is_new {
             self.fallbacks.push(font);
+            self.stacks.clear();
             self.cache.clear();
         }
+        is_new
     }
 
-    #[cfg(feature = "system-fonts")]
-    pub(crate) fn set_system_fonts(&mut self, enabled: bool) {
-        if self.without_system_fonts == enabled {
-            self.without_system_fonts = !enabled;
-            self.cache.clear();
-        }
-    }
-
-    /// The index of a font, which is added if it is new. `None` means the built-in font.
-    pub(crate) fn font_index(&mut self, font: Option<&Font>) -> u32 {
-        let font = font.unwrap_or_else(|| self.built_in.get_or_insert_with(Font::built_in));
-        let index = self.fonts.iter().position(|known| known.ptr_eq(font)).unwrap_or_else(|| {
-            self.fonts.push(font.clone());
-            self.fonts.len() - 1
+    /// A style's stack, which is added if it is new.
+    pub(crate) fn stack_for(&mut self, style: &TextStyle<'_>) -> StackId {
+        let font = style.font.unwrap_or_else(|| &BUILT_IN);
+        let uses_system_fonts = style.system_fonts.unwrap_or(!self.without_system_fonts);
+        let known = self.stacks.iter().position(|stack| {
+            stack.font.ptr_eq(font)
+                && stack.weight == style.weight
+                && stack.uses_system_fonts == uses_system_fonts
+                && stack.language == style.language
         });
-        index as u32
+        let index = known.unwrap_or_else(|| {
+            self.stacks.push(Stack {
+                font: font.clone(),
+                weight: style.weight,
+                language: style.language.to_owned(),
+                uses_system_fonts,
+                #[cfg(all(feature = "system-fonts", not(target_family = "wasm")))]
+                system: None,
+                ascii: [None; 128],
+            });
+            self.stacks.len() - 1
+        });
+        StackId(index as u32)
     }
 
-    pub(crate) fn font(&self, index: u32) -> &Font {
-        &self.fonts[index as usize]
+    pub(super) fn stack(&self, stack: StackId) -> &Stack {
+        &self.stacks[stack.0 as usize]
+    }
+
+    pub(super) fn instance(&self, index: u32) -> &Instance {
+        &self.instances[index as usize]
+    }
+
+    /// How far the baseline is below the middle of a line, in ems.
+    pub(crate) fn baseline(&self, stack: StackId) -> f32 {
+        self.stack(stack).font.primary().baseline()
     }
 
     /// Sets `outline` to a glyph's, in ems with y down.
     pub(crate) fn load_outline(&self, glyph: Glyph, outline: &mut Outline) {
-        self.font(glyph.font).load_outline(glyph.id, outline);
+        let instance = self.instance(glyph.font);
+        match &instance.face {
+            Face::Outline(face) => face.load_outline(glyph.id, &instance.location, outline),
+            Face::Sheet(_) => outline.clear(),
+        }
     }
 
-    /// The width of a line, in ems.
-    pub(crate) fn width(&mut self, font: u32, line: &str) -> f32 {
-        line.chars().map(|character| self.get(font, character).advance).sum()
+    /// For a bitmap glyph, its image. This does not borrow the lookup, so that the canvas which
+    /// owns the lookup can draw it.
+    pub(crate) fn bitmap(&self, glyph: Glyph) -> Bitmap {
+        Bitmap { face: self.instance(glyph.font).face.clone(), id: glyph.id }
     }
 
     #[inline]
-    pub(crate) fn get(&mut self, font: u32, character: char) -> Glyph {
-        self.cache.get(&(font, character)).copied().unwrap_or_else(|| self.resolve(font, character))
+    pub(crate) fn get(&mut self, stack: StackId, character: char) -> Glyph {
+        let cached = match self.stack(stack).ascii.get(character as usize) {
+            Some(&glyph) => glyph,
+            None => self.cache.get(&(stack, character)).copied(),
+        };
+        cached.unwrap_or_else(|| self.resolve(stack, character))
     }
 
     #[cold]
-    fn resolve(&mut self, font: u32, character: char) -> Glyph {
+    fn resolve(&mut self, stack: StackId, character: char) -> Glyph {
         let glyph = if is_invisible(character) {
-            let space = self.get(font, ' ');
+            let space = self.get(stack, ' ');
             let spaces = if character == '\t' { TAB_SPACES } else { 0.0 };
             Glyph { advance: space.advance * spaces, ..space }
         } else {
-            let built_in = self.font_index(None);
-            let (source, id) = self
-                .search(font, built_in, character)
-                .unwrap_or_else(|| (self.font(built_in).clone(), GlyphId::NOTDEF));
-            Glyph { font: self.font_index(Some(&source)), id, advance: source.advance(id) }
+            let found = self.instance_with(stack, &[character]);
+            let font = found.unwrap_or_else(|| self.instance_of(BUILT_IN.primary(), None));
+            let instance = self.instance(font);
+            let id = instance.face.glyph_for(character).unwrap_or(GlyphId::NOTDEF);
+            let is_bitmap = matches!(instance.face, Face::Sheet(_));
+            Glyph { font, id, advance: instance.advance(id), is_bitmap }
         };
-        self.cache.insert((font, character), glyph);
+        match self.stacks[stack.0 as usize].ascii.get_mut(character as usize) {
+            Some(slot) => *slot = Some(glyph),
+            None => _ = self.cache.insert((stack, character), glyph),
+        }
         glyph
     }
 
-    fn search(&mut self, font: u32, built_in: u32, character: char) -> Option<(Font, GlyphId)> {
-        let with_glyph = |font: &Font| Some((font.clone(), font.glyph_for(character)?));
-        let candidates =
-            [self.font(font)].into_iter().chain(&self.fallbacks).chain([self.font(built_in)]);
-        let found = candidates.into_iter().find_map(with_glyph);
-        if found.is_some() || self.without_system_fonts {
-            return found;
-        }
+    /// The instance of the first face of a stack that has all of these characters.
+    pub(super) fn instance_with(&mut self, stack: StackId, characters: &[char]) -> Option<u32> {
+        let stack = &mut self.stacks[stack.0 as usize];
+        let has_all = |face: &&Face| characters.iter().all(|&c| face.glyph_for(c).is_some());
+        let fonts = [&stack.font].into_iter().chain(&self.fallbacks).chain([&*BUILT_IN]);
+        let face = fonts.flat_map(Font::faces).find(has_all).cloned();
         #[cfg(all(feature = "system-fonts", not(target_family = "wasm")))]
-        if let Some(font) = self.system.font_with(character) {
-            return with_glyph(font);
-        }
-        None
+        let face = face.or_else(|| {
+            let rank = || super::system::SystemFallback::new(&stack.language, stack.weight);
+            let system = stack.uses_system_fonts.then(|| stack.system.get_or_insert_with(rank))?;
+            system.face_with(characters)
+        });
+        let weight = stack.weight;
+        Some(self.instance_of(&face?, weight))
+    }
+
+    /// The index of an instance, which is added if it is new.
+    fn instance_of(&mut self, face: &Face, weight: Option<u16>) -> u32 {
+        let known = self.instances.iter().position(|instance| instance.is(face, weight));
+        let index = known.unwrap_or_else(|| {
+            self.instances.push(Instance::new(face, weight));
+            self.instances.len() - 1
+        });
+        index as u32
     }
 }
 
-/// Control and formatting characters, which have no shape of their own.
-fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || matches!(
-            character,
-            // The soft hyphen, the grapheme joiner and the byte order mark.
-            '\u{ad}' | '\u{34f}' | '\u{feff}'
-            // Joiners, separators and direction marks.
-            | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}'
-            // Variation selectors and tags.
-            | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e0fff}'
-        )
+/// A glyph of a bitmap font.
+pub(crate) struct Bitmap {
+    face: Face,
+    id: GlyphId,
+}
+
+impl Bitmap {
+    /// The glyph at a size, anchored at the pen. It is `None` if the glyph is blank.
+    pub(crate) fn sprite(&self, size: f32) -> Option<Sprite<'_>> {
+        match &self.face {
+            Face::Sheet(face) => face.sprite(self.id, size),
+            Face::Outline(_) => None,
+        }
+    }
 }

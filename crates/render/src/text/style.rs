@@ -6,12 +6,12 @@ use crate::{Blend, Color, Font};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Align {
-    /// Its start.
+    /// Its left end, whichever way it reads.
     #[default]
     Left,
     /// Its middle.
     Center,
-    /// Its end.
+    /// Its right end.
     Right,
 }
 
@@ -30,7 +30,8 @@ pub enum VerticalAlign {
     Bottom,
 }
 
-/// The size, colour, font and alignment of text.
+/// The size, colour, font, alignment and wrapping of text. It can [`measure`](Self::measure) and
+/// [`wrap`](Self::wrap) text with no canvas.
 ///
 /// ```
 /// use evenstep_render::{Canvas, Color, TextStyle, vec2};
@@ -50,6 +51,11 @@ pub struct TextStyle<'a> {
     pub(crate) vertical_align: VerticalAlign,
     pub(crate) line_height: f32,
     pub(crate) blend: Blend,
+    pub(crate) wrap_width: f32,
+    pub(crate) weight: Option<u16>,
+    /// Empty if none was named.
+    pub(crate) language: &'a str,
+    pub(crate) system_fonts: Option<bool>,
 }
 
 impl<'a> TextStyle<'a> {
@@ -66,6 +72,10 @@ impl<'a> TextStyle<'a> {
             vertical_align: VerticalAlign::Top,
             line_height: Self::LINE_HEIGHT,
             blend: Blend::Normal,
+            wrap_width: f32::INFINITY,
+            weight: None,
+            language: "",
+            system_fonts: None,
         }
     }
 
@@ -124,7 +134,49 @@ impl<'a> TextStyle<'a> {
         self
     }
 
+    /// Wraps lines that are wider than this. The default, infinity, wraps none.
+    ///
+    /// Lines break at spaces, after hyphens and between Chinese, Japanese or Korean characters. A
+    /// word that is too wide is broken, but a line always takes one character. Each line is aligned
+    /// on the position, so centred text takes half of the width on either side of it.
+    #[must_use]
+    pub const fn with_wrap_width(mut self, width: f32) -> Self {
+        self.wrap_width = width;
+        self
+    }
+
+    /// Sets the weight, as CSS's `font-weight`: 400 is regular and 700 is bold. It sets the weight
+    /// axis of a variable font, and chooses among installed fonts. Other fonts have one weight.
+    #[must_use]
+    pub const fn with_weight(mut self, weight: u16) -> Self {
+        self.weight = Some(weight);
+        self
+    }
+
+    /// Names the text's language by its BCP 47 tag, such as `"ja"` or `"zh-Hant"`. Chinese,
+    /// Japanese and Korean share characters but draw them differently, so this chooses among
+    /// installed fonts. With the feature `shaping`, it also selects a font's localized forms.
+    #[must_use]
+    pub const fn with_language(mut self, tag: &'a str) -> Self {
+        self.language = tag;
+        self
+    }
+
+    /// Sets whether installed fonts supply missing characters, both when this style is drawn and
+    /// when it measures. By default a canvas follows [its own
+    /// setting](crate::Canvas::set_system_fonts), and [`measure`](Self::measure) and
+    /// [`wrap`](Self::wrap) use none.
+    #[cfg(feature = "system-fonts")]
+    #[must_use]
+    pub const fn with_system_fonts(mut self, enabled: bool) -> Self {
+        self.system_fonts = Some(enabled);
+        self
+    }
+
     pub(crate) fn is_valid(&self) -> bool {
-        self.size.is_finite() && self.line_height.is_finite() && self.color.is_finite()
+        self.size.is_finite()
+            && self.line_height.is_finite()
+            && self.color.is_finite()
+            && !self.wrap_width.is_nan()
     }
 }
