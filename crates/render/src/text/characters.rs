@@ -58,12 +58,13 @@ pub(super) fn cannot_start_line(character: char) -> bool {
         || is_glue(character)
         || "!%),.:;?]}’”…‥、。々〉》」』】〕〗〜ゝゞ・ーヽヾ！％），．：；？］｝｡｣､ｰﾞﾟ\
             ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ"
-            .contains(character)
+            .chars()
+            .any(|listed| listed == character)
 }
 
 /// Opening punctuation.
 pub(super) fn cannot_end_line(character: char) -> bool {
-    is_glue(character) || "([{‘“〈《「『【〔〖（［｛｢".contains(character)
+    is_glue(character) || "([{‘“〈《「『【〔〖（［｛｢".chars().any(|listed| listed == character)
 }
 
 /// The no-break spaces and the word joiner.

@@ -1,11 +1,12 @@
 //! Faces of either kind, and their instances.
 
+use std::fmt;
 use std::sync::Arc;
 
 use skrifa::GlyphId;
 use skrifa::instance::Location;
 
-use super::outline_face::OutlineFace;
+use super::outline_face::{OutlineFace, has_outline};
 use super::sheet::SheetFace;
 
 #[derive(Clone)]
@@ -37,19 +38,55 @@ impl Face {
             Self::Sheet(face) => face.glyph_for(character),
         }
     }
+
+    pub(super) fn is_blank(&self, glyph: GlyphId) -> bool {
+        match self {
+            Self::Outline(face) => face.tables().is_none_or(|font| !has_outline(&font, glyph)),
+            Self::Sheet(face) => face.sprite(glyph, 1.0).is_none(),
+        }
+    }
+}
+
+/// A weight that a style names.
+#[derive(Clone, Copy)]
+pub(super) struct Weight {
+    pub(super) value: u16,
+    /// Called through a pointer, so that a program which names no weight does not link the code
+    /// for variation axes. That is several kilobytes of a browser game's download.
+    locate: fn(&OutlineFace, u16) -> Location,
+}
+
+impl Weight {
+    pub(super) const fn new(value: u16) -> Self {
+        Self { value, locate: OutlineFace::location }
+    }
+}
+
+impl PartialEq for Weight {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl fmt::Debug for Weight {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
 }
 
 /// A face at one weight.
 pub(super) struct Instance {
     pub(super) face: Face,
-    weight: Option<u16>,
+    weight: Option<Weight>,
     pub(super) location: Location,
 }
 
 impl Instance {
-    pub(super) fn new(face: &Face, weight: Option<u16>) -> Self {
+    pub(super) fn new(face: &Face, weight: Option<Weight>) -> Self {
         let location = match (face, weight) {
-            (Face::Outline(face), Some(weight)) if face.is_variable => face.location(weight),
+            (Face::Outline(face), Some(weight)) if face.is_variable => {
+                (weight.locate)(face, weight.value)
+            }
             _ => Location::default(),
         };
         Self { face: face.clone(), weight, location }
@@ -57,7 +94,7 @@ impl Instance {
 
     /// Whether this is `face` at `weight`. A face that cannot vary has one instance for all
     /// weights, so that its masks are cached once.
-    pub(super) fn is(&self, face: &Face, weight: Option<u16>) -> bool {
+    pub(super) fn is(&self, face: &Face, weight: Option<Weight>) -> bool {
         let varies = matches!(face, Face::Outline(face) if face.is_variable);
         self.face.ptr_eq(face) && (!varies || self.weight == weight)
     }

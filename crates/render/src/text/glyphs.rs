@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use skrifa::GlyphId;
 
 use super::characters::is_invisible;
-use super::face::{Face, Instance};
+use super::face::{Face, Instance, Weight};
 use super::font::BUILT_IN;
 use crate::outline::Outline;
 use crate::{Font, Sprite, TextStyle};
@@ -25,6 +25,8 @@ pub(crate) struct Glyph {
     /// How far it moves the pen, in ems.
     pub(crate) advance: f32,
     pub(crate) is_bitmap: bool,
+    /// Whether it is known to draw nothing, as a space does.
+    pub(crate) is_blank: bool,
 }
 
 /// A stack's index in [`GlyphLookup`].
@@ -34,7 +36,7 @@ pub(crate) struct StackId(u32);
 /// The parts of a style that choose glyphs.
 pub(super) struct Stack {
     pub(super) font: Font,
-    weight: Option<u16>,
+    weight: Option<Weight>,
     pub(super) language: String,
     uses_system_fonts: bool,
     #[cfg(all(feature = "system-fonts", not(target_family = "wasm")))]
@@ -150,7 +152,8 @@ impl GlyphLookup {
             let instance = self.instance(font);
             let id = instance.face.glyph_for(character).unwrap_or(GlyphId::NOTDEF);
             let is_bitmap = matches!(instance.face, Face::Sheet(_));
-            Glyph { font, id, advance: instance.advance(id), is_bitmap }
+            let is_blank = character == ' ' && instance.face.is_blank(id);
+            Glyph { font, id, advance: instance.advance(id), is_bitmap, is_blank }
         };
         match self.stacks[stack.0 as usize].ascii.get_mut(character as usize) {
             Some(slot) => *slot = Some(glyph),
@@ -167,7 +170,8 @@ impl GlyphLookup {
         let face = fonts.flat_map(Font::faces).find(has_all).cloned();
         #[cfg(all(feature = "system-fonts", not(target_family = "wasm")))]
         let face = face.or_else(|| {
-            let rank = || super::system::SystemFallback::new(&stack.language, stack.weight);
+            let weight = stack.weight.map(|weight| weight.value);
+            let rank = || super::system::SystemFallback::new(&stack.language, weight);
             let system = stack.uses_system_fonts.then(|| stack.system.get_or_insert_with(rank))?;
             system.face_with(characters)
         });
@@ -176,7 +180,7 @@ impl GlyphLookup {
     }
 
     /// The index of an instance, which is added if it is new.
-    fn instance_of(&mut self, face: &Face, weight: Option<u16>) -> u32 {
+    fn instance_of(&mut self, face: &Face, weight: Option<Weight>) -> u32 {
         let known = self.instances.iter().position(|instance| instance.is(face, weight));
         let index = known.unwrap_or_else(|| {
             self.instances.push(Instance::new(face, weight));

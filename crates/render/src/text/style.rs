@@ -1,5 +1,6 @@
 //! How text looks and where it lies.
 
+use super::face::Weight;
 use crate::{Blend, Color, Font};
 
 /// Which part of each line is put at the position's x.
@@ -52,7 +53,7 @@ pub struct TextStyle<'a> {
     pub(crate) line_height: f32,
     pub(crate) blend: Blend,
     pub(crate) wrap_width: f32,
-    pub(crate) weight: Option<u16>,
+    pub(super) weight: Option<Weight>,
     /// Empty if none was named.
     pub(crate) language: &'a str,
     pub(crate) system_fonts: Option<bool>,
@@ -149,7 +150,7 @@ impl<'a> TextStyle<'a> {
     /// axis of a variable font, and chooses among installed fonts. Other fonts have one weight.
     #[must_use]
     pub const fn with_weight(mut self, weight: u16) -> Self {
-        self.weight = Some(weight);
+        self.weight = Some(Weight::new(weight));
         self
     }
 

@@ -17,7 +17,6 @@ const MAX_CACHED_SIZE: f32 = 256.0;
 const MAX_GLYPH_EXTENT: f32 = 4.0;
 
 /// Where and how the glyphs of a line are drawn.
-#[derive(Clone)]
 struct Pen {
     /// The point that [`Self::ems`] counts from, on the baseline.
     anchor: Vec2,
@@ -131,16 +130,18 @@ impl Canvas {
         let at = vec2(pen.anchor.x + pen.ems * style.size, pen.anchor.y);
         let at = offset.map_or(at, |offset| at + offset * style.size);
         pen.ems += glyph.advance;
-        if !pen.visible.contains(&at.x) {
+        if glyph.is_blank || !pen.visible.contains(&at.x) {
             return;
         }
         if glyph.is_bitmap {
-            self.draw_bitmap_glyph(glyph, pen.shift + at.as_dvec2(), style);
-        } else if !pen.cached_size.is_some_and(|size| {
-            self.push_glyph(glyph, pen.to_pixel.transform_point2(at), size, pen.solid)
-        }) {
-            self.fill_glyph(glyph, pen.shift + at.as_dvec2(), style);
+            return self.draw_bitmap_glyph(glyph, pen.shift + at.as_dvec2(), style);
         }
+        if let Some(size) = pen.cached_size
+            && self.push_glyph(glyph, pen.to_pixel.transform_point2(at), size, pen.solid)
+        {
+            return;
+        }
+        self.fill_glyph(glyph, pen.shift + at.as_dvec2(), style);
     }
 
     /// Records a glyph from the cache. Its pen is in physical pixels. Returns false if

@@ -99,7 +99,7 @@ impl Shaper {
             }
             let advance = position.x_advance as f32 / face.units_per_em;
             shaped.push(ShapedGlyph {
-                glyph: Glyph { font: index, id, advance, is_bitmap: false },
+                glyph: Glyph { font: index, id, advance, is_bitmap: false, is_blank: false },
                 offset: vec2(position.x_offset as f32, -(position.y_offset as f32))
                     / face.units_per_em,
                 cluster,
