@@ -79,7 +79,8 @@ fn jpeg_is_cut_off(mut bytes: &[u8]) -> bool {
     loop {
         bytes = match bytes {
             [0xff, END_OF_IMAGE, ..] => return false,
-            // A segment is skipped by its length, as it may hold a thumbnail with an end of its own.
+            // A segment is skipped by its length, as it may hold a thumbnail with an end of its
+            // own.
             [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
                 let length = usize::from(u16::from_be_bytes([*high, *low]));
                 bytes.get(2 + length..).unwrap_or_default()

@@ -2,12 +2,13 @@
 
 use std::fmt::Display;
 use std::ops::Range;
+use std::str::Chars;
 
 use glam::{Vec2, vec2};
 
 use super::characters::is_breaking_space;
 use super::wrap::{BreakFinder, Segment, fill_line};
-use super::{StackId, TextContext};
+use super::{Glyph, StackId, TextContext};
 use crate::TextStyle;
 
 /// A line may be wider than the wrap width by this fraction of it. It allows for rounding errors,
@@ -16,10 +17,10 @@ const WRAP_TOLERANCE: f32 = 1e-5;
 
 pub(crate) struct Line {
     /// Its bytes in the text.
-    pub(crate) range: Range<usize>,
+    pub(super) range: Range<usize>,
     /// `None` if each character is one glyph, from left to right.
     #[cfg(feature = "shaping")]
-    pub(crate) shaped: Option<std::sync::Arc<super::shaping::ShapedLine>>,
+    shaped: Option<std::sync::Arc<super::shaping::ShapedLine>>,
 }
 
 impl Line {
@@ -28,6 +29,36 @@ impl Line {
             range,
             #[cfg(feature = "shaping")]
             shaped: None,
+        }
+    }
+
+    /// Its glyphs from left to right. `text` is all of the text that was laid out.
+    pub(crate) fn glyphs<'a>(&'a self, text: &'a str, stack: StackId) -> LineGlyphs<'a> {
+        #[cfg(feature = "shaping")]
+        if let Some(shaped) = &self.shaped {
+            return LineGlyphs::Shaped(shaped.glyphs.iter());
+        }
+        LineGlyphs::Plain(text[self.range.clone()].chars(), stack)
+    }
+}
+
+/// Not an `Iterator`, because the context must be free between glyphs, to draw them.
+pub(crate) enum LineGlyphs<'a> {
+    Plain(Chars<'a>, StackId),
+    #[cfg(feature = "shaping")]
+    Shaped(std::slice::Iter<'a, super::shaping::ShapedGlyph>),
+}
+
+impl LineGlyphs<'_> {
+    /// The next glyph, and if it was shaped, its offset from the pen in ems.
+    #[inline(always)]
+    pub(crate) fn next(&mut self, context: &mut TextContext) -> Option<(Glyph, Option<Vec2>)> {
+        match self {
+            Self::Plain(characters, stack) => {
+                Some((context.glyphs.get(*stack, characters.next()?), None))
+            }
+            #[cfg(feature = "shaping")]
+            Self::Shaped(glyphs) => glyphs.next().map(|shaped| (shaped.glyph, Some(shaped.offset))),
         }
     }
 }

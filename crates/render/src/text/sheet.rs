@@ -11,7 +11,8 @@ use crate::{Error, Filter, Image, Rect, Sprite};
 /// cells, and the character in each.
 ///
 /// The style's colour multiplies the image, so draw the glyphs in white on a transparent ground.
-/// The style's size is the height of a cell; at whole multiples of it, all pixels are equally large.
+/// The style's size is the height of a cell; at whole multiples of it, all pixels are equally
+/// large.
 ///
 /// ```
 /// use evenstep_render::{Color, Font, FontSheet, Image, TextStyle};
@@ -36,8 +37,8 @@ pub struct FontSheet<'a> {
 
 impl<'a> FontSheet<'a> {
     /// A font in which every character is one cell wide. `characters` go row after row from the top
-    /// left, and a newline skips what is left of a row. A character that is repeated keeps its first
-    /// cell. The sheet need not have a space.
+    /// left, and a newline skips what is left of a row. A character that is repeated keeps its
+    /// first cell. The sheet need not have a space.
     pub const fn new(
         image: &'a Image,
         cell_width: u32,

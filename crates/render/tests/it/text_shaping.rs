@@ -61,6 +61,14 @@ fn a_cluster_comes_whole_from_one_font() {
 }
 
 #[test]
+fn characters_that_join_into_a_color_glyph_are_drawn_apart() {
+    const GLYPHS: &[TestGlyph] =
+        &[("E", 3, &[[0, 0, 2, 5]]), ("\u{301}", 0, &[[-2, 6, -1, 7]]), ("É", 3, &[])];
+    let font = TestFont::new(GLYPHS).with_color_glyph('É', 'E').font();
+    assert_eq!(total_red(&drawn("E\u{301}", STYLE.with_font(&font))), 11.0 * 16.0);
+}
+
+#[test]
 fn mixed_directions_are_put_in_visual_order() {
     let font = pixel_font();
     let style = STYLE.with_font(&font);

@@ -95,16 +95,9 @@ impl Canvas {
                 let start = position.as_dvec2() + dvec2((ems * style.size).into(), down.into());
                 pen = pen.snapped(start, self.state.transform_f64(), view);
             }
-            #[cfg(feature = "shaping")]
-            if let Some(shaped) = &line.shaped {
-                for shaped in &shaped.glyphs {
-                    self.draw_glyph(shaped.glyph, Some(shaped.offset), &mut pen, style);
-                }
-                continue;
-            }
-            for character in text[line.range.clone()].chars() {
-                let glyph = self.text_context.glyphs.get(stack, character);
-                self.draw_glyph(glyph, None, &mut pen, style);
+            let mut glyphs = line.glyphs(text, stack);
+            while let Some((glyph, offset)) = glyphs.next(&mut self.text_context) {
+                self.draw_glyph(glyph, offset, &mut pen, style);
             }
         }
         self.text_context.lines = lines;

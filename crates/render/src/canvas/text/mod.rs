@@ -19,7 +19,8 @@ impl Canvas {
     /// box is drawn.
     ///
     /// Unrotated text puts its baseline on a whole physical pixel, to stay crisp. In any
-    /// [fit](crate::Fit) but `Sharp`, each line also starts on one, so that a pixel font has no grey.
+    /// [fit](crate::Fit) but `Sharp`, each line also starts on one, so that a pixel font has no
+    /// grey.
     pub fn text(&mut self, text: impl Display, position: Vec2, style: TextStyle<'_>) {
         let text = self.text_context.format(&text);
         if self.accepts("text", position.is_finite() && style.is_valid()) && style.size > 0.0 {
