@@ -22,14 +22,16 @@
 //! | Outline or dash it | [`Stroke`] |
 //! | Draw pictures, atlases and pixel buffers | [`Image`], [`Sprite`] |
 //! | Draw text | `Canvas::text`, `TextStyle`, `Font`, `FontSheet` |
-//! | Scroll, zoom and clip | [`Canvas::save`], [`Camera`], [`Canvas::clip`] |
-//! | Fit any window | [`Viewport`] |
+//! | Draw a map | [`TileLayer`] |
+//! | Scroll, zoom and clip | [`Canvas::save`], [`Camera`], [`Canvas::clip`], [`Canvas::clip_path`] |
+//! | Fit any window | [`Viewport`], [`Fit`] |
 //! | Get the pixels | [`Target`], [`Canvas::to_image`], `Presenter` |
-//! | Use tiny-skia directly | [`Canvas::path`], [`Image::pixmap_mut`] |
+//! | Redraw only what changed | [`Damage`] |
+//! | Use tiny-skia directly | [`Image::pixmap_mut`] |
 //!
 //! Circles, rectangles, rounded rectangles, lines, images and unrotated text have SIMD routines of
-//! their own, and allocate nothing once the buffers have grown. tiny-skia rasterizes the rest. The
-//! canvas chooses, and the pixels are the same for every thread count and SIMD level.
+//! their own, and a SIMD path rasterizer draws the rest. Nothing is allocated once the buffers have
+//! grown, and the pixels are the same for every thread count and SIMD level.
 //!
 //! Drawing never fails or panics. A shape with a NaN or an infinity in it is left out and counted
 //! in [`Canvas::skipped`]; a finite shape may have any size, and its visible part is drawn.

@@ -50,8 +50,8 @@ impl Stroke {
     }
 
     /// Sets the shape of corners. The default is [`LineJoin::Miter`], which bevels a corner whose
-    /// mitre would be longer than four widths. A solid polyline or polygon outline that is at most
-    /// two physical pixels wide may get round corners instead, as the difference hardly shows.
+    /// mitre would be longer than four widths. A polyline or polygon outline that is at most two
+    /// physical pixels wide may get round corners instead, as the difference hardly shows.
     #[must_use]
     pub const fn with_join(mut self, join: LineJoin) -> Self {
         self.join = join;

@@ -153,7 +153,7 @@ mod tests {
                 layers += 1;
             }
         }
-        assert_eq!(layers, 24);
+        assert_eq!(layers, 26);
     }
 
     #[test]

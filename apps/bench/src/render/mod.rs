@@ -41,6 +41,9 @@ pub(crate) fn run(bench: &mut Bench) {
             scale_up(bench, name, &build(count), &build(10 * count));
         }
     }
+    if bench.wants("chart-widths") {
+        compare_widths(bench);
+    }
     level::run(bench);
     idle::run(bench);
 }
@@ -81,6 +84,16 @@ fn pair(scene: &Scene) -> Box<dyn FnMut() -> f64 + '_> {
             1.0 / (1.0 / own() + 1.0 / other.join().expect("drawing does not panic"))
         })
     })
+}
+
+/// Times a chart with lines of several widths. Up to 2 px they are drawn another way.
+fn compare_widths(bench: &mut Bench) {
+    let widths = [("1px", 1.0), ("2px", 2.0), ("2.1px", 2.1), ("3px", 3.0), ("8px", 8.0)];
+    let mut contenders = widths.map(|(name, width)| -> Contender<'_> {
+        let (scene, mut painter, mut pixels) = (scenes::chart(width, 0), Ours::new(1), blank());
+        (name, Box::new(move || turn(|| painter.paint(&scene, &mut pixels))))
+    });
+    bench.race("chart-widths", "ms", ROUNDS, &mut contenders);
 }
 
 /// Times a scene against itself with ten times the shapes.

@@ -50,9 +50,9 @@ impl Painter for Ours {
                     canvas.path(path, FillRule::Winding, fill);
                     canvas.stroke_path(path, Stroke::new(OUTLINE_WIDTH, outline));
                 }
-                Item::Polyline { ref points, color, is_dashed } => {
+                Item::Polyline { ref points, width, color, is_dashed } => {
                     let [dash, gap] = if is_dashed { DASHES } else { [0.0; 2] };
-                    canvas.polyline(points, Stroke::new(OUTLINE_WIDTH, color).with_dash(dash, gap));
+                    canvas.polyline(points, Stroke::new(width, color).with_dash(dash, gap));
                 }
             }
         }

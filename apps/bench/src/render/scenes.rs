@@ -16,12 +16,13 @@ pub(super) const OUTLINE_WIDTH: f32 = 3.0;
 /// The lengths of a dash and of a gap.
 pub(super) const DASHES: [f32; 2] = [12.0, 6.0];
 pub(super) const TEXT_SIZE: f32 = 14.0;
+const SERIES: usize = 12;
 const SCREEN: Vec2 = vec2(WIDTH as f32, HEIGHT as f32);
 
 type Build = fn() -> Scene;
 type BuildWithCount = fn(usize) -> Scene;
 
-pub(super) const ALL: [(&str, Build); 9] = [
+pub(super) const ALL: [(&str, Build); 10] = [
     ("circles", || circles(10_000)),
     ("balls", balls),
     ("sprites", || sprites(10_000, false)),
@@ -30,7 +31,8 @@ pub(super) const ALL: [(&str, Build); 9] = [
     ("sprites-turned", turned_sprites),
     ("text", text),
     ("paths", paths),
-    ("chart", chart),
+    ("chart", || chart(OUTLINE_WIDTH, 2)),
+    ("chart-dashed", || chart(1.0, SERIES)),
 ];
 
 /// Scenes that are also run with ten times their usual count.
@@ -103,9 +105,10 @@ pub(super) enum Item {
         fill: Color,
         outline: Color,
     },
-    /// [`OUTLINE_WIDTH`] wide, with mitred joins.
+    /// With mitred joins.
     Polyline {
         points: Vec<Vec2>,
+        width: f32,
         color: Color,
         is_dashed: bool,
     },
@@ -290,11 +293,9 @@ fn paths() -> Scene {
     })
 }
 
-/// Each series is a wave with noise on it, as a measurement is.
-fn chart() -> Scene {
-    const SERIES: usize = 12;
+/// Each series is a wave with noise on it, as a measurement is. The first `dashed` are dashed.
+pub(super) fn chart(width: f32, dashed: usize) -> Scene {
     const POINTS: usize = 1_000;
-    const DASHED: usize = 2;
     scene(SERIES, |dice, items| {
         let middle = SCREEN.y * (items.len() + 1) as f32 / (SERIES + 1) as f32;
         let (turns, phase) = (dice.between(2.0, 9.0), dice.between(0.0, TAU));
@@ -304,6 +305,11 @@ fn chart() -> Scene {
             vec2(share * SCREEN.x, middle + wave + dice.between(-4.0, 4.0))
         };
         let points = (0..POINTS).map(point).collect();
-        items.push(Item::Polyline { points, color: dice.color(), is_dashed: items.len() < DASHED });
+        items.push(Item::Polyline {
+            points,
+            width,
+            color: dice.color(),
+            is_dashed: items.len() < dashed,
+        });
     })
 }

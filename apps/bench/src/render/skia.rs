@@ -89,13 +89,13 @@ impl Painter for Skia {
                         None,
                     );
                 }
-                Item::Polyline { ref points, color, is_dashed } => {
+                Item::Polyline { ref points, width, color, is_dashed } => {
                     let mut path = PathBuilder::new();
                     path.move_to(points[0].x, points[0].y);
                     points[1..].iter().for_each(|point| path.line_to(point.x, point.y));
                     let path = path.finish().expect("a line");
                     let dash = is_dashed.then(|| StrokeDash::new(DASHES.into(), 0.0)).flatten();
-                    let stroke = Stroke { dash, ..stroke(OUTLINE_WIDTH) };
+                    let stroke = Stroke { dash, ..stroke(width) };
                     pixmap.stroke_path(&path, &solid(color), &stroke, unmoved, None);
                 }
             }

@@ -116,13 +116,14 @@ impl Vello {
                 context.set_paint(to_color(outline));
                 context.stroke_path(path);
             }
-            Item::Polyline { ref points, color, is_dashed } => {
+            Item::Polyline { ref points, width, color, is_dashed } => {
                 path.truncate(0);
                 path.move_to(to_point(points[0]));
                 points[1..].iter().for_each(|&point| path.line_to(to_point(point)));
                 let dashes = if is_dashed { &DASHES[..] } else { &[] };
-                context
-                    .set_stroke(stroke().with_dashes(0.0, dashes.iter().copied().map(f64::from)));
+                context.set_stroke(
+                    stroke(width).with_dashes(0.0, dashes.iter().copied().map(f64::from)),
+                );
                 context.set_paint(to_color(color));
                 context.stroke_path(path);
             }
@@ -133,7 +134,7 @@ impl Vello {
 impl Painter for Vello {
     fn paint(&mut self, scene: &Scene, pixels: &mut [u8]) {
         self.context.reset();
-        self.context.set_stroke(stroke());
+        self.context.set_stroke(stroke(OUTLINE_WIDTH));
         scene.items.iter().for_each(|item| self.draw(item));
         self.context.flush();
         let settings = RasterizerSettings {
@@ -146,8 +147,8 @@ impl Painter for Vello {
     }
 }
 
-fn stroke() -> Stroke {
-    Stroke::new(OUTLINE_WIDTH.into()).with_join(Join::Miter).with_caps(Cap::Butt)
+fn stroke(width: f32) -> Stroke {
+    Stroke::new(width.into()).with_join(Join::Miter).with_caps(Cap::Butt)
 }
 
 fn to_color(color: evenstep_render::Color) -> Color {

@@ -3,12 +3,14 @@
 use glam::Vec2;
 
 use crate::draw_list::{
-    BoxExtent, DrawCommand, MAX_BOX_HALF_SIZE, MIN_LARGE_WIDTH, Primitive, RoundedBox, SolidPaint,
-    push_indexed,
+    BoxExtent, DrawCommand, MAX_BOX_HALF_SIZE, Primitive, RoundedBox, SolidPaint, push_indexed,
 };
 use crate::paint::PaintSource;
 use crate::raster::MAX_CIRCLE_RADIUS;
 use crate::{Blend, Canvas, Color, FillRule, Paint, Rect};
+
+/// A smaller rectangle, in pixels, seldom hides enough to pay for finding out what.
+const MIN_OCCLUDER_AREA: usize = 160 * 160;
 
 /// Filled shapes.
 impl Canvas {
@@ -100,8 +102,9 @@ impl Canvas {
             (min, max) = (whole_pixels.min(), whole_pixels.max());
         }
         if let Some(area) = state.clip.touched_by(min, max) {
-            let is_occluder =
-                area.width() >= MIN_LARGE_WIDTH && state.opacity == 1.0 && paint.is_opaque();
+            let is_occluder = area.width() * area.height() >= MIN_OCCLUDER_AREA
+                && state.opacity == 1.0
+                && paint.is_opaque();
             let primitive = Primitive::Rect { min, max, paint: self.resolve_paint(paint) };
             if is_occluder {
                 self.list.layer.push_occluder(DrawCommand { area, primitive });

@@ -85,10 +85,12 @@ impl Canvas {
     ) {
         let paint = self.sprite_paint(sprite, region);
         let index = push_indexed(&mut self.list.image_transforms, transform);
-        self.list.layer.push_occluder(DrawCommand {
-            area,
-            primitive: Primitive::TransformedImage { paint, index },
-        });
+        let command = DrawCommand { area, primitive: Primitive::TransformedImage { paint, index } };
+        if transform.is_axis_aligned() {
+            self.list.layer.push_occluder(command);
+        } else {
+            self.list.layer.push(command);
+        }
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use crate::pixel_rect::{PixelRect, cells};
 pub(crate) const BAND_ROWS: usize = 40;
 
 /// A narrower or lower command is drawn in less time than it takes to find what it hides.
-pub(crate) const MIN_LARGE_WIDTH: usize = 48;
+const MIN_LARGE_WIDTH: usize = 48;
 const MIN_LARGE_HEIGHT: usize = 16;
 
 #[derive(Default)]

@@ -10,7 +10,7 @@ use crate::image::Texture;
 use crate::outline::Outline;
 use crate::pixel_rect::PixelRect;
 pub(crate) use command::*;
-pub(crate) use layer::{BAND_ROWS, BandCommands, Layer, MIN_LARGE_WIDTH, band_rows};
+pub(crate) use layer::{BAND_ROWS, BandCommands, Layer, band_rows};
 pub(crate) use path::{PathShape, PathStyle, StrokeMethod, StrokeStyle};
 
 #[derive(Default)]

@@ -76,8 +76,7 @@ impl Texture {
         self.version.get().is_none() && self.version.set(unique_id()).is_ok()
     }
 
-    /// The words of the first 64 columns from the top down, then those of the next 64, and so on.
-    /// `classify` writes them, once for each version.
+    /// The words of each row in turn. `classify` writes them, once for each version.
     #[inline]
     pub(crate) fn opacity(&self, classify: impl FnOnce(&mut Vec<OpacityWord>)) -> &[OpacityWord] {
         self.opacity.get_or_init(|| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 
-use super::block::{LANES, PixelBlock};
+use super::block::{LANES, PixelBlock, STRIP_ROWS};
 use super::clip::ClipStack;
 use super::destination::Destination;
 use super::input::RasterInput;
@@ -30,7 +30,7 @@ pub(super) struct Scratch {
 
 #[derive(Default)]
 struct CommandBuffers {
-    /// The buffer for [`draw_padded_row`].
+    /// The buffer for [`draw_overrunning_rows`].
     padded_row: Vec<u32>,
     clips: ClipStack,
     coverage: Coverage,
@@ -82,15 +82,22 @@ impl Band<'_> {
         let (bars, background) =
             (format.clear_pixel(layer.bars), format.clear_pixel(layer.background));
         let whole = PixelRect::from_size(layer.size).within_rows(band_rows(self.index));
-        for (y, row) in whole.rows().zip(self.pixels.chunks_mut(self.stride)) {
-            let content =
-                if layer.content.rows().contains(&y) { layer.content.columns() } else { 0..0 };
-            for Range { start, end } in occlusion.visible(y, whole.columns()) {
-                let (left, right) =
-                    (content.start.clamp(start, end), content.end.clamp(start, end));
-                row[start..left].fill(bars);
-                row[left..right].fill(background);
-                row[right..end].fill(bars);
+        for (top, strip) in
+            whole.rows().step_by(STRIP_ROWS).zip(self.pixels.chunks_mut(self.stride * STRIP_ROWS))
+        {
+            for Range { start, end } in occlusion.visible(top, whole.columns()) {
+                for (y, row) in (top..whole.bottom.into()).zip(strip.chunks_mut(self.stride)) {
+                    let content = if layer.content.rows().contains(&y) {
+                        layer.content.columns()
+                    } else {
+                        0..0
+                    };
+                    let (left, right) =
+                        (content.start.clamp(start, end), content.end.clamp(start, end));
+                    row[start..left].fill(bars);
+                    row[left..right].fill(background);
+                    row[right..end].fill(bars);
+                }
             }
         }
     }
@@ -126,6 +133,7 @@ fn draw_commands<S: Simd>(
     find_pieces(simd, occlusion, input, band.index, culled);
     band.fill_background(input, occlusion);
     let commands = &input.layer.bands[band.index].commands;
+    let (width, rows) = (input.layer.size.x as usize, band_rows(band.index));
     let mut pieces = occlusion.pieces.iter().rev();
     let mut whole_commands = commands[culled..].iter();
     loop {
@@ -133,25 +141,20 @@ fn draw_commands<S: Simd>(
             if let Some(&Piece { command, area, is_opaque }) = pieces.next() {
                 (&commands[command as usize], area, is_opaque)
             } else if let Some(command) = whole_commands.next() {
-                (command, command.area.within_rows(band_rows(band.index)), false)
+                (command, command.area.within_rows(rows.clone()), false)
             } else {
                 break;
             };
-        if matches!(command.primitive, Primitive::BeginClip { .. } | Primitive::EndClip) {
-            change_clip(simd, input, command.primitive, area, band, buffers);
-            continue;
+        if usize::from(area.right) + LANES > width {
+            area.bottom = draw_overrunning_rows(simd, input, command, area, band, buffers);
+            if area.height() == 0 {
+                continue;
+            }
         }
-        while area.height() > 0 && band.overruns(area, area.bottom - 1) {
-            let last_row = PixelRect { top: area.bottom - 1, ..area };
-            draw_padded_row(simd, input, command, last_row, band, buffers);
-            area.bottom -= 1;
-        }
-        if area.height() > 0 {
-            draw_command(simd, input, command, band.destination(area), is_opaque, buffers);
-        }
+        draw_command(simd, input, command, band.destination(area), is_opaque, buffers);
     }
     while let Some((_, area)) = buffers.clips.innermost() {
-        change_clip(simd, input, Primitive::EndClip, area, band, buffers);
+        change_clip(simd, input, Primitive::EndClip, band.destination(area), buffers);
     }
 }
 
@@ -161,38 +164,44 @@ fn change_clip<S: Simd>(
     simd: S,
     input: &RasterInput<'_>,
     change: Primitive,
-    area: PixelRect,
-    band: &mut Band<'_>,
+    dest: Destination<'_>,
     CommandBuffers { clips, coverage, .. }: &mut CommandBuffers,
 ) {
     if let Primitive::BeginClip { path } = change {
-        clips.begin(path, &band.destination(area));
+        clips.begin(path, &dest);
     } else if let Some((path, _)) = clips.innermost() {
-        coverage.compute(simd, input.paths.get(input.list, path, band.index), area);
-        clips.end(simd, band.destination(area), coverage);
+        coverage.compute(simd, input.path_in(path, dest.area), dest.area);
+        clips.end(simd, dest, coverage);
     }
 }
 
-/// Draws a row whose last block would overrun the band, by way of a padded copy. Because of this,
-/// no routine needs a scalar loop for the end of a row.
+/// Draws the rows whose last block would overrun the band, by way of a padded copy, and returns the
+/// first of them. Because of this, no routine needs a scalar loop for the end of a row.
 #[cold]
 #[inline(never)]
-fn draw_padded_row<S: Simd>(
+fn draw_overrunning_rows<S: Simd>(
     simd: S,
     input: &RasterInput<'_>,
     command: &DrawCommand,
-    area: PixelRect,
+    mut area: PixelRect,
     band: &mut Band<'_>,
     buffers: &mut CommandBuffers,
-) {
-    let row = &mut band.destination(area).pixels[..area.width()];
-    let mut padded_row = std::mem::take(&mut buffers.padded_row);
-    padded_row.resize(input.layer.size.x as usize + LANES, 0);
-    padded_row[..row.len()].copy_from_slice(row);
-    let dest = Destination { stride: padded_row.len(), pixels: &mut padded_row, area };
-    draw_command(simd, input, command, dest, false, buffers);
-    row.copy_from_slice(&padded_row[..row.len()]);
-    buffers.padded_row = padded_row;
+) -> u16 {
+    // A clip works on a copy of its own.
+    let is_clip = matches!(command.primitive, Primitive::BeginClip { .. } | Primitive::EndClip);
+    while !is_clip && area.height() > 0 && band.overruns(area, area.bottom - 1) {
+        let last_row = PixelRect { top: area.bottom - 1, ..area };
+        let row = &mut band.destination(last_row).pixels[..area.width()];
+        let mut padded = std::mem::take(&mut buffers.padded_row);
+        padded.resize(input.layer.size.x as usize + LANES, 0);
+        padded[..row.len()].copy_from_slice(row);
+        let dest = Destination { stride: padded.len(), pixels: &mut padded, area: last_row };
+        draw_command(simd, input, command, dest, false, buffers);
+        row.copy_from_slice(&padded[..row.len()]);
+        buffers.padded_row = padded;
+        area.bottom -= 1;
+    }
+    area.bottom
 }
 
 #[inline(always)]
@@ -217,11 +226,11 @@ fn draw_command<S: Simd>(
             rounded_box::draw(simd, dest, &list.rounded_boxes[index as usize], paint, input)
         }
         Primitive::Path { index, paint } => {
-            let shape = input.paths.get(list, index, usize::from(dest.area.top) / BAND_ROWS);
-            buffers.coverage.compute(simd, shape, dest.area);
-            path::draw(simd, dest, &buffers.coverage, paint, input);
+            path::draw(simd, dest, index, paint, input, &mut buffers.coverage);
         }
-        Primitive::BeginClip { .. } | Primitive::EndClip => {}
+        Primitive::BeginClip { .. } | Primitive::EndClip => {
+            change_clip(simd, input, command.primitive, dest, buffers)
+        }
         Primitive::Glyph { start, stride, solid } => {
             let rows_above = usize::from(dest.area.top - command.area.top);
             let mask = &input.glyph_masks[start as usize + rows_above * usize::from(stride)..];

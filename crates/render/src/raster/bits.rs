@@ -52,14 +52,15 @@ impl Bits {
 
     /// The index of the first bit in a range that has a value, or else the range's end.
     #[inline(always)]
-    pub(super) fn find(&self, value: bool, Range { mut start, end }: Range<usize>) -> usize {
-        while start < end {
-            let word = self.words[start / WORD_BITS];
-            let bits = if value { word } else { !word } >> (start % WORD_BITS);
+    pub(super) fn find(&self, value: bool, Range { start, end }: Range<usize>) -> usize {
+        let flip = if value { 0 } else { u64::MAX };
+        let mut from_start = u64::MAX << (start % WORD_BITS);
+        for word in cells(start..end, WORD_BITS) {
+            let bits = (self.words[word] ^ flip) & from_start;
             if bits != 0 {
-                return end.min(start + bits.trailing_zeros() as usize);
+                return end.min(word * WORD_BITS + bits.trailing_zeros() as usize);
             }
-            start = (start + 1).next_multiple_of(WORD_BITS);
+            from_start = u64::MAX;
         }
         end
     }

@@ -7,6 +7,7 @@ use super::block::{LANES, Pixels, Unpacked, Weights, array_at, first_lanes, load
 use super::destination::Destination;
 use super::format::PixelFormat;
 use super::input::RasterInput;
+use super::prefetch::{ROWS_AHEAD, prefetch};
 use super::texel_blender::TexelBlender;
 use crate::draw_list::{Blit, ImagePaint};
 use crate::image::Texture;
@@ -124,11 +125,13 @@ fn copy<S: Simd, const PLAIN: bool>(simd: S, mut dest: Destination<'_>, params: 
     for row in 0..dest.rows() {
         let texels =
             source.texels[source.start(0, row as isize, width)..][..width].as_chunks::<LANES>().0;
-        for (column, block) in dest.row(row).iter_mut().enumerate() {
-            let texels =
-                source.load(simd, &texels[if source.mirrored { last - column } else { column }]);
-            blender.blend(block, if column == last { texels & last_mask } else { texels });
+        let texels_at =
+            |column: usize| &texels[if source.mirrored { last - column } else { column }];
+        let blocks = dest.row(row);
+        for (column, block) in blocks[..last].iter_mut().enumerate() {
+            blender.blend(block, source.load(simd, texels_at(column)));
         }
+        blender.blend(&mut blocks[last], source.load(simd, texels_at(last)) & last_mask);
     }
 }
 
@@ -138,9 +141,13 @@ fn copy<S: Simd, const PLAIN: bool>(simd: S, mut dest: Destination<'_>, params: 
 fn copy_opaque<S: Simd>(simd: S, mut dest: Destination<'_>, params: &BlitParams<'_>) {
     let (source, blender) = params.specialize::<S, true>(simd);
     let width = dest.area.width();
+    let (source_ahead, dest_ahead) =
+        (ROWS_AHEAD as isize * source.row_step, (ROWS_AHEAD * dest.stride) as isize);
     for row in 0..dest.rows() {
         let texels = &source.texels[source.start(0, row as isize, width)..][..width];
         for (block, texels) in dest.row(row).iter_mut().zip(texels.as_chunks().0) {
+            prefetch(simd, &texels[0], source_ahead);
+            prefetch(simd, &block[0], dest_ahead);
             blender.prepare(load(simd, texels)).store_array(block);
         }
         let last = blender.prepare(load(simd, array_at(texels, width - LANES)));

@@ -1,8 +1,9 @@
 //! What the rasterizer draws from.
 
 use super::format::PixelFormat;
-use super::path::ScannedPaths;
-use crate::draw_list::{DrawList, Layer};
+use super::path::{BandShape, ScannedPaths};
+use crate::draw_list::{BAND_ROWS, DrawList, Layer};
+use crate::pixel_rect::PixelRect;
 
 /// One layer of a frame, and the format to draw it in.
 #[derive(Clone, Copy)]
@@ -22,4 +23,12 @@ pub(super) struct RasterInput<'a> {
     pub(super) glyph_masks: &'a [u8],
     pub(super) format: PixelFormat,
     pub(super) paths: &'a ScannedPaths,
+}
+
+impl RasterInput<'_> {
+    /// A path's part of the band that an area is in.
+    #[inline]
+    pub(super) fn path_in(&self, index: u32, area: PixelRect) -> BandShape<'_> {
+        self.paths.get(self.list, index, usize::from(area.top) / BAND_ROWS)
+    }
 }

@@ -26,6 +26,7 @@ mod mask;
 mod occlusion;
 mod opacity;
 mod path;
+mod prefetch;
 mod q15;
 mod rect;
 mod rounded_box;

@@ -41,7 +41,7 @@ pub(super) struct OpacityBuffers {
 /// An axis-aligned image, as it lies on the pixels.
 pub(super) struct Placement<'a> {
     words: &'a [OpacityWord],
-    texture_rows: usize,
+    row_words: usize,
     region: PixelRect,
     axes: [Footprint; 2],
     /// The columns of pixels, and the columns of the texture that they sample.
@@ -87,7 +87,7 @@ impl<'a> Placement<'a> {
         let solid_columns = trim(columns.clone(), |x| axes[0].covers(x));
         Some(Self {
             words: texture.opacity(|words| classify(simd, texture, words)),
-            texture_rows: texture.size().y as usize,
+            row_words: (texture.size().x as usize).div_ceil(WORD_BITS),
             region: paint.region,
             axes,
             texels: shift(axes[0].texels(columns.clone()), paint.region.left.into()),
@@ -99,8 +99,8 @@ impl<'a> Placement<'a> {
     /// What all the texels of a word's columns have in common, under some rows of pixels.
     #[inline(always)]
     fn common(&self, word: usize, texel_rows: Range<usize>) -> OpacityWord {
-        let column = &self.words[word * self.texture_rows..][texel_rows];
-        column.iter().fold(OpacityWord::ALL, |common, &word| common & word)
+        texel_rows
+            .fold(OpacityWord::ALL, |common, row| common & self.words[row * self.row_words + word])
     }
 
     #[inline(always)]
@@ -266,17 +266,18 @@ fn blit_transform(blit: Blit, paint: &ImagePaint) -> ImageTransform {
 #[simd]
 fn classify<S: Simd>(simd: S, texture: &Texture, words: &mut Vec<OpacityWord>) {
     let [width, height] = texture.size().to_array().map(|side| side as usize);
-    words.resize(width.div_ceil(WORD_BITS) * height, OpacityWord::ALL);
+    words.clear();
+    words.reserve_exact(width.div_ceil(WORD_BITS) * height);
     for y in 0..height {
         let row = &texture.padded()[texture.index(0, y as i32)..];
-        for (word, left) in (0..width).step_by(WORD_BITS).enumerate() {
+        for left in (0..width).step_by(WORD_BITS) {
             let (mut opaque, mut clear) = (0, 0);
             for x in (0..WORD_BITS.min(width - left)).step_by(LANES) {
                 let texels = load(simd, array_at(row, left + x));
                 opaque |= (texels >> 24).simd_eq(0xff).to_bitmask() << x;
                 clear |= texels.simd_eq(0).to_bitmask() << x;
             }
-            words[word * height + y] = OpacityWord { opaque, clear };
+            words.push(OpacityWord { opaque, clear });
         }
     }
 }

@@ -16,6 +16,7 @@ use fearless_simd::{i32x8, u32x4, u64x4};
 
 use super::block::{LANES, PixelBlock, Pixels, Unpacked, Weights, array_at, shuffle};
 use super::input::RasterInput;
+use super::prefetch::{ROWS_AHEAD, prefetch};
 use crate::draw_list::ImagePaint;
 
 /// Where and how one block of pixels samples an image.
@@ -77,6 +78,7 @@ impl<'a> Sampler<'a> {
         let (firsts, pattern) = (sample.firsts, Pixels::load_array_ref(simd, &sample.pattern));
         let low = array_at::<u32, 5>(self.texels, firsts[0] as usize);
         let high = array_at::<u32, 5>(self.texels, firsts[1] as usize);
+        prefetch(simd, &high[4], (ROWS_AHEAD * self.stride) as isize);
         let own = u32x4::from_slice(simd, &low[..4]).combine(u32x4::from_slice(simd, &high[..4]));
         let next = u32x4::from_slice(simd, &low[1..]).combine(u32x4::from_slice(simd, &high[1..]));
         [shuffle(own, pattern), shuffle(next, pattern)]

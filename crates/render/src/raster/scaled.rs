@@ -11,14 +11,12 @@ use super::block::{
 };
 use super::destination::Destination;
 use super::input::RasterInput;
+use super::prefetch::{ROWS_AHEAD, prefetch};
 use super::sampler::{BlockSamples, Sampler};
 use super::texel_blender::TexelBlender;
 use super::texture_axis::TextureAxis;
 use crate::draw_list::{BAND_ROWS, ImagePaint, ImageTransform};
 use crate::{Blend, Filter};
-
-/// A shorter row is copied faster by a loop than by a call.
-const MIN_COPY_WIDTH: usize = 512;
 
 /// With fewer rows to a texel, blending a block costs less than a branch that is hard to predict.
 const MIN_TESTED_ROWS: usize = 3;
@@ -113,16 +111,8 @@ impl<S: Simd> RowScaler<'_, S> {
             let (sampler, rows) =
                 (self.sampler.skip_rows(group[0] as usize), row..row + group.len());
             row = rows.end;
-            if is_opaque && dest.area.width() >= MIN_COPY_WIDTH {
-                self.blend_nearest(&mut dest, sampler, rows.start..rows.start + 1, Some(blend));
-                let first = rows.start * dest.stride;
-                for row in rows.skip(1) {
-                    dest.pixels.copy_within(first..first + dest.area.width(), row * dest.stride);
-                }
-            } else {
-                let is_worth_testing = is_opaque || rows.len() >= MIN_TESTED_ROWS;
-                self.blend_nearest(&mut dest, sampler, rows, is_worth_testing.then_some(blend));
-            }
+            let is_worth_testing = is_opaque || rows.len() >= MIN_TESTED_ROWS;
+            self.blend_nearest(&mut dest, sampler, rows, is_worth_testing.then_some(blend));
         }
     }
 
@@ -179,11 +169,14 @@ impl<S: Simd> RowScaler<'_, S> {
             }
             let coverage = weights(self.v_axis.coverage(position));
             let whole_blocks = if is_opaque { dest.area.width() / LANES } else { 0 };
+            let ahead = (ROWS_AHEAD * dest.stride) as isize;
             let mut blocks = dest.row(row).iter_mut().zip(upper.iter().zip(&*lower));
             for (block, (upper, lower)) in blocks.by_ref().take(whole_blocks) {
+                prefetch(self.simd, &block[0], ahead);
                 self.lerp(upper, lower, weight_y).pack().store_array(block);
             }
             for (block, (upper, lower)) in blocks {
+                prefetch(self.simd, &block[0], ahead);
                 let source = self.lerp(upper, lower, weight_y).scale(coverage);
                 self.blender.blend_prepared(block, source.pack());
             }

@@ -24,9 +24,17 @@ pub(crate) struct Glyph {
     pub(super) id: GlyphId,
     /// How far it moves the pen, in ems.
     pub(crate) advance: f32,
-    pub(crate) is_bitmap: bool,
-    /// Whether it is known to draw nothing, as a space does.
-    pub(crate) is_blank: bool,
+    pub(crate) kind: GlyphKind,
+}
+
+/// It is as wide as a glyph's other fields, or each copy of a glyph would stall on its odd bytes.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
+pub(crate) enum GlyphKind {
+    Outline,
+    /// An outline that is known to draw nothing, as a space's does.
+    Blank,
+    Bitmap,
 }
 
 /// A stack's index in [`GlyphLookup`].
@@ -151,9 +159,12 @@ impl GlyphLookup {
             let font = found.unwrap_or_else(|| self.instance_of(BUILT_IN.primary(), None));
             let instance = self.instance(font);
             let id = instance.face.glyph_for(character).unwrap_or(GlyphId::NOTDEF);
-            let is_bitmap = matches!(instance.face, Face::Sheet(_));
-            let is_blank = character == ' ' && instance.face.is_blank(id);
-            Glyph { font, id, advance: instance.advance(id), is_bitmap, is_blank }
+            let kind = match instance.face {
+                Face::Sheet(_) => GlyphKind::Bitmap,
+                _ if character == ' ' && instance.face.is_blank(id) => GlyphKind::Blank,
+                _ => GlyphKind::Outline,
+            };
+            Glyph { font, id, advance: instance.advance(id), kind }
         };
         match self.stacks[stack.0 as usize].ascii.get_mut(character as usize) {
             Some(slot) => *slot = Some(glyph),

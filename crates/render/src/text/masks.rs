@@ -32,8 +32,9 @@ pub(crate) struct GlyphMask {
 
 #[derive(Default)]
 pub(crate) struct MaskCache {
-    /// Keyed by font, by glyph, and by size and subpixel position packed into one number.
-    entries: FxHashMap<(u32, u32, u32), GlyphMask>,
+    /// The key has 24 bits for the font, 24 for the glyph, and 16 for its size, subpixel position
+    /// and hardness.
+    entries: FxHashMap<u64, GlyphMask>,
     /// The masks, each followed by a block of zeros so that its last row can be read in blocks.
     bytes: Vec<u8>,
     rasterizer: MaskRasterizer,
@@ -61,14 +62,18 @@ impl MaskCache {
         glyph: Glyph,
         size: f32,
         subpixel: i32,
+        hard_edges: bool,
     ) -> Option<GlyphMask> {
         let steps = (size * SIZE_STEPS + 0.5) as u32;
+        let variant =
+            (steps * SUBPIXEL_POSITIONS as u32 + subpixel as u32) * 2 + u32::from(hard_edges);
         let key =
-            (glyph.font, glyph.id.to_u32(), steps * SUBPIXEL_POSITIONS as u32 + subpixel as u32);
+            u64::from(glyph.font) << 40 | u64::from(glyph.id.to_u32()) << 16 | u64::from(variant);
         if let Some(&mask) = self.entries.get(&key) {
             return Some(mask);
         }
-        let mask = self.rasterize(glyphs, glyph, steps as f32 / SIZE_STEPS, subpixel)?;
+        let mask =
+            self.rasterize(glyphs, glyph, steps as f32 / SIZE_STEPS, subpixel, hard_edges)?;
         self.entries.insert(key, mask);
         Some(mask)
     }
@@ -80,6 +85,7 @@ impl MaskCache {
         glyph: Glyph,
         size: f32,
         subpixel: i32,
+        hard_edges: bool,
     ) -> Option<GlyphMask> {
         if self.is_full() {
             return None;
@@ -103,7 +109,12 @@ impl MaskCache {
         outline.transform(DAffine2::from_translation(-min));
         let start = self.bytes.len() as u32;
         self.bytes.resize(self.bytes.len() + size.element_product() as usize, 0);
-        self.rasterizer.fill(&outline, size.as_uvec2(), false, &mut self.bytes[start as usize..]);
+        self.rasterizer.fill(
+            &outline,
+            size.as_uvec2(),
+            hard_edges,
+            &mut self.bytes[start as usize..],
+        );
         self.bytes.extend([0; GLYPH_PADDING]);
         Some(GlyphMask { start, offset, size })
     }

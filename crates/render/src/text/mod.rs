@@ -26,7 +26,7 @@ mod system;
 mod wrap;
 
 pub use font::Font;
-pub(crate) use glyphs::{Glyph, StackId};
+pub(crate) use glyphs::{Glyph, GlyphKind, StackId};
 pub(crate) use layout::Line;
 pub use sheet::FontSheet;
 pub use style::{Align, TextStyle, VerticalAlign};

@@ -155,8 +155,8 @@ fn draw_anything(canvas: &mut Canvas, kind: u8, numbers: [f32; 12], shaded: bool
     let tiles =
         TileLayer::from_fn(tileset, 9, 9, |x, y| Some(Tile::new(x % 6).with_flip_diagonal(y > 4)))
             .unwrap();
-    canvas.set_hard_edges(kind % 5 == 0);
-    canvas.set_snapping(kind % 7 == 0);
+    canvas.set_hard_edges(kind.is_multiple_of(5));
+    canvas.set_snapping(kind.is_multiple_of(7));
     match kind % 13 {
         11 => canvas.tiles(&tiles.with_filter(filter), a, Duration::ZERO),
         12 => {

@@ -91,8 +91,8 @@ impl Art {
         let images =
             [Image::from_fn(300, 70, pattern).unwrap(), Image::from_fn(300, 70, ridge).unwrap()];
         let tile = |x: u32, y: u32| {
-            ((x + y) % 4 != 0).then(|| {
-                Tile::new((x * 3 + y) % 10).with_flip_x(x % 2 == 0).with_flip_diagonal(y == 2)
+            ((x + y) % 4 > 0).then(|| {
+                Tile::new((x * 3 + y) % 10).with_flip_x(x % 2 == 1).with_flip_diagonal(y == 2)
             })
         };
         let tileset = Tileset::new(&images[1], UVec2::new(56, 30)).unwrap();

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use glam::{Affine2, DAffine2, DVec2, Vec2, dvec2, ivec2, vec2};
+use glam::{Affine2, DAffine2, DVec2, Vec2, ivec2, vec2};
 
 use crate::bounds::Bounds;
+use crate::canvas::state::DrawState;
 use crate::draw_list::{Primitive, SolidPaint};
-use crate::pixel_rect::TIE_BREAK;
-use crate::text::{Glyph, SUBPIXEL_POSITIONS};
+use crate::text::{Glyph, GlyphKind, SUBPIXEL_POSITIONS};
 use crate::{Align, Canvas, FillRule, Fit, MAX_SIDE, Paint, TextStyle, VerticalAlign};
 
 /// The largest text, in physical pixels, whose glyphs are cached. Larger text is drawn as paths.
@@ -34,13 +34,15 @@ struct Pen {
 }
 
 impl Pen {
-    /// Moves the start of the line from `start`, in the caller's coordinates, to the nearest corner
+    /// Moves the start of the line, which is `offset` from the text's position, to the nearest corner
     /// of a physical pixel. The pen then counts from there, so it is as exact far from the origin
     /// as near it.
-    fn snapped(self, start: DVec2, transform: DAffine2, view: Bounds) -> Self {
-        // Ties go the way that they do for an image, so that a label keeps its place on a sprite.
-        let pixel = (transform.transform_point2(start) + 0.5 + f64::from(TIE_BREAK)).floor();
-        let shift = transform.inverse().transform_point2(pixel);
+    fn snapped(self, position: Vec2, offset: Vec2, state: &DrawState, view: Bounds) -> Self {
+        // It is rounded as an image is, so that a label keeps its place on a sprite.
+        let start =
+            state.offset_in_pixels(position.as_dvec2()) + state.offset_in_pixels(offset.as_dvec2());
+        let pixel = (start + state.translation + 0.5 + state.tie_break).floor();
+        let shift = state.transform_f64().inverse().transform_point2(pixel);
         Self {
             anchor: Vec2::ZERO,
             ems: 0.0,
@@ -69,7 +71,8 @@ impl Canvas {
         };
         let cached_size = self.cached_size(style.size);
         let solid = SolidPaint { color: style.color.faded(self.state.opacity), blend: style.blend };
-        let snaps = self.state.axis_aligned && self.viewport.fit() != Fit::Sharp;
+        let snaps =
+            self.state.axis_aligned && (self.state.snaps || self.viewport.fit() != Fit::Sharp);
 
         for (index, line) in lines.iter().enumerate() {
             let down = (first_baseline + index as f32 * style.line_height) * style.size;
@@ -92,8 +95,7 @@ impl Canvas {
                 solid,
             };
             if snaps {
-                let start = position.as_dvec2() + dvec2((ems * style.size).into(), down.into());
-                pen = pen.snapped(start, self.state.transform_f64(), view);
+                pen = pen.snapped(position, vec2(ems * style.size, down), &self.state, view);
             }
             let mut glyphs = line.glyphs(text, stack);
             while let Some((glyph, offset)) = glyphs.next(&mut self.text_context) {
@@ -123,10 +125,10 @@ impl Canvas {
         let at = vec2(pen.anchor.x + pen.ems * style.size, pen.anchor.y);
         let at = offset.map_or(at, |offset| at + offset * style.size);
         pen.ems += glyph.advance;
-        if glyph.is_blank || !pen.visible.contains(&at.x) {
+        if glyph.kind == GlyphKind::Blank || !pen.visible.contains(&at.x) {
             return;
         }
-        if glyph.is_bitmap {
+        if glyph.kind == GlyphKind::Bitmap {
             return self.draw_bitmap_glyph(glyph, pen.shift + at.as_dvec2(), style);
         }
         if let Some(size) = pen.cached_size
@@ -154,6 +156,7 @@ impl Canvas {
             glyph,
             pixel_size,
             subpixels % SUBPIXEL_POSITIONS,
+            self.state.hard_edges,
         ) else {
             return false;
         };

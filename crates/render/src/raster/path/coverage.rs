@@ -18,14 +18,14 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, u32x8};
+use fearless_simd::{f32x4, i32x4, i32x8, u32x8};
 use fearless_simd_macros::simd;
 
 use super::edge::{Edge, WINDING};
 use super::scan::BandShape;
 use crate::FillRule;
 use crate::draw_list::RoundedBox;
-use crate::pixel_rect::{PixelRect, cells};
+use crate::pixel_rect::{PixelRect, TIE_BREAK, cells};
 use crate::raster::bits::Bits;
 use crate::raster::block::{Floats, LANES, STRIP_ROWS, pixel_centers};
 
@@ -88,7 +88,6 @@ impl Layout {
 
 impl Coverage {
     /// Finds the runs of a shape in an area, which must have the path's own left and right.
-    #[inline(always)]
     pub(in crate::raster) fn compute<S: Simd>(
         &mut self,
         simd: S,
@@ -106,7 +105,7 @@ impl Coverage {
         match shape {
             BandShape::Edges { edges, rule, hard_edges } => {
                 if hard_edges {
-                    add_hard_edges(simd, self, edges, layout);
+                    add_hard_edges(self, edges, layout);
                 } else {
                     add_edges(simd, self, edges, layout);
                 }
@@ -159,12 +158,9 @@ fn add_edges<S: Simd>(simd: S, coverage: &mut Coverage, edges: &[Edge], layout: 
             let ramp_scale = height / (width + width);
 
             // The edge's ends in this strip are those of its first and last rows.
-            let ends = from
-                .simd
-                .splat_f32x4(from[0])
-                .min(to[STRIP_ROWS - 1])
-                .zip_low(from.simd.splat_f32x4(from[0]).max(to[STRIP_ROWS - 1]));
-            let ends: fearless_simd::i32x4<S> = ends.max(0.0).min(right_edge).to_int();
+            let (start, end) = (f32x4::splat(simd, from[0]), to[STRIP_ROWS - 1]);
+            let ends = start.min(end).zip_low(start.max(end));
+            let ends: i32x4<S> = ends.max(0.0).min(right_edge).to_int();
             let mut u = -left + ends[0] as f32;
             let first_column = layout.first_column(strip);
             let (mut column, last) =
@@ -194,10 +190,7 @@ fn add_edges<S: Simd>(simd: S, coverage: &mut Coverage, edges: &[Edge], layout: 
 }
 
 /// Without anti-aliasing, an edge starts a whole winding at the first pixel centre to its right.
-#[inline(never)]
-fn add_hard_edges<S: Simd>(_: S, coverage: &mut Coverage, edges: &[Edge], layout: Layout) {
-    use crate::pixel_rect::TIE_BREAK;
-
+fn add_hard_edges(coverage: &mut Coverage, edges: &[Edge], layout: Layout) {
     for edge in edges {
         let strips = layout.strips(edge.rows[0].into()..usize::from(edge.rows[1]) + 1);
         let first_row = usize::from(edge.rows[0]).max(strips.start * STRIP_ROWS);

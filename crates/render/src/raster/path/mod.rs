@@ -15,5 +15,5 @@ pub(super) use paint::write_mask;
 pub(super) use paint::{draw, lerp_through};
 #[cfg(feature = "text")]
 pub(super) use scan::Batch;
-pub(super) use scan::ScanBuffers;
 pub(crate) use scan::ScannedPaths;
+pub(super) use scan::{BandShape, ScanBuffers};

@@ -11,7 +11,8 @@ use crate::draw_list::ResolvedPaint;
 use crate::pixel_rect::PixelRect;
 use crate::raster::blend::blend_solid;
 use crate::raster::block::{
-    FULL_WEIGHT, LANES, STRIP_ROWS, Unpacked, byte_weight, load, mask_weights, pixel_centers,
+    FULL_WEIGHT, LANES, STRIP_ROWS, Unpacked, Weights, byte_weight, load, mask_weights,
+    pixel_centers,
 };
 use crate::raster::destination::Destination;
 use crate::raster::input::RasterInput;
@@ -34,14 +35,17 @@ impl CoverageRun {
     }
 }
 
-#[inline(always)]
+/// Draws path number `index`.
+#[inline(never)]
 pub(in crate::raster) fn draw<S: Simd>(
     simd: S,
     dest: Destination<'_>,
-    coverage: &Coverage,
+    index: u32,
     paint: ResolvedPaint,
     input: &RasterInput<'_>,
+    coverage: &mut Coverage,
 ) {
+    coverage.compute(simd, input.path_in(index, dest.area), dest.area);
     match paint {
         ResolvedPaint::Solid(solid) if solid.blend == Blend::Normal => {
             let [.., alpha] = solid.color.to_rgba();
@@ -61,7 +65,7 @@ fn draw_solid<S: Simd>(
     alpha: u8,
 ) {
     let color = Unpacked::splat(simd, pixel);
-    let alpha_weights = fearless_simd::i16x16::splat(simd, byte_weight(alpha));
+    let alpha_weights = Weights::splat(simd, byte_weight(alpha));
     let area = dest.area;
     for run in runs {
         let (top, first) = (usize::from(run.top), usize::from(run.first));

@@ -15,7 +15,7 @@ use unicode_bidi::{BidiClass, bidi_class};
 
 use super::font::BUILT_IN;
 use super::glyphs::GlyphLookup;
-use super::{Glyph, StackId};
+use super::{Glyph, GlyphKind, StackId};
 pub(super) use cache::ShapeCache;
 
 pub(crate) struct ShapedLine {
@@ -48,7 +48,7 @@ pub(super) fn is_plain(glyphs: &mut GlyphLookup, stack: StackId, paragraph: &str
     }
     paragraph.chars().all(|character| {
         let glyph = glyphs.get(stack, character);
-        (glyph.is_bitmap || glyphs.instance(glyph.font).face.ptr_eq(built_in))
+        (glyph.kind == GlyphKind::Bitmap || glyphs.instance(glyph.font).face.ptr_eq(built_in))
             && (character.is_ascii()
                 || !matches!(bidi_class(character), R | AL | AN | RLE | RLO | RLI | FSI | NSM))
     })

@@ -8,9 +8,9 @@ use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::shaper::Shaper;
-use crate::text::StackId;
 use crate::text::characters::is_invisible;
 use crate::text::glyphs::GlyphLookup;
+use crate::text::{GlyphKind, StackId};
 
 #[derive(Clone)]
 pub(super) struct Run {
@@ -64,7 +64,7 @@ fn font_for(
 ) -> Option<u32> {
     let mut visible = cluster.chars().filter(|&character| !is_invisible(character));
     let base = glyphs.get(stack, visible.next()?);
-    if base.is_bitmap || base.id == GlyphId::NOTDEF {
+    if base.kind == GlyphKind::Bitmap || base.id == GlyphId::NOTDEF {
         return None;
     }
     let face = &glyphs.instance(base.font).face;

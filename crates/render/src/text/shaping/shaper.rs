@@ -13,6 +13,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::ShapedGlyph;
 use super::runs::Run;
+use crate::text::GlyphKind;
 use crate::text::characters::is_blank;
 use crate::text::face::Face;
 use crate::text::glyphs::GlyphLookup;
@@ -99,7 +100,7 @@ impl Shaper {
             }
             let advance = position.x_advance as f32 / face.units_per_em;
             shaped.push(ShapedGlyph {
-                glyph: Glyph { font: index, id, advance, is_bitmap: false, is_blank: false },
+                glyph: Glyph { font: index, id, advance, kind: GlyphKind::Outline },
                 offset: vec2(position.x_offset as f32, -(position.y_offset as f32))
                     / face.units_per_em,
                 cluster,
