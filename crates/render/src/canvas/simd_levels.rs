@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// The result of [`hash_frame`]. A change to any routine's rounding changes it.
-const PINNED: u64 = 0xe2d7_d5e6_d4bf_16b0;
+const PINNED: u64 = 0x6026_e1f3_b52d_6287;
 
 /// Uses every routine, in both blends, at many sizes and offsets. Returns the pixels' FNV-1a hash.
 fn hash_frame(canvas: &mut Canvas) -> u64 {

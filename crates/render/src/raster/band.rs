@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::block::{LANES, PixelBlock, STRIP_ROWS};
@@ -47,7 +47,6 @@ pub(super) struct Band<'a> {
 
 /// Draws the stale columns of a band.
 pub(super) fn draw(
-    level: Level,
     input: &RasterInput<'_>,
     mut band: Band<'_>,
     stale: StaleColumns<'_>,
@@ -59,14 +58,14 @@ pub(super) fn draw(
     if stale.is_all() {
         // Nothing can hide the commands after the last large one.
         let count = commands.large.last().map_or(0, |&last| last as usize + 1);
-        with_simd!(level, simd => draw_commands(simd, input, count, &mut band, occlusion, buffers));
+        with_simd!(input.level, simd => draw_commands(simd, input, count, &mut band, occlusion, buffers));
     } else if stale.is_any() {
         // Most commands can only be drawn whole, so they spill over columns that must stay.
         stale.runs(false).for_each(|columns| occlusion.hide(columns));
         band_copy.resize(width * BAND_ROWS, 0);
         let mut copy = Band { pixels: band_copy, stride: width, index: band.index };
         let count = commands.commands.len();
-        with_simd!(level, simd => draw_commands(simd, input, count, &mut copy, occlusion, buffers));
+        with_simd!(input.level, simd => draw_commands(simd, input, count, &mut copy, occlusion, buffers));
         for (row, copy) in band.pixels.chunks_mut(band.stride).zip(band_copy.chunks(width)) {
             stale
                 .runs(true)
@@ -130,7 +129,7 @@ fn draw_commands<S: Simd>(
     occlusion: &mut Occlusion,
     buffers: &mut CommandBuffers,
 ) {
-    find_pieces(simd, occlusion, input, band.index, culled);
+    find_pieces(occlusion, input, band.index, culled);
     band.fill_background(input, occlusion);
     let commands = &input.layer.bands[band.index].commands;
     let (width, rows) = (input.layer.size.x as usize, band_rows(band.index));

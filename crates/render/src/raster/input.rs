@@ -1,5 +1,7 @@
 //! What the rasterizer draws from.
 
+use fearless_simd::Level;
+
 use super::format::PixelFormat;
 use super::path::{BandShape, ScannedPaths};
 use crate::draw_list::{BAND_ROWS, DrawList, Layer};
@@ -23,6 +25,7 @@ pub(super) struct RasterInput<'a> {
     pub(super) glyph_masks: &'a [u8],
     pub(super) format: PixelFormat,
     pub(super) paths: &'a ScannedPaths,
+    pub(super) level: Level,
 }
 
 impl RasterInput<'_> {

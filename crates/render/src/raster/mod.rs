@@ -119,12 +119,12 @@ impl Rasterizer {
         }
         let stale_in = |band| StaleColumns::new(stale, layer.size.x as usize, band);
         self.scan_paths(job, stale_in);
-        let input = RasterInput { list, layer, glyph_masks, format, paths: &self.paths };
+        let input =
+            RasterInput { list, layer, glyph_masks, format, paths: &self.paths, level: self.level };
         let stale_bands = (0..layer.bands.len()).filter(|&band| stale_in(band).is_any()).count();
         let bands = pixels.chunks_mut(stride.saturating_mul(BAND_ROWS)).enumerate();
-        let level = self.level;
         share(&mut self.workers, bands, stale_bands > 1, |(index, pixels), scratch| {
-            band::draw(level, &input, Band { pixels, stride, index }, stale_in(index), scratch);
+            band::draw(&input, Band { pixels, stride, index }, stale_in(index), scratch);
         });
     }
 

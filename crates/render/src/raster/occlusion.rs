@@ -15,9 +15,6 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
-
 use super::bits::Bits;
 use super::block::STRIP_ROWS;
 use super::input::RasterInput;
@@ -67,7 +64,7 @@ impl Occlusion {
     }
 
     /// The columns of a row that nothing hides.
-    #[inline(always)]
+    #[inline]
     pub(super) fn visible(
         &self,
         y: usize,
@@ -76,7 +73,7 @@ impl Occlusion {
         self.hidden[y / STRIP_ROWS % STRIPS].runs(false, columns)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_hidden(&self, area: PixelRect) -> bool {
         cells(area.rows(), STRIP_ROWS).all(|strip| {
             self.hidden[strip % STRIPS].find(false, area.columns()) == usize::from(area.right)
@@ -84,7 +81,7 @@ impl Occlusion {
     }
 
     /// Hides the strips that an area fills from top to bottom.
-    #[inline(always)]
+    #[inline]
     fn hide_area(&mut self, area: PixelRect, layer: &Layer) {
         let Range { start, end } = area.rows();
         let end = if end == layer.size.y as usize { end.next_multiple_of(STRIP_ROWS) } else { end };
@@ -95,7 +92,7 @@ impl Occlusion {
 
     /// Adds the visible parts of a span in one strip. Each is joined to the piece above it, if that
     /// is just as wide and comes from `first_piece` on.
-    #[inline(always)]
+    #[inline]
     fn add_visible(&mut self, command: u32, span: &Span, rows: Range<usize>, first_piece: usize) {
         let is_opaque = span.is_opaque;
         for columns in
@@ -118,9 +115,7 @@ impl Occlusion {
 }
 
 /// Finds the pieces of a band's first `count` commands.
-#[simd]
-pub(super) fn find_pieces<S: Simd>(
-    simd: S,
+pub(super) fn find_pieces(
     occlusion: &mut Occlusion,
     input: &RasterInput<'_>,
     band: usize,
@@ -135,10 +130,10 @@ pub(super) fn find_pieces<S: Simd>(
             continue;
         }
         if area.width() >= MIN_CUT_WIDTH && can_be_cut(command, input.list) {
-            cut(simd, occlusion, input, index, command, area, is_large);
+            cut(occlusion, input, index, command, area, is_large);
             continue;
         }
-        let interior = if is_large { opaque_interior(simd, command, area, input) } else { None };
+        let interior = if is_large { opaque_interior(command, area, input) } else { None };
         occlusion.pieces.push(Piece { command: index, area, is_opaque: interior == Some(area) });
         if let Some(interior) = interior {
             occlusion.hide_area(interior, input.layer);
@@ -147,9 +142,7 @@ pub(super) fn find_pieces<S: Simd>(
 }
 
 /// Adds the pieces of a wide command, strip by strip.
-#[simd]
-fn cut<S: Simd>(
-    simd: S,
+fn cut(
     occlusion: &mut Occlusion,
     input: &RasterInput<'_>,
     index: u32,
@@ -157,7 +150,7 @@ fn cut<S: Simd>(
     area: PixelRect,
     is_large: bool,
 ) {
-    let image = Placement::new(simd, &command.primitive, area, input);
+    let image = Placement::new(&command.primitive, area, input);
     let first_piece = occlusion.pieces.len();
     for strip in cells(area.rows(), STRIP_ROWS) {
         let part = area.within_rows(strip * STRIP_ROWS..(strip + 1) * STRIP_ROWS);
@@ -183,14 +176,14 @@ fn cut<S: Simd>(
     }
     if is_large
         && image.is_none()
-        && let Some(interior) = opaque_interior(simd, command, area, input)
+        && let Some(interior) = opaque_interior(command, area, input)
     {
         occlusion.hide_area(interior, input.layer);
     }
 }
 
 /// Whether a command's routine gives the same pixels in any part of its area as in the whole.
-#[inline(always)]
+#[inline]
 fn can_be_cut(command: &DrawCommand, list: &DrawList) -> bool {
     match command.primitive {
         Primitive::Clear(_) | Primitive::Rect { .. } | Primitive::Blit { .. } => true,
@@ -203,9 +196,8 @@ fn can_be_cut(command: &DrawCommand, list: &DrawList) -> bool {
 
 /// The pixels of an area that a large command covers wholly, if it is opaque all over. A rectangle
 /// is marked as large only if it is.
-#[inline(always)]
-fn opaque_interior<S: Simd>(
-    simd: S,
+#[inline]
+fn opaque_interior(
     command: &DrawCommand,
     area: PixelRect,
     input: &RasterInput<'_>,
@@ -218,14 +210,14 @@ fn opaque_interior<S: Simd>(
         Primitive::Blit { paint, .. } | Primitive::TransformedImage { paint, .. }
             if has_opaque_corner(paint, input.list) =>
         {
-            Placement::new(simd, &command.primitive, area, input)?.opaque_interior(area.rows())
+            Placement::new(&command.primitive, area, input)?.opaque_interior(area.rows())
         }
         _ => None,
     }
 }
 
 /// A quick test that most sprites fail, and most tiles pass.
-#[inline(always)]
+#[inline]
 fn has_opaque_corner(paint: u32, list: &DrawList) -> bool {
     let ImagePaint { texture, region, .. } = list.image_paints[paint as usize];
     let texture = &list.textures[texture as usize];

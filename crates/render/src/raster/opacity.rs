@@ -9,6 +9,7 @@ use glam::{Affine2, Vec2};
 use super::bits::{Bits, WORD_BITS, mask};
 use super::block::{LANES, array_at, load};
 use super::input::RasterInput;
+use super::level::with_simd;
 use super::texture_axis::{FIXED_ONE, TextureAxis};
 use crate::draw_list::{Blit, ImagePaint, ImageTransform, Primitive};
 use crate::image::{OpacityWord, Texture};
@@ -53,9 +54,8 @@ pub(super) struct Placement<'a> {
 
 impl<'a> Placement<'a> {
     /// `None` for any other command.
-    #[inline(always)]
-    pub(super) fn new<S: Simd>(
-        simd: S,
+    #[inline]
+    pub(super) fn new(
         primitive: &Primitive,
         area: PixelRect,
         input: &RasterInput<'a>,
@@ -86,7 +86,8 @@ impl<'a> Placement<'a> {
         let columns = area.columns();
         let solid_columns = trim(columns.clone(), |x| axes[0].covers(x));
         Some(Self {
-            words: texture.opacity(|words| classify(simd, texture, words)),
+            words: texture
+                .opacity(|words| with_simd!(input.level, simd => classify(simd, texture, words))),
             row_words: (texture.size().x as usize).div_ceil(WORD_BITS),
             region: paint.region,
             axes,
@@ -97,19 +98,19 @@ impl<'a> Placement<'a> {
     }
 
     /// What all the texels of a word's columns have in common, under some rows of pixels.
-    #[inline(always)]
+    #[inline]
     fn common(&self, word: usize, texel_rows: Range<usize>) -> OpacityWord {
         texel_rows
             .fold(OpacityWord::ALL, |common, row| common & self.words[row * self.row_words + word])
     }
 
-    #[inline(always)]
+    #[inline]
     fn texel_rows(&self, rows: Range<usize>) -> Range<usize> {
         shift(self.axes[1].texels(rows), self.region.top.into())
     }
 
     /// The pixels that it replaces in some rows, if all its texels there are opaque.
-    #[inline(always)]
+    #[inline]
     pub(super) fn opaque_interior(&self, rows: Range<usize>) -> Option<PixelRect> {
         let texel_rows = self.texel_rows(rows.clone());
         let is_opaque = cells(self.texels.clone(), WORD_BITS).all(|word| {
@@ -124,7 +125,7 @@ impl<'a> Placement<'a> {
     }
 
     /// Adds the spans in which it shows in some rows of pixels, from left to right.
-    #[inline(always)]
+    #[inline]
     pub(super) fn add_spans(
         &self,
         rows: Range<usize>,
@@ -190,36 +191,36 @@ struct Footprint {
 }
 
 impl Footprint {
-    #[inline(always)]
+    #[inline]
     fn position(self, pixel: usize) -> f32 {
         (pixel as i32 as f32 + 0.5) * self.step + self.axis.row_start(0.0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn texels_per_pixel(self) -> f32 {
         self.step.abs() / FIXED_ONE
     }
 
     /// Whether a pixel is wholly within the image's edges.
-    #[inline(always)]
+    #[inline]
     fn covers(self, pixel: usize) -> bool {
         self.filter == Filter::Nearest || self.axis.is_fully_covered(self.position(pixel))
     }
 
-    #[inline(always)]
+    #[inline]
     fn texels_at(self, pixel: usize) -> Range<usize> {
         self.axis.texels_at(self.position(pixel), self.filter)
     }
 
     /// The texels of the region that have any weight in some pixels.
-    #[inline(always)]
+    #[inline]
     fn texels(self, pixels: Range<usize>) -> Range<usize> {
         let (a, b) = (self.texels_at(pixels.start), self.texels_at(pixels.end - 1));
         a.start.min(b.start)..a.end.max(b.end)
     }
 
     /// The pixels within `limit` that sample only these texels.
-    #[inline(always)]
+    #[inline]
     fn pixels_within(self, texels: Range<usize>, limit: Range<usize>) -> Range<usize> {
         let pixel_at = |edge: usize| {
             let position = (edge as i32 as f32 - 0.5) * FIXED_ONE;
@@ -235,7 +236,7 @@ impl Footprint {
 }
 
 /// Shortens a range from both ends, until they pass a test.
-#[inline(always)]
+#[inline]
 fn trim(mut range: Range<usize>, passes: impl Fn(usize) -> bool) -> Range<usize> {
     while !range.is_empty() && !passes(range.start) {
         range.start += 1;
@@ -246,13 +247,13 @@ fn trim(mut range: Range<usize>, passes: impl Fn(usize) -> bool) -> Range<usize>
     range
 }
 
-#[inline(always)]
+#[inline]
 fn shift(range: Range<usize>, by: usize) -> Range<usize> {
     range.start + by..range.end + by
 }
 
 /// The transform that samples the same texels as a blit. All its numbers are exact.
-#[inline(always)]
+#[inline]
 fn blit_transform(blit: Blit, paint: &ImagePaint) -> ImageTransform {
     let corner =
         blit.corner.as_vec2() + Vec2::new(blit.fraction[0].into(), blit.fraction[1].into()) / 256.0;
