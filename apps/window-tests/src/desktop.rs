@@ -54,7 +54,11 @@ impl Desktop {
 
     /// The same, with this many refreshes a second. The monitor does not say how many.
     pub fn with_beat(manager: Manager, hertz: u32) -> Desktop {
-        let Area { width, height, .. } = Desktop::SCREEN;
+        Desktop::with_screen(manager, hertz, Desktop::SCREEN)
+    }
+
+    /// The same, on a screen of another size than [`SCREEN`](Self::SCREEN).
+    pub fn with_screen(manager: Manager, hertz: u32, Area { width, height, .. }: Area) -> Desktop {
         let options = format!(
             "-displayfd 1 -nolisten tcp -noreset -fakescreenfps {hertz} -screen 0 {width}x{height}x24"
         );

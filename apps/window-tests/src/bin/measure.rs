@@ -1,6 +1,6 @@
 //! The figures of a real window under Xvfb and openbox, as Markdown rows.
 //!
-//! `cargo run --release -p window-tests --bin measure [rate] [beat] [hidden] [latency] [particles] [sound]`
+//! `cargo run --release -p window-tests --bin measure [rate] [beat] [hidden] [latency] [particles] [fullscreen] [sound]`
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -10,12 +10,13 @@ use serde_json::Value;
 use window_tests::{Area, Desktop, Manager, Program, Run, SoundServer, eventually, until};
 
 type Measurement = (&'static str, fn(&Desktop));
-const MEASUREMENTS: [Measurement; 6] = [
+const MEASUREMENTS: [Measurement; 7] = [
     ("rate", rate),
     ("beat", beat),
     ("hidden", hidden),
     ("latency", latency),
     ("particles", particles),
+    ("fullscreen", fullscreen),
     ("sound", sound),
 ];
 
@@ -158,6 +159,26 @@ fn particles(desktop: &Desktop) {
             }
         }
         println!("| `particles --threads {threads}` at 60 FPS | {} particles |", passed * STEP);
+    }
+}
+
+fn fullscreen(_: &Desktop) {
+    for (width, height) in [(1920, 1080), (3840, 2160)] {
+        let screen = Area::new(0, 0, width, height);
+        let desktop = Desktop::with_screen(Manager::Openbox { animated: false }, 60, screen);
+        let (run, window) = start(&desktop, "shooter", "--mute");
+        desktop.xdotool("key F11");
+        until("it fills the screen", || desktop.area_of(window) == screen);
+        let [playing, paused] = ["keydown space", "keyup space key p"].map(|keys| {
+            desktop.xdotool(keys);
+            thread::sleep(Duration::from_secs(2));
+            100.0 * run.cpu_share(Duration::from_secs(8))
+        });
+        desktop.xdotool("key Escape");
+        let fps = number(&run.finish().report_after(0)["fps"]);
+        println!(
+            "| `shooter` at {width}x{height} | {fps:.1} FPS, {playing:.1}% of a core, {paused:.1}% paused |"
+        );
     }
 }
 
