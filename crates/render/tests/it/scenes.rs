@@ -91,7 +91,7 @@ impl Art {
         let images =
             [Image::from_fn(300, 70, pattern).unwrap(), Image::from_fn(300, 70, ridge).unwrap()];
         let tile = |x: u32, y: u32| {
-            ((x + y) % 4 > 0).then(|| {
+            ((x + y) % 4 != 1).then(|| {
                 Tile::new((x * 3 + y) % 10).with_flip_x(x % 2 == 1).with_flip_diagonal(y == 2)
             })
         };
