@@ -55,7 +55,7 @@ impl Camera {
     /// and what is drawn outside them stays still.
     ///
     /// A frame has at most 8 such buffers, counting those for what is drawn between the cameras, and
-    /// later drawing shares the last. Sprites stay on their buffer's grid, so one that the camera
+    /// the last does not scroll smoothly. A clip path from outside the camera is shifted with it. Sprites stay on their buffer's grid, so one that the camera
     /// follows exactly sways by up to half a big pixel, unless it is drawn at full resolution.
     #[must_use]
     pub const fn with_smooth_scrolling(mut self, enabled: bool) -> Self {

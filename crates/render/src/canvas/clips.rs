@@ -34,8 +34,9 @@ impl Canvas {
     /// ```
     pub fn clip_path(&mut self, path: &Path, rule: FillRule) {
         self.outline.set_path(path);
-        self.state.valid &=
-            self.outline.is_finite() && self.list.layer.clip_depth < Self::MAX_CLIP_PATHS;
+        let parent_of = |&clip: &u32| self.clip_paths[clip as usize].parent;
+        let depth = std::iter::successors(self.state.clip_path, parent_of).count();
+        self.state.valid &= self.outline.is_finite() && depth < Self::MAX_CLIP_PATHS;
         let added = if self.state.valid { self.add_fill(rule) } else { None };
         let Some((clip, path)) = added else { return self.state.clip = PixelRect::default() };
         self.clip_paths.push(ClipPath { path, parent: self.state.clip_path });
@@ -51,11 +52,9 @@ impl Canvas {
         let area = self.list.paths[path as usize].area;
         if from > to {
             self.list.push(area, Primitive::EndClip);
-            self.list.layer.clip_depth -= 1;
             self.change_clip_path(parent, to);
         } else {
             self.change_clip_path(from, parent);
-            self.list.layer.clip_depth += 1;
             self.list.push(area, Primitive::BeginClip { path });
         }
     }

@@ -139,7 +139,8 @@ impl Canvas {
 
     /// Keeps a texture alive for this frame.
     fn add_texture(&mut self, texture: &Arc<Texture>) {
-        if texture.mark_as_drawn() {
+        if Some(texture.version()) > self.latest_version {
+            self.latest_version = Some(texture.version());
             if self.new_image_bytes > MAX_NEW_IMAGE_BYTES {
                 self.flatten();
             }

@@ -9,7 +9,7 @@ use crate::draw_list::{DrawList, Layer};
 use crate::pixel_rect::PixelRect;
 use crate::{Canvas, Damage, Fit, Image, Viewport};
 
-/// Each costs up to a pass over the whole target.
+/// Each costs up to a pass over the whole target. The last takes all later drawing, unscrolled.
 const MAX_SMALL_LAYERS: usize = 8;
 
 /// Which layer a draw state draws in.
@@ -19,11 +19,13 @@ pub(super) enum LayerKey {
     Small(Scroll),
 }
 
-/// How far a small layer is moved left and up, in physical pixels, as it is enlarged. It is at most
-/// one of the layer's own pixels.
+/// How a small layer is placed on the target.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Scroll {
+    /// How far it is moved left and up, in physical pixels. That is at most one of its own pixels.
     pub(super) offset: IVec2,
+    /// The clip from outside its camera, in physical pixels, which must not move with it.
+    pub(super) clip: Option<PixelRect>,
     /// Which camera of the frame it is for, so that layers do not merge when their offsets agree.
     camera: u32,
 }
@@ -88,12 +90,19 @@ impl Layers {
 
     fn lend(&mut self, key: LayerKey, list: &mut DrawList) {
         if let LayerKey::Small(scroll) = key {
-            let last = &mut self.small[self.small_count - 1];
-            if last.layer.command_count() == 0 {
-                last.scroll = scroll;
-            } else if last.scroll != scroll && self.small_count < MAX_SMALL_LAYERS {
-                let size = last.layer.size;
-                self.add_small(size, scroll);
+            let count = self.small_count;
+            let last = &mut self.small[count - 1];
+            if last.scroll != scroll && count < MAX_SMALL_LAYERS {
+                let would_clip_background = last.layer.background != 0 && scroll.clip.is_some();
+                if last.layer.is_blank() && !would_clip_background {
+                    last.scroll = scroll;
+                } else {
+                    let size = last.layer.size;
+                    self.add_small(
+                        size,
+                        if count + 1 < MAX_SMALL_LAYERS { scroll } else { Scroll::default() },
+                    );
+                }
             }
         }
         self.is_small_lent = key != LayerKey::Full;
@@ -147,23 +156,32 @@ impl Canvas {
         })
     }
 
-    fn leave_small_layer(&mut self) {
-        let LayerKey::Small(Scroll { offset, .. }) = self.state.layer else { return };
-        let (area, scale) = (self.viewport.area(), self.viewport.scale());
-        let enlarge =
-            |small: DVec2| small * f64::from(scale) + area.min().as_dvec2() - offset.as_dvec2();
+    /// From a small layer's pixels to physical ones.
+    fn enlarge(&self, small: DVec2, scroll: Scroll) -> DVec2 {
+        let origin = self.viewport.area().min().as_dvec2() - scroll.offset.as_dvec2();
+        small * f64::from(self.viewport.scale()) + origin
+    }
+
+    /// The clip in physical pixels, whichever layer is drawn in.
+    pub(super) fn physical_clip(&self) -> PixelRect {
+        let LayerKey::Small(scroll) = self.state.layer else { return self.state.clip };
         let Bounds { min, max } = self.state.clip.into();
-        let clip = area.with_centers_in(enlarge(min).as_vec2(), enlarge(max).as_vec2());
+        let [min, max] = [min, max].map(|corner| self.enlarge(corner, scroll).as_vec2());
+        scroll.clip.unwrap_or(self.viewport.area()).with_centers_in(min, max).unwrap_or_default()
+    }
+
+    fn leave_small_layer(&mut self) {
+        let LayerKey::Small(scroll) = self.state.layer else { return };
         let mut state = DrawState {
             layer: LayerKey::Full,
-            clip: clip.unwrap_or_default(),
+            clip: self.physical_clip(),
             clip_path: None,
             hard_edges: false,
             snaps: false,
             ..self.state
         };
-        state.set_translation(enlarge(state.translation));
-        state.set_matrix(state.transform.matrix2 * scale);
+        state.set_translation(self.enlarge(state.translation, scroll));
+        state.set_matrix(state.transform.matrix2 * self.viewport.scale());
         self.set_state(state);
     }
 
@@ -176,8 +194,17 @@ impl Canvas {
         let whole = exact.ceil();
         state.set_translation(state.translation + whole);
         self.layers.cameras = self.layers.cameras.wrapping_add(1);
-        let offset = ((whole - exact) * scale).round().min(DVec2::splat(scale)).as_ivec2();
-        state.layer = LayerKey::Small(Scroll { offset, camera: self.layers.cameras });
+        state.layer = LayerKey::Small(Scroll {
+            offset: ((whole - exact) * scale).round().min(DVec2::splat(scale)).as_ivec2(),
+            clip: Some(self.physical_clip()).filter(|&clip| clip != self.viewport.area()),
+            camera: self.layers.cameras,
+        });
+        if state.clip_path.is_none() && state.clip.width() > 0 {
+            // Scrolling brings one more column and row into the clip.
+            let grown =
+                self.list.layer.content.with_centers_in(state.clip.min(), state.clip.max() + 1.0);
+            state.clip = grown.unwrap_or_default();
+        }
         self.set_state(state);
     }
 }

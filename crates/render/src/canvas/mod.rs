@@ -61,7 +61,9 @@ pub struct Canvas {
     list: DrawList,
     layers: Layers,
     clip_paths: Vec<ClipPath>,
-    /// The size of the images in `list` that had never been drawn before.
+    /// The latest version of any image that this canvas has drawn.
+    latest_version: Option<u64>,
+    /// The size of the images in `list` that were later than any before them.
     new_image_bytes: usize,
     /// The buffer in which a shape with no routine of its own is built as a path.
     outline: Outline,
@@ -94,13 +96,16 @@ impl Canvas {
     }
 
     /// Replaces everything inside the clip with a colour, with no blending.
+    ///
+    /// In [`Fit::LowRes`](crate::Fit::LowRes), clearing a part replaces only what is in the same
+    /// frame buffer: not what is at full resolution, or under another smooth camera.
     pub fn clear(&mut self, color: Color) {
         let area = self.state.clip;
         let needs_paths =
             self.saved.iter().chain([&self.state]).any(|state| state.clip_path.is_some());
         if !color.is_finite() {
             self.skip("clear");
-        } else if area == self.list.layer.content && !needs_paths {
+        } else if self.physical_clip() == self.viewport.area() && !needs_paths {
             self.reset_list(color);
         } else if area.width() > 0 {
             let primitive = Primitive::Clear(color.to_premultiplied());
@@ -195,6 +200,7 @@ impl From<Viewport> for Canvas {
             list: DrawList::default(),
             layers: Layers::default(),
             clip_paths: Vec::new(),
+            latest_version: None,
             new_image_bytes: 0,
             outline: Outline::default(),
             text_context: TextContext::default(),

@@ -109,7 +109,6 @@ impl Canvas {
     /// draw.
     #[cold]
     pub(super) fn flatten(&mut self) {
-        self.change_clip_path(self.state.clip_path, None);
         self.layers.swap_with(&mut self.list);
         let Self { list, layers, rasterizer, .. } = self;
         let glyph_masks = self.text_context.glyph_masks();
@@ -137,14 +136,14 @@ impl Canvas {
             }
         }
         self.layers.swap_with(&mut self.list);
-        self.change_clip_path(None, self.state.clip_path);
+        self.set_state(self.state);
         self.new_image_bytes = 0;
     }
 }
 
 /// Only the last small layer can be empty, and the first has the background.
 fn without_empty_top(small: &mut [SmallLayer]) -> &mut [SmallLayer] {
-    let is_empty = matches!(small, [_, .., top] if top.layer.command_count() == 0);
+    let is_empty = matches!(small, [_, .., top] if top.layer.is_blank());
     let count = small.len() - usize::from(is_empty);
     &mut small[..count]
 }
@@ -169,9 +168,12 @@ impl SmallLayer {
             * Affine2::from_translation(origin)
     }
 
-    /// The command that draws it on the target, unless there is no room between the bars.
+    /// The command that draws it on the target, unless none of it shows.
     fn enlarged(&self, viewport: &Viewport, list: &mut DrawList) -> Option<DrawCommand> {
-        let area = Some(viewport.area()).filter(|area| area.width() * area.height() > 0)?;
+        let area = self.scroll.clip.unwrap_or(viewport.area());
+        if area.width() * area.height() == 0 {
+            return None;
+        };
         let transform = ImageTransform {
             to_texel: self.to_texel(viewport),
             filter: Filter::Nearest,
@@ -185,7 +187,7 @@ impl SmallLayer {
     /// Hashes what it shows in a cell of the target.
     fn hash_under(&self, cell: PixelRect, viewport: &Viewport, hasher: &mut impl Hasher) {
         let to_texel = self.to_texel(viewport);
-        to_texel.to_cols_array().map(f32::to_bits).hash(hasher);
+        (to_texel.to_cols_array().map(f32::to_bits), self.scroll.clip).hash(hasher);
         let [min, max] = [cell.min(), cell.max()].map(|corner| to_texel.transform_point2(corner));
         if let Some(area) = self.layer.content.touched_by(min - 1.0, max + 1.0) {
             self.damage.hash_cells_in(area, hasher);

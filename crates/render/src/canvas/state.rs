@@ -165,11 +165,11 @@ impl Canvas {
     /// Replaces the state, and makes the draw list follow it to its layer and its clip paths.
     pub(super) fn set_state(&mut self, state: DrawState) {
         if state.layer != self.state.layer {
-            self.change_clip_path(self.state.clip_path, None);
             self.layers.select(state.layer, &mut self.list);
-            self.change_clip_path(None, state.clip_path);
-        } else if state.clip_path != self.state.clip_path {
-            self.change_clip_path(self.state.clip_path, state.clip_path);
+        }
+        if state.clip_path != self.list.layer.clip_path {
+            self.change_clip_path(self.list.layer.clip_path, state.clip_path);
+            self.list.layer.clip_path = state.clip_path;
         }
         self.state = state;
     }
@@ -201,7 +201,7 @@ impl Canvas {
     }
 
     /// Looks through a camera. However far it is from the origin, what is drawn at its centre stays
-    /// perfectly still.
+    /// still, unless it [scrolls smoothly](Camera::with_smooth_scrolling).
     pub fn camera(&mut self, camera: Camera) {
         self.transform(camera.projection());
         if camera.scrolls_smoothly() && self.state.layer != LayerKey::Full {

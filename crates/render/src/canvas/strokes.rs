@@ -14,6 +14,10 @@ const MIN_DASH_PERIOD: f32 = 1.0;
 /// within a width of the clip may show, so a huge width would otherwise mean countless dashes.
 const MAX_DASHES_PER_WIDTH: f32 = 2048.0;
 
+/// The same for dashes with caps, which then close the gaps, and each of which is as large as the
+/// line is wide.
+const MAX_CAPPED_DASHES_PER_WIDTH: f32 = 32.0;
+
 /// Lines and outlines.
 impl Canvas {
     /// Draws a straight line. A horizontal or vertical one, one pixel wide, is crispest through the
@@ -83,9 +87,12 @@ impl Canvas {
         let width = if is_one_pixel { pixel } else { stroke.width };
         let mut stroke = Stroke { width, dash: stroke.dash.max(0.0), ..stroke };
         let period = stroke.dash + stroke.gap;
-        if stroke.is_dashed()
-            && period < (MIN_DASH_PERIOD * pixel).max(width / MAX_DASHES_PER_WIDTH)
-        {
+        let max_dashes = if stroke.cap == LineCap::Butt {
+            MAX_DASHES_PER_WIDTH
+        } else {
+            MAX_CAPPED_DASHES_PER_WIDTH
+        };
+        if stroke.is_dashed() && period < (MIN_DASH_PERIOD * pixel).max(width / max_dashes) {
             let caps = if stroke.cap == LineCap::Butt { 0.0 } else { width };
             stroke.paint = stroke.paint.faded(((stroke.dash + caps) / period).min(1.0));
             stroke.gap = 0.0;

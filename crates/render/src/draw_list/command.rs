@@ -70,7 +70,13 @@ pub(crate) enum Primitive {
     },
 }
 
-#[derive(Clone, Copy, Hash)]
+impl Primitive {
+    pub(crate) fn is_clip(&self) -> bool {
+        matches!(self, Self::BeginClip { .. } | Self::EndClip)
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct SolidPaint {
     pub(crate) color: Color,
     pub(crate) blend: Blend,

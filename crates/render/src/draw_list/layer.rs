@@ -24,8 +24,9 @@ pub(crate) struct Layer {
     pub(crate) background: u32,
     pub(crate) bars: u32,
     pub(crate) bands: Vec<BandCommands>,
-    /// How many clip paths are in force. Under one, nothing is sure to hide anything.
-    pub(crate) clip_depth: usize,
+    /// The innermost clip path that has begun and not ended, by the canvas's own number for it. Under
+    /// one, nothing is sure to hide anything.
+    pub(crate) clip_path: Option<u32>,
 }
 
 #[derive(Default)]
@@ -51,6 +52,11 @@ impl Layer {
         self.bands.iter().map(|band| band.commands.len()).sum()
     }
 
+    /// Whether nothing is drawn on its background.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.bands.iter().flat_map(|band| &band.commands).all(|command| command.primitive.is_clip())
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, command: DrawCommand) {
         let first = usize::from(command.area.top) / BAND_ROWS;
@@ -72,7 +78,7 @@ impl Layer {
 
     #[inline(never)]
     fn mark_next_as_large(&mut self, area: PixelRect) {
-        if area.height() >= MIN_LARGE_HEIGHT && self.clip_depth == 0 {
+        if area.height() >= MIN_LARGE_HEIGHT && self.clip_path.is_none() {
             for band in &mut self.bands[cells(area.rows(), BAND_ROWS)] {
                 band.large.push(band.commands.len() as u32);
             }

@@ -64,16 +64,10 @@ impl Texture {
         Self { size, padded, version, opacity, spare_opacity }
     }
 
-    /// A number that stands for these very pixels.
+    /// A number that stands for these very pixels. Those that are first asked for later are greater.
     #[inline]
     pub(crate) fn version(&self) -> u64 {
         *self.version.get_or_init(unique_id)
-    }
-
-    /// Returns whether this is the first time for these pixels.
-    #[inline]
-    pub(crate) fn mark_as_drawn(&self) -> bool {
-        self.version.get().is_none() && self.version.set(unique_id()).is_ok()
     }
 
     /// The words of each row in turn. `classify` writes them, once for each version.

@@ -8,7 +8,8 @@ use glam::{DVec2, dvec2};
 use super::Polylines;
 use crate::FillRule;
 
-const MAX_EDGES: usize = 16;
+/// A closed polygon of 16 points ends with its first one again.
+const MAX_EDGES: usize = 17;
 const MAX_CUTS: usize = MAX_EDGES + MAX_EDGES * (MAX_EDGES - 1) / 2;
 
 /// Further from the origin than this, in pixels, a crossing could not be placed precisely.

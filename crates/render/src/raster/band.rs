@@ -187,8 +187,8 @@ fn draw_overrunning_rows<S: Simd>(
     buffers: &mut CommandBuffers,
 ) -> u16 {
     // A clip works on a copy of its own.
-    let is_clip = matches!(command.primitive, Primitive::BeginClip { .. } | Primitive::EndClip);
-    while !is_clip && area.height() > 0 && band.overruns(area, area.bottom - 1) {
+    while !command.primitive.is_clip() && area.height() > 0 && band.overruns(area, area.bottom - 1)
+    {
         let last_row = PixelRect { top: area.bottom - 1, ..area };
         let row = &mut band.destination(last_row).pixels[..area.width()];
         let mut padded = std::mem::take(&mut buffers.padded_row);

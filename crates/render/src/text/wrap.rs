@@ -59,8 +59,11 @@ pub(super) fn fill_line(
         }
         let here = LineEnd { end: spaces.take().unwrap_or(segment.start), next: segment.start };
         match segment.break_before {
-            Break::Allowed if segment.start > start => last_allowed = Some(here),
-            Break::Emergency if segment.start > start => last_emergency = Some(here),
+            Break::Allowed if here.end > start => last_allowed = Some(here),
+            // An indent gets a line to itself only if not one character fits after it.
+            Break::Allowed | Break::Emergency if segment.start > start => {
+                last_emergency = Some(here)
+            }
             _ => {}
         }
         if segment.advance > 0.0

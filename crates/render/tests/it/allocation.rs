@@ -66,12 +66,14 @@ fn an_image_that_is_changed_and_drawn_over_and_over_takes_bounded_memory() {
     let round = PathBuilder::from_circle(0.0, 0.0, 90.0).unwrap();
     for fit in [Fit::Sharp, Fit::LowRes] {
         let mut canvas = Canvas::from(Viewport::new(DRAWS, 2).unwrap().with_fit(fit));
+        let mut other = Canvas::new(1, 1).unwrap();
         let allocated = allocation_counter::measure(|| {
             canvas.clear(BLUE);
             canvas.full_resolution(|canvas| canvas.rect(Rect::new(0.0, 1.0, 9.0, 1.0), GREEN));
             canvas.clip_path(&round, FillRule::Winding);
             for x in 0..DRAWS {
                 image.set_pixel(0, 0, Color::hex(x));
+                other.image(&image, Vec2::ZERO);
                 canvas.image(&image, vec2(x as f32, 0.0));
             }
         });

@@ -225,3 +225,16 @@ fn a_huge_stroke_under_a_nearly_singular_transform_takes_little_work() {
     });
     assert!(allocated.bytes_max < 1 << 20, "{} bytes", allocated.bytes_max);
 }
+
+#[test]
+fn a_huge_stroke_with_fine_round_dashes_takes_little_work() {
+    let zigzag = (0..300).map(|index| vec2(if index % 2 == 0 { -1e4 } else { 1e4 }, index as f32));
+    let stroke = Stroke::new(2000.0, RED).with_dash(1.0, 1.0).with_cap(LineCap::Round);
+    let allocated = allocation_counter::measure(|| {
+        assert_eq!(
+            total_red(&picture(99, 99, |canvas| canvas.polyline(zigzag, stroke))),
+            99.0 * 99.0
+        );
+    });
+    assert!(allocated.bytes_max < 4 << 20, "{} bytes", allocated.bytes_max);
+}

@@ -118,3 +118,27 @@ fn fast_and_general_shapes_keep_painters_order() {
         assert_eq!([5, 15, 25, 35, 45, 55].map(|x| image.pixel(x, y).unwrap()), colors);
     }
 }
+
+#[test]
+fn a_star_of_sixteen_points_is_right_where_it_crosses_itself() {
+    let tip = |index: u32| {
+        vec2(22.0, 35.0)
+            + 21.0 * Vec2::from_angle(index as f32 * 7.0 / 16.0 * std::f32::consts::TAU)
+    };
+    let star = |scale: u32| {
+        picture(WIDTH * scale, HEIGHT * scale, |canvas| {
+            canvas.polygon((0..16).map(|index| tip(index) * scale as f32), RED)
+        })
+    };
+    let large = star(8);
+    let mean = |x: u32, y: u32| {
+        (0..64).map(|at| u32::from(red_at(&large, 8 * x + at % 8, 8 * y + at / 8))).sum::<u32>()
+            / 64
+    };
+    assert!(
+        max_difference(
+            &star(1),
+            &Image::from_fn(WIDTH, HEIGHT, |x, y| Color::hex(mean(x, y) << 16)).unwrap()
+        ) <= 3
+    );
+}

@@ -1,7 +1,8 @@
 //! The small frame buffer, hard edges, and cameras that keep pixels still.
 
 use evenstep_render::{
-    Blend, Camera, Canvas, Color, Fit, Image, Paint, Rect, Sprite, Stroke, Vec2, Viewport, vec2,
+    Blend, Camera, Canvas, Color, FillRule, Fit, Image, Paint, PathBuilder, Rect, Sprite, Stroke,
+    Vec2, Viewport, vec2,
 };
 use proptest::prelude::*;
 
@@ -222,4 +223,75 @@ fn low_res_takes_any_size_and_any_number_of_cameras() {
         }
         assert_eq!(total_red(&canvas.to_image()), viewport.content().size().element_product());
     }
+}
+
+fn smooth_camera(canvas: &mut Canvas, scroll: f32) {
+    let size = canvas.size();
+    canvas.camera(Camera::new(size / 2.0 + scroll, size).with_smooth_scrolling(true));
+}
+
+#[test]
+fn a_clip_from_outside_a_smooth_camera_stays_still() {
+    for clip in [
+        Rect::new(16.0, 9.0, 32.0, 20.0),
+        Rect::new(0.0, 0.0, 64.0, 45.0),
+        Rect::new(70.0, 0.0, 9.0, 9.0),
+    ] {
+        let frame = |scroll: Option<f32>| {
+            let mut canvas = canvas(Fit::LowRes, 4);
+            canvas.clear(BLUE);
+            canvas.clip(clip);
+            scroll.into_iter().for_each(|scroll| smooth_camera(&mut canvas, scroll));
+            canvas.circle(Vec2::ZERO, 400.0, RED);
+            canvas.to_image()
+        };
+        assert!(
+            [0.0, 0.25, 0.95].into_iter().all(|scroll| frame(Some(scroll)) == frame(None)),
+            "{clip:?}"
+        );
+    }
+}
+
+#[test]
+fn what_follows_any_number_of_smooth_cameras_stays_still() {
+    let round = PathBuilder::from_circle(32.0, 22.0, 30.0).unwrap();
+    for cameras in 1..12 {
+        let mut canvas = canvas(Fit::LowRes, 4);
+        canvas.clip_path(&round, FillRule::Winding);
+        for camera in 0..cameras {
+            canvas.scoped(|canvas| {
+                canvas.clip(Rect::new(0.0, 0.0, 64.0, 30.0));
+                smooth_camera(canvas, 0.5);
+                canvas.rect(Rect::new(20.0, 2.0 * camera as f32 + 4.0, 4.0, 1.0), GREEN);
+            });
+        }
+        canvas.rect(Rect::new(20.0, 35.0, 4.0, 4.0), RED);
+        let image = canvas.to_image();
+        assert_eq!(left_edge(&image, 150, RED), 80);
+        assert_eq!(left_edge(&image, 8 * cameras + 8, GREEN), if cameras < 7 { 78 } else { 80 });
+    }
+}
+
+#[test]
+fn a_clear_of_the_bounds_clears_every_layer() {
+    let mut canvas = canvas(Fit::LowRes, 2);
+    canvas.full_resolution(|canvas| canvas.circle(Vec2::ZERO, 30.0, GREEN));
+    canvas.clip(canvas.bounds());
+    canvas.clear(RED);
+    assert_eq!(total_red(&canvas.to_image()), 128.0 * 90.0);
+}
+
+#[test]
+fn drawing_at_full_resolution_does_not_interrupt_a_clip_path() {
+    let [plain, interrupted] = [false, true].map(|interrupts| {
+        let mut canvas = canvas(Fit::LowRes, 1);
+        canvas.clip_path(&PathBuilder::from_circle(32.0, 22.0, 20.0).unwrap(), FillRule::Winding);
+        canvas.rect(canvas.bounds(), RED);
+        if interrupts {
+            canvas.full_resolution(|_| ());
+        }
+        canvas.rect(canvas.bounds(), BLUE);
+        canvas.to_image()
+    });
+    assert!(plain == interrupted);
 }

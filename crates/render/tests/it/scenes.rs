@@ -32,7 +32,7 @@ pub(crate) fn call() -> impl Strategy<Value = Call> {
     let at = (number(-60.0..340.0), number(-40.0..130.0));
     let size =
         prop_oneof![(number(1.0..70.0), number(1.0..70.0)), (200.0f32..400.0, 20.0f32..140.0)];
-    (0..FIRST_STATE_KIND + 7, at, size, color(), any::<u8>()).prop_map(
+    (0..FIRST_STATE_KIND + 8, at, size, color(), any::<u8>()).prop_map(
         |(kind, at, size, color, options)| Call {
             kind,
             at: at.into(),
@@ -154,6 +154,7 @@ impl Art {
                 Camera::new(canvas.size() / 2.0 + at / 16.0, canvas.size())
                     .with_smooth_scrolling(true),
             ),
+            21 => canvas.clip(rect),
             _ => canvas.reset_state(),
         }
     }

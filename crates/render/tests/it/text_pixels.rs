@@ -137,3 +137,12 @@ fn a_sheet_that_does_not_match_its_description_is_refused() {
         assert_eq!(error.unwrap_err().to_string(), format!("cannot use the font: {cause}"));
     }
 }
+
+#[test]
+fn a_very_wide_bitmap_glyph_shows_when_its_start_is_out_of_view() {
+    let key = Image::from_fn(64, 8, |_, _| Color::WHITE).unwrap();
+    let font = Font::from_sheet(FontSheet::new(&key, 64, 8, "_")).unwrap();
+    let style = TextStyle::new(8.0, RED).with_font(&font);
+    let image = scaled(Fit::PixelArt, 1, |canvas| canvas.text("_", vec2(-54.0, 4.0), style));
+    assert_eq!(total_red(&image), 80.0);
+}

@@ -28,6 +28,7 @@ fn lines_break_at_spaces_and_after_hyphens() {
     assert_eq!(wrapped("ab\u{200b}cde", 4), ["ab\u{200b}", "cde"]);
     assert_eq!(wrapped("  in\r\n\nend  \nover      ", 6), ["  in", "", "end  ", "over"]);
     assert_eq!(wrapped("", 6), [""]);
+    assert_eq!(wrapped("  abcde fg", 6), ["  abcd", "e fg"]);
 }
 
 #[test]

@@ -125,11 +125,12 @@ impl Canvas {
         let at = vec2(pen.anchor.x + pen.ems * style.size, pen.anchor.y);
         let at = offset.map_or(at, |offset| at + offset * style.size);
         pen.ems += glyph.advance;
-        if glyph.kind == GlyphKind::Blank || !pen.visible.contains(&at.x) {
-            return;
-        }
+        // A sheet's cell may be any number of ems wide, so it is left to be clipped as an image.
         if glyph.kind == GlyphKind::Bitmap {
             return self.draw_bitmap_glyph(glyph, pen.shift + at.as_dvec2(), style);
+        }
+        if glyph.kind == GlyphKind::Blank || !pen.visible.contains(&at.x) {
+            return;
         }
         if let Some(size) = pen.cached_size
             && self.push_glyph(glyph, pen.to_pixel.transform_point2(at), size, pen.solid)
