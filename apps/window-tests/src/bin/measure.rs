@@ -166,7 +166,8 @@ fn fullscreen(_: &Desktop) {
     for (width, height) in [(1920, 1080), (3840, 2160)] {
         let screen = Area::new(0, 0, width, height);
         let desktop = Desktop::with_screen(Manager::Openbox { animated: false }, 60, screen);
-        let (run, window) = start(&desktop, "shooter", "--mute");
+        let mut run = Program::on(&desktop, "shooter").env("RUST_LOG", "").start();
+        let window = run.window(&desktop, "Afterglow");
         desktop.xdotool("key F11");
         until("it fills the screen", || desktop.area_of(window) == screen);
         let [playing, paused] = ["keydown space", "keyup space key p"].map(|keys| {

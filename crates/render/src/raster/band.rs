@@ -15,7 +15,7 @@ use super::path::{Coverage, ScanBuffers};
 use super::sampler::BlockSamples;
 use super::stale::StaleColumns;
 use super::{affine, blit, circle, glyph, path, rect, rounded_box, scaled};
-use crate::draw_list::{BAND_ROWS, DrawCommand, Primitive, band_rows};
+use crate::draw_list::{BAND_ROWS, BandCommands, DrawCommand, Primitive, band_rows};
 use crate::pixel_rect::PixelRect;
 
 /// A thread's working memory.
@@ -48,28 +48,37 @@ pub(super) struct Band<'a> {
 /// Draws the stale columns of a band.
 pub(super) fn draw(
     input: &RasterInput<'_>,
-    mut band: Band<'_>,
+    band: Band<'_>,
     stale: StaleColumns<'_>,
     Scratch { band_copy, occlusion, buffers, .. }: &mut Scratch,
 ) {
     let width = input.layer.size.x as usize;
-    let commands = &input.layer.bands[band.index];
+    if !stale.is_any() {
+        return;
+    }
+    let BandCommands { commands, large } = &input.layer.bands[band.index];
     occlusion.reset(width);
-    if stale.is_all() {
-        // Nothing can hide the commands after the last large one.
-        let count = commands.large.last().map_or(0, |&last| last as usize + 1);
-        with_simd!(input.level, simd => draw_commands(simd, input, count, &mut band, occlusion, buffers));
-    } else if stale.is_any() {
-        // Most commands can only be drawn whole, so they spill over columns that must stay.
-        stale.runs(false).for_each(|columns| occlusion.hide(columns));
+    stale.runs(false).for_each(|columns| occlusion.hide(columns));
+    // In a band that is all stale, nothing hides the commands after the last large one.
+    let after_large = large.last().map_or(0, |&last| last as usize + 1);
+    let culled = if stale.is_all() { after_large } else { commands.len() };
+    find_pieces(occlusion, input, band.index, culled);
+
+    // Most commands can only be drawn whole, and so may spill over columns that must stay.
+    let spills =
+        !stale.is_all() && occlusion.pieces.iter().any(|piece| !stale.contains(piece.area));
+    if spills {
         band_copy.resize(width * BAND_ROWS, 0);
-        let mut copy = Band { pixels: band_copy, stride: width, index: band.index };
-        let count = commands.commands.len();
-        with_simd!(input.level, simd => draw_commands(simd, input, count, &mut copy, occlusion, buffers));
+    }
+    let (pixels, stride) =
+        if spills { (&mut band_copy[..], width) } else { (&mut *band.pixels, band.stride) };
+    let drawn = &mut Band { pixels, stride, index: band.index };
+    with_simd!(input.level, simd => draw_commands(simd, input, culled, drawn, occlusion, buffers));
+    if spills {
         for (row, copy) in band.pixels.chunks_mut(band.stride).zip(band_copy.chunks(width)) {
-            stale
-                .runs(true)
-                .for_each(|columns| row[columns.clone()].copy_from_slice(&copy[columns]));
+            for columns in stale.runs(true) {
+                row[columns.clone()].copy_from_slice(&copy[columns]);
+            }
         }
     }
 }
@@ -119,17 +128,16 @@ impl Band<'_> {
     }
 }
 
-/// Draws what is visible of the first `culled` commands, and all of the rest.
+/// Draws the pieces of the first `culled` commands, and all of the rest.
 #[simd]
 fn draw_commands<S: Simd>(
     simd: S,
     input: &RasterInput<'_>,
     culled: usize,
     band: &mut Band<'_>,
-    occlusion: &mut Occlusion,
+    occlusion: &Occlusion,
     buffers: &mut CommandBuffers,
 ) {
-    find_pieces(occlusion, input, band.index, culled);
     band.fill_background(input, occlusion);
     let commands = &input.layer.bands[band.index].commands;
     let (width, rows) = (input.layer.size.x as usize, band_rows(band.index));

@@ -27,9 +27,10 @@ impl Bits {
     #[inline(always)]
     pub(super) fn fill(&mut self, range: Range<usize>) {
         if !range.is_empty() {
-            for word in cells(range.clone(), WORD_BITS) {
-                self.words[word] |= mask(word, &range);
-            }
+            let (first, last) = (range.start / WORD_BITS, (range.end - 1) / WORD_BITS);
+            self.words[first] |= mask(first, &range);
+            self.words[last] |= mask(last, &range);
+            self.words[last.min(first + 1)..last].fill(u64::MAX);
         }
     }
 

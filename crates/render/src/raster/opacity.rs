@@ -22,6 +22,9 @@ const MAX_TEXELS_PER_PIXEL: f32 = 4.0;
 /// A shorter run, in pixels, is blended like its neighbours, as a piece of its own would cost more.
 const MIN_RUN: usize = 64;
 
+/// The same in texels, for an enlarged image, whose short runs are cheap to draw.
+const MIN_RUN_TEXELS: usize = 24;
+
 /// Some columns of pixels in which an image shows.
 #[derive(Clone)]
 pub(super) struct Span {
@@ -148,7 +151,8 @@ impl<'a> Placement<'a> {
         let bits = self.texels.start - first_bit..self.texels.end - first_bit;
         let covers_rows = self.axes[1].covers(rows.start) && self.axes[1].covers(rows.end - 1);
         let solid_columns = if covers_rows { self.solid_columns.clone() } else { 0..0 };
-        let min_texels = (MIN_RUN as f32 * self.axes[0].texels_per_pixel()) as usize;
+        let min_texels =
+            MIN_RUN_TEXELS.max((MIN_RUN as f32 * self.axes[0].texels_per_pixel()) as usize);
         for (class, limit, is_opaque) in
             [(opaque, solid_columns, true), (clear, self.columns.clone(), false)]
         {

@@ -19,7 +19,7 @@ impl<'a> StaleColumns<'a> {
     pub(super) fn new(cells: Option<&'a [bool]>, width: usize, band: usize) -> Self {
         let count = width.div_ceil(CELL_COLUMNS);
         let cells = cells.map(|cells| &cells[band * count..][..count]);
-        // Part of a band is drawn aside and copied, which pays only if it is the lesser part.
+        // Part of a band may have to be drawn aside and copied, which pays only if it is the lesser part.
         let is_few =
             |cells: &&[bool]| 2 * cells.iter().filter(|&&is_stale| is_stale).count() <= count;
         Self { cells: cells.filter(is_few), width }
@@ -35,6 +35,10 @@ impl<'a> StaleColumns<'a> {
 
     pub(super) fn overlaps(self, area: PixelRect) -> bool {
         self.cells.is_none_or(|stale| stale[cells(area.columns(), CELL_COLUMNS)].contains(&true))
+    }
+
+    pub(super) fn contains(self, area: PixelRect) -> bool {
+        self.cells.is_none_or(|stale| !stale[cells(area.columns(), CELL_COLUMNS)].contains(&false))
     }
 
     /// The runs of columns that are stale, or that are not. There are none if it [is

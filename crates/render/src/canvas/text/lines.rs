@@ -7,8 +7,9 @@ use glam::{Affine2, DAffine2, DVec2, Vec2, ivec2, vec2};
 use crate::bounds::Bounds;
 use crate::canvas::state::DrawState;
 use crate::draw_list::{Primitive, SolidPaint};
+use crate::pixel_rect::TIE_BREAK;
 use crate::text::{Glyph, GlyphKind, SUBPIXEL_POSITIONS};
-use crate::{Align, Canvas, FillRule, Fit, MAX_SIDE, Paint, TextStyle, VerticalAlign};
+use crate::{Align, Canvas, FillRule, Fit, Paint, TextStyle, VerticalAlign};
 
 /// The largest text, in physical pixels, whose glyphs are cached. Larger text is drawn as paths.
 const MAX_CACHED_SIZE: f32 = 256.0;
@@ -144,24 +145,18 @@ impl Canvas {
     /// the cache has no room for it.
     #[inline(always)]
     fn push_glyph(&mut self, glyph: Glyph, pen: Vec2, pixel_size: f32, solid: SolidPaint) -> bool {
-        // A cast truncates towards 0. The bias makes positions positive, so that they all round the
-        // same way.
-        const BIAS: i32 = MAX_SIDE as i32;
-        let pen = pen + BIAS as f32;
-        let Vec2 { x: subpixels, y } =
-            (pen * vec2(SUBPIXEL_POSITIONS as f32, 1.0) + 0.5).min(Vec2::splat(1e6));
-        let (subpixels, y) = (subpixels as u32 as i32, y as u32 as i32);
+        let (subpixels, y) = (round(pen.x * SUBPIXEL_POSITIONS as f32), round(pen.y));
         let text_context = &mut self.text_context;
         let Some(mask) = text_context.masks.get(
             &text_context.glyphs,
             glyph,
             pixel_size,
-            subpixels % SUBPIXEL_POSITIONS,
+            subpixels.rem_euclid(SUBPIXEL_POSITIONS),
             self.state.hard_edges,
         ) else {
             return false;
         };
-        let corner = ivec2(subpixels / SUBPIXEL_POSITIONS, y) - BIAS + mask.offset;
+        let corner = ivec2(subpixels.div_euclid(SUBPIXEL_POSITIONS), y) + mask.offset;
         if let Some(area) = self.state.clip.intersect(corner, corner + mask.size) {
             let clipped = ivec2(area.left.into(), area.top.into()) - corner;
             let start = mask.start + (clipped.y * mask.size.x + clipped.x) as u32;
@@ -185,4 +180,12 @@ impl Canvas {
             self.image(sprite.with_tint(style.color).with_blend(style.blend), pen.as_vec2());
         }
     }
+}
+
+/// Rounds a position that is near the canvas to the nearest integer, and a half up.
+#[inline(always)]
+fn round(value: f32) -> i32 {
+    /// Adding 1.5 * 2^23 rounds a float and leaves that in its low bits. It is far faster than a cast.
+    const ROUNDING_BIAS: f32 = (3 << 22) as f32;
+    ((value + TIE_BREAK + ROUNDING_BIAS).to_bits() & ((1 << 23) - 1)) as i32 - (1 << 22)
 }

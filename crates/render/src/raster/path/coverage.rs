@@ -31,7 +31,7 @@ use crate::raster::block::{Floats, LANES, STRIP_ROWS, pixel_centers};
 
 /// How many columns an edge is given at a time. Most edges need no more, so the loop over them is
 /// predictable.
-const GROUP: usize = 4;
+const GROUP: usize = 3;
 
 /// A vertical edge is given this width, in pixels, to divide by. It is too small to change an area.
 const MIN_WIDTH: f32 = 1e-9;
