@@ -18,7 +18,8 @@ use super::texture_axis::TextureAxis;
 use crate::draw_list::{BAND_ROWS, ImagePaint, ImageTransform};
 use crate::{Blend, Filter};
 
-/// With fewer rows to a texel, blending a block costs less than a branch that is hard to predict.
+/// With fewer rows to a texel, blending a block costs less than testing whether it is all opaque or
+/// all clear, which is hard to predict.
 const MIN_TESTED_ROWS: usize = 3;
 
 #[simd]
@@ -35,7 +36,7 @@ pub(super) fn draw<S: Simd>(
     columns.resize(columns.len().max(count), BlockSamples::default());
     row_buffers.resize(row_buffers.len().max(2 * count), PixelBlock::default());
     let [u_axis, v_axis] = TextureAxis::both(paint, transform);
-    let mut is_enlarged = true;
+    let mut all_offsets = Pixels::splat(simd, 0);
     for (column, sample) in columns[..count].iter_mut().enumerate() {
         let u = pixel_centers(simd, dest.column_x(column)) * u_axis.step.x + u_axis.row_start(0.0);
         let inside = dest.lane_mask(simd, column);
@@ -55,7 +56,7 @@ pub(super) fn draw<S: Simd>(
         let least =
             shuffle(texels, splat_pixel(simd, 0)).min(shuffle(texels, splat_pixel(simd, 3)));
         let offsets = texels - least;
-        is_enlarged &= offsets.simd_lt(4).all_true();
+        all_offsets |= offsets;
         sample.firsts = [least[0], least[LANES / 2]];
         sample.pattern = (offsets * 0x0404_0404 + 0x0302_0100).to_array();
     }
@@ -64,7 +65,7 @@ pub(super) fn draw<S: Simd>(
         sampler: Sampler::new(paint, input),
         blender: TexelBlender::new(simd, paint, input.format),
         columns: &columns[..count],
-        is_enlarged,
+        is_enlarged: all_offsets.simd_lt(4).all_true(),
         v_axis,
     };
     let (first, second) = row_buffers[..2 * count].split_at_mut(count);
@@ -78,6 +79,14 @@ pub(super) fn draw<S: Simd>(
 #[inline(always)]
 fn splat_pixel<S: Simd>(simd: S, pixel: u32) -> Pixels<S> {
     Pixels::splat(simd, pixel * 0x0404_0404 + 0x0302_0100)
+}
+
+/// How far to prefetch, in pixels, to reach the rows after these. The processor follows a long row
+/// by itself.
+#[inline(always)]
+fn next_rows(dest: &Destination<'_>, rows: &Range<usize>) -> isize {
+    const LONG_ROW: usize = 1024;
+    if dest.area.width() < LONG_ROW { (rows.len() * dest.stride) as isize } else { 0 }
 }
 
 struct RowScaler<'a, S: Simd> {
@@ -111,33 +120,70 @@ impl<S: Simd> RowScaler<'_, S> {
             let (sampler, rows) =
                 (self.sampler.skip_rows(group[0] as usize), row..row + group.len());
             row = rows.end;
-            let is_worth_testing = is_opaque || rows.len() >= MIN_TESTED_ROWS;
-            self.blend_nearest(&mut dest, sampler, rows, is_worth_testing.then_some(blend));
+            let filled =
+                if is_opaque { self.fill_nearest(&mut dest, sampler, rows.clone()) } else { 0 };
+            self.blend_nearest(&mut dest, sampler, rows, filled, blend);
         }
     }
 
-    /// Blends a row of texels onto some rows of pixels. If it is told the paint's blend, it tests
-    /// each block, to skip a clear one and store an opaque one.
+    #[inline(always)]
+    fn fetch_nearest(&self, sampler: Sampler<'_>, sample: &BlockSamples) -> Pixels<S> {
+        self.blender.prepare(if self.is_enlarged {
+            sampler.pick(self.simd, sample)[0]
+        } else {
+            sampler.gather(self.simd, &sample.indices)
+        })
+    }
+
+    /// Stores a row of opaque texels in some rows of pixels, four blocks at a time. Returns how many
+    /// columns of blocks that fills.
+    #[inline(always)]
+    fn fill_nearest(
+        &self,
+        dest: &mut Destination<'_>,
+        sampler: Sampler<'_>,
+        rows: Range<usize>,
+    ) -> usize {
+        const GROUP: usize = 4;
+        let ahead = next_rows(dest, &rows);
+        let groups = self.columns[..dest.area.width() / LANES].as_chunks::<GROUP>().0;
+        for (group, samples) in groups.iter().enumerate() {
+            let mut source = [PixelBlock::default(); GROUP];
+            for (block, sample) in source.iter_mut().zip(samples) {
+                self.fetch_nearest(sampler, sample).store_array(block);
+            }
+            for row in rows.clone() {
+                let pixels =
+                    dest.array_at::<{ GROUP * LANES }>(row * dest.stride + group * GROUP * LANES);
+                prefetch(self.simd, &pixels[0], ahead);
+                prefetch(self.simd, &pixels[2 * LANES], ahead);
+                pixels.copy_from_slice(source.as_flattened());
+            }
+        }
+        GROUP * groups.len()
+    }
+
+    /// Blends a row of texels onto some rows of pixels, from a column of blocks on.
     #[inline(always)]
     fn blend_nearest(
         &self,
         dest: &mut Destination<'_>,
         sampler: Sampler<'_>,
         rows: Range<usize>,
-        blend: Option<Blend>,
+        first_column: usize,
+        blend: Blend,
     ) {
-        for (column, sample) in self.columns.iter().enumerate() {
-            let texels = if self.is_enlarged {
-                sampler.pick(self.simd, sample)[0]
-            } else {
-                sampler.gather(self.simd, &sample.indices)
-            };
-            let source = self.blender.prepare(texels) & load(self.simd, &sample.coverage);
-            if blend == Some(Blend::Normal) && (source >> 24).simd_eq(0xff).all_true() {
+        let ahead = next_rows(dest, &rows);
+        let is_worth_testing = rows.len() >= MIN_TESTED_ROWS && blend == Blend::Normal;
+        for (column, sample) in self.columns.iter().enumerate().skip(first_column) {
+            let source = self.fetch_nearest(sampler, sample) & load(self.simd, &sample.coverage);
+            if is_worth_testing && (source >> 24).simd_eq(0xff).all_true() {
                 for row in rows.clone() {
-                    source.store_array(dest.block(column, row));
+                    let block = dest.block(column, row);
+                    prefetch(self.simd, &block[0], ahead);
+                    source.store_array(block);
                 }
-            } else if blend.is_none() || source.simd_ne(0).any_true() {
+            } else if !is_worth_testing || source.simd_ne(0).any_true() {
                 for row in rows.clone() {
                     self.blender.blend_prepared(dest.block(column, row), source);
                 }

@@ -115,7 +115,14 @@ impl<S: Simd> SourceBlock<S> {
         if self.inverse_alpha[0] == 0 {
             blocks.fill(self.source.to_array());
         } else {
-            for block in blocks {
+            let (groups, rest) = blocks.as_chunks_mut::<4>();
+            for [a, b, c, d] in groups {
+                self.blend(a);
+                self.blend(b);
+                self.blend(c);
+                self.blend(d);
+            }
+            for block in rest {
                 self.blend(block);
             }
         }

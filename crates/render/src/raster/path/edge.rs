@@ -51,16 +51,17 @@ impl EdgeSorter<'_> {
     pub(super) fn polygon(&mut self, points: &[DVec2]) {
         let Some(&(mut from)) = points.last() else { return };
         let view = Bounds::from(self.area);
-        let mut is_from_inside = view.contains_point(from);
-        let mut pen = place(from, view);
+        let mut pen = place(clamp(from, view), view);
+        if points.iter().fold(true, |all, &point| all & view.contains_point(point)) {
+            points.iter().for_each(|&to| pen = self.line(pen, place(to, view)));
+            return;
+        }
         for &to in points {
-            let is_inside = view.contains_point(to);
-            if !(is_inside & is_from_inside) {
+            if !(view.contains_point(from) && view.contains_point(to)) {
                 pen = self.lines_to_border(pen, [from, to], view);
             }
-            pen = self.line(pen, place(to, view));
+            pen = self.line(pen, place(clamp(to, view), view));
             from = to;
-            is_from_inside = is_inside;
         }
     }
 
@@ -69,7 +70,8 @@ impl EdgeSorter<'_> {
         if !view.overlaps(Bounds::from_points(ends)) {
             return pen;
         }
-        crossings(ends[0], ends[1], view).fold(pen, |pen, point| self.line(pen, place(point, view)))
+        crossings(ends[0], ends[1], view)
+            .fold(pen, |pen, point| self.line(pen, place(clamp(point, view), view)))
     }
 
     /// Returns `to`.
@@ -106,9 +108,13 @@ fn subrow(y: f32) -> u32 {
     (y + SUBROW_BIAS).to_bits() & ((1 << 23) - 1)
 }
 
-/// Clamps a point to the view, and puts it in the coordinates of an [`Edge`].
+#[inline(always)]
+fn clamp(point: DVec2, view: Bounds) -> DVec2 {
+    point.max(view.min).min(view.max)
+}
+
+/// Puts a point of the view in the coordinates of an [`Edge`].
 #[inline(always)]
 fn place(point: DVec2, view: Bounds) -> Vec2 {
-    let point = point.max(view.min).min(view.max);
     Vec2::new((point.x - view.min.x) as f32, point.y as f32 + SUBROW_BIAS - SUBROW_BIAS)
 }

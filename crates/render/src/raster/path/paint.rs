@@ -72,9 +72,11 @@ fn draw_solid<S: Simd>(
         let is_whole_tile =
             run.count == 1 && run.top >= area.top && top + STRIP_ROWS <= area.bottom.into();
         if is_whole_tile {
-            for (row, &bytes) in (top - usize::from(area.top)..).zip(&run.rows) {
+            let mut start = (top - usize::from(area.top)) * dest.stride + first * LANES;
+            for &bytes in &run.rows {
                 let weights = mul_q15(mask_weights(simd, bytes), alpha_weights);
-                blend_solid::<S, false>(dest.block(first, row), color, weights);
+                blend_solid::<S, false>(dest.block_at(start), color, weights);
+                start += dest.stride;
             }
             continue;
         }
