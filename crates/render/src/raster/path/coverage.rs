@@ -15,26 +15,24 @@
 //! are integers, so they are the same in any order. Where a path crosses or overlaps itself within
 //! a pixel, that pixel gets the mean winding number and not the exact coverage.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, i32x4, i32x8, u32x8};
+use fearless_simd::{i32x8, u32x8};
 use fearless_simd_macros::simd;
 
 use super::edge::{Edge, WINDING};
 use super::scan::BandShape;
+use super::strip_edge::StripEdge;
 use crate::FillRule;
 use crate::draw_list::RoundedBox;
 use crate::pixel_rect::{PixelRect, TIE_BREAK, cells};
 use crate::raster::bits::Bits;
 use crate::raster::block::{Floats, LANES, STRIP_ROWS, pixel_centers};
 
-/// How many columns an edge is given at a time. Most edges need no more, so the loop over them is
-/// predictable.
-const GROUP: usize = 3;
-
-/// A vertical edge is given this width, in pixels, to divide by. It is too small to change an area.
-const MIN_WIDTH: f32 = 1e-9;
+/// How many pieces of edges are cut before they are added. They stay in the first-level cache.
+const BATCH: usize = 32;
 
 /// The coverage of the blocks in a strip that are side by side and alike.
 #[derive(Clone, Copy)]
@@ -50,7 +48,7 @@ pub(super) struct CoverageRun {
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Column([i32; STRIP_ROWS]);
+pub(super) struct Column([i32; STRIP_ROWS]);
 
 /// A thread's working memory, and its result.
 #[derive(Default)]
@@ -59,13 +57,14 @@ pub(in crate::raster) struct Coverage {
     columns: Vec<Column>,
     /// A bit for each tile of `columns`.
     touched: Bits,
+    pieces: [StripEdge; BATCH],
     pub(super) runs: Vec<CoverageRun>,
 }
 
 /// Where an area's strips are in [`Coverage::columns`].
 #[derive(Clone, Copy)]
-struct Layout {
-    area: PixelRect,
+pub(super) struct Layout {
+    pub(super) area: PixelRect,
     first_strip: usize,
     /// In a strip. There is one to spare, for the group that starts at the area's right edge.
     tiles: usize,
@@ -81,7 +80,7 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn first_column(self, strip: usize) -> usize {
+    pub(super) fn first_column(self, strip: usize) -> usize {
         (strip - self.first_strip) * self.tiles * LANES
     }
 }
@@ -129,62 +128,30 @@ impl Column {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&mut self, values: i32x8<S>) {
+    pub(super) fn add<S: Simd>(&mut self, values: i32x8<S>) {
         (self.load(values.simd) + values).store_array(&mut self.0);
     }
 }
 
-/// In one row, an edge goes from `left` to `left + width`, and has a `height`. The area to its
-/// right, in the pixel that ends `u` past `left`, is:
-///
-/// ```text
-/// ramp(u) = clamp(u, 0, width)² / (2 * width)
-/// area(u) = height * (ramp(u) - ramp(u - 1) + clamp(u - width, 0, 1))
-/// ```
+/// Edges are cut into pieces first, with no branch that depends on them, and added afterwards. In one
+/// loop, each wrong guess at a piece's length would wait for all the arithmetic that finds it.
 #[simd]
 fn add_edges<S: Simd>(simd: S, coverage: &mut Coverage, edges: &[Edge], layout: Layout) {
-    let Coverage { columns, touched, .. } = coverage;
-    let columns = columns.as_mut_slice();
-    let right_edge = layout.area.width() as f32;
-    for edge in edges {
-        for strip in layout.strips(edge.rows[0].into()..usize::from(edge.rows[1]) + 1) {
-            let tops = pixel_centers(simd, (strip * STRIP_ROWS) as i32 as f32 - 0.5);
-            let depth = |y: Floats<S>| y.max(edge.top).min(edge.bottom) - edge.top;
-            let (upper, lower) = (depth(tops), depth(tops + 1.0));
-            let height = (lower - upper) * edge.winding;
-            let (from, to) = (upper * edge.slope + edge.x, lower * edge.slope + edge.x);
-            let left = from.min(to);
-            let width = (from.max(to) - left).max(MIN_WIDTH);
-            let ramp_scale = height / (width + width);
-
-            // The edge's ends in this strip are those of its first and last rows.
-            let (start, end) = (f32x4::splat(simd, from[0]), to[STRIP_ROWS - 1]);
-            let ends = start.min(end).zip_low(start.max(end));
-            let ends: i32x4<S> = ends.max(0.0).min(right_edge).to_int();
-            let mut u = -left + ends[0] as f32;
-            let first_column = layout.first_column(strip);
-            let (mut column, last) =
-                (first_column + ends[0] as usize, first_column + ends[1] as usize);
-            let (mut ramp, mut area) = (Floats::splat(simd, 0.0), i32x8::splat(simd, 0));
-            touched.set(column / LANES);
-            loop {
-                for column in &mut columns[column..column + GROUP] {
-                    u += 1.0;
-                    let inside = u.max(0.0).min(width);
-                    let next_ramp = inside * inside * ramp_scale;
-                    let beyond = (u - width).max(0.0).min(1.0);
-                    let next_area: i32x8<S> = (next_ramp - ramp + beyond * height).to_int();
-                    column.add(next_area - area);
-                    ramp = next_ramp;
-                    area = next_area;
-                }
-                column += GROUP;
-                touched.set(column / LANES);
-                if column > last {
-                    break;
-                }
-            }
-            columns[column].add(height.to_int::<i32x8<S>>() - area);
+    let Coverage { columns, touched, pieces, .. } = coverage;
+    let (mut index, mut strips_done) = (0, 0);
+    while index < edges.len() {
+        let mut count = 0;
+        while let (Some(edge), Some(piece)) = (edges.get(index), pieces.get_mut(count)) {
+            let strips = layout.strips(edge.rows[0].into()..usize::from(edge.rows[1]) + 1);
+            let strip = strips.start + strips_done;
+            *piece = StripEdge::new(simd, edge, strip, layout);
+            count += usize::from(strip < strips.end);
+            let is_last = strip + 1 >= strips.end;
+            index += usize::from(is_last);
+            strips_done = select_unpredictable(is_last, 0, strips_done + 1);
+        }
+        for piece in &pieces[..count] {
+            piece.add(simd, columns, touched);
         }
     }
 }
@@ -248,7 +215,7 @@ const AS_THEY_ARE: u8 = 2;
 /// Turns the columns into runs, and sets them back to zero.
 #[simd]
 fn sweep<S: Simd, const RULE: u8>(simd: S, coverage: &mut Coverage, layout: Layout) {
-    let Coverage { columns, touched, runs } = coverage;
+    let Coverage { columns, touched, runs, .. } = coverage;
     let tiles = columns.as_chunks_mut::<LANES>().0;
     let blocks = layout.area.width().div_ceil(LANES);
     for strip in layout.strips(layout.area.rows()) {

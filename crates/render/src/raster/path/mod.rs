@@ -7,6 +7,7 @@ mod coverage;
 mod edge;
 mod paint;
 mod scan;
+mod strip_edge;
 mod union;
 
 pub(super) use coverage::Coverage;
