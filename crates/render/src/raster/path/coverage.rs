@@ -16,12 +16,12 @@
 //! a pixel, that pixel gets the mean winding number and not the exact coverage.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u32x8};
 use fearless_simd_macros::simd;
 
+use super::columns::{Column, Layout};
 use super::edge::{Edge, WINDING};
 use super::scan::BandShape;
 use super::strip_edge::StripEdge;
@@ -46,10 +46,6 @@ pub(super) struct CoverageRun {
     pub(super) count: u16,
 }
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub(super) struct Column([i32; STRIP_ROWS]);
-
 /// A thread's working memory, and its result.
 #[derive(Default)]
 pub(in crate::raster) struct Coverage {
@@ -59,30 +55,6 @@ pub(in crate::raster) struct Coverage {
     touched: Bits,
     pieces: [StripEdge; BATCH],
     pub(super) runs: Vec<CoverageRun>,
-}
-
-/// Where an area's strips are in [`Coverage::columns`].
-#[derive(Clone, Copy)]
-pub(super) struct Layout {
-    pub(super) area: PixelRect,
-    first_strip: usize,
-    /// In a strip. There is one to spare, for the group that starts at the area's right edge.
-    tiles: usize,
-}
-
-impl Layout {
-    #[inline(always)]
-    fn strips(self, rows: Range<usize>) -> Range<usize> {
-        cells(
-            rows.start.max(self.area.top.into())..rows.end.min(self.area.bottom.into()),
-            STRIP_ROWS,
-        )
-    }
-
-    #[inline(always)]
-    pub(super) fn first_column(self, strip: usize) -> usize {
-        (strip - self.first_strip) * self.tiles * LANES
-    }
 }
 
 impl Coverage {
@@ -121,18 +93,6 @@ impl Coverage {
     }
 }
 
-impl Column {
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> i32x8<S> {
-        i32x8::load_array_ref(simd, &self.0)
-    }
-
-    #[inline(always)]
-    pub(super) fn add<S: Simd>(&mut self, values: i32x8<S>) {
-        (self.load(values.simd) + values).store_array(&mut self.0);
-    }
-}
-
 /// Edges are cut into pieces first, with no branch that depends on them, and added afterwards. In one
 /// loop, each wrong guess at a piece's length would wait for all the arithmetic that finds it.
 #[simd]
@@ -142,7 +102,7 @@ fn add_edges<S: Simd>(simd: S, coverage: &mut Coverage, edges: &[Edge], layout: 
     while index < edges.len() {
         let mut count = 0;
         while let (Some(edge), Some(piece)) = (edges.get(index), pieces.get_mut(count)) {
-            let strips = layout.strips(edge.rows[0].into()..usize::from(edge.rows[1]) + 1);
+            let strips = layout.strips(edge.rows());
             let strip = strips.start + strips_done;
             *piece = StripEdge::new(simd, edge, strip, layout);
             count += usize::from(strip < strips.end);
@@ -159,9 +119,9 @@ fn add_edges<S: Simd>(simd: S, coverage: &mut Coverage, edges: &[Edge], layout: 
 /// Without anti-aliasing, an edge starts a whole winding at the first pixel centre to its right.
 fn add_hard_edges(coverage: &mut Coverage, edges: &[Edge], layout: Layout) {
     for edge in edges {
-        let strips = layout.strips(edge.rows[0].into()..usize::from(edge.rows[1]) + 1);
-        let first_row = usize::from(edge.rows[0]).max(strips.start * STRIP_ROWS);
-        for row in first_row..(usize::from(edge.rows[1]) + 1).min(strips.end * STRIP_ROWS) {
+        let (rows, strips) = (edge.rows(), layout.strips(edge.rows()));
+        for row in rows.start.max(strips.start * STRIP_ROWS)..rows.end.min(strips.end * STRIP_ROWS)
+        {
             let y = row as f32 + 0.5;
             if edge.top < y && y <= edge.bottom {
                 let x = edge.x + (y - edge.top) * edge.slope + (0.5 + TIE_BREAK);

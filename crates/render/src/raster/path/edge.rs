@@ -1,5 +1,7 @@
 //! The edges of polygons, clipped and sorted into bands.
 
+use std::ops::Range;
+
 use glam::{DVec2, Vec2};
 
 use crate::bounds::Bounds;
@@ -24,7 +26,14 @@ pub(crate) struct Edge {
     /// [`WINDING`] for a line that goes down, and its negative for one that goes up.
     pub(super) winding: f32,
     /// The first and the last row that it is in.
-    pub(super) rows: [u16; 2],
+    rows: [u16; 2],
+}
+
+impl Edge {
+    #[inline(always)]
+    pub(super) fn rows(&self) -> Range<usize> {
+        self.rows[0].into()..usize::from(self.rows[1]) + 1
+    }
 }
 
 /// Adds the edges of one path to the lists of the bands that they cross.

@@ -3,6 +3,7 @@
 //! 1. [`scan`] flattens, dashes and strokes each path, once, and sorts its edges into bands.
 //! 2. In each band, [`coverage`] adds up the edges' areas, and [`paint`] blends through them.
 
+mod columns;
 mod coverage;
 mod edge;
 mod paint;

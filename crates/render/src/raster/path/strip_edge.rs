@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, i32x4, i32x8};
 
-use super::coverage::{Column, Layout};
+use super::columns::{Column, Layout};
 use super::edge::Edge;
 use crate::raster::bits::Bits;
 use crate::raster::block::{Floats, LANES, STRIP_ROWS, pixel_centers};
