@@ -8,6 +8,7 @@ use glam::Vec2;
 
 use crate::aabb::Aabb;
 use crate::collider::Collider;
+use crate::filter::Filter;
 use crate::mover::{Character, Surface};
 use crate::shape::Shape;
 use crate::tiles::TileGrid;
@@ -260,9 +261,26 @@ impl Body {
         }
     }
 
-    /// Whether each of the two is on a layer in the other's mask.
-    pub(crate) fn matches_layers(&self, other: &Self) -> bool {
-        self.layers & other.mask != 0 && other.layers & self.mask != 0
+    #[inline]
+    pub(crate) fn filter(&self) -> Filter {
+        let role = match self.kind {
+            _ if self.sensor => Filter::SENSOR,
+            BodyKind::Character => Filter::CHARACTER,
+            _ => Filter::OTHER_SOLID,
+        };
+        let roles = role | if self.events { Filter::EVENTS } else { 0 };
+        Filter { layers: self.layers, mask: self.mask, roles }
+    }
+
+    /// A clone that, if it is a character, takes its box from `spare` when it can.
+    #[inline]
+    pub(crate) fn clone_with(&self, spare: impl FnOnce() -> Option<Box<Character>>) -> Self {
+        let character = self.character.as_deref().map(|character| {
+            let mut boxed = spare().unwrap_or_default();
+            *boxed = *character;
+            boxed
+        });
+        Self { character, tiles: self.tiles.clone(), ..*self }
     }
 
     /// Clears what earlier steps left in the body, as if it had just been placed where it is.

@@ -1,15 +1,19 @@
 //! The broad phase: finds the bodies that may overlap an area or each other. It keeps a hash grid
-//! for each group of bodies, and a list of the bodies that no grid has in the right place.
+//! for each group of bodies, and an incremental grid of those that have changed since it was built.
 //!
-//! A grid is always rebuilt whole, from its members in slot order. So what a step finds depends
-//! only on the bodies, not on their history, and a loaded world continues exactly as its original
-//! does.
+//! A step rebuilds a grid whole, from its members in slot order. So what it finds depends only on
+//! the bodies, not on their history, and a loaded world continues exactly as its original does.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use crate::aabb::Aabb;
 use crate::bodies::Bodies;
 use crate::body::{Body, BodyKind};
-use crate::hash_grid::HashGrid;
-use crate::prefetch::{PREFETCH_CHUNK, prefetch};
+use crate::clone_from::clone_by_field;
+use crate::filter::Filter;
+use crate::filtered_grid::FilteredGrid;
+use crate::incremental_grid::IncrementalGrid;
 use crate::slot_set::SlotSet;
 
 /// Bodies that are indexed together, because they change together.
@@ -36,95 +40,107 @@ impl Group {
     }
 }
 
-/// Where queries must look for a slot. An entry for it anywhere else is stale.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Location {
-    Absent,
-    Grid(Group),
-    /// In the `unindexed` list, which queries scan in full.
-    Unindexed,
-    /// Still in the `unindexed` list, but removed from the world.
-    UnindexedRemoved,
-}
-
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct GroupIndex {
     members: SlotSet,
     /// The members when the grid was built, in slot order.
     list: Vec<u32>,
-    grid: HashGrid,
+    grid: FilteredGrid,
     changed: bool,
 }
 
+clone_by_field!(GroupIndex { members, list, grid, changed });
+
+/// All that is kept about the fixed bodies. Copies of a world share it until one of those changes.
 #[derive(Clone, Debug, Default)]
+struct FixedIndex {
+    index: GroupIndex,
+    changes: IncrementalGrid,
+}
+
+#[derive(Debug, Default)]
 pub(crate) struct BroadPhase {
-    indexes: [GroupIndex; 4],
-    /// The box that each slot was last indexed with.
-    boxes: Vec<Aabb>,
-    locations: Vec<Location>,
-    /// Bodies that were added or changed since the last rebuild, or moved far from their boxes.
-    unindexed: Vec<u32>,
-    /// The farthest that an indexed body sticks out of its box. Queries grow their area by this.
+    fixed: Arc<FixedIndex>,
+    /// For the other groups, in the order of [`Group`].
+    moving: [GroupIndex; 3],
+    /// The bodies of those groups that were added, changed or removed since the last rebuild, or
+    /// that moved far from their boxes.
+    changes: IncrementalGrid,
+    /// The farthest that any other sticks out of its box. Queries grow their area by this.
     query_margin: f32,
     sensor_count: usize,
 }
 
+clone_by_field!(BroadPhase { fixed, moving, changes, query_margin, sensor_count });
+
 impl BroadPhase {
+    #[inline]
+    fn index(&self, group: Group) -> &GroupIndex {
+        match group {
+            Group::Fixed => &self.fixed.index,
+            _ => &self.moving[group as usize - 1],
+        }
+    }
+
+    /// A group's index, and the changes that outdate its grid.
+    fn index_mut(&mut self, group: Group) -> (&mut GroupIndex, &mut IncrementalGrid) {
+        if group != Group::Fixed {
+            return (&mut self.moving[group as usize - 1], &mut self.changes);
+        }
+        let FixedIndex { index, changes } = Arc::make_mut(&mut self.fixed);
+        (index, changes)
+    }
+
+    /// Whether the two are known to have the same fixed bodies, apart from their tiles.
+    pub(crate) fn shares_fixed_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.fixed, &other.fixed)
+    }
+
     /// Adds a body that is new, or has just changed.
     pub(crate) fn insert(&mut self, slot: u32, body: &Body) {
-        if slot as usize >= self.locations.len() {
-            self.locations.resize(slot as usize + 1, Location::Absent);
-            self.boxes.resize(slot as usize + 1, Aabb::EMPTY);
-            self.indexes[Group::Asleep as usize].members.grow_to(self.locations.len());
+        let group = Group::of(body);
+        if group == Group::Awake {
+            self.index_mut(Group::Asleep).0.members.make_room_for(slot);
         }
-        self.add_to_group(slot, Group::of(body));
+        let (index, changes) = self.index_mut(group);
+        index.members.insert(slot);
+        index.changed = true;
+        changes.insert(slot, body.bounds(), body.filter());
         self.sensor_count += usize::from(body.sensor);
-        self.mark_unindexed(slot);
     }
 
     /// Removes a body that is about to be deleted or changed.
     pub(crate) fn remove(&mut self, slot: u32, body: &Body) {
-        self.remove_from_group(slot, Group::of(body));
+        let (index, changes) = self.index_mut(Group::of(body));
+        index.members.remove(slot);
+        index.changed = true;
+        changes.remove(slot);
         self.sensor_count -= usize::from(body.sensor);
-        let location = &mut self.locations[slot as usize];
-        *location = if *location == Location::Unindexed {
-            Location::UnindexedRemoved
-        } else {
-            Location::Absent
-        };
     }
 
     /// Moves a body that has woken or fallen asleep to its new group. Until the next rebuild,
     /// queries still find it in the old group's grid.
     pub(crate) fn regroup(&mut self, slot: u32, from: Group, to: Group) {
-        self.remove_from_group(slot, from);
-        self.add_to_group(slot, to);
+        let (old, _) = self.index_mut(from);
+        old.members.remove(slot);
+        old.changed = true;
+        let (new, _) = self.index_mut(to);
+        new.members.insert(slot);
+        new.changed = true;
     }
 
-    fn add_to_group(&mut self, slot: u32, group: Group) {
-        self.indexes[group as usize].members.insert(slot);
-        self.indexes[group as usize].changed = true;
-    }
-
-    fn remove_from_group(&mut self, slot: u32, group: Group) {
-        self.indexes[group as usize].members.remove(slot);
-        self.indexes[group as usize].changed = true;
-    }
-
-    fn mark_unindexed(&mut self, slot: u32) {
-        let location = std::mem::replace(&mut self.locations[slot as usize], Location::Unindexed);
-        if !matches!(location, Location::Unindexed | Location::UnindexedRemoved) {
-            self.unindexed.push(slot);
-        }
-    }
-
-    /// Makes sure that queries find a body where a step has left it: by a wider query margin or,
-    /// past `max_query_margin`, by listing it as unindexed.
-    #[inline]
-    pub(crate) fn note_moved(&mut self, slot: u32, bounds: Aabb, max_query_margin: f32) {
-        let excess = bounds.excess_over(self.boxes[slot as usize]);
+    /// Makes sure that queries find a body that a step has moved `excess` out of its indexed box:
+    /// by a wider query margin or, past `max_query_margin`, by listing it as changed.
+    #[inline(always)]
+    pub(crate) fn note_moved(
+        &mut self,
+        slot: u32,
+        body: &Body,
+        excess: f32,
+        max_query_margin: f32,
+    ) {
         if excess > max_query_margin {
-            self.mark_unindexed(slot);
+            self.changes.insert(slot, body.bounds(), body.filter());
         } else if excess > self.query_margin {
             self.query_margin = excess;
         }
@@ -135,7 +151,7 @@ impl BroadPhase {
     }
 
     pub(crate) fn count(&self, group: Group) -> usize {
-        self.indexes[group as usize].members.len()
+        self.index(group).members.len()
     }
 
     pub(crate) fn has_sensors(&self) -> bool {
@@ -143,90 +159,70 @@ impl BroadPhase {
     }
 
     pub(crate) fn has_changed(&self, group: Group) -> bool {
-        self.indexes[group as usize].changed
+        self.index(group).changed
     }
 
     /// The group's members when its grid was last built, in slot order.
+    #[inline]
     pub(crate) fn members(&self, group: Group) -> &[u32] {
-        &self.indexes[group as usize].list
-    }
-
-    pub(crate) fn grid(&self, group: Group) -> &HashGrid {
-        &self.indexes[group as usize].grid
+        &self.index(group).list
     }
 
     #[inline]
-    pub(crate) fn indexed_box(&self, slot: u32) -> Aabb {
-        self.boxes[slot as usize]
+    pub(crate) fn grid(&self, group: Group) -> &FilteredGrid {
+        &self.index(group).grid
     }
 
     /// Brings [`members`](Self::members) up to date ahead of a rebuild.
     pub(crate) fn refresh_members(&mut self, group: Group) {
-        let index = &mut self.indexes[group as usize];
-        if index.changed {
+        if self.has_changed(group) {
+            let (index, _) = self.index_mut(group);
             index.members.list_into(&mut index.list);
         }
     }
 
-    /// Rebuilds the group's grid, with the box that `bounds_of` gives for each member.
-    pub(crate) fn rebuild(
-        &mut self,
-        group: Group,
-        bodies: &Bodies,
-        mut bounds_of: impl FnMut(u32, &Body) -> Aabb,
-    ) {
-        self.refresh_members(group);
-        let index = &mut self.indexes[group as usize];
+    /// Rebuilds the group's grid, with `boxes[slot]` for each of its refreshed members.
+    pub(crate) fn rebuild(&mut self, group: Group, bodies: &Bodies, boxes: &[Aabb]) {
+        let (index, _) = self.index_mut(group);
         index.changed = false;
-        let (boxes, locations) = (&mut self.boxes[..], &mut self.locations[..]);
-        for chunk in index.list.chunks(PREFETCH_CHUNK) {
-            prefetch(chunk.iter().map(|&slot| bodies[slot].prefetch_word()));
-            for &slot in chunk {
-                boxes[slot as usize] = bounds_of(slot, &bodies[slot]);
-                locations[slot as usize] = Location::Grid(group);
-            }
-        }
-        index.grid.rebuild(&index.list, &self.boxes);
+        index.grid.rebuild(&index.list, boxes, &|slot| {
+            // Awake bodies that collide with their own kind stay in one grid, because only there
+            // does the search for pairs stop at a body's limit on contacts.
+            let filter = bodies[slot].filter();
+            if group == Group::Awake && filter.collides_with(filter) { Filter::ANY } else { filter }
+        });
     }
 
-    /// Empties the `unindexed` list. Call it after rebuilding every group that moves or has
-    /// changed.
+    /// Forgets the changes. Call it after rebuilding every group that moves or has changed.
     pub(crate) fn finish_rebuilding(&mut self) {
-        for slot in self.unindexed.drain(..) {
-            if self.locations[slot as usize] == Location::UnindexedRemoved {
-                self.locations[slot as usize] = Location::Absent;
-            }
+        if !self.fixed.changes.is_empty() {
+            self.index_mut(Group::Fixed).1.clear();
         }
+        self.changes.clear();
         self.query_margin = 0.0;
     }
 
-    /// Whether so many bodies are unindexed that scanning them costs more than a rebuild.
-    pub(crate) fn needs_rebuild(&self) -> bool {
-        /// A list this short is searched in about a microsecond.
-        const ALWAYS_ALLOWED: usize = 256;
-        self.unindexed.len() > ALWAYS_ALLOWED + self.locations.len() / 4
-    }
-
-    /// Indexes every body at its current position, for queries. The groups stay marked as changed,
-    /// because the next step needs boxes around whole paths.
-    pub(crate) fn rebuild_all(&mut self, bodies: &Bodies) {
-        for group in Group::ALL {
-            self.rebuild(group, bodies, |_, body| body.bounds());
-            self.indexes[group as usize].changed = true;
+    /// Visits, once and in no promised order, each body that may overlap `area`. The arguments are
+    /// those of [`FilteredGrid::query_while`].
+    pub(crate) fn query_while(
+        &self,
+        area: Aabb,
+        wanted: &dyn Fn(Filter) -> bool,
+        visit: &mut dyn FnMut(u32, Filter) -> ControlFlow<()>,
+    ) {
+        let fixed = std::slice::from_ref(&self.fixed.index);
+        let halves =
+            [(fixed, &self.fixed.changes, 0.0), (&self.moving, &self.changes, self.query_margin)];
+        for (indexes, changes, margin) in halves {
+            for index in indexes {
+                index.grid.query_while(area.expanded(margin), wanted, &mut |slot, filter| {
+                    if changes.has_changed(slot) {
+                        return ControlFlow::Continue(());
+                    }
+                    visit(slot, filter)
+                });
+            }
+            changes.query_while(area, wanted, visit);
         }
-        self.finish_rebuilding();
-    }
-
-    /// Visits, once and in no promised order, each body that may overlap `area`.
-    pub(crate) fn query(&self, area: Aabb, visit: &mut dyn FnMut(u32)) {
-        for group in Group::ALL {
-            self.grid(group).query(area.expanded(self.query_margin), &mut |slot| {
-                if self.locations[slot as usize] == Location::Grid(group) {
-                    visit(slot);
-                }
-            });
-        }
-        let is_present = |slot: &&u32| self.locations[**slot as usize] == Location::Unindexed;
-        self.unindexed.iter().filter(is_present).for_each(|&slot| visit(slot));
     }
 }

@@ -11,7 +11,7 @@ const STATIC_BIT: u32 = 1 << 31;
 
 /// The forces of the contacts that one body owns. They are kept while it sleeps, so a pile wakes
 /// without sagging.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct ContactCache {
     len: u32,
     keys: [u32; CAPACITY],
@@ -20,6 +20,9 @@ pub(crate) struct ContactCache {
 }
 
 impl ContactCache {
+    pub(crate) const EMPTY: Self =
+        Self { len: 0, keys: [0; CAPACITY], forces: [Vec2::ZERO; CAPACITY] };
+
     /// The key of a static contact. It comes from the normal, not from the other body, so that the
     /// force carries over from one tile to the next.
     #[inline]

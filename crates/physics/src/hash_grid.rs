@@ -10,14 +10,15 @@
 mod pairs;
 mod search;
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use fearless_simd::{Level as SimdLevel, dispatch, f32x8, prelude::*};
 use glam::{Vec2, vec2};
 
-pub(crate) use pairs::{Pair, PairFinder};
+pub(crate) use pairs::{Pair, PairFinder, PairSink, Wanted};
 
 use crate::aabb::Aabb;
+use crate::clone_from::clone_by_field;
 use crate::math::{max_f32, min_f32};
 use search::search;
 
@@ -30,20 +31,21 @@ const MIN_BUCKETS: u32 = 32;
 /// The level of boxes of the typical size.
 const TYPICAL_LEVEL: usize = LEVELS / 2;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct HashGrid {
     levels: Vec<GridLevel>,
     /// The first entry of each bucket of each level. A bucket ends where the next starts.
     starts: Vec<u32>,
     /// The entries' boxes, sorted by bucket, as four arrays: min x, min y, max x and max y.
     sides: [Vec<f32>; 4],
-
     slots: Vec<u32>,
     /// Each entry's bucket.
     entry_buckets: Vec<u32>,
     /// While building, each box's level and then its bucket.
     box_buckets: Vec<u32>,
 }
+
+clone_by_field!(HashGrid { levels, starts, sides, slots, entry_buckets; box_buckets });
 
 #[derive(Clone, Copy, Debug)]
 struct GridLevel {
@@ -155,11 +157,12 @@ fn quantize_up(size: f32) -> f32 {
 }
 
 impl HashGrid {
-    /// Replaces the grid's contents with `boxes[slot]` for each of `slots`.
-    pub(crate) fn rebuild(&mut self, slots: &[u32], boxes: &[Aabb]) {
+    /// Replaces the grid's contents with `boxes[slot]` for each of `slots`. Returns how many are in
+    /// the fullest bucket.
+    pub(crate) fn rebuild(&mut self, slots: &[u32], boxes: &[Aabb]) -> u32 {
         self.levels.clear();
         if slots.is_empty() {
-            return;
+            return 0;
         }
         let levels = self.plan_levels(slots, boxes);
         let mut in_use = levels.iter().filter(|level| level.len > 0);
@@ -179,12 +182,14 @@ impl HashGrid {
                 level.first_bucket + level.bucket(level.column(corner.x), level.row(corner.y));
             starts[*bucket as usize] += 1;
         }
+        let fullest = starts.iter().fold(0, |most, &count| most.max(count));
         let mut total = 0;
         for start in starts {
             total += *start;
             *start = total;
         }
         self.place_entries(slots, boxes);
+        fullest
     }
 
     /// The last pass of the counting sort. On entry, `starts` holds the end of each bucket. Each
@@ -270,11 +275,16 @@ impl HashGrid {
         &self.starts[level.first_bucket as usize..][..level.mask as usize + 2]
     }
 
-    /// Visits the slot of each box that overlaps `area`, once.
-    pub(crate) fn query(&self, area: Aabb, visit: &mut dyn FnMut(u32)) {
+    /// Visits the slot of each box that overlaps `area`, once, until `visit` breaks off.
+    pub(crate) fn query(
+        &self,
+        area: Aabb,
+        visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         for level in self.levels.iter().filter(|level| area.overlaps(level.bounds)) {
-            dispatch!(SimdLevel::new(), simd => search(simd, self, level, area, &mut *visit));
+            dispatch!(SimdLevel::new(), simd => search(simd, self, level, area, &mut *visit))?;
         }
+        ControlFlow::Continue(())
     }
 }
 

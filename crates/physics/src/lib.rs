@@ -69,15 +69,20 @@ mod body;
 mod body_id;
 mod broad_phase;
 mod checksum;
+mod clone_from;
 mod collider;
 mod contact_cache;
 mod error;
 mod event;
+mod filter;
+mod filtered_grid;
 mod hash;
 mod hash_grid;
+mod incremental_grid;
 mod limits;
 mod math;
 mod mover;
+mod paged;
 mod prefetch;
 mod query;
 #[cfg(feature = "serde")]
@@ -90,6 +95,7 @@ mod step_length;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod touches;
 mod world;
 mod world_state;
 

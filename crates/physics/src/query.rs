@@ -1,11 +1,15 @@
 //! Asking what lies along a line or in an area.
 
+use std::ops::ControlFlow;
+
 use glam::Vec2;
 
+use crate::aabb::Aabb;
 use crate::body::Body;
 use crate::body_id::BodyId;
 use crate::collider::{CastHit, Collider};
 use crate::error::{Error, check_vec2, require};
+use crate::filter::Filter;
 use crate::limits::COORDINATE_RANGE;
 use crate::math::min_f32;
 use crate::shape::Shape;
@@ -57,8 +61,8 @@ impl QueryFilter {
         Self { excluded: Some(body), ..self }
     }
 
-    fn accepts(&self, id: BodyId, body: &Body) -> bool {
-        body.layers & self.mask != 0 && (self.sensors || !body.sensor) && self.excluded != Some(id)
+    fn accepts(&self, filter: Filter) -> bool {
+        filter.layers & self.mask != 0 && (self.sensors || filter.has(Filter::SOLID))
     }
 }
 
@@ -139,6 +143,17 @@ impl World {
         self.collect_overlaps(query_collider(shape, position)?, filter, |distance| distance < 0.0)
     }
 
+    /// Visits the bodies that `filter` sees and that may overlap `area`.
+    fn for_each_near(&self, area: Aabb, filter: QueryFilter, mut visit: impl FnMut(BodyId, &Body)) {
+        self.broad_phase.query_while(area, &|it| filter.accepts(it), &mut |slot, _| {
+            let (id, body) = (self.state.bodies.id(slot), &self.state.bodies[slot]);
+            if filter.accepts(body.filter()) && filter.excluded != Some(id) {
+                visit(id, body);
+            }
+            ControlFlow::Continue(())
+        });
+    }
+
     fn collect_overlaps(
         &self,
         probe: Collider,
@@ -148,14 +163,11 @@ impl World {
         check_vec2("position", probe.center, COORDINATE_RANGE)?;
         let area = probe.bounds().expanded(self.state.settings.tolerances().contact_margin);
         let mut found = Vec::new();
-        self.broad_phase.query(area, &mut |slot| {
-            let (id, body) = (self.state.bodies.id(slot), &self.state.bodies[slot]);
+        self.for_each_near(area, filter, |id, body| {
             let mut overlaps = false;
-            if filter.accepts(id, body) {
-                body.for_each_collider(area, Vec2::ZERO, |collider| {
-                    overlaps |= is_overlap(collider.separation_to(&probe).distance)
-                });
-            }
+            body.for_each_collider(area, Vec2::ZERO, |collider| {
+                overlaps |= is_overlap(collider.separation_to(&probe).distance)
+            });
             found.extend(overlaps.then_some(id));
         });
         found.sort_unstable();
@@ -184,9 +196,8 @@ impl World {
                 .expanded(tolerances.contact_margin);
             let segment = travel * (end - start);
             let swept = area.swept(segment);
-            self.broad_phase.query(swept, &mut |slot| {
-                let (id, body) = (self.state.bodies.id(slot), &self.state.bodies[slot]);
-                if !filter.accepts(id, body) || !body.bounds().overlaps(swept) {
+            self.for_each_near(swept, filter, |id, body| {
+                if !body.bounds().overlaps(swept) {
                     return;
                 }
                 body.for_each_collider(area, segment, |collider| {

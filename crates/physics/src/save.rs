@@ -13,7 +13,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use crate::bodies::Bodies;
 use crate::body::Body;
 use crate::body_id::BodyId;
-use crate::contact_cache::ContactCache;
 use crate::error::{Error, require};
 use crate::event::Event;
 use crate::settings::WorldSettings;
@@ -32,7 +31,7 @@ struct Saved<'a> {
     gravity: Vec2,
     units_per_pixel: f32,
     sleep: bool,
-    generations: Cow<'a, [u32]>,
+    generations: Vec<u32>,
     free: Cow<'a, [u32]>,
     bodies: Vec<Cow<'a, Body>>,
     touches: Cow<'a, [Event]>,
@@ -54,16 +53,15 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
 impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let state = &self.state;
-        let (generations, free) = state.bodies.slot_table();
         let saved = Saved {
             version: VERSION,
             gravity: state.settings.gravity,
             units_per_pixel: state.settings.pixel,
             sleep: state.settings.sleep,
-            generations: generations.into(),
-            free: free.into(),
+            generations: state.bodies.generations().collect(),
+            free: state.bodies.free().into(),
             bodies: self.bodies().map(|(_, body)| Cow::Borrowed(body)).collect(),
-            touches: state.touches.as_slice().into(),
+            touches: state.touches.list().into(),
             events: state.events.as_slice().into(),
             events_taken: state.events_taken,
             solver: SolverState::capture(state),
@@ -111,12 +109,11 @@ impl Saved<'_> {
         settings.validate()?;
         check_touches(&self.touches)?;
         let live = self.bodies.into_iter().map(Cow::into_owned).collect();
-        let bodies = Bodies::restore(live, self.generations.into_owned(), self.free.into_owned())?;
+        let bodies = Bodies::restore(live, &self.generations, self.free.into_owned())?;
         let mut state = WorldState {
             settings,
-            contact_caches: vec![ContactCache::default(); bodies.slots()],
             bodies,
-            touches: self.touches.into_owned(),
+            touches: self.touches.into_owned().into(),
             events: self.events.into_owned(),
             events_taken: self.events_taken,
             ..WorldState::default()
@@ -127,7 +124,6 @@ impl Saved<'_> {
         for (id, body) in world.state.bodies.iter() {
             world.broad_phase.insert(id.slot, body);
         }
-        world.broad_phase.rebuild_all(&world.state.bodies);
         Ok(world)
     }
 }

@@ -1,19 +1,20 @@
 //! A bit set of slots. It is always read in the same order, however it was filled.
 
-#[derive(Clone, Debug, Default)]
+use crate::clone_from::clone_by_field;
+
+#[derive(Debug, Default)]
 pub(crate) struct SlotSet {
     words: Vec<u64>,
     len: usize,
 }
 
+clone_by_field!(SlotSet { words, len });
+
 impl SlotSet {
     /// Adds a slot that is not in the set.
     pub(crate) fn insert(&mut self, slot: u32) {
-        let word = slot as usize / 64;
-        if word >= self.words.len() {
-            self.words.resize(word + 1, 0);
-        }
-        self.words[word] |= 1 << (slot % 64);
+        self.make_room_for(slot);
+        self.words[slot as usize / 64] |= 1 << (slot % 64);
         self.len += 1;
     }
 
@@ -23,9 +24,9 @@ impl SlotSet {
         self.len -= 1;
     }
 
-    /// Makes room for slots below `slots`, so that inserting them does not allocate.
-    pub(crate) fn grow_to(&mut self, slots: usize) {
-        self.words.resize(slots.div_ceil(64).max(self.words.len()), 0);
+    /// Makes sure that inserting the slot does not allocate.
+    pub(crate) fn make_room_for(&mut self, slot: u32) {
+        self.words.resize((slot as usize / 64 + 1).max(self.words.len()), 0);
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -16,6 +16,7 @@ mod sensors;
 mod sleep;
 mod solver;
 mod sweep;
+mod touch_index;
 mod touch_log;
 
 use fearless_simd::Level;
@@ -30,6 +31,7 @@ use impacts::Impacts;
 use sleep::Islands;
 use solver::Solver;
 use sweep::Sweeps;
+use touch_index::TouchIndex;
 use touch_log::TouchLog;
 
 const TARGET: &str = "evenstep::physics";
@@ -43,6 +45,7 @@ pub(crate) struct Pipeline {
     solver: Solver,
     impacts: Impacts,
     touch_log: TouchLog,
+    touch_index: TouchIndex,
     islands: Islands,
     has_warned: bool,
 }
@@ -56,22 +59,31 @@ impl Default for Pipeline {
             solver: Solver::default(),
             impacts: Impacts::default(),
             touch_log: TouchLog::default(),
+            touch_index: TouchIndex::default(),
             islands: Islands::default(),
             has_warned: false,
         }
     }
 }
 
-impl Clone for Pipeline {
-    /// Copies the sweeps, because those of fixed and sleeping bodies are recomputed only when their
-    /// grid is rebuilt. The other buffers are scratch.
-    fn clone(&self) -> Self {
-        let Self { simd, has_warned, .. } = *self;
-        Self { simd, has_warned, sweeps: self.sweeps.clone(), ..Self::default() }
-    }
-}
-
 impl Pipeline {
+    /// A pipeline for a copy of its world.
+    pub(crate) fn fresh(&self) -> Self {
+        Self { simd: self.simd, has_warned: self.has_warned, ..Self::default() }
+    }
+
+    /// Keeps the buffers, but forgets what they say about a world that is about to be overwritten.
+    pub(crate) fn reset(&mut self, has_same_fixed_bodies: bool) {
+        self.sweeps.knows_fixed &= has_same_fixed_bodies;
+        self.sweeps.knows_asleep = false;
+        self.forget_touches();
+    }
+
+    /// Call it when the bodies of the world's touches may be gone.
+    pub(crate) fn forget_touches(&mut self) {
+        self.touch_index.is_current = false;
+    }
+
     pub(crate) fn advance(
         &mut self,
         state: &mut WorldState,
@@ -89,7 +101,17 @@ impl Pipeline {
         {
             return;
         }
-        let Self { simd, sweeps, contacts, solver, impacts, touch_log, islands, has_warned } = self;
+        let Self {
+            simd,
+            sweeps,
+            contacts,
+            solver,
+            impacts,
+            touch_log,
+            touch_index,
+            islands,
+            has_warned,
+        } = self;
         let mut step = StepContext {
             tolerances: state.settings.tolerances(),
             state,
@@ -108,7 +130,7 @@ impl Pipeline {
             .in_scope(|| step.detect_sensors(impacts.redirected()));
         trace_span!(target: TARGET, "commit").in_scope(|| step.commit(impacts.redirected()));
         trace_span!(target: TARGET, "characters").in_scope(|| step.move_characters());
-        trace_span!(target: TARGET, "events").in_scope(|| step.emit_events(contacts));
+        trace_span!(target: TARGET, "events").in_scope(|| step.emit_events(contacts, touch_index));
         trace_span!(target: TARGET, "sleep").in_scope(|| islands.update_sleep(&mut step, contacts));
 
         if !span.is_disabled() {

@@ -115,6 +115,12 @@ fn check_copies(copy: impl Fn(&World) -> World) {
 #[test]
 fn a_clone_continues_identically() {
     check_copies(World::clone);
+    check_copies(|world| {
+        let mut other = scene();
+        run(&mut other, 7..130);
+        other.clone_from(world);
+        other
+    });
 }
 
 #[test]
@@ -123,7 +129,7 @@ fn rolling_back_every_step_changes_nothing() {
     for step in 0..150 {
         let snapshot = rolled.clone();
         run(&mut rolled, step + 7..step + 9);
-        rolled = snapshot;
+        rolled.clone_from(&snapshot);
         assert_eq!(run(&mut rolled, step..step + 1), run(&mut straight, step..step + 1));
     }
 }

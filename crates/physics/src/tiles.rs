@@ -10,12 +10,16 @@ use crate::error::{Error, check, check_vec2};
 use crate::hash::mix;
 use crate::limits::SIZE_RANGE;
 use crate::math::{max_f32, min_f32};
+use crate::paged::Paged;
 use crate::shape::{Corner, Shape};
 
 /// The most columns or rows.
 const MAX_SIDE: f32 = 1_000_000.0;
 /// The most tiles in a grid, at a byte each: 8192 by 8192.
 const MAX_TILES: f32 = 67_108_864.0;
+/// Copies of a grid share the pages of this many tiles that neither has changed. In the largest
+/// grid, a page and the table of pages are then of like size.
+const PAGE: usize = 1 << 14;
 
 /// What fills one cell of a [`TileGrid`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -62,7 +66,8 @@ pub struct TileGrid {
     tile_size: Vec2,
     columns: u32,
     rows: u32,
-    tiles: Vec<Tile>,
+    #[cfg_attr(feature = "serde", serde(serialize_with = "serialize_tiles"))]
+    tiles: Paged<Tile, PAGE>,
     /// A hash of the tiles, kept up to date so that a world's checksum need not read them.
     #[cfg_attr(feature = "serde", serde(skip))]
     digest: u64,
@@ -79,7 +84,7 @@ impl TileGrid {
         check("the number of rows", rows as f32, 1.0..=MAX_SIDE)?;
         check("the number of tiles", columns as f32 * rows as f32, 1.0..=MAX_TILES)?;
         check_vec2("the grid's size", tile_size * vec2(columns as f32, rows as f32), SIZE_RANGE)?;
-        let tiles = vec![Tile::Empty; columns as usize * rows as usize];
+        let tiles = Paged::filled(Tile::Empty, columns as usize * rows as usize);
         Ok(Self { tile_size, columns, rows, tiles, digest: 0 })
     }
 
@@ -157,8 +162,10 @@ impl TileGrid {
             Tile::OneWay => mix(2, index as u64),
             Tile::Slope(corner) => mix(3 + corner as u64, index as u64),
         };
-        self.digest ^= hash(self.tiles[index]) ^ hash(tile);
-        self.tiles[index] = tile;
+        if self.tiles[index] != tile {
+            self.digest ^= hash(self.tiles[index]) ^ hash(tile);
+            self.tiles[index] = tile;
+        }
     }
 
     pub(crate) fn digest(&self) -> u64 {
@@ -212,6 +219,15 @@ impl TileGrid {
 /// The cells that the span from `low` to `high` touches, in a line of `count` cells.
 fn cells(low: f32, high: f32, count: u32) -> Range<u32> {
     (low as u32).min(count)..((high + 1.0) as u32).min(count)
+}
+
+/// As one sequence, whose length some formats need to know ahead.
+#[cfg(feature = "serde")]
+fn serialize_tiles<S: serde::Serializer>(
+    tiles: &Paged<Tile, PAGE>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(tiles.iter().copied().collect::<Vec<_>>())
 }
 
 /// A grid as it was read, before it is checked.

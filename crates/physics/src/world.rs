@@ -12,7 +12,6 @@ use crate::aabb::Aabb;
 use crate::body::{Body, BodyKind, SleepState};
 use crate::body_id::BodyId;
 use crate::broad_phase::{BroadPhase, Group};
-use crate::contact_cache::ContactCache;
 use crate::error::{Error, check, check_vec2, require};
 use crate::event::Event;
 use crate::limits::{COORDINATE_RANGE, FORCE_RANGE, SPEED_RANGE};
@@ -44,7 +43,7 @@ const MIN_DT: f32 = 1e-6;
 /// assert_eq!(world.checksum(), snapshot.checksum());
 /// # Ok::<(), evenstep_physics::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct World {
     pub(crate) state: WorldState,
     pub(crate) broad_phase: BroadPhase,
@@ -95,8 +94,6 @@ impl World {
         body.reset_history();
         body.validate()?;
         let id = self.state.bodies.insert(body)?;
-        self.state.contact_caches.resize(self.state.bodies.slots(), ContactCache::default());
-
         self.add_to_broad_phase(id.slot);
         Ok(id)
     }
@@ -184,7 +181,6 @@ impl World {
         let body = &mut self.state.bodies[id.slot];
         body.position = position;
         body.reset_history();
-
         self.add_to_broad_phase(id.slot);
         Ok(())
     }
@@ -209,7 +205,7 @@ impl World {
         }
         body.validate()?;
         self.remove_from_broad_phase(id.slot);
-        self.state.bodies[id.slot] = body;
+        self.state.bodies.replace(id.slot, body);
         self.add_to_broad_phase(id.slot);
         Ok(())
     }
@@ -232,13 +228,15 @@ impl World {
     /// # Errors
     /// If the body is gone or has no tiles, or the column or row lies outside its grid.
     pub fn set_tile(&mut self, id: BodyId, column: u32, row: u32, tile: Tile) -> Result<(), Error> {
-        let top_left = self.try_body(id)?.top_left();
-        let grid = self.state.bodies[id.slot].tiles.as_mut();
-        let grid = grid.ok_or(Error::Unsuitable("only a tile grid has tiles to set"))?;
-        if grid.tile(column, row) != Some(tile) {
+        let body = self.try_body(id)?;
+        let grid =
+            body.tile_grid().ok_or(Error::Unsuitable("only a tile grid has tiles to set"))?;
+        let center = grid.center_of(body.top_left(), column, row);
+        let area = Aabb::from_center(center, grid.tile_size() * 0.5);
+        if grid.tile(column, row) != Some(tile)
+            && let Some(grid) = &mut self.state.bodies[id.slot].tiles
+        {
             Arc::make_mut(grid).set_tile(column, row, tile)?;
-            let area =
-                Aabb::from_center(grid.center_of(top_left, column, row), grid.tile_size() * 0.5);
             self.wake_area(area);
         }
         Ok(())
@@ -276,9 +274,9 @@ impl World {
     }
 
     /// The bodies with which this one has had a `Begin` event and no `End`, in the order of their
-    /// ids. It scans all the world's touches.
+    /// ids. The first call after a step indexes the world's touches, and later calls are quick.
     pub fn touching(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
-        let others = self.state.touches.iter().filter_map(move |touch| touch.other(id));
+        let others = self.state.touches.of(id.slot).filter_map(move |touch| touch.other(id));
         let exists = |id| self.state.bodies.contains(id);
         others.map(|other| other.id).filter(move |&other| exists(id) && exists(other))
     }
@@ -311,18 +309,29 @@ impl World {
         if body.kind == BodyKind::Fixed || (body.kind != BodyKind::Dynamic && !body.sensor) {
             self.wake_area(body.bounds());
         }
-        if self.broad_phase.needs_rebuild() {
-            self.broad_phase.rebuild_all(&self.state.bodies);
-        }
     }
 
     fn remove_from_broad_phase(&mut self, slot: u32) {
         self.state.wake(&mut self.broad_phase, slot);
+        self.pipeline.forget_touches();
         let body = &self.state.bodies[slot];
         self.broad_phase.remove(slot, body);
         if !body.sensor || body.kind == BodyKind::Fixed {
             self.wake_area(body.bounds());
         }
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let Self { state, broad_phase, pipeline } = self;
+        Self { state: state.clone(), broad_phase: broad_phase.clone(), pipeline: pipeline.fresh() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.pipeline.reset(self.broad_phase.shares_fixed_with(&source.broad_phase));
+        self.state.clone_from(&source.state);
+        self.broad_phase.clone_from(&source.broad_phase);
     }
 }
 

@@ -4,19 +4,17 @@ use crate::aabb::Aabb;
 use crate::bodies::Bodies;
 use crate::body::SleepState;
 use crate::broad_phase::{BroadPhase, Group};
-use crate::contact_cache::ContactCache;
+use crate::clone_from::clone_by_field;
 use crate::event::Event;
 use crate::settings::WorldSettings;
+use crate::touches::Touches;
 
 /// Everything that later steps depend on. The rest of a world can be rebuilt from it.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct WorldState {
     pub(crate) settings: WorldSettings,
     pub(crate) bodies: Bodies,
-    /// For each slot, its contact forces from the last step.
-    pub(crate) contact_caches: Vec<ContactCache>,
-    /// The `Begin` of each touch that has not ended, sorted by slots.
-    pub(crate) touches: Vec<Event>,
+    pub(crate) touches: Touches,
     pub(crate) events: Vec<Event>,
     pub(crate) events_taken: usize,
     /// Sleeping bodies in these areas wake at the start of the next step.
@@ -27,10 +25,22 @@ pub(crate) struct WorldState {
     pub(crate) since_sleep_check: f32,
 }
 
+clone_by_field!(WorldState {
+    settings,
+    bodies,
+    touches,
+    events,
+    events_taken,
+    areas_to_wake,
+    islands_to_wake,
+    since_sleep_check
+});
+
 impl WorldState {
     /// Wakes a body now, and the rest of its island when the next step begins.
     pub(crate) fn wake(&mut self, broad_phase: &mut BroadPhase, slot: u32) {
-        let body = &mut self.bodies[slot];
+        let place = self.bodies.place(slot);
+        let Some(body) = self.bodies.moving_mut().get_mut(place) else { return };
         let sleep = std::mem::replace(&mut body.sleep, SleepState::awake_at(body.position));
         if let Some(island) = sleep.island {
             broad_phase.regroup(slot, Group::Asleep, Group::Awake);

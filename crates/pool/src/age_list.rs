@@ -15,7 +15,7 @@ struct AgeNode {
 }
 
 /// The slots in use, as a doubly linked list from the oldest to the newest.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct AgeList {
     nodes: Vec<AgeNode>,
     oldest: u32,
@@ -25,6 +25,12 @@ pub(crate) struct AgeList {
 impl AgeList {
     pub(crate) const fn new() -> Self {
         Self { nodes: Vec::new(), oldest: NIL, newest: NIL }
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.nodes.clone_from(&source.nodes);
+        self.oldest = source.oldest;
+        self.newest = source.newest;
     }
 
     pub(crate) fn try_reserve_total(&mut self, count: usize) -> Result<(), Error> {

@@ -21,13 +21,24 @@ use crate::{Counts, Error, MAX_CAPACITY, Recycle};
 /// }
 /// assert_eq!(lines.counts().misses, 1);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct PlainPool<T> {
     spares: Vec<T>,
     max_spare: usize,
     live: usize,
     peak: usize,
     misses: u64,
+}
+
+impl<T: Clone> Clone for PlainPool<T> {
+    fn clone(&self) -> Self {
+        Self { spares: self.spares.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.spares.clone_from(&source.spares);
+        *self = Self { spares: core::mem::take(&mut self.spares), ..*source };
+    }
 }
 
 impl<T> Default for PlainPool<T> {

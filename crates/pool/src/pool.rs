@@ -42,7 +42,6 @@ pub enum WhenFull {
 /// assert_eq!(decals.as_slice(), ["crack", "dent"]);
 /// # Ok::<(), evenstep_pool::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Pool<T> {
     /// The `live` objects, then the spare ones. Never more than `capacity` in all.
     pub(crate) objects: Vec<T>,
@@ -54,6 +53,24 @@ pub struct Pool<T> {
     pub(crate) when_full: WhenFull,
     pub(crate) peak: usize,
     pub(crate) misses: u64,
+}
+
+impl<T: Clone> Clone for Pool<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new();
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Reuses this pool's buffers, and those of its objects as far as their `clone_from` does.
+    fn clone_from(&mut self, source: &Self) {
+        // If an object's clone panics, what is left is an empty pool.
+        let Self { mut objects, mut slots, mut ages, .. } = core::mem::take(self);
+        objects.clone_from(&source.objects);
+        slots.copy_from(&source.slots);
+        ages.copy_from(&source.ages);
+        *self = Self { objects, slots, ages, ..*source };
+    }
 }
 
 impl<T> Default for Pool<T> {

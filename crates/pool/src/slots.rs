@@ -13,7 +13,7 @@ pub(crate) struct Slot {
     pub(crate) generation: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct SlotMap {
     pub(crate) by_number: Vec<Slot>,
     /// The slot of each live object, then the free list: free slots, in the order of their reuse.
@@ -23,6 +23,11 @@ pub(crate) struct SlotMap {
 impl SlotMap {
     pub(crate) const fn new() -> Self {
         Self { by_number: Vec::new(), by_position: Vec::new() }
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.by_number.clone_from(&source.by_number);
+        self.by_position.clone_from(&source.by_position);
     }
 
     pub(crate) fn try_reserve_total(&mut self, count: usize) -> Result<(), Error> {

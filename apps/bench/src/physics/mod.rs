@@ -2,6 +2,7 @@
 
 #[cfg(feature = "physics-peers")]
 mod box2d;
+mod costs;
 mod ours;
 mod quality;
 #[cfg(feature = "physics-peers")]
@@ -51,6 +52,7 @@ pub(crate) fn run(bench: &mut Bench) {
         far.bodies[0].position.x = 1e9 / ours::PIXELS_PER_METRE;
         compare_time_and_memory(bench, "bounce-far", [("evenstep", near), ("evenstep-far", far)]);
     }
+    costs::run(bench);
     if bench.wants("bounce-scaling") {
         scale_up(bench, "bounce-scaling", scenes::bounce);
     }
@@ -66,7 +68,7 @@ fn named_engine(name: &'static str, engine: impl PhysicsEngine + 'static) -> Nam
     (name, RefCell::new(Box::new(engine)))
 }
 
-/// The peers report no events unless asked, so `evenstep` has them off. Its default is also shown.
+/// `evenstep-events` is our default, and `evenstep` has events off, as the peers do.
 fn engines(scene: &PhysicsScene) -> Vec<NamedEngine> {
     vec![
         named_engine("evenstep", Evenstep::new(scene, false)),
@@ -92,7 +94,7 @@ fn race(bench: &mut Bench, name: &str, steps: usize, engines: &[NamedEngine]) {
 fn compare(bench: &mut Bench, name: &str, scene: &PhysicsScene) {
     let engines = engines(scene);
     race(bench, name, scene.steps, &engines);
-    for (contender, engine) in engines.iter().filter(|(name, _)| *name != "evenstep-events") {
+    for (contender, engine) in &engines {
         for (metric, value) in quality::measure(scene, &engine.borrow().bodies(scene)) {
             bench.record(name, contender, metric, value);
         }

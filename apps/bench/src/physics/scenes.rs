@@ -59,7 +59,7 @@ impl PhysicsScene {
     }
 }
 
-fn seeded_random() -> impl FnMut(f32, f32) -> f32 {
+pub(super) fn seeded_random() -> impl FnMut(f32, f32) -> f32 {
     let mut rng = Pcg32::seed_from_u64(5);
     move |low, high| rng.random_range(low..high)
 }

@@ -1,6 +1,6 @@
 //! Finding all the overlapping pairs in a grid, or between two.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use fearless_simd::{Level as SimdLevel, Simd, dispatch};
 
@@ -13,9 +13,16 @@ pub(crate) type Pair = [u32; 2];
 /// Pairs are delivered this many at a time, so that memory is bounded however many there are.
 const BATCH_SIZE: usize = 256;
 
-/// Receives a batch of pairs. It returns true if the first body of the last pair needs no more
-/// pairs. The search of that body's own level may then stop early.
-type PairSink<'a> = &'a mut dyn FnMut(&[Pair]) -> bool;
+/// Receives a batch of pairs, and says which it still wants. It may be given others all the same.
+pub(crate) type PairSink<'a> = &'a mut dyn FnMut(&[Pair]) -> Wanted;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wanted {
+    All,
+    /// All but those of the first body of the last pair.
+    Others,
+    None,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PairFinder(pub(crate) SimdLevel);
@@ -71,12 +78,13 @@ impl PairFinder {
 struct PairBuffer<'a> {
     pairs: [Pair; BATCH_SIZE],
     len: usize,
+    wanted: Wanted,
     sink: PairSink<'a>,
 }
 
 impl<'a> PairBuffer<'a> {
     fn new(sink: PairSink<'a>) -> Self {
-        Self { pairs: [[0; 2]; BATCH_SIZE], len: 0, sink }
+        Self { pairs: [[0; 2]; BATCH_SIZE], len: 0, wanted: Wanted::All, sink }
     }
 
     /// Returns true if the pair's first body needs no more pairs.
@@ -89,7 +97,10 @@ impl<'a> PairBuffer<'a> {
 
     fn flush(&mut self) -> bool {
         let len = std::mem::take(&mut self.len);
-        len > 0 && (self.sink)(&self.pairs[..len])
+        if len > 0 {
+            self.wanted = (self.sink)(&self.pairs[..len]);
+        }
+        self.wanted != Wanted::All
     }
 }
 
@@ -121,6 +132,9 @@ fn within_level<S: Simd>(simd: S, grid: &HashGrid, level: &GridLevel, found: &mu
     let entry_buckets = &grid.entry_buckets[..arrays.slots.len()];
     let mut masks = [OverlapMask::default(); 2 * CHUNK_SIZE];
     for chunk in level.entries().step_by(CHUNK_SIZE) {
+        if found.wanted == Wanted::None {
+            return;
+        }
         let mut count = 0;
         let entries = chunk..(chunk + CHUNK_SIZE).min(level.entries().end);
         for (entry, home) in entries.clone().zip(&entry_buckets[entries]) {
@@ -194,9 +208,10 @@ fn search_each<S: Simd>(
     let level = *level;
     for entry in query_level.entries() {
         let (area, query) = (queries.aabb(entry), queries.slots[entry]);
-        if area.overlaps(level.bounds) {
-            search(simd, grid, &level, area, |slot| {
+        if area.overlaps(level.bounds) && found.wanted != Wanted::None {
+            let _ = search(simd, grid, &level, area, |slot| {
                 found.push(if swap { [slot, query] } else { [query, slot] });
+                ControlFlow::Continue(())
             });
         }
     }
@@ -226,7 +241,7 @@ mod tests {
         let mut pairs = Vec::new();
         find(&mut |batch| {
             pairs.extend_from_slice(batch);
-            false
+            Wanted::All
         });
         pairs
     }
@@ -254,7 +269,10 @@ mod tests {
 
             for area in &boxes {
                 let mut found = Vec::new();
-                second.query(*area, &mut |slot| found.push(slot));
+                let _ = second.query(*area, &mut |slot| {
+                    found.push(slot);
+                    ControlFlow::Continue(())
+                });
                 found.sort_unstable();
                 let expected = high.iter().filter(|&&slot| boxes[slot as usize].overlaps(*area));
                 assert!(found.iter().eq(expected), "seed {seed}");

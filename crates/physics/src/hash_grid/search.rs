@@ -1,6 +1,6 @@
 //! Finding the boxes of one level that overlap an area.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use fearless_simd::Simd;
 
@@ -18,8 +18,8 @@ pub(super) fn search<S: Simd>(
     grid: &HashGrid,
     level: &GridLevel,
     area: Aabb,
-    mut visit: impl FnMut(u32),
-) {
+    mut visit: impl FnMut(u32) -> ControlFlow<()>,
+) -> ControlFlow<()> {
     let arrays = grid.arrays();
     let starts = grid.starts(level);
     let min = (area.min - level.cell_size).max(level.bounds.min);
@@ -47,10 +47,10 @@ pub(super) fn search<S: Simd>(
             for lane in set_bits(lanes & ((1 << (height as usize * LANES)) - 1)) {
                 let (index, lane) = (lane as usize / LANES, lane as usize % LANES);
                 if is_in_row(top + index as u32, firsts[index] + lane) {
-                    visit(arrays.slots[firsts[index] + lane]);
+                    visit(arrays.slots[firsts[index] + lane])?;
                 }
             }
-            return;
+            return ControlFlow::Continue(());
         }
     }
     for row in top..top + if scan_all { 1 } else { height } {
@@ -60,11 +60,12 @@ pub(super) fn search<S: Simd>(
             while first < end {
                 for lane in set_bits(arrays.overlaps(simd, first..end, area)) {
                     if is_in_row(row, first + lane as usize) {
-                        visit(arrays.slots[first + lane as usize]);
+                        visit(arrays.slots[first + lane as usize])?;
                     }
                 }
                 first += LANES;
             }
         }
     }
+    ControlFlow::Continue(())
 }

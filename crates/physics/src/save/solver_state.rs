@@ -7,7 +7,8 @@ use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::aabb::Aabb;
-use crate::body::SleepState;
+use crate::body::{BodyKind, SleepState};
+use crate::contact_cache::ContactCache;
 use crate::error::{Error, check, require};
 use crate::world_state::WorldState;
 
@@ -37,7 +38,7 @@ impl SolverState {
             let SleepState { anchor, seconds, island } = body.sleep;
             words.extend(bits(anchor));
             words.extend([seconds.to_bits(), island.map_or(0, |island| island + 1)]);
-            let cache = state.contact_caches[id.slot as usize].iter();
+            let cache = state.bodies.contact_cache(id.slot).iter();
             words.extend([
                 body.reached_impact_limit.into(),
                 body.can_warm_start.into(),
@@ -73,8 +74,12 @@ impl SolverState {
             body.reached_impact_limit = words.word()? != 0;
             body.can_warm_start = words.word()? != 0;
             body.validate()?;
+            let mut cache = ContactCache::EMPTY;
             for _ in 0..words.word()? {
-                state.contact_caches[slot as usize].insert(words.word()?, words.vector()?);
+                cache.insert(words.word()?, words.vector()?);
+            }
+            if body.kind != BodyKind::Fixed {
+                *state.bodies.contact_cache_mut(slot) = cache;
             }
         }
         require(words.0.next().is_none(), WRONG_WORD_COUNT)

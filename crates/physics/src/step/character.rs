@@ -329,7 +329,8 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         if let Some(character) = &mut body.character {
             **character = self.character;
         }
-        step.broad_phase.note_moved(slot, collider.bounds(), step.tolerances.max_query_margin);
+        let excess = step.sweeps.excess(slot, collider.bounds());
+        step.broad_phase.note_moved(slot, body, excess, step.tolerances.max_query_margin);
         if step.broad_phase.has_sensors() {
             let segment = PathSegment { slot, collider: start, travel, times: [0.0, 1.0] };
             step.detect_sensors_along(segment);
@@ -338,12 +339,19 @@ impl<'a, 'b> CharacterController<'a, 'b> {
             // Wake the bodies that rested on it or against it: they have lost their support.
             let state = &mut *step.state;
             let sweeps = &*step.sweeps;
+            let filter = state.bodies[slot].filter();
             let area = start.bounds().swept(travel).expanded(step.tolerances.touch_distance);
-            step.broad_phase.grid(Group::Asleep).query(area, &mut |other| {
-                if sweeps[slot].matches_layers(&sweeps[other]) && sweeps[other].has(Sweep::ASLEEP) {
-                    state.islands_to_wake.extend(state.bodies[other].sleep.island);
-                }
-            });
+            step.broad_phase.grid(Group::Asleep).query(
+                area,
+                |it| filter.matches_layers(it),
+                |other| {
+                    if sweeps[slot].matches_layers(&sweeps[other])
+                        && sweeps[other].has(Sweep::ASLEEP)
+                    {
+                        state.islands_to_wake.extend(state.bodies[other].sleep.island);
+                    }
+                },
+            );
         }
     }
 }

@@ -42,8 +42,9 @@ impl StepContext<'_> {
             body.velocity = clamp_axes(sweep.velocity_at(1.0), MAX_SPEED);
             body.reached_impact_limit = sweep.has(Sweep::AT_IMPACT_LIMIT);
             body.can_warm_start = sweep.solver_index != 0;
-            let bounds = Aabb::from_center(body.position, sweep.half_size);
-            self.broad_phase.note_moved(slot, bounds, self.tolerances.max_query_margin);
+            let excess =
+                self.sweeps.excess(slot, Aabb::from_center(body.position, sweep.half_size));
+            self.broad_phase.note_moved(slot, body, excess, self.tolerances.max_query_margin);
         }
     }
 }

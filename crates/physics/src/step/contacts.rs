@@ -10,7 +10,8 @@ use crate::body::BodyKind;
 use crate::broad_phase::Group;
 use crate::collider::{Collider, Separation};
 use crate::contact_cache::ContactCache;
-use crate::hash_grid::Pair;
+use crate::filter::Filter;
+use crate::hash_grid::{Pair, Wanted};
 use crate::math::{SAME_DIRECTION, max_f32};
 use crate::prefetch::prefetch;
 use crate::settings::Tolerances;
@@ -117,7 +118,6 @@ enum PairAction {
 /// What is needed to classify any pair.
 struct PairClassifier<'a> {
     bodies: &'a Bodies,
-    contact_caches: &'a [ContactCache],
     tolerances: Tolerances,
 }
 
@@ -125,7 +125,7 @@ impl PairClassifier<'_> {
     #[inline(always)]
     fn cached_force(&self, slot: u32, sweep: &Sweep, key: u32) -> Vec2 {
         if sweep.has(Sweep::WARM_START) {
-            self.contact_caches[slot as usize].get(key)
+            self.bodies.contact_cache(slot).get(key)
         } else {
             Vec2::ZERO
         }
@@ -201,23 +201,27 @@ impl Contacts {
         self.overflowed = false;
 
         let StepContext { state, broad_phase, sweeps, finder, tolerances, .. } = step;
-        let classifier = PairClassifier {
-            bodies: &state.bodies,
-            contact_caches: &state.contact_caches,
-            tolerances: *tolerances,
-        };
+        let classifier = PairClassifier { bodies: &state.bodies, tolerances: *tolerances };
         let awake = broad_phase.grid(Group::Awake);
-        finder.within(awake, &mut |pairs| {
+        awake.pairs(*finder, Filter::collides_with, &mut |pairs| {
             prefetch(pairs.as_flattened().iter().map(|&slot| sweeps[slot].prefetch_word()));
             pairs.iter().for_each(|&pair| self.add_dynamic_pair(&classifier, sweeps, pair));
-            pairs.last().is_some_and(|&[query, _]| sweeps[query].has(Sweep::CONTACT_OVERFLOW))
+            match pairs.last() {
+                Some(&[query, _]) if sweeps[query].has(Sweep::CONTACT_OVERFLOW) => Wanted::Others,
+                _ => Wanted::All,
+            }
         });
         for group in [Group::Fixed, Group::Driven, Group::Asleep] {
-            finder.between(awake, broad_phase.grid(group), &mut |pairs| {
-                prefetch(pairs.as_flattened().iter().map(|&slot| sweeps[slot].prefetch_word()));
-                pairs.iter().for_each(|&pair| self.add_static_pair(&classifier, sweeps, pair));
-                false
-            });
+            awake.pairs_with(
+                broad_phase.grid(group),
+                *finder,
+                Filter::collides_with,
+                &mut |pairs| {
+                    prefetch(pairs.as_flattened().iter().map(|&slot| sweeps[slot].prefetch_word()));
+                    pairs.iter().for_each(|&pair| self.add_static_pair(&classifier, sweeps, pair));
+                    Wanted::All
+                },
+            );
         }
     }
 

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::contacts::{Contact, Contacts};
 use super::context::StepContext;
 use super::sweep::{Sweep, Sweeps};
+use super::touch_index::TouchIndex;
 use super::touch_log::{TouchLog, TouchRecord, pair_key};
 use crate::aabb::Aabb;
 use crate::bodies::Bodies;
@@ -13,26 +14,36 @@ use crate::event::{Event, EventKind, Party};
 use crate::math::max_f32;
 
 impl StepContext<'_> {
-    pub(super) fn emit_events(&mut self, contacts: &Contacts) {
+    pub(super) fn emit_events(&mut self, contacts: &Contacts, index: &mut TouchIndex) {
+        index.prepare(self.state.touches.list(), &self.state.bodies);
         for contact in &contacts.dynamic_contacts {
-            self.record_contact(contact, |other| other.bounds_at(1.0));
+            self.record_contact(contact, index, |other| other.bounds_at(1.0));
         }
         for entry in &contacts.static_contacts {
             let force = if entry.is_solved() { entry.contact.force } else { Vec2::ZERO };
             // For a tile grid, use the bounds of the one tile, not of the grid.
-            self.record_contact(&Contact { force, ..entry.contact }, |other| {
+            self.record_contact(&Contact { force, ..entry.contact }, index, |other| {
                 entry.collider.at(entry.collider.center + other.travel).bounds()
             });
         }
         self.touch_log.overlaps = 0;
+        if self.touch_log.records.is_empty() && index.are_all_confirmed() {
+            return;
+        }
         self.touch_log.sort(self.state.bodies.slots());
-        self.merge_touches();
+        self.merge_touches(index);
+        index.is_current = false;
         self.touch_log.records.clear();
     }
 
     /// `end_bounds` gives the bounds of the touched part of `b` at the end of the step.
     #[inline(always)]
-    fn record_contact(&mut self, contact: &Contact, end_bounds: impl FnOnce(&Sweep) -> Aabb) {
+    fn record_contact(
+        &mut self,
+        contact: &Contact,
+        index: &mut TouchIndex,
+        end_bounds: impl FnOnce(&Sweep) -> Aabb,
+    ) {
         let &Contact { a, b, separation, force, approach_speed, .. } = contact;
         let (first, second) = (&self.sweeps[a], &self.sweeps[b]);
         if !first.either_has(second, Sweep::EVENTS) {
@@ -49,17 +60,19 @@ impl StepContext<'_> {
                     .bounds_at(1.0)
                     .expanded(self.tolerances.touch_distance)
                     .overlaps(end_bounds(second));
-            let speed = max_f32(approach_speed, 0.0);
-            self.touch_log.record([a, b], separation.normal, speed, persists);
+            if !(persists && index.confirm(a, b)) {
+                let speed = max_f32(approach_speed, 0.0);
+                self.touch_log.record([a, b], separation.normal, speed, persists);
+            }
         }
     }
 
     /// Merges the old touches with this step's records. Both are sorted by their pair of slots.
-    fn merge_touches(&mut self) {
+    fn merge_touches(&mut self, index: &TouchIndex) {
         let state = &mut *self.state;
         let sweeps = &*self.sweeps;
         let bodies = &state.bodies;
-        let touches = &mut state.touches;
+        let touches = state.touches.list_mut();
         let events = &mut state.events;
         let TouchLog { records, previous_touches, .. } = self.touch_log;
         std::mem::swap(touches, previous_touches);
@@ -84,12 +97,18 @@ impl StepContext<'_> {
             Event { kind: EventKind::End, a: now(touch.a), b: now(touch.b), ..*touch }
         };
 
-        let mut previous_touches = previous_touches.iter().peekable();
+        let mut next = 0;
         let mut pairs = records.chunk_by(|a, b| a.key == b.key);
         loop {
             let seen = pairs.next();
             let key = seen.map_or(u64::MAX, |seen| seen[0].key);
-            while let Some(unseen) = previous_touches.next_if(|touch| key_of(touch) < key) {
+            loop {
+                let run = index.confirmed_run(next, key);
+                touches.extend_from_slice(&previous_touches[next..next + run]);
+                next += run;
+                let unseen = previous_touches.get(next).filter(|touch| key_of(touch) < key);
+                let Some(unseen) = unseen else { break };
+                next += 1;
                 if both_exist(unseen) && is_dormant(sweeps, unseen) && is_undisturbed(unseen) {
                     touches.push(*unseen);
                 } else {
@@ -97,11 +116,14 @@ impl StepContext<'_> {
                 }
             }
             let Some(seen) = seen else { break };
-            let mut known = previous_touches.next_if(|touch| key_of(touch) == key);
+            let mut known = previous_touches.get(next).filter(|touch| key_of(touch) == key);
+            let is_confirmed = known.is_some() && index.is_confirmed(next);
+            next += usize::from(known.is_some());
             events.extend(known.take_if(|touch| !is_same(touch)).map(end_event));
             let touch = known.copied().unwrap_or_else(|| begin_event(bodies, &seen[0]));
             events.extend(known.is_none().then_some(touch));
-            let persists = seen.iter().any(|record| record.persists)
+            let persists = is_confirmed
+                || seen.iter().any(|record| record.persists)
                 || (!touch.is_sensor
                     && are_touching(bodies, &touch, self.tolerances.touch_distance));
             if persists { touches.push(touch) } else { events.push(end_event(&touch)) }

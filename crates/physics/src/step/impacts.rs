@@ -13,6 +13,7 @@ use super::context::StepContext;
 use super::sweep::Sweep;
 use crate::broad_phase::Group;
 use crate::collider::CastHit;
+use crate::filter::Filter;
 use crate::limits::MAX_SPEED;
 use crate::math::{clamp_axes, max_f32, min_f32};
 use crate::prefetch::{PREFETCH_CHUNK, prefetch};
@@ -184,9 +185,10 @@ impl Impacts {
                 earliest = Some(impact);
             }
         };
+        let wanted = |other: Filter| other.collides_with(step.state.bodies[slot].filter());
         for group in Group::ALL {
             if group != Group::Awake || !sweep.has(Sweep::CONTACT_OVERFLOW) {
-                step.broad_phase.grid(group).query(area, &mut consider);
+                step.broad_phase.grid(group).query(area, wanted, &mut consider);
             }
         }
         for &candidate in &self.off_grid {
@@ -281,8 +283,8 @@ impl Impacts {
 /// missed one of its pairs.
 fn is_off_grid(step: &StepContext<'_>, slot: u32) -> bool {
     let sweep = &step.sweeps[slot];
-    let excess = sweep.bounds_at(1.0).excess_over(step.broad_phase.indexed_box(slot));
-    excess > HARMLESS_OVERLAP * sweep.half_size.min_element()
+    step.sweeps.excess(slot, sweep.bounds_at(1.0))
+        > HARMLESS_OVERLAP * sweep.half_size.min_element()
 }
 
 /// The first impact of two bodies after `now` on their present paths, if any. It casts `a` at `b`,

@@ -6,6 +6,9 @@ use super::context::StepContext;
 use super::sweep::Sweep;
 use crate::body::SleepState;
 use crate::broad_phase::Group;
+use crate::filter::Filter;
+use crate::hash_grid::Wanted;
+use crate::prefetch::{PREFETCH_CHUNK, prefetch};
 use crate::world_state::WorldState;
 
 /// In seconds. A body that has been still this long can lean on a sleeping one without waking it.
@@ -20,6 +23,7 @@ impl StepContext<'_> {
         const MAX_WAKE_ROUNDS: usize = 4;
 
         self.sweeps.grow_to(self.state.bodies.slots());
+        self.recall_still_bodies();
         self.rebuild_if_changed(Group::Fixed);
         self.wake_areas();
         for round in 1.. {
@@ -41,15 +45,31 @@ impl StepContext<'_> {
     }
 
     fn rebuild(&mut self, group: Group) {
+        self.broad_phase.refresh_members(group);
+        self.predict(group);
+        self.broad_phase.rebuild(group, &self.state.bodies, self.sweeps.boxes());
+    }
+
+    fn predict(&mut self, group: Group) {
         let margin = 0.5 * self.tolerances.contact_margin;
-        let gravity = self.state.settings.gravity;
-        let dt = self.dt;
-        let (bodies, sweeps) = (&self.state.bodies, &mut *self.sweeps);
-        self.broad_phase.rebuild(group, bodies, |slot, body| {
-            let sweep = Sweep::predict(body, gravity, dt);
-            sweeps[slot] = sweep;
-            sweep.bounds_at(0.0).swept(sweep.travel).expanded(margin)
-        });
+        let (bodies, gravity, dt) = (&self.state.bodies, self.state.settings.gravity, self.dt);
+        for chunk in self.broad_phase.members(group).chunks(PREFETCH_CHUNK) {
+            prefetch(chunk.iter().map(|&slot| bodies[slot].prefetch_word()));
+            for &slot in chunk {
+                self.sweeps.set(slot, Sweep::predict(&bodies[slot], gravity, dt), margin);
+            }
+        }
+    }
+
+    /// A copy of a world has the grids of the bodies that stand still, but not their sweeps.
+    fn recall_still_bodies(&mut self) {
+        let fixed = (Group::Fixed, std::mem::replace(&mut self.sweeps.knows_fixed, true));
+        let asleep = (Group::Asleep, std::mem::replace(&mut self.sweeps.knows_asleep, true));
+        for (group, is_known) in [fixed, asleep] {
+            if !is_known && !self.broad_phase.has_changed(group) {
+                self.predict(group);
+            }
+        }
     }
 
     fn wake_areas(&mut self) {
@@ -59,10 +79,14 @@ impl StepContext<'_> {
         let WorldState { bodies, areas_to_wake, islands_to_wake, .. } = self.state;
         for area in areas_to_wake.drain(..) {
             let area = area.expanded(self.tolerances.contact_margin);
-            self.broad_phase.grid(Group::Asleep).query(area, &mut |slot| {
-                let island = bodies[slot].sleep.island;
-                islands_to_wake.extend(island.filter(|id| islands_to_wake.last() != Some(id)));
-            });
+            self.broad_phase.grid(Group::Asleep).query(
+                area,
+                |_| true,
+                |slot| {
+                    let island = bodies[slot].sleep.island;
+                    islands_to_wake.extend(island.filter(|id| islands_to_wake.last() != Some(id)));
+                },
+            );
         }
     }
 
@@ -116,14 +140,11 @@ impl StepContext<'_> {
                     islands_to_wake.extend(island);
                 }
             }
-            false
+            Wanted::All
         };
         for group in [Group::Awake, Group::Driven] {
-            self.finder.between(
-                self.broad_phase.grid(group),
-                self.broad_phase.grid(Group::Asleep),
-                &mut sink,
-            );
+            let [moving, asleep] = [group, Group::Asleep].map(|it| self.broad_phase.grid(it));
+            moving.pairs_with(asleep, self.finder, Filter::collides_with, &mut sink);
         }
         !islands_to_wake.is_empty()
     }

@@ -8,6 +8,8 @@ use super::touch_log::TouchLog;
 use crate::bodies::Bodies;
 use crate::broad_phase::Group;
 use crate::collider::Collider;
+use crate::filter::Filter;
+use crate::hash_grid::Wanted;
 
 /// A straight part of a body's path.
 #[derive(Clone, Copy)]
@@ -75,13 +77,17 @@ impl StepContext<'_> {
                     segment.detect(b, (bodies, sweeps), self.tolerances.slop, self.touch_log);
                 }
             }
-            self.touch_log.overflowed
+            if self.touch_log.overflowed { Wanted::None } else { Wanted::All }
+        };
+        let wanted = |a: Filter, b: Filter| {
+            let has_others = |it: Filter| it.has(Filter::SENSOR | Filter::OTHER_SOLID);
+            a.senses(b) && has_others(a) && has_others(b)
         };
         let [fixed, asleep, awake, driven] = Group::ALL.map(|group| self.broad_phase.grid(group));
-        self.finder.within(driven, &mut sink);
+        driven.pairs(self.finder, wanted, &mut sink);
         for (moving, other) in [(driven, fixed), (driven, asleep), (driven, awake), (awake, fixed)]
         {
-            self.finder.between(moving, other, &mut sink);
+            moving.pairs_with(other, self.finder, wanted, &mut sink);
         }
         for &slot in redirected {
             self.detect_sensors_until(slot, 1.0);
@@ -99,11 +105,19 @@ impl StepContext<'_> {
     /// Tests a segment against the sensors. Its body must not itself be a sensor.
     pub(super) fn detect_sensors_along(&mut self, segment: PathSegment) {
         let world = (&self.state.bodies, &*self.sweeps);
+        if self.touch_log.overflowed {
+            return;
+        }
+        let filter = self.state.bodies[segment.slot].filter();
         for group in [Group::Fixed, Group::Driven] {
             let area = segment.collider.bounds().swept(segment.travel);
-            self.broad_phase.grid(group).query(area, &mut |other| {
-                segment.detect(other, world, self.tolerances.slop, self.touch_log);
-            });
+            self.broad_phase.grid(group).query(
+                area,
+                |it| filter.senses(it),
+                |other| {
+                    segment.detect(other, world, self.tolerances.slop, self.touch_log);
+                },
+            );
         }
     }
 }

@@ -249,15 +249,15 @@ impl Solver {
         contacts: &mut Contacts,
         substeps: Substeps,
     ) {
-        let contact_caches = &mut step.state.contact_caches;
+        let bodies = &mut step.state.bodies;
         for &slot in self.slots() {
-            contact_caches[slot as usize].clear();
+            bodies.contact_cache_mut(slot).clear();
         }
         let inverse_substep = substeps.length.recip();
         let mut store = |contact: &mut Contact, assignment: &Assignment, key| {
             let batch = &self.batches[assignment.lane as usize / LANES];
             contact.force = batch.impulse(assignment.lane as usize % LANES) * inverse_substep;
-            contact_caches[contact.a as usize].insert(key, contact.force);
+            bodies.contact_cache_mut(contact.a).insert(key, contact.force);
         };
         // Static contacts first: they carry the most weight, and a cache may not have room for all.
         let (for_dynamic, for_static) = self.assignments.split_at(contacts.dynamic_contacts.len());

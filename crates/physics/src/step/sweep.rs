@@ -225,13 +225,38 @@ impl Sweep {
     }
 }
 
-/// The sweep of each slot.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Sweeps(Vec<Sweep>);
+/// The sweep of each slot, and the box around it that its group's grid holds.
+#[derive(Debug, Default)]
+pub(super) struct Sweeps {
+    list: Vec<Sweep>,
+    boxes: Vec<Aabb>,
+    /// Whether those of the fixed bodies are up to date. They do not change from step to step.
+    pub(super) knows_fixed: bool,
+    /// The same for the sleeping bodies.
+    pub(super) knows_asleep: bool,
+}
 
 impl Sweeps {
     pub(super) fn grow_to(&mut self, slots: usize) {
-        self.0.resize(slots, Sweep::default());
+        self.list.resize(slots, Sweep::default());
+        self.boxes.resize(slots, Aabb::EMPTY);
+    }
+
+    /// Sets a slot's sweep, and its box: the bounds of its path, grown by `margin`.
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: u32, sweep: Sweep, margin: f32) {
+        self.boxes[slot as usize] = sweep.bounds_at(0.0).swept(sweep.travel).expanded(margin);
+        self[slot] = sweep;
+    }
+
+    pub(super) fn boxes(&self) -> &[Aabb] {
+        &self.boxes
+    }
+
+    /// How far `bounds` stick out of the slot's box.
+    #[inline(always)]
+    pub(super) fn excess(&self, slot: u32, bounds: Aabb) -> f32 {
+        bounds.excess_over(self.boxes[slot as usize])
     }
 
     /// Visits the collider of `slot` at `time`. For a tile grid, visits each tile that `area` may
@@ -257,13 +282,13 @@ impl Index<u32> for Sweeps {
 
     #[inline(always)]
     fn index(&self, slot: u32) -> &Sweep {
-        &self.0[slot as usize]
+        &self.list[slot as usize]
     }
 }
 
 impl IndexMut<u32> for Sweeps {
     #[inline(always)]
     fn index_mut(&mut self, slot: u32) -> &mut Sweep {
-        &mut self.0[slot as usize]
+        &mut self.list[slot as usize]
     }
 }

@@ -3,6 +3,7 @@
 mod bodies;
 mod bounces;
 mod characters;
+mod crowds;
 mod events;
 mod limits;
 mod queries;
@@ -10,4 +11,5 @@ mod resting;
 #[cfg(feature = "serde")]
 mod saves;
 mod seams;
+mod snapshots;
 mod support;

@@ -152,3 +152,28 @@ fn a_plain_pool_counts_its_use_and_keeps_no_more_than_told() {
     pool.drop_spares();
     assert_eq!(pool.counts().spare, 0);
 }
+
+#[test]
+fn clone_from_reuses_every_buffer_and_goes_on_alike() {
+    let mut pool = Pool::<Vec<u32>>::with_capacity(8, WhenFull::ReplaceOldest).unwrap();
+    let mut plain = PlainPool::<Vec<u32>>::new();
+    plain.release(vec![1, 2]);
+    let (mut copy, mut plain_copy) = (Pool::new(), PlainPool::new());
+    for round in 0..40 {
+        let (handle, buffer) = pool.acquire().unwrap();
+        buffer.extend([round; 4]);
+        if round % 3 == 0 {
+            pool.release(handle);
+        }
+        let allocations = allocation_counter::measure(|| {
+            copy.clone_from(&pool);
+            plain_copy.clone_from(&plain);
+        });
+        assert!(round < 20 || allocations.count_total == 0, "round {round}");
+        assert!(copy.entries().eq(pool.entries()));
+        assert_eq!((copy.counts(), plain_copy.counts()), (pool.counts(), plain.counts()));
+    }
+    for _ in 0..20 {
+        assert_eq!(copy.acquire().unwrap().0, pool.acquire().unwrap().0);
+    }
+}

@@ -1,5 +1,7 @@
 //! The casts and overlap tests that a character's move is built from.
 
+use std::ops::ControlFlow;
+
 use glam::Vec2;
 
 use super::CharacterController;
@@ -7,6 +9,7 @@ use crate::aabb::Aabb;
 use crate::body::{Body, BodyKind};
 use crate::broad_phase::Group;
 use crate::collider::{CastHit, Collider, Separation};
+use crate::filter::Filter;
 use crate::math::max_f32;
 use crate::mover::Surface;
 
@@ -49,11 +52,14 @@ impl CharacterController<'_, '_> {
     ) {
         let bodies = &self.step.state.bodies;
         let area = area.expanded(self.step.tolerances.contact_margin);
-        self.step.broad_phase.query(area.swept(travel), &mut |slot| {
+        let filter = bodies[self.slot].filter();
+        let wanted = |other: Filter| filter.collides_with(other);
+        self.step.broad_phase.query_while(area.swept(travel), &wanted, &mut |slot, _| {
             let body = &bodies[slot];
-            if slot != self.slot && !body.sensor && body.matches_layers(&bodies[self.slot]) {
+            if slot != self.slot && wanted(body.filter()) {
                 body.for_each_collider(area, travel, |collider| visit(slot, body, collider));
             }
+            ControlFlow::Continue(())
         });
     }
 
@@ -62,7 +68,9 @@ impl CharacterController<'_, '_> {
     fn for_each_platform(&self, area: Aabb, mut visit: impl FnMut(u32, Collider, Vec2)) {
         let sweeps = &*self.step.sweeps;
         let area = area.expanded(self.step.tolerances.contact_margin);
-        self.step.broad_phase.grid(Group::Driven).query(area, &mut |slot| {
+        let filter = self.step.state.bodies[self.slot].filter();
+        let wanted = |other: Filter| other.has(Filter::OTHER_SOLID) && filter.matches_layers(other);
+        self.step.broad_phase.grid(Group::Driven).query(area, wanted, |slot| {
             let sweep = &sweeps[slot];
             if sweep.travel != Vec2::ZERO && sweep.collides_with(&sweeps[self.slot]) {
                 visit(slot, sweep.collider_at(0.0), sweep.travel);
