@@ -163,11 +163,9 @@ impl Bodies {
         self.contact_caches.get(self.place(slot)).unwrap_or(&ContactCache::EMPTY)
     }
 
-    /// The body must not be fixed.
-    #[inline(always)]
-    pub(crate) fn contact_cache_mut(&mut self, slot: u32) -> &mut ContactCache {
-        let place = self.place(slot);
-        &mut self.contact_caches[place]
+    /// The contact cache of each moving body.
+    pub(crate) fn contact_caches_mut(&mut self) -> &mut [ContactCache] {
+        &mut self.contact_caches
     }
 
     #[cfg(feature = "serde")]

@@ -45,17 +45,27 @@ pub enum BodyKind {
 /// # Ok::<(), evenstep_physics::Error>(())
 /// ```
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
+// Two cache lines, of which a step writes only the first.
+#[repr(C, align(64))]
 pub struct Body {
-    pub(crate) kind: BodyKind,
-    pub(crate) shape: Shape,
     pub(crate) position: Vec2,
     /// Its position at the start of the last step.
     pub(crate) previous: Vec2,
     pub(crate) velocity: Vec2,
     pub(crate) force: Vec2,
+    pub(crate) sleep: SleepState,
+    pub(crate) kind: BodyKind,
+    pub(crate) sensor: bool,
+    pub(crate) one_way: bool,
+    pub(crate) events: bool,
+    pub(crate) frozen: bool,
+    /// It reached the limit on impacts in the last step, so it does not bounce in the next.
+    pub(crate) reached_impact_limit: bool,
+    /// The solver handled it in its last step, so its contact cache is up to date.
+    pub(crate) can_warm_start: bool,
     pub(crate) mass: f32,
+    pub(crate) shape: Shape,
     pub(crate) gravity_scale: f32,
     pub(crate) damping: f32,
     pub(crate) friction: f32,
@@ -63,17 +73,6 @@ pub struct Body {
     pub(crate) layers: u32,
     pub(crate) mask: u32,
     pub(crate) user: u64,
-    pub(crate) sensor: bool,
-    pub(crate) one_way: bool,
-    pub(crate) events: bool,
-    /// It reached the limit on impacts in the last step, so it does not bounce in the next.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) reached_impact_limit: bool,
-    /// The solver handled it in its last step, so its contact cache is up to date.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) can_warm_start: bool,
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) sleep: SleepState,
     /// Shared, so that a snapshot of the world does not copy the level.
     pub(crate) tiles: Option<Arc<TileGrid>>,
     pub(crate) character: Option<Box<Character>>,
@@ -229,13 +228,6 @@ impl Body {
         self.ceiling().is_some()
     }
 
-    /// A value for [`prefetch`](crate::prefetch::prefetch). It reads a field near each end of the
-    /// struct, because a body spans more than one cache line.
-    #[inline(always)]
-    pub(crate) fn prefetch_word(&self) -> u32 {
-        self.position.x.to_bits() ^ self.kind as u32
-    }
-
     #[inline]
     pub(crate) fn bounds(&self) -> Aabb {
         Aabb::from_center(self.position, self.shape.size() * 0.5)
@@ -259,6 +251,18 @@ impl Body {
             Some(grid) => grid.for_each_collider(self.top_left(), area, travel, &mut visit),
             None => visit(self.collider()),
         }
+    }
+
+    /// Whether the two are within `tolerance` of each other. At most one may be fixed.
+    pub(crate) fn touches(&self, other: &Self, tolerance: f32) -> bool {
+        let (moving, obstacle) =
+            if self.kind == BodyKind::Fixed { (other, self) } else { (self, other) };
+        let moving = moving.collider();
+        let mut touches = false;
+        obstacle.for_each_collider(moving.bounds().expanded(tolerance), Vec2::ZERO, |collider| {
+            touches |= collider.separation_to(&moving).distance <= tolerance;
+        });
+        touches
     }
 
     #[inline]

@@ -58,20 +58,40 @@ struct FixedIndex {
     changes: IncrementalGrid,
 }
 
+/// How the bodies that are not fixed have changed since their grids were built.
+#[derive(Debug, Default)]
+pub(crate) struct Changes {
+    /// Those that were added, edited or removed, or that moved far from their boxes.
+    grid: IncrementalGrid,
+    /// The farthest that any other sticks out of its box. Queries grow their area by this.
+    query_margin: f32,
+}
+
+clone_by_field!(Changes { grid, query_margin });
+
+impl Changes {
+    /// Makes sure that queries find a body that a step has moved `excess` out of its indexed box:
+    /// by a wider query margin or, past `max_margin`, by indexing it anew.
+    #[inline(always)]
+    pub(crate) fn note_moved(&mut self, slot: u32, body: &Body, excess: f32, max_margin: f32) {
+        if excess > max_margin {
+            self.grid.insert(slot, body.bounds(), body.filter());
+        } else if excess > self.query_margin {
+            self.query_margin = excess;
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct BroadPhase {
     fixed: Arc<FixedIndex>,
     /// For the other groups, in the order of [`Group`].
     moving: [GroupIndex; 3],
-    /// The bodies of those groups that were added, changed or removed since the last rebuild, or
-    /// that moved far from their boxes.
-    changes: IncrementalGrid,
-    /// The farthest that any other sticks out of its box. Queries grow their area by this.
-    query_margin: f32,
+    changes: Changes,
     sensor_count: usize,
 }
 
-clone_by_field!(BroadPhase { fixed, moving, changes, query_margin, sensor_count });
+clone_by_field!(BroadPhase { fixed, moving, changes, sensor_count });
 
 impl BroadPhase {
     #[inline]
@@ -85,7 +105,7 @@ impl BroadPhase {
     /// A group's index, and the changes that outdate its grid.
     fn index_mut(&mut self, group: Group) -> (&mut GroupIndex, &mut IncrementalGrid) {
         if group != Group::Fixed {
-            return (&mut self.moving[group as usize - 1], &mut self.changes);
+            return (&mut self.moving[group as usize - 1], &mut self.changes.grid);
         }
         let FixedIndex { index, changes } = Arc::make_mut(&mut self.fixed);
         (index, changes)
@@ -129,21 +149,13 @@ impl BroadPhase {
         new.changed = true;
     }
 
-    /// Makes sure that queries find a body that a step has moved `excess` out of its indexed box:
-    /// by a wider query margin or, past `max_query_margin`, by listing it as changed.
-    #[inline(always)]
-    pub(crate) fn note_moved(
-        &mut self,
-        slot: u32,
-        body: &Body,
-        excess: f32,
-        max_query_margin: f32,
-    ) {
-        if excess > max_query_margin {
-            self.changes.insert(slot, body.bounds(), body.filter());
-        } else if excess > self.query_margin {
-            self.query_margin = excess;
-        }
+    pub(crate) fn changes(&mut self) -> &mut Changes {
+        &mut self.changes
+    }
+
+    /// The [`members`](Self::members) of a group that is not fixed, and where to note their moves.
+    pub(crate) fn members_to_move(&mut self, group: Group) -> (&[u32], &mut Changes) {
+        (&self.moving[group as usize - 1].list, &mut self.changes)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -198,8 +210,8 @@ impl BroadPhase {
         if !self.fixed.changes.is_empty() {
             self.index_mut(Group::Fixed).1.clear();
         }
-        self.changes.clear();
-        self.query_margin = 0.0;
+        self.changes.grid.clear();
+        self.changes.query_margin = 0.0;
     }
 
     /// Visits, once and in no promised order, each body that may overlap `area`. The arguments are
@@ -211,8 +223,10 @@ impl BroadPhase {
         visit: &mut dyn FnMut(u32, Filter) -> ControlFlow<()>,
     ) {
         let fixed = std::slice::from_ref(&self.fixed.index);
-        let halves =
-            [(fixed, &self.fixed.changes, 0.0), (&self.moving, &self.changes, self.query_margin)];
+        let halves = [
+            (fixed, &self.fixed.changes, 0.0),
+            (&self.moving, &self.changes.grid, self.changes.query_margin),
+        ];
         for (indexes, changes, margin) in halves {
             for index in indexes {
                 index.grid.query_while(area.expanded(margin), wanted, &mut |slot, filter| {

@@ -40,28 +40,42 @@ impl ContactCache {
         for (index, &stored) in self.keys.iter().enumerate() {
             matches |= u32::from(stored == key) << index;
         }
-        let index = (matches & ((1 << self.len) - 1)).trailing_zeros();
-        self.forces.get(index as usize).copied().unwrap_or(Vec2::ZERO)
-    }
-
-    #[inline(always)]
-    pub(crate) fn clear(&mut self) {
-        self.len = 0;
-    }
-
-    /// Stores a force if its normal part is positive and there is room.
-    #[inline(always)]
-    pub(crate) fn insert(&mut self, key: u32, force: Vec2) {
-        let index = self.len as usize;
-        if index < CAPACITY {
-            self.keys[index] = key;
-            self.forces[index] = force;
-            self.len += u32::from(force.x > 0.0);
-        }
+        let index = (matches | u32::MAX << self.len).trailing_zeros();
+        let force = &self.forces[(index as usize).min(CAPACITY - 1)];
+        *std::hint::select_unpredictable(index < self.len, force, &Vec2::ZERO)
     }
 
     #[cfg(feature = "serde")]
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (u32, Vec2)> {
         self.keys.into_iter().zip(self.forces).take(self.len as usize)
+    }
+}
+
+/// Refills one of a list of caches. It only writes to the cache, so it never waits for memory.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct CacheWriter {
+    cache: u32,
+    len: u32,
+}
+
+impl CacheWriter {
+    pub(crate) fn new(cache: usize) -> Self {
+        Self { cache: cache as u32, len: 0 }
+    }
+
+    /// Stores a force if its normal part is positive and there is room.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, caches: &mut [ContactCache], key: u32, force: Vec2) {
+        let (cache, index) = (&mut caches[self.cache as usize], self.len as usize);
+        if index < CAPACITY {
+            cache.keys[index] = key;
+            cache.forces[index] = force;
+            self.len += u32::from(force.x > 0.0);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish(self, caches: &mut [ContactCache]) {
+        caches[self.cache as usize].len = self.len;
     }
 }

@@ -30,6 +30,7 @@ pub struct Party {
 }
 
 impl Party {
+    #[inline]
     pub(crate) fn new(bodies: &Bodies, slot: u32) -> Self {
         Self { id: bodies.id(slot), user: bodies[slot].user, layers: bodies[slot].layers }
     }

@@ -10,9 +10,6 @@ use crate::clone_from::clone_by_field;
 use crate::filter::Filter;
 use crate::hash_grid::{HashGrid, PairFinder, PairSink};
 
-/// More boxes than this in one bucket are a crowd. Bodies that do not overlap seldom reach it.
-const CROWD: u32 = 48;
-
 #[derive(Debug, Default)]
 struct Part {
     filter: Filter,
@@ -42,7 +39,8 @@ impl FilteredGrid {
         if slots.is_empty() {
             return;
         }
-        if self.add_part(Filter::ANY).grid.rebuild(slots, boxes) <= CROWD {
+        let is_crowded = self.add_part(Filter::ANY).grid.rebuild(slots, boxes);
+        if !is_crowded {
             return;
         }
         self.len = 0;

@@ -28,6 +28,9 @@ const LEVELS: usize = 16;
 const LANES: usize = 8;
 /// Enough that the nine cells around a box never share a bucket.
 const MIN_BUCKETS: u32 = 32;
+/// A bucket with this many boxes is crowded, which bodies that do not overlap seldom cause. As it
+/// is a power of two, the bitwise or of all the counts tells whether one reaches it.
+const CROWD: u32 = 64;
 /// The level of boxes of the typical size.
 const TYPICAL_LEVEL: usize = LEVELS / 2;
 
@@ -157,13 +160,15 @@ fn quantize_up(size: f32) -> f32 {
 }
 
 impl HashGrid {
-    /// Replaces the grid's contents with `boxes[slot]` for each of `slots`. Returns how many are in
-    /// the fullest bucket.
-    pub(crate) fn rebuild(&mut self, slots: &[u32], boxes: &[Aabb]) -> u32 {
+    /// Replaces the grid's contents with `boxes[slot]` for each of `slots`. Returns whether any
+    /// bucket is crowded.
+    pub(crate) fn rebuild(&mut self, slots: &[u32], boxes: &[Aabb]) -> bool {
         self.levels.clear();
-        if slots.is_empty() {
-            return 0;
-        }
+        !slots.is_empty() && dispatch!(SimdLevel::new(), _ => self.sort_boxes(slots, boxes))
+    }
+
+    #[inline(always)]
+    fn sort_boxes(&mut self, slots: &[u32], boxes: &[Aabb]) -> bool {
         let levels = self.plan_levels(slots, boxes);
         let mut in_use = levels.iter().filter(|level| level.len > 0);
         self.levels.reserve(LEVELS);
@@ -180,42 +185,47 @@ impl HashGrid {
             let corner = boxes[slot as usize].min;
             *bucket =
                 level.first_bucket + level.bucket(level.column(corner.x), level.row(corner.y));
-            starts[*bucket as usize] += 1;
         }
-        let fullest = starts.iter().fold(0, |most, &count| most.max(count));
-        let mut total = 0;
+        self.box_buckets.iter().for_each(|&bucket| starts[bucket as usize] += 1);
+        let (mut total, mut count_bits) = (0, 0);
         for start in starts {
+            count_bits |= *start;
             total += *start;
             *start = total;
         }
         self.place_entries(slots, boxes);
-        fullest
+        count_bits >= CROWD
     }
 
     /// The last pass of the counting sort. On entry, `starts` holds the end of each bucket. Each
     /// bucket is filled backwards, which leaves `starts` holding its start.
+    #[inline(always)]
     fn place_entries(&mut self, slots: &[u32], boxes: &[Aabb]) {
         let len = slots.len() + LANES;
         self.slots.resize(len, 0);
         self.entry_buckets.resize(len, 0);
-        let [min_x, min_y, max_x, max_y] = self.sides.each_mut().map(|side| {
-            side.resize(len, 0.0);
-            &mut side[..len]
-        });
         let starts = &mut self.starts[..];
         let sorted = &mut self.slots[..len];
         let entry_buckets = &mut self.entry_buckets[..len];
         for (&slot, &bucket) in slots.iter().zip(&self.box_buckets).rev() {
             starts[bucket as usize] -= 1;
             let entry = starts[bucket as usize] as usize;
-            let Aabb { min, max } = boxes[slot as usize];
-            (min_x[entry], min_y[entry], max_x[entry], max_y[entry]) = (min.x, min.y, max.x, max.y);
             sorted[entry] = slot;
             entry_buckets[entry] = bucket;
+        }
+        // In a pass of their own, the sides are written in order.
+        let [min_x, min_y, max_x, max_y] = self.sides.each_mut().map(|side| {
+            side.resize(len, 0.0);
+            &mut side[..slots.len()]
+        });
+        for (entry, &slot) in sorted[..slots.len()].iter().enumerate() {
+            let Aabb { min, max } = boxes[slot as usize];
+            (min_x[entry], min_y[entry], max_x[entry], max_y[entry]) = (min.x, min.y, max.x, max.y);
         }
     }
 
     /// Sizes the levels, and leaves each box's level in `box_buckets`.
+    #[inline(always)]
     fn plan_levels(&mut self, slots: &[u32], boxes: &[Aabb]) -> [GridLevel; LEVELS] {
         // A float's bits approximate its logarithm: they rise by 2²³ when it doubles. This offset
         // puts a level's upper bound at 1.7 times the typical size, so that the most common boxes
@@ -281,10 +291,12 @@ impl HashGrid {
         area: Aabb,
         visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for level in self.levels.iter().filter(|level| area.overlaps(level.bounds)) {
-            dispatch!(SimdLevel::new(), simd => search(simd, self, level, area, &mut *visit))?;
-        }
-        ControlFlow::Continue(())
+        dispatch!(SimdLevel::new(), simd => {
+            for level in self.levels.iter().filter(|level| area.overlaps(level.bounds)) {
+                search(simd, self, level, area, &mut *visit)?;
+            }
+            ControlFlow::Continue(())
+        })
     }
 }
 

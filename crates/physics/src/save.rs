@@ -3,6 +3,7 @@
 //! Every later release must open what this one saves. So the fields here, and those of the types in
 //! them, keep their names and their order. The files in `tests/saves` check that.
 
+mod body;
 mod solver_state;
 
 use std::borrow::Cow;
@@ -34,7 +35,7 @@ struct Saved<'a> {
     generations: Vec<u32>,
     free: Cow<'a, [u32]>,
     bodies: Vec<Cow<'a, Body>>,
-    touches: Cow<'a, [Event]>,
+    touches: Vec<Event>,
     events: Cow<'a, [Event]>,
     events_taken: usize,
     solver: SolverState,
@@ -61,7 +62,7 @@ impl Serialize for World {
             generations: state.bodies.generations().collect(),
             free: state.bodies.free().into(),
             bodies: self.bodies().map(|(_, body)| Cow::Borrowed(body)).collect(),
-            touches: state.touches.list().into(),
+            touches: state.touches.iter().copied().collect(),
             events: state.events.as_slice().into(),
             events_taken: state.events_taken,
             solver: SolverState::capture(state),
@@ -113,7 +114,7 @@ impl Saved<'_> {
         let mut state = WorldState {
             settings,
             bodies,
-            touches: self.touches.into_owned().into(),
+            touches: self.touches.into_iter().collect(),
             events: self.events.into_owned(),
             events_taken: self.events_taken,
             ..WorldState::default()

@@ -76,12 +76,13 @@ impl Pipeline {
     pub(crate) fn reset(&mut self, has_same_fixed_bodies: bool) {
         self.sweeps.knows_fixed &= has_same_fixed_bodies;
         self.sweeps.knows_asleep = false;
+        self.touch_index.is_current = false;
         self.forget_touches();
     }
 
     /// Call it when the bodies of the world's touches may be gone.
     pub(crate) fn forget_touches(&mut self) {
-        self.touch_index.is_current = false;
+        self.touch_index.has_same_bodies = false;
     }
 
     pub(crate) fn advance(

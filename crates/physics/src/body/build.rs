@@ -34,6 +34,7 @@ impl Body {
             sensor: false,
             one_way: false,
             events: true,
+            frozen: false,
             reached_impact_limit: false,
             can_warm_start: false,
             sleep: SleepState::default(),

@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use fearless_simd::{Level as SimdLevel, Simd, dispatch};
+use fearless_simd::{Level as SimdLevel, dispatch, prelude::*, u8x64};
 
 use super::{EntryArrays, GridLevel, HashGrid, LANES, runs, search};
 use crate::slot_set::set_bits;
@@ -14,7 +14,7 @@ pub(crate) type Pair = [u32; 2];
 const BATCH_SIZE: usize = 256;
 
 /// Receives a batch of pairs, and says which it still wants. It may be given others all the same.
-pub(crate) type PairSink<'a> = &'a mut dyn FnMut(&[Pair]) -> Wanted;
+pub(crate) type PairSink<'a> = &'a mut dyn FnMut(&mut [Pair]) -> Wanted;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Wanted {
@@ -98,18 +98,10 @@ impl<'a> PairBuffer<'a> {
     fn flush(&mut self) -> bool {
         let len = std::mem::take(&mut self.len);
         if len > 0 {
-            self.wanted = (self.sink)(&self.pairs[..len]);
+            self.wanted = (self.sink)(&mut self.pairs[..len]);
         }
         self.wanted != Wanted::All
     }
-}
-
-/// Which of the eight entries from `first` overlap the entry `query`, as a bit each in `lanes`.
-#[derive(Clone, Copy, Default)]
-struct OverlapMask {
-    query: u32,
-    first: u32,
-    lanes: u32,
 }
 
 /// Finds the pairs within one level. Each box is tested against the later entries of its own cell
@@ -126,16 +118,19 @@ struct OverlapMask {
 #[inline(always)]
 fn within_level<S: Simd>(simd: S, grid: &HashGrid, level: &GridLevel, found: &mut PairBuffer<'_>) {
     const CHUNK_SIZE: usize = 64;
+    const RUNS: usize = 2 * CHUNK_SIZE;
     let arrays = grid.arrays();
     let starts = grid.starts(level);
     let level = *level;
     let entry_buckets = &grid.entry_buckets[..arrays.slots.len()];
-    let mut masks = [OverlapMask::default(); 2 * CHUNK_SIZE];
+    // For the two runs that each box of a chunk is tested against: the run's first entry, and a bit
+    // for each entry that overlaps.
+    let mut firsts = [0u32; RUNS];
+    let mut lanes = [0u8; RUNS];
     for chunk in level.entries().step_by(CHUNK_SIZE) {
         if found.wanted == Wanted::None {
             return;
         }
-        let mut count = 0;
         let entries = chunk..(chunk + CHUNK_SIZE).min(level.entries().end);
         for (entry, home) in entries.clone().zip(&entry_buckets[entries]) {
             let area = arrays.aabb(entry);
@@ -153,23 +148,29 @@ fn within_level<S: Simd>(simd: S, grid: &HashGrid, level: &GridLevel, found: &mu
                 );
                 continue;
             }
-            for run in [beside, below] {
-                let first = run.start as u32;
-                let lanes = arrays.overlaps(simd, run, area) as u32;
-                masks[count % (2 * CHUNK_SIZE)] = OverlapMask { query: entry as u32, first, lanes };
-                count += usize::from(lanes != 0);
+            for (side, run) in [beside, below].into_iter().enumerate() {
+                let index = (2 * (entry - chunk) + side) % RUNS;
+                firsts[index] = run.start as u32;
+                lanes[index] = arrays.overlaps(simd, run, area) as u8;
             }
         }
-        // No branch on the results here either. Each pass takes one pair from every mask, and keeps
-        // the masks that have bits left.
-        while count > 0 {
-            for index in 0..std::mem::take(&mut count) {
-                let OverlapMask { query, first, lanes } = masks[index % (2 * CHUNK_SIZE)];
-                let entries = [query, first + lanes.trailing_zeros()];
-                found.push([arrays.slots[entries[0] as usize], arrays.slots[entries[1] as usize]]);
-                let lanes = lanes & (lanes - 1);
-                masks[count % (2 * CHUNK_SIZE)] = OverlapMask { query, first, lanes };
-                count += usize::from(lanes != 0);
+        // Each pass takes one pair from every run that has any left.
+        let mut hits = [
+            u8x64::from_slice(simd, &lanes[..64]).simd_ne(0).to_bitmask(),
+            u8x64::from_slice(simd, &lanes[64..]).simd_ne(0).to_bitmask(),
+        ];
+        while hits != [0; 2] {
+            for (half, hits) in hits.iter_mut().enumerate() {
+                for bit in set_bits(std::mem::take(hits)) {
+                    let index = (64 * half + bit as usize) % RUNS;
+                    let entries = [
+                        chunk + index / 2,
+                        (firsts[index] + lanes[index].trailing_zeros()) as usize,
+                    ];
+                    lanes[index] &= lanes[index] - 1;
+                    *hits |= u64::from(lanes[index] != 0) << bit;
+                    found.push([arrays.slots[entries[0]], arrays.slots[entries[1]]]);
+                }
             }
         }
     }

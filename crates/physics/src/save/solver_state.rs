@@ -7,8 +7,8 @@ use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::aabb::Aabb;
-use crate::body::{BodyKind, SleepState};
-use crate::contact_cache::ContactCache;
+use crate::body::SleepState;
+use crate::contact_cache::{CacheWriter, ContactCache};
 use crate::error::{Error, check, require};
 use crate::world_state::WorldState;
 
@@ -74,12 +74,14 @@ impl SolverState {
             body.reached_impact_limit = words.word()? != 0;
             body.can_warm_start = words.word()? != 0;
             body.validate()?;
-            let mut cache = ContactCache::EMPTY;
+            let (mut cache, mut writer) = ([ContactCache::EMPTY], CacheWriter::new(0));
             for _ in 0..words.word()? {
-                cache.insert(words.word()?, words.vector()?);
+                writer.push(&mut cache, words.word()?, words.vector()?);
             }
-            if body.kind != BodyKind::Fixed {
-                *state.bodies.contact_cache_mut(slot) = cache;
+            writer.finish(&mut cache);
+            let place = state.bodies.place(slot);
+            if let Some(stored) = state.bodies.contact_caches_mut().get_mut(place) {
+                *stored = cache[0];
             }
         }
         require(words.0.next().is_none(), WRONG_WORD_COUNT)

@@ -330,7 +330,7 @@ impl<'a, 'b> CharacterController<'a, 'b> {
             **character = self.character;
         }
         let excess = step.sweeps.excess(slot, collider.bounds());
-        step.broad_phase.note_moved(slot, body, excess, step.tolerances.max_query_margin);
+        step.broad_phase.changes().note_moved(slot, body, excess, step.tolerances.max_query_margin);
         if step.broad_phase.has_sensors() {
             let segment = PathSegment { slot, collider: start, travel, times: [0.0, 1.0] };
             step.detect_sensors_along(segment);

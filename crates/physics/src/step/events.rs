@@ -1,37 +1,43 @@
 //! Making events, by comparing this step's touches with those from before it.
 
+use fearless_simd::dispatch;
 use glam::Vec2;
 
 use super::contacts::{Contact, Contacts};
 use super::context::StepContext;
 use super::sweep::{Sweep, Sweeps};
 use super::touch_index::TouchIndex;
-use super::touch_log::{TouchLog, TouchRecord, pair_key};
+use super::touch_log::{TouchLog, TouchRecord};
 use crate::aabb::Aabb;
 use crate::bodies::Bodies;
-use crate::body::BodyKind;
 use crate::event::{Event, EventKind, Party};
 use crate::math::max_f32;
+use crate::prefetch::prefetch;
+use crate::touches::Touch;
 
 impl StepContext<'_> {
     pub(super) fn emit_events(&mut self, contacts: &Contacts, index: &mut TouchIndex) {
-        index.prepare(self.state.touches.list(), &self.state.bodies);
-        for contact in &contacts.dynamic_contacts {
+        let bodies = &self.state.bodies;
+        index.prepare(&self.state.touches, bodies.slots(), |touch| can_go_on(bodies, touch));
+        dispatch!(self.finder.0, _ => for contact in &contacts.dynamic_contacts {
             self.record_contact(contact, index, |other| other.bounds_at(1.0));
-        }
+        });
+        let mut solved = 0;
         for entry in &contacts.static_contacts {
-            let force = if entry.is_solved() { entry.contact.force } else { Vec2::ZERO };
+            let force = contacts.solved_static.get(solved).filter(|_| entry.is_solved());
+            let force = force.map_or(Vec2::ZERO, |contact| contact.force);
+            solved += usize::from(entry.is_solved());
             // For a tile grid, use the bounds of the one tile, not of the grid.
             self.record_contact(&Contact { force, ..entry.contact }, index, |other| {
                 entry.collider.at(entry.collider.center + other.travel).bounds()
             });
         }
         self.touch_log.overlaps = 0;
-        if self.touch_log.records.is_empty() && index.are_all_confirmed() {
+        if self.touch_log.records.is_empty() && !index.confirmed().contains(&false) {
             return;
         }
         self.touch_log.sort(self.state.bodies.slots());
-        self.merge_touches(index);
+        self.merge_touches(index.confirmed());
         index.is_current = false;
         self.touch_log.records.clear();
     }
@@ -60,7 +66,7 @@ impl StepContext<'_> {
                     .bounds_at(1.0)
                     .expanded(self.tolerances.touch_distance)
                     .overlaps(end_bounds(second));
-            if !(persists && index.confirm(a, b)) {
+            if !(persists && index.confirm(self.state.touches.list(), a, b)) {
                 let speed = max_f32(approach_speed, 0.0);
                 self.touch_log.record([a, b], separation.normal, speed, persists);
             }
@@ -68,65 +74,58 @@ impl StepContext<'_> {
     }
 
     /// Merges the old touches with this step's records. Both are sorted by their pair of slots.
-    fn merge_touches(&mut self, index: &TouchIndex) {
-        let state = &mut *self.state;
-        let sweeps = &*self.sweeps;
-        let bodies = &state.bodies;
-        let touches = state.touches.list_mut();
-        let events = &mut state.events;
-        let TouchLog { records, previous_touches, .. } = self.touch_log;
-        std::mem::swap(touches, previous_touches);
+    fn merge_touches(&mut self, confirmed: &[bool]) {
+        let (sweeps, tolerance) = (&*self.sweeps, self.tolerances.touch_distance);
+        let (bodies, events) = (&self.state.bodies, &mut self.state.events);
+        let (touches, begins) = self.state.touches.edit();
+        let TouchLog { records, previous_touches: old, .. } = self.touch_log;
+        std::mem::swap(touches, old);
         touches.clear();
-        let both_exist = |touch: &Event| bodies.contains(touch.a.id) && bodies.contains(touch.b.id);
-        let has_sensors = self.broad_phase.has_sensors();
-        // If a body has become a sensor, or stopped being one, the touch ends and a new one begins.
-        let is_same = |touch: &Event| {
-            let is_sensor = |party: Party| has_sensors && sweeps[party.id.slot].has(Sweep::SENSOR);
-            both_exist(touch) && touch.is_sensor == (is_sensor(touch.a) || is_sensor(touch.b))
-        };
-        // A sleeping body that was hit in this step may have been knocked away.
-        let is_undisturbed = |touch: &Event| {
-            !sweeps[touch.a.id.slot].either_has(&sweeps[touch.b.id.slot], Sweep::REDIRECTED)
-                || (!touch.is_sensor && are_touching(bodies, touch, self.tolerances.touch_distance))
-        };
-        let key_of = |touch: &Event| pair_key(touch.a.id.slot, touch.b.id.slot);
-        let end_event = |touch: &Event| {
-            let now = |party: Party| {
-                bodies.get(party.id).map_or(party, |_| Party::new(bodies, party.id.slot))
-            };
-            Event { kind: EventKind::End, a: now(touch.a), b: now(touch.b), ..*touch }
-        };
 
+        let slots =
+            records.iter().flat_map(|record| [(record.key >> 32) as u32, record.key as u32]);
+        prefetch(slots.map(|slot| bodies[slot].layers ^ u32::from(bodies[slot].sensor)));
         let mut next = 0;
-        let mut pairs = records.chunk_by(|a, b| a.key == b.key);
+        let mut pairs = records.chunk_by(|a, b| a.key == b.key).peekable();
         loop {
-            let seen = pairs.next();
-            let key = seen.map_or(u64::MAX, |seen| seen[0].key);
-            loop {
-                let run = index.confirmed_run(next, key);
-                touches.extend_from_slice(&previous_touches[next..next + run]);
-                next += run;
-                let unseen = previous_touches.get(next).filter(|touch| key_of(touch) < key);
-                let Some(unseen) = unseen else { break };
-                next += 1;
-                if both_exist(unseen) && is_dormant(sweeps, unseen) && is_undisturbed(unseen) {
-                    touches.push(*unseen);
-                } else {
-                    events.push(end_event(unseen));
-                }
+            let next_key = pairs.peek().map_or(u64::MAX, |seen| seen[0].key);
+            let is_settled =
+                |&(touch, &confirmed): &(&Touch, &bool)| confirmed & (touch.key() < next_key);
+            let run = old[next..].iter().zip(&confirmed[next..]).take_while(is_settled).count();
+            touches.extend_from_slice(&old[next..next + run]);
+            next += run;
+
+            // The next pair has an old touch, records, or both.
+            let mut touch = old.get(next).copied().filter(|touch| touch.key() <= next_key);
+            let is_confirmed = touch.is_some() && confirmed[next];
+            next += usize::from(touch.is_some());
+            let seen = pairs.next_if(|seen| touch.is_none_or(|touch| touch.key() == seen[0].key));
+            if touch.is_none() && seen.is_none() {
+                return;
             }
-            let Some(seen) = seen else { break };
-            let mut known = previous_touches.get(next).filter(|touch| key_of(touch) == key);
-            let is_confirmed = known.is_some() && index.is_confirmed(next);
-            next += usize::from(known.is_some());
-            events.extend(known.take_if(|touch| !is_same(touch)).map(end_event));
-            let touch = known.copied().unwrap_or_else(|| begin_event(bodies, &seen[0]));
-            events.extend(known.is_none().then_some(touch));
+            if let Some(ended) = touch.take_if(|&mut touch| {
+                let begin = begins.get(touch);
+                !can_go_on(bodies, begin)
+                    || (seen.is_none() && !is_dormant(bodies, sweeps, begin, tolerance))
+            }) {
+                events.push(end_event(bodies, begins.get(ended)));
+                begins.remove(ended);
+            }
+            let Some(seen) = seen else {
+                touches.extend(touch);
+                continue;
+            };
+            let begin = touch.map_or_else(|| begin_event(bodies, &seen[0]), |it| *begins.get(it));
+            events.extend(touch.is_none().then_some(begin));
             let persists = is_confirmed
                 || seen.iter().any(|record| record.persists)
-                || (!touch.is_sensor
-                    && are_touching(bodies, &touch, self.tolerances.touch_distance));
-            if persists { touches.push(touch) } else { events.push(end_event(&touch)) }
+                || are_touching(bodies, &begin, tolerance);
+            if persists {
+                touches.push(touch.unwrap_or_else(|| begins.insert(begin)));
+            } else {
+                events.push(end_event(bodies, &begin));
+                touch.into_iter().for_each(|ended| begins.remove(ended));
+            }
         }
     }
 }
@@ -138,24 +137,37 @@ fn begin_event(bodies: &Bodies, &TouchRecord { key, normal, speed, .. }: &TouchR
     Event { kind: EventKind::Begin, a, b, normal, speed, is_sensor }
 }
 
-/// Whether the step skipped a pair, because one body is asleep and the other does not disturb it.
-fn is_dormant(sweeps: &Sweeps, touch: &Event) -> bool {
-    let [a, b] = [touch.a, touch.b].map(|party| &sweeps[party.id.slot]);
+fn end_event(bodies: &Bodies, begin: &Event) -> Event {
+    let now =
+        |party: Party| bodies.get(party.id).map_or(party, |_| Party::new(bodies, party.id.slot));
+    Event { kind: EventKind::End, a: now(begin.a), b: now(begin.b), ..*begin }
+}
+
+/// A touch must end if a body is gone, has become a sensor, or has stopped being one.
+fn can_go_on(bodies: &Bodies, touch: &Event) -> bool {
+    let both = bodies.get(touch.a.id).zip(bodies.get(touch.b.id));
+    both.is_some_and(|(a, b)| touch.is_sensor == (a.sensor || b.sensor))
+}
+
+/// Whether a touch goes on although the step skipped its pair, because one body is frozen, or is
+/// asleep and not disturbed by the other.
+fn is_dormant(bodies: &Bodies, sweeps: &Sweeps, touch: &Event, tolerance: f32) -> bool {
+    let slots = [touch.a.id.slot, touch.b.id.slot];
+    let [a, b] = slots.map(|slot| &sweeps[slot]);
+    if !touch.is_sensor && slots.iter().any(|&slot| bodies[slot].frozen) {
+        return a.matches_layers(b) && are_touching(bodies, touch, tolerance);
+    }
     let is_passive = |sweep: &Sweep| {
         sweep.has(Sweep::ASLEEP | Sweep::FIXED)
             || (sweep.inverse_mass == 0.0 && !sweep.has(Sweep::SENSOR | Sweep::CHARACTER))
     };
-    a.either_has(b, Sweep::ASLEEP) && is_passive(a) && is_passive(b)
+    // A sleeping body that was hit in this step may have been knocked away.
+    let is_in_place =
+        || !a.either_has(b, Sweep::REDIRECTED) || are_touching(bodies, touch, tolerance);
+    a.either_has(b, Sweep::ASLEEP) && is_passive(a) && is_passive(b) && is_in_place()
 }
 
-/// Whether two bodies still touch at their current positions.
+/// Whether two solid bodies still touch at their current positions.
 fn are_touching(bodies: &Bodies, touch: &Event, tolerance: f32) -> bool {
-    let [a, b] = [touch.a, touch.b].map(|party| &bodies[party.id.slot]);
-    let (moving, obstacle) = if a.kind == BodyKind::Fixed { (b, a) } else { (a, b) };
-    let moving = moving.collider();
-    let mut touches = false;
-    obstacle.for_each_collider(moving.bounds().expanded(tolerance), Vec2::ZERO, |collider| {
-        touches |= collider.separation_to(&moving).distance <= tolerance;
-    });
-    touches
+    !touch.is_sensor && bodies[touch.a.id.slot].touches(&bodies[touch.b.id.slot], tolerance)
 }

@@ -185,7 +185,7 @@ impl Impacts {
                 earliest = Some(impact);
             }
         };
-        let wanted = |other: Filter| other.collides_with(step.state.bodies[slot].filter());
+        let wanted = |other: Filter| sweep.may_collide_with(other);
         for group in Group::ALL {
             if group != Group::Awake || !sweep.has(Sweep::CONTACT_OVERFLOW) {
                 step.broad_phase.grid(group).query(area, wanted, &mut consider);
@@ -274,7 +274,7 @@ impl Impacts {
         }
         sweep.origin += (sweep.travel - travel) * time;
         sweep.travel = travel;
-        sweep.start_time = time;
+        step.sweeps.notes_mut(slot).start_time = time;
         self.mark_redirected(step, slot);
     }
 }
@@ -309,7 +309,7 @@ fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<I
     let time_left = 1.0 - now;
     let moving = a.collider_at(now);
     let travel = (a.travel - b.travel) * time_left;
-    let slop = tolerances.slop + a.penetration;
+    let slop = tolerances.slop + step.sweeps.notes(slots[0]).penetration;
     let mut first: Option<(f32, Vec2)> = None;
     let path = (moving.bounds().expanded(tolerances.slop), travel);
     step.sweeps.for_each_collider(

@@ -1,5 +1,6 @@
 //! The first phase of a step: waking bodies, predicting their paths and rebuilding the grids.
 
+use fearless_simd::dispatch;
 use glam::Vec2;
 
 use super::context::StepContext;
@@ -8,7 +9,7 @@ use crate::body::SleepState;
 use crate::broad_phase::Group;
 use crate::filter::Filter;
 use crate::hash_grid::Wanted;
-use crate::prefetch::{PREFETCH_CHUNK, prefetch};
+use crate::prefetch::prefetch_ahead;
 use crate::world_state::WorldState;
 
 /// In seconds. A body that has been still this long can lean on a sleeping one without waking it.
@@ -53,10 +54,16 @@ impl StepContext<'_> {
     fn predict(&mut self, group: Group) {
         let margin = 0.5 * self.tolerances.contact_margin;
         let (bodies, gravity, dt) = (&self.state.bodies, self.state.settings.gravity, self.dt);
-        for chunk in self.broad_phase.members(group).chunks(PREFETCH_CHUNK) {
-            prefetch(chunk.iter().map(|&slot| bodies[slot].prefetch_word()));
-            for &slot in chunk {
-                self.sweeps.set(slot, Sweep::predict(&bodies[slot], gravity, dt), margin);
+        let (members, sweeps) = (self.broad_phase.members(group), &mut *self.sweeps);
+        if group == Group::Awake {
+            dispatch!(self.finder.0, simd => for &slot in members {
+                prefetch_ahead(simd, &bodies[slot], 2);
+                prefetch_ahead(simd, &sweeps[slot], 1);
+                sweeps.set(slot, Sweep::predict_awake(&bodies[slot], gravity, dt), margin);
+            });
+        } else {
+            for &slot in members {
+                sweeps.set(slot, Sweep::predict(&bodies[slot], gravity, dt), margin);
             }
         }
     }
@@ -117,8 +124,8 @@ impl StepContext<'_> {
         let WorldState { bodies, islands_to_wake, .. } = self.state;
         let sweeps = &*self.sweeps;
         let tolerances = self.tolerances;
-        let mut sink = |pairs: &[[u32; 2]]| {
-            for &[slot, sleeper] in pairs {
+        let mut sink = |pairs: &mut [[u32; 2]]| {
+            for &mut [slot, sleeper] in pairs {
                 let sweep = &sweeps[slot];
                 let island = bodies[sleeper].sleep.island;
                 let is_dynamic = sweep.inverse_mass > 0.0;

@@ -25,9 +25,9 @@ pub(super) struct PathSegment {
 impl PathSegment {
     fn new(sweeps: &Sweeps, slot: u32, until: f32) -> Self {
         let sweep = &sweeps[slot];
-        let collider = sweep.collider_at(sweep.start_time);
-        let travel = sweep.travel * (until - sweep.start_time);
-        Self { slot, collider, travel, times: [sweep.start_time, until] }
+        let start = sweeps.notes(slot).start_time;
+        let travel = sweep.travel * (until - start);
+        Self { slot, collider: sweep.collider_at(start), travel, times: [start, until] }
     }
 
     /// Records an overlap if this segment ends inside `other` or passes through it.
@@ -70,8 +70,8 @@ impl StepContext<'_> {
             return;
         }
         let (bodies, sweeps) = (&self.state.bodies, &*self.sweeps);
-        let mut sink = |pairs: &[[u32; 2]]| {
-            for &[a, b] in pairs {
+        let mut sink = |pairs: &mut [[u32; 2]]| {
+            for &mut [a, b] in pairs {
                 if !sweeps[a].either_has(&sweeps[b], Sweep::REDIRECTED | Sweep::CHARACTER) {
                     let segment = PathSegment::new(sweeps, a, 1.0);
                     segment.detect(b, (bodies, sweeps), self.tolerances.slop, self.touch_log);

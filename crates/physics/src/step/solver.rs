@@ -15,6 +15,7 @@
 //! then be solved eight at a time. [`batch`] has the formulas.
 
 mod batch;
+mod transpose;
 
 use std::f32::consts::TAU;
 
@@ -24,7 +25,8 @@ use glam::Vec2;
 use super::contacts::{Contact, Contacts};
 use super::context::StepContext;
 use super::sweep::{Sweep, Sweeps};
-use crate::contact_cache::ContactCache;
+use crate::broad_phase::Group;
+use crate::contact_cache::{CacheWriter, ContactCache};
 use crate::math::{max_f32, min_f32};
 
 use batch::{ContactBatch, LANES, Softness, SolverBody};
@@ -53,11 +55,13 @@ const STATIC_COLOURS: u64 = 0xff << 56;
 pub(super) struct Solver {
     /// The first is a dummy, shared by all obstacles that stand still and by unused lanes.
     bodies: Vec<SolverBody>,
-    /// For each solver body: its slot, the velocity that it gains in a substep, and the colours of
-    /// its contacts.
+    /// For each solver body: its slot, the velocity that it gains in a substep, its inverse mass,
+    /// and the colours of its contacts.
     slots: Vec<u32>,
     delta_velocities: Vec<SolverBody>,
+    inverse_masses: Vec<f32>,
     colours_taken: Vec<u64>,
+    cache_writers: Vec<CacheWriter>,
     /// One for each solved contact: the dynamic ones, then the static ones.
     assignments: Vec<Assignment>,
     batches: Vec<ContactBatch>,
@@ -103,8 +107,9 @@ impl Solver {
         simd: Level,
     ) {
         let substeps = Substeps::new(step.dt, step.tolerances.max_push_speed);
-        let counts = self.assign_colours(step.sweeps, contacts, substeps);
-        self.pack_batches(step.sweeps, contacts, counts, substeps);
+        let counts = self.assign_colours(step.sweeps, contacts);
+        self.load_bodies(step.sweeps, substeps);
+        self.pack_batches(contacts, counts, substeps);
         dispatch!(simd, simd => self.run(simd, substeps));
         self.store_forces(step, contacts, substeps);
         self.write_sweeps(step.sweeps, substeps);
@@ -118,70 +123,71 @@ impl Solver {
 
     /// Gives each contact its solver bodies and, greedily, a colour. Returns the number of contacts
     /// of each colour, and last the number that found none.
-    fn assign_colours(
-        &mut self,
-        sweeps: &mut Sweeps,
-        contacts: &Contacts,
-        substeps: Substeps,
-    ) -> [u32; COLOURS + 1] {
+    fn assign_colours(&mut self, sweeps: &mut Sweeps, contacts: &Contacts) -> [u32; COLOURS + 1] {
         self.slots.clear();
         self.slots.push(u32::MAX);
-        for list in [&mut self.bodies, &mut self.delta_velocities] {
-            list.clear();
-            list.push(SolverBody::default());
-        }
-        self.colours_taken.clear();
-        self.colours_taken.push(0);
+        // A body is added on first use, so that neighbours in the world are neighbours in memory.
+        let mut body_index = |sweeps: &mut Sweeps, slot: u32| {
+            let index = &mut sweeps.notes_mut(slot).solver_index;
+            if *index == 0 {
+                *index = self.slots.len() as u32;
+                self.slots.push(slot);
+            }
+            *index
+        };
         self.assignments.clear();
+        self.assignments.extend(contacts.dynamic_contacts.iter().map(
+            |&Contact { a, b, .. }| Assignment {
+                bodies: [body_index(sweeps, a), body_index(sweeps, b)],
+                lane: 0,
+            },
+        ));
+        self.assignments.extend(contacts.solved_static.iter().map(|&Contact { a, b, .. }| {
+            let b = if sweeps[b].travel == Vec2::ZERO { 0 } else { body_index(sweeps, b) };
+            Assignment { bodies: [body_index(sweeps, a), b], lane: 0 }
+        }));
 
-        let mut counts = [0; COLOURS + 1];
-        let substep_fraction = (substeps.count as f32).recip();
-        for contact in &contacts.dynamic_contacts {
-            let bodies = [
-                self.body_index(sweeps, contact.a, substep_fraction),
-                self.body_index(sweeps, contact.b, substep_fraction),
-            ];
-            let [a, b] = bodies.map(|index| index as usize);
-            let free = !(self.colours_taken[a] | self.colours_taken[b] | STATIC_COLOURS);
+        self.colours_taken.clear();
+        self.colours_taken.resize(self.slots.len(), 0);
+        let taken = &mut self.colours_taken[..];
+        let (for_dynamic, for_static) =
+            self.assignments.split_at_mut(contacts.dynamic_contacts.len());
+        for assignment in for_dynamic {
+            let [a, b] = assignment.bodies.map(|index| index as usize);
+            let free = !(taken[a] | taken[b] | STATIC_COLOURS);
             let lowest = free & free.wrapping_neg();
-            self.colours_taken[a] |= lowest;
-            self.colours_taken[b] |= lowest;
-            counts[free.trailing_zeros() as usize] += 1;
-            self.assignments.push(Assignment { bodies, lane: free.trailing_zeros() });
+            taken[a] |= lowest;
+            taken[b] |= lowest;
+            assignment.lane = free.trailing_zeros();
         }
-        for entry in contacts.static_contacts.iter().filter(|entry| entry.is_solved()) {
-            let Contact { a, b, .. } = entry.contact;
-            let is_moving = sweeps[b].travel != Vec2::ZERO;
-            let b = if is_moving { self.body_index(sweeps, b, substep_fraction) } else { 0 };
-            let a = self.body_index(sweeps, a, substep_fraction);
-            let taken = &mut self.colours_taken[a as usize];
-            let colour = (!*taken).checked_ilog2().unwrap_or(COLOURS as u32);
-            *taken |= 1u64.checked_shl(colour).unwrap_or(0);
-            counts[colour as usize] += 1;
-            self.assignments.push(Assignment { bodies: [a, b], lane: colour });
+        for assignment in for_static {
+            let taken = &mut taken[assignment.bodies[0] as usize];
+            assignment.lane = (!*taken).checked_ilog2().unwrap_or(COLOURS as u32);
+            *taken |= 1u64.checked_shl(assignment.lane).unwrap_or(0);
         }
+        let mut counts = [0; COLOURS + 1];
+        self.assignments.iter().for_each(|assignment| counts[assignment.lane as usize] += 1);
         counts
     }
 
-    /// The index of a slot's solver body, which is added on first use. So neighbours in the world
-    /// are neighbours in memory.
-    #[inline(always)]
-    fn body_index(&mut self, sweeps: &mut Sweeps, slot: u32, substep_fraction: f32) -> u32 {
-        let sweep = &mut sweeps[slot];
-        if sweep.solver_index == 0 {
-            sweep.solver_index = self.bodies.len() as u32;
-            self.bodies.push(SolverBody::new(sweep.velocity));
-            self.delta_velocities.push(SolverBody::new(sweep.delta_velocity * substep_fraction));
-            self.slots.push(slot);
-            self.colours_taken.push(0);
+    fn load_bodies(&mut self, sweeps: &Sweeps, substeps: Substeps) {
+        let substep_fraction = (substeps.count as f32).recip();
+        let len = self.slots.len();
+        self.bodies.resize(len, SolverBody::default());
+        self.delta_velocities.resize(len, SolverBody::default());
+        self.inverse_masses.resize(len, 0.0);
+        self.bodies[0] = SolverBody::default();
+        for index in 1..len {
+            let sweep = &sweeps[self.slots[index]];
+            self.bodies[index] = SolverBody::new(sweep.velocity);
+            self.delta_velocities[index] = SolverBody::new(sweep.delta_velocity * substep_fraction);
+            self.inverse_masses[index] = sweep.inverse_mass;
         }
-        sweep.solver_index
     }
 
     /// Lays the contacts out in batches, colour after colour.
     fn pack_batches(
         &mut self,
-        sweeps: &Sweeps,
         contacts: &Contacts,
         counts: [u32; COLOURS + 1],
         substeps: Substeps,
@@ -193,26 +199,30 @@ impl Solver {
             next_lane[colour] = lanes;
             lanes += (count * stride(colour)).next_multiple_of(LANES as u32);
         }
-        self.batches.clear();
+        // Only the batches with unused lanes need to be cleared.
         self.batches.resize(lanes as usize / LANES, ContactBatch::default());
+        for (first, count) in next_lane.into_iter().zip(counts).take(COLOURS) {
+            if !(count as usize).is_multiple_of(LANES) {
+                self.batches[(first + count) as usize / LANES] = ContactBatch::default();
+            }
+        }
+        self.batches[next_lane[COLOURS] as usize / LANES..].fill(ContactBatch::default());
 
+        let (batches, inverse_masses) = (&mut self.batches[..], &self.inverse_masses[..]);
         let (for_dynamic, for_static) =
             self.assignments.split_at_mut(contacts.dynamic_contacts.len());
-        let mut put = |contact: &Contact, assignment: &mut Assignment, other_inverse_mass| {
-            let colour = assignment.lane as usize;
-            assignment.lane = next_lane[colour];
-            next_lane[colour] += stride(colour);
-            let inverse_masses = [sweeps[contact.a].inverse_mass, other_inverse_mass];
-            let batch = &mut self.batches[assignment.lane as usize / LANES];
-            let lane = assignment.lane as usize % LANES;
-            batch.set(lane, contact, assignment.bodies, inverse_masses, substeps.length);
-        };
-        for (contact, assignment) in contacts.dynamic_contacts.iter().zip(for_dynamic) {
-            put(contact, assignment, sweeps[contact.b].inverse_mass);
-        }
-        let static_contacts = contacts.static_contacts.iter().filter(|entry| entry.is_solved());
-        for (entry, assignment) in static_contacts.zip(for_static) {
-            put(&entry.contact, assignment, 0.0);
+        for (contacts, assignments) in
+            [(&contacts.dynamic_contacts, for_dynamic), (&contacts.solved_static, for_static)]
+        {
+            for (contact, assignment) in contacts.iter().zip(assignments) {
+                let colour = assignment.lane as usize;
+                assignment.lane = next_lane[colour];
+                next_lane[colour] += stride(colour);
+                let inverse_masses = assignment.bodies.map(|index| inverse_masses[index as usize]);
+                let batch = &mut batches[assignment.lane as usize / LANES];
+                let lane = assignment.lane as usize % LANES;
+                batch.set(lane, contact, assignment.bodies, inverse_masses, substeps.length);
+            }
         }
     }
 
@@ -225,7 +235,7 @@ impl Solver {
         }
         for _ in 0..count {
             for (body, delta_velocity) in bodies.iter_mut().zip(&self.delta_velocities) {
-                body.integrate_velocity(delta_velocity);
+                body.integrate_velocity(simd, delta_velocity);
             }
             for batch in batches.iter() {
                 batch.warm_start(simd, bodies);
@@ -234,7 +244,7 @@ impl Solver {
                 batch.solve_with_bias(simd, bodies, softness, length.recip(), max_push_speed);
             }
             for body in bodies.iter_mut() {
-                body.integrate_position(length);
+                body.integrate_position(simd, length);
             }
             for batch in batches.iter_mut() {
                 batch.relax(simd, bodies, length.recip());
@@ -244,32 +254,36 @@ impl Solver {
 
     /// Stores `force = impulse / h` for each contact, to warm-start the next step.
     fn store_forces(
-        &self,
+        &mut self,
         step: &mut StepContext<'_>,
         contacts: &mut Contacts,
         substeps: Substeps,
     ) {
         let bodies = &mut step.state.bodies;
-        for &slot in self.slots() {
-            bodies.contact_cache_mut(slot).clear();
-        }
+        self.cache_writers.clear();
+        self.cache_writers.push(CacheWriter::default());
+        self.cache_writers
+            .extend(self.slots[1..].iter().map(|&slot| CacheWriter::new(bodies.place(slot))));
+        let (writers, caches) = (&mut self.cache_writers[..], bodies.contact_caches_mut());
         let inverse_substep = substeps.length.recip();
-        let mut store = |contact: &mut Contact, assignment: &Assignment, key| {
+        let force = |assignment: &Assignment| {
             let batch = &self.batches[assignment.lane as usize / LANES];
-            contact.force = batch.impulse(assignment.lane as usize % LANES) * inverse_substep;
-            bodies.contact_cache_mut(contact.a).insert(key, contact.force);
+            batch.impulse(assignment.lane as usize % LANES) * inverse_substep
         };
         // Static contacts first: they carry the most weight, and a cache may not have room for all.
         let (for_dynamic, for_static) = self.assignments.split_at(contacts.dynamic_contacts.len());
-        let static_contacts = contacts.static_contacts.iter_mut().filter(|entry| entry.is_solved());
-        for (entry, assignment) in static_contacts.zip(for_static) {
-            let key = ContactCache::static_key(entry.contact.separation.normal);
-            store(&mut entry.contact, assignment, key);
+        for (contact, assignment) in contacts.solved_static.iter_mut().zip(for_static) {
+            contact.force = force(assignment);
+            let key = ContactCache::static_key(contact.separation.normal);
+            writers[assignment.bodies[0] as usize].push(caches, key, contact.force);
         }
         for (contact, assignment) in contacts.dynamic_contacts.iter_mut().zip(for_dynamic) {
-            let key = contact.b;
-            store(contact, assignment, key);
+            contact.force = force(assignment);
         }
+        for (contact, assignment) in contacts.dynamic_contacts.iter().zip(for_dynamic) {
+            writers[assignment.bodies[0] as usize].push(caches, contact.b, contact.force);
+        }
+        writers[1..].iter().for_each(|writer| writer.finish(caches));
     }
 
     fn write_sweeps(&self, sweeps: &mut Sweeps, substeps: Substeps) {
@@ -281,13 +295,12 @@ impl Solver {
             }
             // Substeps only approximate a free fall. Along an axis on which no contact acted, the
             // exact path is kept, so that a ball beside a smooth wall bounces as high as any other.
-            let mut free = SolverBody::new(sweep.velocity);
+            let (mut velocity, mut travel) = (sweep.velocity, Vec2::ZERO);
             for _ in 0..substeps.count {
-                free.integrate_velocity(delta_velocity);
-                free.integrate_position(substeps.length);
+                velocity += delta_velocity.velocity();
+                travel += velocity * substeps.length;
             }
-            let is_free =
-                free.velocity().cmpeq(body.velocity()) & free.travel().cmpeq(body.travel());
+            let is_free = velocity.cmpeq(body.velocity()) & travel.cmpeq(body.travel());
             if !is_free.all() {
                 sweep.travel = Vec2::select(is_free, sweep.travel, body.travel());
                 sweep.velocity = body.velocity();
@@ -313,7 +326,10 @@ impl Solver {
 fn limit_static_penetration(step: &mut StepContext<'_>, contacts: &Contacts) {
     let priority =
         |sweep: &Sweep| u8::from(sweep.travel == Vec2::ZERO) + u8::from(sweep.has(Sweep::FIXED));
-    for pass in 0..=2 {
+    // Most worlds need only the last pass, so the others are skipped unless there is an obstacle.
+    let has_others =
+        step.broad_phase.count(Group::Driven) + step.broad_phase.members(Group::Asleep).len() > 0;
+    for pass in if has_others { 0 } else { 2 }..=2 {
         for entry in contacts.static_contacts.iter().filter(|entry| entry.is_solved()) {
             let Contact { a, b, separation, .. } = entry.contact;
             let obstacle = &step.sweeps[b];

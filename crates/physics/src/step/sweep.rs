@@ -8,15 +8,18 @@ use crate::aabb::Aabb;
 use crate::bodies::Bodies;
 use crate::body::{Body, BodyKind};
 use crate::collider::Collider;
+use crate::filter::Filter;
 use crate::limits::MAX_SPEED;
 use crate::math::{clamp_axes, max_f32};
 use crate::shape::Shape;
 
-/// Times run from 0 at the start of the step to 1 at its end.
+/// Times run from 0 at the start of the step to 1 at its end. It fills exactly one cache line, and
+/// what is read less often is in [`SweepNotes`].
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 pub(super) struct Sweep {
     /// The position is `origin + travel * time`. After an impact, this is valid only from
-    /// `start_time` on.
+    /// [`SweepNotes::start_time`] on.
     pub(super) origin: Vec2,
     pub(super) travel: Vec2,
     /// The velocity is `velocity + delta_velocity * time`, or just `velocity` once solved.
@@ -30,6 +33,15 @@ pub(super) struct Sweep {
     pub(super) restitution: f32,
     layers: u32,
     mask: u32,
+    flags: u16,
+    /// How many dynamic contacts it owns, as their body `a`.
+    pub(super) owned_contacts: u8,
+    pub(super) impact_count: u8,
+}
+
+/// What the phases of a step note about a body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SweepNotes {
     /// Its index among the solver's bodies, or zero if it has none.
     pub(super) solver_index: u32,
     /// The head of the linked list of its static contacts: an index plus one, or zero for none.
@@ -38,17 +50,13 @@ pub(super) struct Sweep {
     pub(super) penetration: f32,
     /// When its path last changed.
     pub(super) start_time: f32,
-    flags: u16,
-    /// How many dynamic contacts it owns, as their body `a`.
-    pub(super) owned_contacts: u8,
-    pub(super) impact_count: u8,
 }
 
 impl Sweep {
-    const CIRCLE: u16 = 1;
+    pub(super) const CIRCLE: u16 = 1;
     /// A slope or a tile grid, whose geometry must be read from its body.
     pub(super) const COMPLEX_SHAPE: u16 = 1 << 1;
-    const ONE_WAY: u16 = 1 << 2;
+    pub(super) const ONE_WAY: u16 = 1 << 2;
     pub(super) const SENSOR: u16 = 1 << 3;
     pub(super) const EVENTS: u16 = 1 << 4;
     pub(super) const CHARACTER: u16 = 1 << 5;
@@ -80,54 +88,77 @@ impl Sweep {
     /// delta_velocity = (gravity * gravity_scale + force / mass) * dt
     /// travel         = (velocity + delta_velocity / 2) * dt
     /// ```
-    #[inline(always)]
     pub(super) fn predict(body: &Body, gravity: Vec2, dt: f32) -> Self {
-        let is_character = body.kind == BodyKind::Character;
-        let is_dynamic = body.kind == BodyKind::Dynamic;
-        let inverse_mass = body.mass.recip();
-        let (mut velocity, mut delta_velocity) = (body.velocity, Vec2::ZERO);
-        if (is_dynamic && !body.is_asleep()) || is_character {
-            let ignores_gravity = is_character
-                && body.character.as_ref().is_some_and(|character| character.mover.top_down);
-            let scale = if ignores_gravity { 0.0 } else { body.gravity_scale };
-            delta_velocity =
-                clamp_axes(gravity * scale + body.force * inverse_mass, MAX_SPEED) * dt;
-            if body.damping > 0.0 {
-                velocity *= libm::expf(-body.damping * dt);
+        let flag = |is_set: bool, flag: u16| u16::from(is_set) * flag;
+        let mut sweep = Self::at_rest(body);
+        sweep.flags |= flag(body.shape.is_slope() | body.tiles.is_some(), Self::COMPLEX_SHAPE)
+            | flag(body.one_way, Self::ONE_WAY)
+            | flag(body.sensor, Self::SENSOR)
+            | flag(body.is_asleep(), Self::ASLEEP)
+            | flag(body.kind == BodyKind::Fixed, Self::FIXED);
+        match body.kind {
+            _ if body.frozen => {}
+            BodyKind::Fixed | BodyKind::Kinematic => {
+                sweep.velocity = body.velocity;
+                sweep.travel = (sweep.velocity + sweep.delta_velocity) * dt;
+            }
+            BodyKind::Dynamic if body.is_asleep() => sweep.inverse_mass = body.mass.recip(),
+            BodyKind::Dynamic => {
+                sweep = Self { flags: sweep.flags, ..Self::predict_awake(body, gravity, dt) }
+            }
+            BodyKind::Character => {
+                let falls = body.character.as_ref().is_some_and(|it| !it.mover.top_down);
+                // Dynamic bodies see it as standing still. It moves after they do.
+                sweep.accelerate(body, gravity * if falls { body.gravity_scale } else { 0.0 }, dt);
+                sweep.set(Self::CHARACTER);
             }
         }
+        sweep
+    }
+
+    /// The same, for a solid dynamic body that is awake and not frozen.
+    #[inline(always)]
+    pub(super) fn predict_awake(body: &Body, gravity: Vec2, dt: f32) -> Self {
+        let mut sweep = Self::at_rest(body);
+        sweep.inverse_mass = body.mass.recip();
+        sweep.accelerate(body, gravity * body.gravity_scale, dt);
+        sweep.travel = (sweep.velocity + sweep.delta_velocity * 0.5) * dt;
+        sweep
+    }
+
+    #[inline(always)]
+    fn at_rest(body: &Body) -> Self {
         let flag = |is_set: bool, flag: u16| u16::from(is_set) * flag;
         Self {
             origin: body.position,
-            // Dynamic bodies see a character as standing still. It moves after they do.
-            travel: if is_character { Vec2::ZERO } else { (velocity + delta_velocity * 0.5) * dt },
-            velocity,
-            delta_velocity,
             half_size: body.shape.size() * 0.5,
-            inverse_mass: if is_dynamic { inverse_mass } else { 0.0 },
             sqrt_friction: body.friction.sqrt(),
             restitution: body.restitution,
             layers: body.layers,
             mask: body.mask,
             flags: flag(matches!(body.shape, Shape::Circle { .. }), Self::CIRCLE)
-                | flag(body.shape.is_slope() | body.tiles.is_some(), Self::COMPLEX_SHAPE)
-                | flag(body.one_way, Self::ONE_WAY)
-                | flag(body.sensor, Self::SENSOR)
                 | flag(body.events, Self::EVENTS)
-                | flag(is_character, Self::CHARACTER)
-                | flag(body.is_asleep(), Self::ASLEEP)
-                | flag(body.kind == BodyKind::Fixed, Self::FIXED)
                 | flag(body.can_warm_start, Self::WARM_START)
                 | flag(body.reached_impact_limit, Self::NO_BOUNCE),
             ..Self::default()
         }
     }
 
-    /// A value for [`prefetch`](crate::prefetch::prefetch). It reads a field near each end of the
-    /// struct, because a sweep spans more than one cache line.
+    #[inline(always)]
+    fn accelerate(&mut self, body: &Body, gravity: Vec2, dt: f32) {
+        // Few bodies have a force, and without one nothing has to wait for the division.
+        let push = if body.force == Vec2::ZERO { Vec2::ZERO } else { acceleration_by_force(body) };
+        self.delta_velocity = clamp_axes(gravity + push, MAX_SPEED) * dt;
+        self.velocity = body.velocity;
+        if body.damping > 0.0 {
+            self.velocity *= libm::expf(-body.damping * dt);
+        }
+    }
+
+    /// A value for [`prefetch`](crate::prefetch::prefetch).
     #[inline(always)]
     pub(super) fn prefetch_word(&self) -> u32 {
-        self.origin.x.to_bits() ^ u32::from(self.flags)
+        u32::from(self.flags)
     }
 
     /// Whether it has any of the flags.
@@ -142,6 +173,11 @@ impl Sweep {
     }
 
     #[inline(always)]
+    pub(super) fn both_have(&self, other: &Self, flag: u16) -> bool {
+        self.flags & other.flags & flag != 0
+    }
+
+    #[inline(always)]
     pub(super) fn set(&mut self, flag: u16) {
         self.flags |= flag;
     }
@@ -152,10 +188,10 @@ impl Sweep {
         self.flags & (Self::CHARACTER | Self::REDIRECTED) == Self::CHARACTER
     }
 
-    /// Whether it is round and free to bounce.
+    /// Whether it is free to bounce.
     #[inline(always)]
-    pub(super) fn is_bouncy_circle(&self) -> bool {
-        (self.flags & (Self::CIRCLE | Self::NO_BOUNCE) == Self::CIRCLE) & (self.restitution > 0.0)
+    pub(super) fn is_bouncy(&self) -> bool {
+        self.restitution > 0.0 && !self.has(Self::NO_BOUNCE)
     }
 
     /// Whether each is on a layer in the other's mask.
@@ -169,9 +205,21 @@ impl Sweep {
         self.matches_layers(other) & !self.either_has(other, Self::SENSOR)
     }
 
+    /// Whether this solid body may collide with those that have a filter.
+    #[inline(always)]
+    pub(super) fn may_collide_with(&self, others: Filter) -> bool {
+        others.collides_with(Filter { layers: self.layers, mask: self.mask, roles: Filter::SOLID })
+    }
+
     #[inline(always)]
     pub(super) fn position_at(&self, time: f32) -> Vec2 {
         self.origin + self.travel * time
+    }
+
+    /// Its [`velocity_at`](Self::velocity_at) time 0, until the solver has run.
+    #[inline(always)]
+    pub(super) fn start_velocity(&self) -> Vec2 {
+        if self.has(Self::CHARACTER) { Vec2::ZERO } else { self.velocity }
     }
 
     /// Its velocity as the dynamic bodies see it.
@@ -211,6 +259,12 @@ impl Sweep {
         Collider { radius: self.half_size.x, ..Collider::point(self.origin) }
     }
 
+    /// Its collider at time 0. It must be a box, and not one-way.
+    #[inline(always)]
+    pub(super) fn rect(&self) -> Collider {
+        Collider { half_size: self.half_size, ..Collider::point(self.origin) }
+    }
+
     /// Its collider at a time. It must be a circle or a box.
     #[inline(always)]
     pub(super) fn collider_at(&self, time: f32) -> Collider {
@@ -225,10 +279,17 @@ impl Sweep {
     }
 }
 
+#[cold]
+#[inline(never)]
+fn acceleration_by_force(body: &Body) -> Vec2 {
+    body.force * body.mass.recip()
+}
+
 /// The sweep of each slot, and the box around it that its group's grid holds.
 #[derive(Debug, Default)]
 pub(super) struct Sweeps {
     list: Vec<Sweep>,
+    notes: Vec<SweepNotes>,
     boxes: Vec<Aabb>,
     /// Whether those of the fixed bodies are up to date. They do not change from step to step.
     pub(super) knows_fixed: bool,
@@ -239,14 +300,27 @@ pub(super) struct Sweeps {
 impl Sweeps {
     pub(super) fn grow_to(&mut self, slots: usize) {
         self.list.resize(slots, Sweep::default());
+        self.notes.resize(slots, SweepNotes::default());
         self.boxes.resize(slots, Aabb::EMPTY);
     }
 
     /// Sets a slot's sweep, and its box: the bounds of its path, grown by `margin`.
     #[inline(always)]
     pub(super) fn set(&mut self, slot: u32, sweep: Sweep, margin: f32) {
-        self.boxes[slot as usize] = sweep.bounds_at(0.0).swept(sweep.travel).expanded(margin);
+        self.boxes[slot as usize] =
+            Aabb::from_center(sweep.origin, sweep.half_size).swept(sweep.travel).expanded(margin);
+        self.notes[slot as usize] = SweepNotes::default();
         self[slot] = sweep;
+    }
+
+    #[inline(always)]
+    pub(super) fn notes(&self, slot: u32) -> &SweepNotes {
+        &self.notes[slot as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn notes_mut(&mut self, slot: u32) -> &mut SweepNotes {
+        &mut self.notes[slot as usize]
     }
 
     pub(super) fn boxes(&self) -> &[Aabb] {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::event::Event;
+use crate::touches::{Touch, pair_key};
 
 /// The most overlaps of sensors and characters that a step reports. Only bodies heaped on one spot
 /// come near it.
@@ -21,10 +21,6 @@ pub(super) struct TouchRecord {
     pub(super) persists: bool,
 }
 
-pub(super) fn pair_key(a: u32, b: u32) -> u64 {
-    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
-}
-
 #[derive(Debug, Default)]
 pub(super) struct TouchLog {
     pub(super) records: Vec<TouchRecord>,
@@ -34,7 +30,7 @@ pub(super) struct TouchLog {
     unsorted: Vec<TouchRecord>,
     offsets: Vec<u32>,
     /// The touches from before the step, while the new list is made.
-    pub(super) previous_touches: Vec<Event>,
+    pub(super) previous_touches: Vec<Touch>,
     pub(super) overflowed: bool,
 }
 

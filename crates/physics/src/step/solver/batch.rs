@@ -24,6 +24,7 @@
 use fearless_simd::{f32x4, f32x8, prelude::*};
 use glam::{Vec2, vec2};
 
+use super::transpose::transpose;
 use crate::step::contacts::Contact;
 
 pub(super) const LANES: usize = 8;
@@ -55,14 +56,16 @@ impl SolverBody {
 
     /// `velocity += delta_velocity`, as one add of all four numbers.
     #[inline(always)]
-    pub(super) fn integrate_velocity(&mut self, delta_velocity: &Self) {
-        self.0 = std::array::from_fn(|index| self.0[index] + delta_velocity.0[index]);
+    pub(super) fn integrate_velocity<S: Simd>(&mut self, simd: S, delta_velocity: &Self) {
+        self.0 = *(f32x4::load_array_ref(simd, &self.0)
+            + f32x4::load_array_ref(simd, &delta_velocity.0));
     }
 
     /// `travel += velocity * seconds`.
     #[inline(always)]
-    pub(super) fn integrate_position(&mut self, seconds: f32) {
-        self.integrate_velocity(&Self([0.0, 0.0, self.0[0] * seconds, self.0[1] * seconds]));
+    pub(super) fn integrate_position<S: Simd>(&mut self, simd: S, seconds: f32) {
+        let velocity = f32x4::load_array(simd, [0.0, 0.0, self.0[0], self.0[1]]);
+        self.0 = *(f32x4::load_array_ref(simd, &self.0) + velocity * seconds);
     }
 }
 
@@ -345,30 +348,4 @@ fn scatter<S: Simd>(
         bodies[indices[lane] as usize].0 = *low;
         bodies[indices[lane + 4] as usize].0 = *high;
     }
-}
-
-/// Transposes the low and the high halves of four vectors, each as a 4 by 4 matrix. That turns
-/// gathered bodies into one vector for each of their numbers, and back. With `v` for velocity and
-/// `p` for travel:
-///
-/// ```text
-/// vx0 vy0 px0 py0 | vx4 vy4 px4 py4         vx0 vx1 vx2 vx3 | vx4 vx5 vx6 vx7
-/// vx1 vy1 px1 py1 | vx5 vy5 px5 py5   <=>   vy0 vy1 vy2 vy3 | vy4 vy5 vy6 vy7
-/// vx2 vy2 px2 py2 | vx6 vy6 px6 py6         px0 px1 px2 px3 | px4 px5 px6 px7
-/// vx3 vy3 px3 py3 | vx7 vy7 px7 py7         py0 py1 py2 py3 | py4 py5 py6 py7
-/// ```
-#[inline(always)]
-fn transpose<S: Simd>(simd: S, [a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-    let ([ac_low, ac_high], [bd_low, bd_high]) = (zip_halves(simd, a, c), zip_halves(simd, b, d));
-    let [first, second] = zip_halves(simd, ac_low, bd_low);
-    let [third, fourth] = zip_halves(simd, ac_high, bd_high);
-    [first, second, third, fourth]
-}
-
-#[inline(always)]
-fn zip_halves<S: Simd>(simd: S, a: f32x8<S>, b: f32x8<S>) -> [f32x8<S>; 2] {
-    [
-        f32x8::load_array(simd, [a[0], b[0], a[1], b[1], a[4], b[4], a[5], b[5]]),
-        f32x8::load_array(simd, [a[2], b[2], a[3], b[3], a[6], b[6], a[7], b[7]]),
-    ]
 }
