@@ -54,7 +54,13 @@ fn every_count_fits_within_the_bounds() {
     }
 }
 
+/// In version 0.1.0, grains that landed together rebounded, so its checksums do not hold.
 #[test]
-fn released_runs_play_the_same() {
-    compat::assert_plays_as_released("pile", app, Pile::new);
+fn the_released_recording_plays_to_its_end_as_the_script_does() {
+    let replay = compat::replay_options("pile").with_no_verify();
+    let [script, recording] = [compat::script_options("pile"), replay].map(|options| {
+        let report = app().run_with(options, Pile::new).unwrap();
+        (report.ticks, report.game.number("escaped"), report.checksum)
+    });
+    assert_eq!(recording, (469, Some(0.0), script.2));
 }

@@ -168,13 +168,11 @@ impl Bodies {
         &mut self.contact_caches
     }
 
-    #[cfg(feature = "serde")]
     pub(crate) fn generations(&self) -> impl Iterator<Item = u32> {
         self.slots.iter().take(self.slot_count).map(|slot| slot.generation)
     }
 
     /// The vacant slots. The last is reused first.
-    #[cfg(feature = "serde")]
     pub(crate) fn free(&self) -> &[u32] {
         &self.free
     }

@@ -193,6 +193,11 @@ impl Body {
         self.sleep.island.is_some()
     }
 
+    /// See [`World::set_frozen`](crate::World::set_frozen).
+    pub fn is_frozen(&self) -> bool {
+        self.frozen
+    }
+
     /// Its tiles, if it was made by [`tiles`](Self::tiles).
     pub fn tile_grid(&self) -> Option<&TileGrid> {
         self.tiles.as_deref()
@@ -226,6 +231,21 @@ impl Body {
     /// Whether there is a [`ceiling`](Self::ceiling).
     pub fn on_ceiling(&self) -> bool {
         self.ceiling().is_some()
+    }
+
+    /// Whether it is a dynamic body that collisions can move.
+    pub(crate) fn is_pushable(&self) -> bool {
+        self.kind == BodyKind::Dynamic && !self.frozen
+    }
+
+    /// Its velocity as other bodies feel it.
+    pub(crate) fn felt_velocity(&self) -> Vec2 {
+        if self.frozen { Vec2::ZERO } else { self.velocity }
+    }
+
+    /// The sideways speed that a character has kept from a platform.
+    pub(crate) fn momentum(&self) -> f32 {
+        self.character.as_ref().map_or(0.0, |character| character.momentum)
     }
 
     #[inline]
@@ -269,7 +289,7 @@ impl Body {
     pub(crate) fn filter(&self) -> Filter {
         let role = match self.kind {
             _ if self.sensor => Filter::SENSOR,
-            BodyKind::Character => Filter::CHARACTER,
+            BodyKind::Character if !self.frozen => Filter::CHARACTER,
             _ => Filter::OTHER_SOLID,
         };
         let roles = role | if self.events { Filter::EVENTS } else { 0 };

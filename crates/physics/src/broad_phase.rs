@@ -23,7 +23,7 @@ pub(crate) enum Group {
     Asleep,
     /// Solid dynamic bodies that are awake.
     Awake,
-    /// Kinematic bodies, characters and moving sensors.
+    /// Kinematic bodies, characters, moving sensors and frozen bodies.
     Driven,
 }
 
@@ -34,7 +34,7 @@ impl Group {
         match body.kind {
             BodyKind::Fixed => Self::Fixed,
             BodyKind::Dynamic if body.is_asleep() => Self::Asleep,
-            BodyKind::Dynamic if !body.sensor => Self::Awake,
+            BodyKind::Dynamic if !body.sensor && !body.frozen => Self::Awake,
             _ => Self::Driven,
         }
     }
@@ -79,6 +79,18 @@ impl Changes {
         } else if excess > self.query_margin {
             self.query_margin = excess;
         }
+    }
+
+    /// The same, for a body that may have been noted before in this step.
+    pub(crate) fn note_moved_again(
+        &mut self,
+        slot: u32,
+        body: &Body,
+        excess: f32,
+        max_margin: f32,
+    ) {
+        let excess = if self.grid.has_changed(slot) { f32::INFINITY } else { excess };
+        self.note_moved(slot, body, excess, max_margin);
     }
 }
 

@@ -45,7 +45,6 @@ impl ContactCache {
         *std::hint::select_unpredictable(index < self.len, force, &Vec2::ZERO)
     }
 
-    #[cfg(feature = "serde")]
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (u32, Vec2)> {
         self.keys.into_iter().zip(self.forces).take(self.len as usize)
     }

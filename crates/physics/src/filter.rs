@@ -11,6 +11,7 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub(crate) const SENSOR: u8 = 1;
+    /// A frozen character does not count as one.
     pub(crate) const CHARACTER: u8 = 1 << 1;
     /// Neither a sensor nor a character.
     pub(crate) const OTHER_SOLID: u8 = 1 << 2;

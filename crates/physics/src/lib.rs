@@ -85,6 +85,7 @@ mod mover;
 mod paged;
 mod prefetch;
 mod query;
+mod resize;
 #[cfg(feature = "serde")]
 mod save;
 mod settings;

@@ -144,7 +144,12 @@ impl World {
     }
 
     /// Visits the bodies that `filter` sees and that may overlap `area`.
-    fn for_each_near(&self, area: Aabb, filter: QueryFilter, mut visit: impl FnMut(BodyId, &Body)) {
+    pub(crate) fn for_each_near(
+        &self,
+        area: Aabb,
+        filter: QueryFilter,
+        mut visit: impl FnMut(BodyId, &Body),
+    ) {
         self.broad_phase.query_while(area, &|it| filter.accepts(it), &mut |slot, _| {
             let (id, body) = (self.state.bodies.id(slot), &self.state.bodies[slot]);
             if filter.accepts(body.filter()) && filter.excluded != Some(id) {

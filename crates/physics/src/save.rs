@@ -4,6 +4,7 @@
 //! them, keep their names and their order. The files in `tests/saves` check that.
 
 mod body;
+mod mover;
 mod solver_state;
 
 use std::borrow::Cow;
@@ -21,7 +22,9 @@ use crate::world::World;
 use crate::world_state::WorldState;
 use solver_state::SolverState;
 
-const VERSION: u32 = 1;
+/// Version 2 differs only in what a body and its mover can hold. A world that needs none of that is
+/// saved as version 1.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "World")]
@@ -43,10 +46,10 @@ struct Saved<'a> {
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
+        version @ 1..=VERSION => Ok(version),
         other => Err(de::Error::custom(format_args!(
             "the world was saved in format version {other}, but this release of \
-             evenstep-physics reads only version {VERSION}"
+             evenstep-physics reads only versions 1 to {VERSION}"
         ))),
     }
 }
@@ -55,7 +58,11 @@ impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let state = &self.state;
         let saved = Saved {
-            version: VERSION,
+            version: if self.bodies().all(|(_, it)| body::fits_version_1(it)) {
+                1
+            } else {
+                VERSION
+            },
             gravity: state.settings.gravity,
             units_per_pixel: state.settings.pixel,
             sleep: state.settings.sleep,

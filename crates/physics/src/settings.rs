@@ -39,6 +39,7 @@ impl WorldSettings {
             sleep_speed: 0.01 * self.pixel,
             max_push_speed: 120.0 * self.pixel,
             min_bounce_speed: 0.001 * self.pixel,
+            min_shock_speed: 48.0 * self.pixel,
             max_query_margin: 16.0 * self.pixel,
         }
     }
@@ -68,6 +69,9 @@ pub(crate) struct Tolerances {
     pub(crate) max_push_speed: f32,
     /// An approach slower than this is rounding error, and does not bounce.
     pub(crate) min_bounce_speed: f32,
+    /// A hit that is slower than this rebounds by less than a pixel in the soft solver, under the
+    /// default gravity.
+    pub(crate) min_shock_speed: f32,
     /// The most that queries grow their area by, to find bodies that stick out of their indexed
     /// boxes.
     pub(crate) max_query_margin: f32,

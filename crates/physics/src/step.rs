@@ -5,6 +5,7 @@
 //! (CCD) then resolves bounces and fast hits along the sweeps, in time order. Characters move last,
 //! among bodies that are already at their final positions.
 
+mod bounce;
 mod character;
 mod commit;
 mod contacts;
@@ -12,12 +13,14 @@ mod context;
 mod events;
 mod impacts;
 mod index;
+mod penetration;
 mod sensors;
 mod sleep;
 mod solver;
 mod sweep;
 mod touch_index;
 mod touch_log;
+mod union_find;
 
 use fearless_simd::Level;
 use tracing::{field::Empty, trace_span};
@@ -125,8 +128,10 @@ impl Pipeline {
         trace_span!(target: TARGET, "index").in_scope(|| step.update_broad_phase());
         trace_span!(target: TARGET, "collide").in_scope(|| contacts.find(&mut step));
         trace_span!(target: TARGET, "solve").in_scope(|| solver.solve(&mut step, contacts, *simd));
-        trace_span!(target: TARGET, "impacts")
-            .in_scope(|| impacts.solve(&mut step, contacts, solver.slots()));
+        trace_span!(target: TARGET, "impacts").in_scope(|| {
+            impacts.solve(&mut step, contacts, solver.slots());
+            penetration::keep_out_of_fixed(&mut step, contacts);
+        });
         trace_span!(target: TARGET, "sensors")
             .in_scope(|| step.detect_sensors(impacts.redirected()));
         trace_span!(target: TARGET, "commit").in_scope(|| step.commit(impacts.redirected()));
@@ -139,8 +144,9 @@ impl Pipeline {
             span.record("contacts", contacts.len());
             span.record("impacts", impacts.count());
         }
-        let has_overflowed =
-            std::mem::take(&mut step.touch_log.overflowed) || contacts.has_overflowed();
+        let has_overflowed = std::mem::take(&mut step.touch_log.overflowed)
+            | std::mem::take(&mut step.touch_log.is_crowded)
+            | contacts.has_overflowed();
         if has_overflowed && !std::mem::replace(has_warned, true) {
             tracing::warn!(target: TARGET, "so many bodies overlap that some pairs are left out");
         }

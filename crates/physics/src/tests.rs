@@ -6,7 +6,7 @@ use crate::hash::mix;
 use crate::*;
 
 /// A change to the physics that moves these hashes also changes every recorded game.
-const PINNED_HASHES: [u64; 2] = [13634692360172051360, 10307386339093551128];
+const PINNED_HASHES: [u64; 2] = [15090217655316295273, 6025233061662106572];
 
 /// Every kind of body, shape and contact, with a pile that is in mid-impact at step 90.
 fn scene() -> World {

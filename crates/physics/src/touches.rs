@@ -43,12 +43,16 @@ impl BeginEvents {
     pub(crate) fn insert(&mut self, event: Event) -> Touch {
         let begin = self.free.pop().unwrap_or_else(|| {
             self.events.push(event);
-            // So that `remove` does not allocate.
-            self.free.reserve(self.events.capacity());
             self.events.len() as u32 - 1
         });
         self.events[begin as usize] = event;
         Touch { lower: event.a.id.slot, higher: event.b.id.slot, begin }
+    }
+
+    /// Makes room for `total` events in all.
+    pub(crate) fn reserve(&mut self, total: usize) {
+        self.events.reserve(total.saturating_sub(self.events.len()));
+        self.free.reserve(self.events.capacity() - self.free.len());
     }
 
     pub(crate) fn remove(&mut self, touch: Touch) {

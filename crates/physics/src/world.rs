@@ -1,6 +1,7 @@
 //! The world: adding, reading and changing bodies.
 
 mod builder;
+mod stepping;
 
 use std::sync::Arc;
 
@@ -12,19 +13,12 @@ use crate::aabb::Aabb;
 use crate::body::{Body, BodyKind, SleepState};
 use crate::body_id::BodyId;
 use crate::broad_phase::{BroadPhase, Group};
-use crate::error::{Error, check, check_vec2, require};
-use crate::event::Event;
+use crate::error::{Error, check_vec2, require};
 use crate::limits::{COORDINATE_RANGE, FORCE_RANGE, SPEED_RANGE};
 use crate::settings::WorldSettings;
 use crate::step::Pipeline;
-use crate::step_length::StepLength;
 use crate::tiles::Tile;
 use crate::world_state::WorldState;
-
-/// In seconds. A longer step is most likely milliseconds passed by mistake.
-const MAX_DT: f32 = 1.0;
-/// In seconds. A shorter step moves nothing, because `1 / dt` would be too large for the solver.
-const MIN_DT: f32 = 1e-6;
 
 /// All the bodies of a game, advanced together by [`step`](Self::step).
 ///
@@ -210,6 +204,34 @@ impl World {
         Ok(())
     }
 
+    /// Stops time for one body, as in hit-stop, or lets it go on as it was.
+    ///
+    /// A frozen body holds still whatever hits it, and keeps its velocity and its touches. A new
+    /// velocity or an impulse takes effect when it thaws; a force is lost. Kinematic bodies pass
+    /// through it. On a fixed body this does nothing.
+    ///
+    /// # Errors
+    /// If the body is gone.
+    pub fn set_frozen(&mut self, id: BodyId, frozen: bool) -> Result<(), Error> {
+        let body = self.try_body(id)?;
+        if body.kind == BodyKind::Fixed || body.frozen == frozen {
+            return Ok(());
+        }
+        // A platform may have moved on while the character on it was frozen.
+        let reach = self.state.settings.tolerances().contact_margin;
+        let ground = body.ground().filter(|ground| {
+            frozen || self.body(ground.body).is_some_and(|it| body.touches(it, reach))
+        });
+        self.remove_from_broad_phase(id.slot);
+        let body = &mut self.state.bodies[id.slot];
+        body.frozen = frozen;
+        if let Some(character) = &mut body.character {
+            character.ground = ground;
+        }
+        self.add_to_broad_phase(id.slot);
+        Ok(())
+    }
+
     /// Makes a character fall through the one-way platform that it stands on, in the next step.
     /// On other ground, or in the air, it does nothing.
     ///
@@ -242,46 +264,7 @@ impl World {
         Ok(())
     }
 
-    /// Advances the world by a [`Duration`](std::time::Duration), or by seconds as an `f32`, and
-    /// replaces its [events](Self::events). In a step of under a microsecond nothing happens.
-    ///
-    /// Any length is stable, but only equal steps give the same game at every frame rate.
-    ///
-    /// # Errors
-    /// If `dt` is negative, over a second, or NaN.
-    pub fn step(&mut self, dt: impl StepLength) -> Result<(), Error> {
-        let dt = dt.seconds();
-        check("dt in seconds", dt, 0.0..=MAX_DT)?;
-        self.state.events.clear();
-        self.state.events_taken = 0;
-        if dt >= MIN_DT {
-            self.pipeline.advance(&mut self.state, &mut self.broad_phase, dt);
-        }
-        Ok(())
-    }
-
-    /// The events of the last step, ordered by the ids of their bodies.
-    pub fn events(&self) -> &[Event] {
-        &self.state.events
-    }
-
-    /// Takes the next of the [`events`](Self::events), for a loop that also changes the world. Each
-    /// is returned once.
-    pub fn next_event(&mut self) -> Option<Event> {
-        let event = *self.state.events.get(self.state.events_taken)?;
-        self.state.events_taken += 1;
-        Some(event)
-    }
-
-    /// The bodies with which this one has had a `Begin` event and no `End`, in the order of their
-    /// ids. The first call after a step indexes the world's touches, and later calls are quick.
-    pub fn touching(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
-        let others = self.state.touches.of(id.slot).filter_map(move |touch| touch.other(id));
-        let exists = |id| self.state.bodies.contains(id);
-        others.map(|other| other.id).filter(move |&other| exists(id) && exists(other))
-    }
-
-    fn try_body(&self, id: BodyId) -> Result<&Body, Error> {
+    pub(crate) fn try_body(&self, id: BodyId) -> Result<&Body, Error> {
         self.body(id).ok_or(Error::NoSuchBody)
     }
 
@@ -306,7 +289,7 @@ impl World {
         self.broad_phase.insert(slot, body);
         // Dynamic bodies and moving sensors need no wake-up here: the step finds the sleeping
         // bodies in their way.
-        if body.kind == BodyKind::Fixed || (body.kind != BodyKind::Dynamic && !body.sensor) {
+        if body.kind == BodyKind::Fixed || (!body.is_pushable() && !body.sensor) {
             self.wake_area(body.bounds());
         }
     }

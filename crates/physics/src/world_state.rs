@@ -23,6 +23,8 @@ pub(crate) struct WorldState {
     pub(crate) islands_to_wake: Vec<u32>,
     /// Seconds since the last search for bodies that can sleep.
     pub(crate) since_sleep_check: f32,
+    /// The tick of the last step, if it was given. Only drawing uses it, so it is not saved.
+    pub(crate) last_tick: Option<u64>,
 }
 
 clone_by_field!(WorldState {
@@ -33,7 +35,8 @@ clone_by_field!(WorldState {
     events_taken,
     areas_to_wake,
     islands_to_wake,
-    since_sleep_check
+    since_sleep_check,
+    last_tick
 });
 
 impl WorldState {

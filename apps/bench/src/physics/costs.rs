@@ -28,7 +28,9 @@ pub(super) fn run(bench: &mut Bench) {
         ("spawning", spawning),
     ];
     for (name, cost) in costs {
-        if bench.wants(name) {
+        let is_wanted =
+            if name == "characters-heap" { bench.wants_slow(name) } else { bench.wants(name) };
+        if is_wanted {
             let mut contenders: [Contender<'_>; 2] = [
                 ("evenstep", Box::new(|| cost(1000))),
                 ("evenstep-10x", Box::new(|| cost(10_000))),

@@ -139,7 +139,7 @@ impl Body {
 
     /// The fraction of its approach speed that it keeps in a bounce, from 0 to 1. Two bodies use
     /// the greater of theirs. The higher it is, the less friction acts in a bounce, so at 1 no
-    /// energy is lost. Default: 0.
+    /// energy is lost. A dynamic circle with 1 has no friction at all, as if it rolled. Default: 0.
     pub fn with_restitution(self, restitution: f32) -> Self {
         Self { restitution, ..self }
     }
@@ -189,6 +189,7 @@ impl Body {
         check_vec2("previous position", self.previous, COORDINATE_RANGE)?;
         check_vec2("velocity", self.velocity, SPEED_RANGE)?;
         check_vec2("force", self.force, FORCE_RANGE)?;
+        check("momentum", self.momentum(), SPEED_RANGE)?;
         check("mass", self.mass, MASS_RANGE)?;
         check("gravity scale", self.gravity_scale, -FACTOR_RANGE.end()..=*FACTOR_RANGE.end())?;
         check("damping", self.damping, FACTOR_RANGE)?;
@@ -207,7 +208,8 @@ impl Body {
         require(is_platform || !self.one_way, "only a fixed or kinematic body can be one-way")?;
         require(!(is_character && self.sensor), "a character cannot be a sensor")?;
         require(is_character == self.character.is_some(), "only a character has a mover")?;
-        let can_sleep = self.kind == BodyKind::Dynamic && !self.sensor;
+        require(!(is_fixed && self.frozen), "a fixed body cannot be frozen")?;
+        let can_sleep = self.is_pushable() && !self.sensor;
         require(can_sleep || !self.is_asleep(), "only a solid dynamic body can be asleep")?;
         let is_still = self.velocity == Vec2::ZERO && self.previous == self.position;
         require(

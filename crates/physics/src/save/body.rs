@@ -10,7 +10,7 @@ use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::body::{Body, BodyKind, SleepState};
-use crate::mover::Character;
+use crate::mover::{Assists, Character};
 use crate::shape::Shape;
 use crate::tiles::TileGrid;
 
@@ -50,7 +50,7 @@ enum SavedKind {
 
 impl SavedKind {
     fn of(body: &Body) -> Self {
-        let momentum = 0.0;
+        let momentum = body.momentum();
         match body.kind {
             kind if body.frozen || momentum != 0.0 => {
                 Self::Version2 { kind, frozen: body.frozen, momentum }
@@ -61,6 +61,12 @@ impl SavedKind {
             BodyKind::Character => Self::Character,
         }
     }
+}
+
+/// Whether version 1 can hold all of it.
+pub(super) fn fits_version_1(body: &Body) -> bool {
+    !matches!(SavedKind::of(body), SavedKind::Version2 { .. })
+        && body.character.as_ref().is_none_or(|character| character.mover.assists == Assists::NONE)
 }
 
 impl Serialize for Body {
@@ -93,7 +99,7 @@ impl Serialize for Body {
 impl<'de> Deserialize<'de> for Body {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let saved = SavedBody::deserialize(deserializer)?;
-        let (kind, frozen, _momentum) = match saved.kind {
+        let (kind, frozen, momentum) = match saved.kind {
             SavedKind::Fixed => (BodyKind::Fixed, false, 0.0),
             SavedKind::Kinematic => (BodyKind::Kinematic, false, 0.0),
             SavedKind::Dynamic => (BodyKind::Dynamic, false, 0.0),
@@ -120,7 +126,7 @@ impl<'de> Deserialize<'de> for Body {
             one_way: saved.one_way,
             events: saved.events,
             tiles: saved.tiles,
-            character: saved.character.map(Box::new),
+            character: saved.character.map(|it| Box::new(Character { momentum, ..it })),
             reached_impact_limit: false,
             can_warm_start: false,
             sleep: SleepState::default(),

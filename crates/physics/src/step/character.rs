@@ -1,27 +1,32 @@
 //! Moving the characters, once everything else has moved.
 
+mod assists;
+mod ground;
+mod platforms;
 mod queries;
+mod slide;
 
-use glam::{Vec2, vec2};
+use std::cell::Cell;
+
+use glam::Vec2;
 
 use super::context::StepContext;
 use super::sensors::PathSegment;
 use super::sweep::Sweep;
-use crate::body::BodyKind;
 use crate::broad_phase::Group;
-use crate::collider::{Collider, Separation};
+use crate::collider::Collider;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::math::{UP, clamp_axes, max_f32, min_f32};
 use crate::mover::{Character, Surface};
 use queries::{MoveMode, Obstacle};
 
-/// How many surfaces one move can slide along: enough for a run over a few slopes into a corner.
-const MAX_SLIDES: usize = 8;
 /// How many overlaps a character is pushed out of in a step.
 const MAX_DEPENETRATION_ROUNDS: usize = 4;
 /// The tallest stack of characters that is sure to move as one. It bounds the recursion in
 /// `move_character`.
 const MAX_RIDER_DEPTH: usize = 32;
+/// The longest row of characters that a platform can push. It bounds the recursion in `shove`.
+const MAX_SHOVES: u32 = 64;
 
 /// The working state of one character's move.
 struct CharacterController<'a, 'b> {
@@ -32,9 +37,14 @@ struct CharacterController<'a, 'b> {
     character: Character,
     /// A surface is a floor if the cosine of its angle from level is at least this.
     min_floor_cos: f32,
-    /// The bottom of a notch between two steep slopes. It counts as ground, though neither slope
-    /// does.
-    wedge: Option<Surface>,
+    /// Whether it began its own move on the ground, and is not jumping.
+    is_walking: bool,
+    /// The body whose push it is passing on, if it is being shoved.
+    pusher: Option<u32>,
+    /// How many more characters its move may shove, directly or through others.
+    shoves_left: u32,
+    /// A query reached the limit on characters in a heap.
+    is_crowded: Cell<bool>,
 }
 
 impl StepContext<'_> {
@@ -71,20 +81,33 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         const COS_TOLERANCE: f32 = 1e-4;
         let sweep = &step.sweeps[slot];
         let mover = character.mover;
-        let collider = sweep.collider_at(0.0);
+        // Another character may already have shoved it away from where its sweep starts. Adding zero
+        // turns a negative zero into the plain one, which checksums expect.
+        let collider = sweep.collider_at(0.0).at(step.state.bodies[slot].position + Vec2::ZERO);
         let velocity = sweep.velocity + sweep.delta_velocity;
         let min_floor_cos = if mover.top_down {
             f32::INFINITY
         } else {
             libm::cosf(mover.max_slope) - COS_TOLERANCE
         };
-        Self { step, slot, collider, velocity, character, min_floor_cos, wedge: None }
+        Self {
+            step,
+            slot,
+            collider,
+            velocity,
+            character,
+            min_floor_cos,
+            is_walking: false,
+            pusher: None,
+            shoves_left: MAX_SHOVES,
+            is_crowded: Cell::new(false),
+        }
     }
 
     fn move_and_slide(mut self) {
-        let start = self.collider;
+        let start = self.step.sweeps[self.slot].collider_at(0.0);
         let before = self.character;
-        self.character = Character::new(before.mover);
+        self.character = Character { momentum: before.momentum, ..Character::new(before.mover) };
         let sweep = &self.step.sweeps[self.slot];
         let mut travel = (sweep.velocity + sweep.delta_velocity * 0.5) * self.step.dt;
 
@@ -93,8 +116,9 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         if ground.is_none() && travel.y >= 0.0 {
             ground = self.platform_underfoot();
         }
-        self.ride(ground);
-        ground = self.apply_platform_push(start, ground).or(ground);
+        let ridden = ground;
+        self.ride(start, ridden);
+        ground = self.apply_platform_push(start, ground, &mut travel).or(ground);
         self.depenetrate();
         if before.dropping && ground.is_some_and(|ground| self.drop_below(ground)) {
             ground = None;
@@ -103,9 +127,14 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         // On the ground it moves only sideways, and snapping keeps it on the floor. So gravity
         // never drags it down a slope.
         let is_rising = travel.y < 0.0;
+        if before.momentum != 0.0 && ridden.is_none() {
+            travel.x += before.momentum * self.step.dt;
+        }
         let ground = ground.filter(|_| !is_rising);
         let ground = ground.and_then(|_| self.snap(self.step.tolerances.one_way_depth));
-        if ground.is_some() {
+        self.is_walking = ground.is_some() && !self.drop_into_hole(&mut travel);
+        let ground = ground.filter(|_| self.is_walking);
+        if self.is_walking {
             travel.y = 0.0;
         }
         self.character.ground = None;
@@ -115,15 +144,34 @@ impl<'a, 'b> CharacterController<'a, 'b> {
             self.follow_ground(floor, travel.x);
             self.velocity.y = min_f32(self.velocity.y, 0.0);
         }
-        if self.character.ground.is_none() && self.wedge.is_some() {
-            self.character.ground = self.wedge;
-            self.velocity.y = 0.0;
+        let was_stopped = self.character.wall.is_some() || self.character.ceiling.is_some();
+        let is_falling = travel.y > 0.0 && !before.mover.top_down;
+        if self.character.ground.is_none() && is_falling && was_stopped {
+            self.character.ground = self.notch(travel.y);
+            if self.character.ground.is_some() {
+                self.velocity.y = 0.0;
+            }
         }
+        self.update_momentum(ridden.filter(|_| !before.dropping));
         self.finish(start);
     }
 
     fn is_floor(&self, normal: Vec2) -> bool {
         normal.dot(UP) >= self.min_floor_cos
+    }
+
+    /// The sine of the steepest floor's angle.
+    fn max_floor_sin(&self) -> f32 {
+        max_f32(1.0 - self.min_floor_cos * self.min_floor_cos, 0.0).sqrt()
+    }
+
+    fn is_ceiling(&self, normal: Vec2) -> bool {
+        self.is_floor(-normal)
+    }
+
+    /// Whether the surface faces up, but is too steep to stand on.
+    fn is_steep(&self, normal: Vec2) -> bool {
+        normal.y < 0.0 && !self.is_floor(normal) && !self.character.mover.top_down
     }
 
     fn surface(&self, obstacle: &Obstacle) -> Surface {
@@ -133,204 +181,45 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         }
     }
 
-    /// Moves the character as far as its ground has moved.
-    fn ride(&mut self, ground: Option<Surface>) {
-        let Some(ground) = ground else { return };
-        let platform = &self.step.state.bodies[ground.body.slot];
-        self.slide(platform.position - platform.previous, MoveMode::Carried(ground.body.slot));
-    }
-
-    /// Lets a kinematic body that has moved into the character push it. Returns the surface that
-    /// pushed, if that is a floor.
-    fn apply_platform_push(&mut self, start: Collider, ground: Option<Surface>) -> Option<Surface> {
-        let push = self.first_platform_push(start, ground.map(|ground| ground.body.slot))?;
-        self.slide(
-            push.separation.normal * -push.separation.distance,
-            MoveMode::Carried(push.slot),
-        );
-        self.record_surface(&push);
-        self.is_floor(push.separation.normal).then(|| self.surface(&push))
-    }
-
     fn depenetrate(&mut self) {
         for _ in 0..MAX_DEPENETRATION_ROUNDS {
-            let Some(Obstacle { separation, .. }) = self.deepest_overlap() else { return };
+            let Some(Obstacle { slot, separation, .. }) = self.deepest_overlap() else { return };
             let from = self.collider.center;
-            self.slide(separation.normal * -separation.distance, MoveMode::Depenetrating);
+            let is_character = self.step.sweeps[slot].has(Sweep::CHARACTER);
+            let mode = if is_character { MoveMode::Parting } else { MoveMode::Depenetrating };
+            self.slide(separation.normal * -separation.distance, mode);
             if self.collider.center == from {
                 return;
             }
         }
     }
 
-    /// Moves the character down until it is just too deep for a one-way platform to hold it. If
-    /// something solid is in the way, it stays and returns false.
-    fn drop_below(&mut self, ground: Surface) -> bool {
-        let depth = -UP * (2.0 * self.step.tolerances.one_way_depth)
-            / max_f32(ground.normal.dot(UP), self.min_floor_cos);
-        let is_clear = self.first_obstacle(depth, MoveMode::Dropping).is_none();
-        if is_clear {
-            self.collider.center += depth;
-            // Without this, a sinking platform would overtake it and catch it again.
-            self.velocity.y += max_f32(self.step.state.bodies[ground.body.slot].velocity.y, 0.0);
-        }
-        is_clear
-    }
-
-    /// Moves the character by `travel`, sliding along each surface that it hits.
-    fn slide(&mut self, mut travel: Vec2, mode: MoveMode) {
-        let requested = travel;
-        for _ in 0..MAX_SLIDES {
-            if travel == Vec2::ZERO {
-                return;
-            }
-            let Some(obstacle) = self.first_obstacle(travel, mode) else {
-                self.collider.center += travel;
-                return;
-            };
-            self.collider.center += travel * obstacle.time;
-            let remaining = travel * (1.0 - obstacle.time);
-            let normal = obstacle.separation.normal;
-            let opposes =
-                |wall: Surface| self.is_steep(wall.normal) && wall.normal.x * normal.x < 0.0;
-            if remaining.y > 0.0
-                && self.is_steep(normal)
-                && self.character.wall.is_some_and(opposes)
-            {
-                self.wedge = Some(Surface { normal: UP, ..self.surface(&obstacle) });
-            }
-            self.record_surface(&obstacle);
-            if mode == MoveMode::Own {
-                self.collide(&obstacle);
-            }
-            travel = if self.is_floor(normal) {
-                // Keep the horizontal distance, and let the floor set the height.
-                vec2(remaining.x, -remaining.x * normal.x / normal.y)
-            } else {
-                self.slide_along_wall(remaining, normal)
-            };
-            // If the slide has turned against the requested move, it is as far into a corner as it
-            // can go.
-            let progress = travel * requested;
-            let is_top_down = self.character.mover.top_down;
-            if (if is_top_down { progress.element_sum() } else { progress.max_element() }) <= 0.0 {
-                return;
-            }
-        }
-    }
-
-    /// Whether the surface faces up, but is too steep to stand on.
-    fn is_steep(&self, normal: Vec2) -> bool {
-        normal.y < 0.0 && !self.is_floor(normal) && !self.character.mover.top_down
-    }
-
-    /// What is left of a travel or a velocity that runs into a wall or a ceiling.
-    fn slide_along_wall(&self, vector: Vec2, normal: Vec2) -> Vec2 {
-        if self.is_steep(normal) {
-            // Keep the vertical part, so that pushing against the slope neither lifts the character
-            // nor slows its fall.
-            return vec2(-vector.y * normal.y / normal.x, vector.y);
-        }
-        vector - normal * min_f32(normal.dot(vector), 0.0)
-    }
-
-    /// Removes the velocity that an obstacle blocks, and pushes the obstacle if it is dynamic.
-    fn collide(&mut self, obstacle: &Obstacle) {
-        let normal = obstacle.separation.normal;
-        let state = &*self.step.state;
-        let (body, other) = (&state.bodies[self.slot], &state.bodies[obstacle.slot]);
-        let approach_speed = max_f32(normal.dot(other.velocity - self.velocity), 0.0);
-        if body.events || other.events {
-            self.step.touch_log.record_hit([self.slot, obstacle.slot], normal, approach_speed);
-        }
-        if self.is_floor(normal) {
-            return;
-        }
-        if other.kind != BodyKind::Dynamic {
-            if !self.is_steep(normal) {
-                self.velocity = self.slide_along_wall(self.velocity, normal);
-            } else if self.velocity.x * normal.x < 0.0 {
-                self.velocity.x = 0.0;
-            }
-            return;
-        }
-        let other_share = body.mass / (body.mass + other.mass);
-        let bounce = 1.0 + max_f32(body.restitution, other.restitution);
-        let pushed_velocity = other.velocity - normal * (bounce * approach_speed * other_share);
-        let stopped =
-            min_f32(approach_speed * (1.0 - other_share), max_f32(-normal.dot(self.velocity), 0.0));
-        self.velocity += normal * stopped;
-        self.step.state.wake(self.step.broad_phase, obstacle.slot);
-        self.step.state.bodies[obstacle.slot].velocity = clamp_axes(pushed_velocity, MAX_SPEED);
-    }
-
-    fn record_surface(&mut self, obstacle: &Obstacle) {
-        let surface = Some(self.surface(obstacle));
-        let normal = obstacle.separation.normal;
-        if self.is_floor(normal) {
-            self.character.ground = surface;
-        } else if self.is_floor(-normal) {
-            self.character.ceiling = surface;
-        } else {
-            self.character.wall = surface;
-        }
-    }
-
-    /// Snaps the character to the ground, if there is any, after it has walked `distance_x` from
-    /// `floor`.
-    fn follow_ground(&mut self, floor: Surface, distance_x: f32) {
-        let tolerances = self.step.tolerances;
-        let snap = self.character.mover.snap(tolerances.pixel);
-        let step_down = max_f32(snap, tolerances.touch_distance);
-        self.character.ground = self.snap(step_down);
-        if self.character.ground.is_some() || snap == 0.0 {
-            return;
-        }
-        // In a fast walk, a slope drops by more than the snap distance. So look as far down as the
-        // steepest floor could drop, `|distance_x| * tan(max_slope)` more. From one level floor to
-        // another is a ledge, and gets no such snap.
-        let sine = max_f32(1.0 - self.min_floor_cos * self.min_floor_cos, 0.0).sqrt();
-        let height = self.collider.center.y;
-        let below = self.snap(step_down + distance_x.abs() * sine / self.min_floor_cos);
-        self.character.ground = below.filter(|found| found.normal != UP || floor.normal != UP);
-        if self.character.ground.is_none() {
-            self.collider.center.y = height;
-        }
-    }
-
-    /// Puts the character exactly on a floor that is no more than `max_distance` below it.
-    fn snap(&mut self, max_distance: f32) -> Option<Surface> {
-        let floor = self.first_obstacle(-UP * max_distance, MoveMode::Own)?;
-        let Separation { distance, normal } = floor.separation;
-        if !self.is_floor(normal) {
-            return None;
-        }
-        let tolerances = self.step.tolerances;
-        let mut down = max_f32(distance, -tolerances.one_way_depth) / -normal.y;
-        // Snapping up stops at a ceiling. Otherwise a rising floor would push the character through
-        // it, a little in each step.
-        let is_fixed = self.step.sweeps[floor.slot].has(Sweep::FIXED);
-        if down < if is_fixed { -tolerances.slop } else { 0.0 } {
-            let ceiling = self.first_obstacle(-UP * down, MoveMode::Depenetrating);
-            down *= ceiling.map_or(1.0, |ceiling| ceiling.time);
-        }
-        self.collider.center.y += down;
-        Some(self.surface(&floor))
-    }
-
     fn finish(mut self, start: Collider) {
         self.collider.center = clamp_axes(self.collider.center, MAX_COORDINATE);
-        let travel = self.collider.center - start.center;
         self.record_touches();
-        let Self { step, slot, collider, .. } = self;
-        let body = &mut step.state.bodies[slot];
-        body.position = collider.center;
+        let body = &mut self.step.state.bodies[self.slot];
         body.velocity = clamp_axes(self.velocity, MAX_SPEED);
         if let Some(character) = &mut body.character {
             **character = self.character;
         }
+        self.commit_position(start);
+    }
+
+    /// Puts the body where the collider is, and tells the sensors and sleepers on its way there.
+    fn commit_position(self, start: Collider) {
+        let Self { step, slot, collider, .. } = self;
+        let travel = collider.center - start.center;
+        step.touch_log.is_crowded |= self.is_crowded.get();
+        let body = &mut step.state.bodies[slot];
+        body.position = collider.center;
+        let filter = body.filter();
         let excess = step.sweeps.excess(slot, collider.bounds());
-        step.broad_phase.changes().note_moved(slot, body, excess, step.tolerances.max_query_margin);
+        step.broad_phase.changes().note_moved_again(
+            slot,
+            body,
+            excess,
+            step.tolerances.max_query_margin,
+        );
         if step.broad_phase.has_sensors() {
             let segment = PathSegment { slot, collider: start, travel, times: [0.0, 1.0] };
             step.detect_sensors_along(segment);
@@ -339,19 +228,13 @@ impl<'a, 'b> CharacterController<'a, 'b> {
             // Wake the bodies that rested on it or against it: they have lost their support.
             let state = &mut *step.state;
             let sweeps = &*step.sweeps;
-            let filter = state.bodies[slot].filter();
             let area = start.bounds().swept(travel).expanded(step.tolerances.touch_distance);
-            step.broad_phase.grid(Group::Asleep).query(
-                area,
-                |it| filter.matches_layers(it),
-                |other| {
-                    if sweeps[slot].matches_layers(&sweeps[other])
-                        && sweeps[other].has(Sweep::ASLEEP)
-                    {
-                        state.islands_to_wake.extend(state.bodies[other].sleep.island);
-                    }
-                },
-            );
+            let wanted = |others| filter.matches_layers(others);
+            step.broad_phase.grid(Group::Asleep).query(area, wanted, |other| {
+                if sweeps[slot].matches_layers(&sweeps[other]) && sweeps[other].has(Sweep::ASLEEP) {
+                    state.islands_to_wake.extend(state.bodies[other].sleep.island);
+                }
+            });
         }
     }
 }

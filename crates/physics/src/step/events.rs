@@ -10,6 +10,7 @@ use super::touch_index::TouchIndex;
 use super::touch_log::{TouchLog, TouchRecord};
 use crate::aabb::Aabb;
 use crate::bodies::Bodies;
+use crate::broad_phase::Group;
 use crate::event::{Event, EventKind, Party};
 use crate::math::max_f32;
 use crate::prefetch::prefetch;
@@ -81,6 +82,11 @@ impl StepContext<'_> {
         let TouchLog { records, previous_touches: old, .. } = self.touch_log;
         std::mem::swap(touches, old);
         touches.clear();
+        // However tightly a pile settles, it has no more than about three touches a body.
+        let awake = self.broad_phase.count(Group::Awake);
+        let room = if 2 * old.len() > awake { 3 * awake } else { 0 };
+        touches.reserve(room);
+        begins.reserve(room);
 
         let slots =
             records.iter().flat_map(|record| [(record.key >> 32) as u32, record.key as u32]);

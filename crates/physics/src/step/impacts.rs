@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use glam::Vec2;
 
+use super::bounce::{bounce_velocity, is_pressed};
 use super::contacts::{Contacts, is_riding};
 use super::context::StepContext;
 use super::sweep::Sweep;
@@ -217,10 +218,11 @@ impl Impacts {
     fn resolve(&mut self, step: &mut StepContext<'_>, Impact { time, slots, normal, .. }: Impact) {
         self.count += 1;
         let (a, b) = (&step.sweeps[slots[0]], &step.sweeps[slots[1]]);
-        let velocity = a.velocity_at(time) - b.velocity_at(time);
+        let (restitution, velocity) = match bounce_velocity(step, [a, b], time, normal) {
+            Some(velocity) => (max_f32(a.restitution, b.restitution), velocity),
+            None => (0.0, a.velocity_at(time) - b.velocity_at(time)),
+        };
         let approach_speed = max_f32(-normal.dot(velocity), 0.0);
-        let can_bounce = approach_speed > a.bounce_threshold(b, step.tolerances.min_bounce_speed);
-        let restitution = if can_bounce { max_f32(a.restitution, b.restitution) } else { 0.0 };
 
         // The change in relative velocity, which the bodies share by inverse mass.
         let normal_change = (1.0 + restitution) * approach_speed;
@@ -242,6 +244,7 @@ impl Impacts {
         }
         let closing = max_f32(normal.dot(travels[1] - travels[0]), 0.0);
         let path_shares = shares(path_weights);
+        let is_jammed = a.either_has(b, Sweep::AT_IMPACT_LIMIT);
 
         if a.either_has(b, Sweep::EVENTS) {
             step.touch_log.record_hit(slots, normal, approach_speed);
@@ -255,6 +258,10 @@ impl Impacts {
             if path_weights[side] > 0.0 {
                 let travel = travels[side] + normal * (closing * path_shares[side]);
                 self.redirect(step, slot, time, travel);
+                let sweep = &mut step.sweeps[slot];
+                if is_jammed || sweep.has(Sweep::AT_IMPACT_LIMIT) {
+                    sweep.pay_for_detour((sweep.travel - travels[side]) * (1.0 - time), step.dt);
+                }
             }
         }
         for side in (0..2).filter(|&side| path_weights[side] > 0.0) {
@@ -309,7 +316,13 @@ fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<I
     let time_left = 1.0 - now;
     let moving = a.collider_at(now);
     let travel = (a.travel - b.travel) * time_left;
-    let slop = tolerances.slop + step.sweeps.notes(slots[0]).penetration;
+    // A body that is pressed into a floor must not catch on its seams. But one that is crushed deep
+    // into a kinematic body must not be let that far into a fixed one.
+    let mut penetration = step.sweeps.notes(slots[0]).penetration;
+    if b.has(Sweep::FIXED) {
+        penetration = min_f32(penetration, HARMLESS_OVERLAP * a.half_size.min_element());
+    }
+    let slop = tolerances.slop + penetration;
     let mut first: Option<(f32, Vec2)> = None;
     let path = (moving.bounds().expanded(tolerances.slop), travel);
     step.sweeps.for_each_collider(
@@ -328,10 +341,7 @@ fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<I
                 time = max_f32(sort_key, TIME_EPSILON);
             }
             let step_time = min_f32(now + time * time_left, 1.0);
-            let approach_speed =
-                separation.normal.dot(b.velocity_at(step_time) - a.velocity_at(step_time));
-            let bounces = max_f32(a.restitution, b.restitution) > 0.0
-                && approach_speed > a.bounce_threshold(b, tolerances.min_bounce_speed);
+            let bounces = bounce_velocity(step, [a, b], step_time, separation.normal).is_some();
             let allowed_depth = if b.inverse_mass > 0.0 {
                 HARMLESS_OVERLAP * a.min_half_size(b)
             } else if separation.distance > tolerances.contact_margin {
@@ -341,7 +351,9 @@ fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<I
             };
             let depth = -separation.normal.dot(travel) * (1.0 - time);
             let matters = time <= 1.0
-                && (bounces || depth > allowed_depth)
+                && (bounces
+                    || depth > allowed_depth
+                    || is_pressed(step, [a, b], separation.normal))
                 && collider.blocks(separation, tolerances.one_way_depth)
                 && !(b.has(Sweep::CHARACTER)
                     && is_riding(

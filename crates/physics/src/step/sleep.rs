@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::contacts::Contacts;
 use super::context::StepContext;
 use super::sweep::Sweep;
+use super::union_find::UnionFind;
 use crate::body::SleepState;
 use crate::broad_phase::Group;
 
@@ -16,10 +17,10 @@ const TIME_TO_SLEEP: f32 = 0.5;
 /// In seconds, how often islands are built. Building them in every step would gain nothing.
 const CHECK_INTERVAL: f32 = 0.125;
 
-/// A union-find forest over slots.
 #[derive(Debug, Default)]
 pub(super) struct Islands {
-    parents: Vec<u32>,
+    /// Over slots.
+    sets: UnionFind,
     /// For each root, whether any body of its island is not ready to sleep.
     stays_awake: Vec<bool>,
 }
@@ -31,7 +32,7 @@ impl Islands {
         if !state.settings.sleep || awake.is_empty() {
             return;
         }
-        self.parents.resize(state.bodies.slots(), 0);
+        self.sets.grow_to(state.bodies.slots());
         self.stays_awake.resize(state.bodies.slots(), false);
         for &slot in awake {
             let body = &mut state.bodies[slot];
@@ -64,33 +65,27 @@ impl Islands {
             } else {
                 !sweep.has(Sweep::SOLVED)
             };
-            self.parents[slot as usize] = slot;
-            self.stays_awake[slot as usize] = keeps_moving || body.sleep.seconds < TIME_TO_SLEEP;
+            // One that was hit just now may not have left its spot yet.
+            let is_knocked = body.velocity.length() > step.tolerances.min_shock_speed
+                || body.position.distance(body.previous) > step.tolerances.sleep_distance;
+            self.sets.isolate(slot);
+            self.stays_awake[slot as usize] =
+                keeps_moving || is_knocked || body.sleep.seconds < TIME_TO_SLEEP;
         }
         for entry in &contacts.static_contacts {
             let is_carried = step.sweeps[entry.contact.b].travel != Vec2::ZERO;
             self.stays_awake[entry.contact.a as usize] |= is_carried;
         }
         for contact in &contacts.dynamic_contacts {
-            let (a, b) = (self.root(contact.a), self.root(contact.b));
-            self.parents[a.max(b) as usize] = a.min(b);
-            self.stays_awake[a.min(b) as usize] |= self.stays_awake[a.max(b) as usize];
+            let [root, joined] = self.sets.join(contact.a, contact.b);
+            self.stays_awake[root as usize] |= self.stays_awake[joined as usize];
         }
-    }
-
-    fn root(&mut self, mut slot: u32) -> u32 {
-        while self.parents[slot as usize] != slot {
-            let grandparent = self.parents[self.parents[slot as usize] as usize];
-            self.parents[slot as usize] = grandparent;
-            slot = grandparent;
-        }
-        slot
     }
 
     fn put_to_sleep(&mut self, step: &mut StepContext<'_>) {
         for index in 0..step.broad_phase.members(Group::Awake).len() {
             let slot = step.broad_phase.members(Group::Awake)[index];
-            let island = self.root(slot);
+            let island = self.sets.root(slot);
             if !self.stays_awake[island as usize] {
                 let body = &mut step.state.bodies[slot];
                 body.velocity = Vec2::ZERO;

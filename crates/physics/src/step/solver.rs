@@ -15,6 +15,7 @@
 //! then be solved eight at a time. [`batch`] has the formulas.
 
 mod batch;
+mod shocks;
 mod transpose;
 
 use std::f32::consts::TAU;
@@ -24,12 +25,13 @@ use glam::Vec2;
 
 use super::contacts::{Contact, Contacts};
 use super::context::StepContext;
+use super::penetration::limit_static_penetration;
 use super::sweep::{Sweep, Sweeps};
-use crate::broad_phase::Group;
 use crate::contact_cache::{CacheWriter, ContactCache};
-use crate::math::{max_f32, min_f32};
+use crate::math::min_f32;
 
 use batch::{ContactBatch, LANES, Softness, SolverBody};
+use shocks::Shocks;
 
 /// Substeps per second, so four in a step at 60 Hz. With fewer, tall piles sag and jitter.
 const SUBSTEP_RATE: f32 = 240.0;
@@ -41,9 +43,6 @@ const SUBSTEP_RANGE: std::ops::RangeInclusive<u32> = 2..=30;
 const FREQUENCY_RATIO: f32 = 0.15;
 /// Only one body of a static contact moves, so its spring can have this many times the frequency.
 const STATIC_FREQUENCY_SCALE: f32 = 2.0;
-/// How deep a body can be pressed into a static contact under any weight, as a fraction of its half
-/// width.
-const MAX_STATIC_PENETRATION: f32 = 0.25;
 
 /// Each colour is a bit in a `u64`. A contact that finds no free colour gets a batch to itself.
 const COLOURS: usize = 64;
@@ -65,6 +64,7 @@ pub(super) struct Solver {
     /// One for each solved contact: the dynamic ones, then the static ones.
     assignments: Vec<Assignment>,
     batches: Vec<ContactBatch>,
+    shocks: Shocks,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -109,6 +109,9 @@ impl Solver {
         let substeps = Substeps::new(step.dt, step.tolerances.max_push_speed);
         let counts = self.assign_colours(step.sweeps, contacts);
         self.load_bodies(step.sweeps, substeps);
+        let solved = contacts.dynamic_contacts.iter().chain(&contacts.solved_static);
+        let solved = solved.zip(self.assignments.iter().map(|assignment| assignment.bodies));
+        self.shocks.absorb(solved, &mut self.bodies, &self.inverse_masses, step);
         self.pack_batches(contacts, counts, substeps);
         dispatch!(simd, simd => self.run(simd, substeps));
         self.store_forces(step, contacts, substeps);
@@ -305,53 +308,6 @@ impl Solver {
                 sweep.travel = Vec2::select(is_free, sweep.travel, body.travel());
                 sweep.velocity = body.velocity();
                 sweep.set(Sweep::SOLVED);
-            }
-        }
-    }
-}
-
-/// A hard limit on depth in static contacts. A spring yields under enough weight, so without this a
-/// body could be squeezed through a wall.
-///
-/// ```text
-/// end_distance = distance + dot(normal, travel_a - travel_b)
-/// excess       = min(distance, -allowed) - end_distance
-/// if excess > 0:
-///     travel_a   += normal * excess
-///     velocity_a += normal * max(dot(normal, velocity_b - velocity_a), 0)
-/// ```
-///
-/// Later passes win: moving obstacles come first, then still ones, then fixed ones. So a crushed
-/// body ends up inside one that moves or, failing that, inside one that is not fixed.
-fn limit_static_penetration(step: &mut StepContext<'_>, contacts: &Contacts) {
-    let priority =
-        |sweep: &Sweep| u8::from(sweep.travel == Vec2::ZERO) + u8::from(sweep.has(Sweep::FIXED));
-    // Most worlds need only the last pass, so the others are skipped unless there is an obstacle.
-    let has_others =
-        step.broad_phase.count(Group::Driven) + step.broad_phase.members(Group::Asleep).len() > 0;
-    for pass in if has_others { 0 } else { 2 }..=2 {
-        for entry in contacts.static_contacts.iter().filter(|entry| entry.is_solved()) {
-            let Contact { a, b, separation, .. } = entry.contact;
-            let obstacle = &step.sweeps[b];
-            let (obstacle_travel, obstacle_velocity) = (obstacle.travel, obstacle.velocity_at(1.0));
-            if priority(obstacle) != pass {
-                continue;
-            }
-            let body = &mut step.sweeps[a];
-            let mut allowed = MAX_STATIC_PENETRATION * body.half_size.min_element();
-            if entry.collider.one_way {
-                allowed = min_f32(allowed, 0.5 * step.tolerances.one_way_depth);
-            }
-            let end_distance =
-                separation.distance + separation.normal.dot(body.travel - obstacle_travel);
-            let excess = min_f32(separation.distance, -allowed) - end_distance;
-            if excess > 0.0 {
-                let velocity = body.velocity_at(1.0);
-                let approach_speed =
-                    max_f32(separation.normal.dot(obstacle_velocity - velocity), 0.0);
-                body.travel += separation.normal * excess;
-                body.velocity = velocity + separation.normal * approach_speed;
-                body.set(Sweep::SOLVED);
             }
         }
     }

@@ -32,6 +32,8 @@ pub(super) struct TouchLog {
     /// The touches from before the step, while the new list is made.
     pub(super) previous_touches: Vec<Touch>,
     pub(super) overflowed: bool,
+    /// A character was in a heap of others, and did not see them all.
+    pub(super) is_crowded: bool,
 }
 
 /// Each `normal` argument points from the second body to the first.

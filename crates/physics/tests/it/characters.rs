@@ -4,16 +4,12 @@ use crate::support::*;
 
 /// A 20 px character with its feet at `(x, y)`.
 fn hero(x: f32, y: f32) -> Body {
-    Body::character(Shape::rect(20.0, 20.0)).with_position(vec2(x, y - 10.0))
-}
-
-fn feet(world: &World, id: BodyId) -> Vec2 {
-    world.at(id) + vec2(0.0, 10.0)
+    character(20.0, 20.0, x, y)
 }
 
 /// A platform 200 px wide with its top at `y`.
 fn platform(y: f32, velocity: Vec2) -> Body {
-    Body::kinematic(Shape::rect(200.0, 10.0)).with_top_left(vec2(-100.0, y)).with_velocity(velocity)
+    moving_block(-100.0, y, 200.0, 10.0, velocity)
 }
 
 /// Walks for some steps, and returns whether it was on the ground after each of them.
@@ -31,12 +27,12 @@ fn it_lands_exactly_and_jumps_as_high_as_the_formula_says() {
     let ground = world.put(floor(450.0));
     let id = world.put(hero(0.0, 290.0));
     world.run(60);
-    assert_eq!((feet(&world, id), world.velocity(id)), (vec2(0.0, 450.0), Vec2::ZERO));
+    assert_eq!((world.feet(id), world.velocity(id)), (vec2(0.0, 450.0), Vec2::ZERO));
     assert_eq!(world.get(id).ground().map(|it| (it.body, it.normal)), Some((ground, Vec2::NEG_Y)));
     world.set_velocity(id, vec2(0.0, -380.0)).unwrap();
     world.run(46);
     assert!(!world.get(id).on_ground());
-    assert_near(450.0 - feet(&world, id).y, 380.0 * 380.0 / 1000.0, 0.05);
+    assert_near(450.0 - world.feet(id).y, 380.0 * 380.0 / 1000.0, 0.05);
 }
 
 #[test]
@@ -45,7 +41,7 @@ fn walls_and_ceilings_stop_it_and_say_so() {
     enclose(&mut world, 100.0, 1.0);
     let id = world.put(hero(50.0, 100.0));
     assert!(walk(&mut world, id, 6000.0, 3));
-    assert_near_vec2(feet(&world, id), vec2(90.0, 100.0), 1e-3);
+    assert_near_vec2(world.feet(id), vec2(90.0, 100.0), 1e-3);
     assert_eq!(world.get(id).wall().unwrap().normal, Vec2::NEG_X);
     world.set_velocity(id, vec2(-60.0, -6000.0)).unwrap();
     world.run(1);
@@ -64,7 +60,7 @@ fn a_jump_that_falls_short_of_a_one_way_top_is_untouched() {
         let id = world.put(hero(0.0, 200.0).with_velocity(vec2(0.0, -speed)));
         let events = world.run(90);
         let free_fall = 200.0 - speed * 1.5 + 250.0 * 1.5 * 1.5;
-        assert_near(feet(&world, id).y, if lands { 100.0 } else { free_fall }, 0.01);
+        assert_near(world.feet(id).y, if lands { 100.0 } else { free_fall }, 0.01);
         assert_eq!(events.len(), usize::from(lands));
     }
 }
@@ -78,7 +74,7 @@ fn it_drops_through_one_platform_and_not_through_solid_ground() {
     for expected in [16.0, 48.0, 48.0] {
         world.drop_through(id).unwrap();
         world.run(40);
-        assert_eq!(feet(&world, id).y, expected);
+        assert_eq!(world.feet(id).y, expected);
     }
 }
 
@@ -91,9 +87,9 @@ fn it_rides_platforms_that_rise_sink_and_slide() {
             let lift = world.put(platform(100.0, velocity).with_one_way(one_way));
             for _ in 0..60 {
                 assert!(walk(&mut world, id, 0.0, 1), "{velocity}");
-                assert_near(feet(&world, id).y, world.get(lift).top_left().y, 1e-3);
+                assert_near(world.feet(id).y, world.get(lift).top_left().y, 1e-3);
             }
-            assert_near_vec2(feet(&world, id), vec2(0.0, 100.0) + velocity, 0.01);
+            assert_near_vec2(world.feet(id), vec2(0.0, 100.0) + velocity, 0.01);
         }
     }
 }
@@ -121,7 +117,7 @@ fn a_rising_one_way_platform_catches_it_and_lifts_it_off_the_floor() {
         let lift = world.put(platform(60.0, vec2(0.0, -300.0)).with_one_way(true));
         let id = world.put(hero(0.0, 0.0));
         world.run(60);
-        assert_near(feet(&world, id).y, world.get(lift).top_left().y, 1e-3);
+        assert_near(world.feet(id).y, world.get(lift).top_left().y, 1e-3);
     }
 }
 
@@ -197,7 +193,7 @@ fn a_slope_that_is_too_steep_is_a_wall() {
         let id = world.put(hero(0.0, 0.0).with_mover(mover));
         assert!(walk(&mut world, id, 60.0, 60));
         assert_near_vec2(
-            feet(&world, id),
+            world.feet(id),
             if climbs { vec2(60.0, -100.0) } else { vec2(10.0, 0.0) },
             0.01,
         );
@@ -207,7 +203,7 @@ fn a_slope_that_is_too_steep_is_a_wall() {
     world.put(steep.with_top_left(vec2(20.0, -200.0)));
     let id = world.put(hero(80.0, -160.0));
     walk(&mut world, id, 60.0, 180);
-    assert_near_vec2(feet(&world, id), vec2(10.0, 0.0), 0.2);
+    assert_near_vec2(world.feet(id), vec2(10.0, 0.0), 0.2);
 }
 
 #[test]
@@ -219,8 +215,33 @@ fn it_can_stand_in_a_notch_between_steep_slopes() {
     let id = world.put(hero(5.0, -50.0));
     world.run(90);
     assert!(walk(&mut world, id, 0.0, 30));
-    assert_near_vec2(feet(&world, id), vec2(0.0, 60.0), 0.6);
+    assert_near_vec2(world.feet(id), vec2(0.0, 60.0), 0.6);
     assert_eq!(world.velocity(id), Vec2::ZERO);
+}
+
+#[test]
+fn whatever_holds_it_up_is_ground() {
+    let overhang =
+        Body::fixed(Shape::slope(16.0, 64.0, Corner::TopRight)).with_top_left(vec2(22.0, -8.0));
+    let pillar = Body::fixed(Shape::circle(30.0)).with_position(vec2(54.0, 20.0));
+    for stop in [block(32.0, -50.0, 9.0, 200.0), overhang, pillar] {
+        for (shape, rate) in [Shape::rect(12.0, 16.0), Shape::circle(6.0)]
+            .into_iter()
+            .flat_map(|it| RATES.map(|rate| (it, rate)))
+        {
+            let mut world = World::new();
+            world.put(
+                Body::fixed(Shape::slope(32.0, 64.0, Corner::BottomLeft)).with_top_left(Vec2::ZERO),
+            );
+            world.put(stop.clone());
+            let id = world.put(Body::character(shape).with_position(vec2(15.0, -20.0)));
+            world.walk(id, 0.0, rate, 2.0);
+            world.play(rate, 0.2, |world| {
+                let body = world.get(id);
+                assert!(body.on_ground() && body.velocity() == Vec2::ZERO, "{rate} Hz: {body:?}");
+            });
+        }
+    }
 }
 
 #[test]
@@ -231,7 +252,7 @@ fn it_snaps_down_a_small_step_and_falls_from_a_large_one() {
         world.put(floor(depth));
         let id = world.put(hero(0.0, 0.0).with_mover(Mover::platformer().with_snap(snap)));
         assert_eq!(walk(&mut world, id, 300.0, 30), stays);
-        assert_near(feet(&world, id).y, depth, 1e-4);
+        assert_near(world.feet(id).y, depth, 1e-4);
     }
 }
 
@@ -242,7 +263,7 @@ fn it_is_freed_from_the_ground_it_was_put_into() {
         world.put(level("#####\n#####"));
         let id = world.put(hero(x, 6.0));
         world.run(2);
-        assert_near_vec2(feet(&world, id), vec2(x, 0.0), 1e-3);
+        assert_near_vec2(world.feet(id), vec2(x, 0.0), 1e-3);
     }
 }
 
@@ -268,13 +289,17 @@ fn a_top_down_character_ignores_gravity_and_slides_along_everything() {
     world.put(floor(20.0));
     let id = world.put(hero(0.0, 0.0).with_mover(Mover::top_down()));
     world.run(30);
-    assert_eq!(feet(&world, id), Vec2::ZERO);
+    assert_eq!(world.feet(id), Vec2::ZERO);
     for _ in 0..60 {
         world.set_velocity(id, vec2(60.0, 60.0)).unwrap();
         world.run(1);
     }
-    assert_near_vec2(feet(&world, id), vec2(60.0, 20.0), 1e-3);
+    assert_near_vec2(world.feet(id), vec2(60.0, 20.0), 1e-3);
     assert!(world.get(id).on_wall() && !world.get(id).on_ground());
+    world.put(block(70.0, -99.0, 9.0, 200.0));
+    world.set_velocity(id, vec2(60.0, 60.0)).unwrap();
+    world.run(1);
+    assert!(!world.get(id).on_ground(), "a corner is no notch");
 }
 
 #[test]
@@ -382,7 +407,7 @@ fn it_lands_on_a_sinking_one_way_platform() {
         let lift = world.put(platform(0.0, vec2(0.0, 200.0)).with_one_way(true));
         let id = world.put(hero(0.0, -0.7 * height as f32));
         assert_eq!(kinds(&world.run(90)), [EventKind::Begin]);
-        assert_near(feet(&world, id).y, world.get(lift).top_left().y, 0.01);
+        assert_near(world.feet(id).y, world.get(lift).top_left().y, 0.01);
     }
 }
 
@@ -397,7 +422,7 @@ fn it_rides_another_character_whichever_was_added_first() {
         world.set_velocity(lowest, vec2(60.0, 0.0)).unwrap();
         assert_eq!(world.run(60), []);
         for (id, y) in ids.into_iter().zip(heights) {
-            assert_near_vec2(feet(&world, id), vec2(60.0, y), 0.01);
+            assert_near_vec2(world.feet(id), vec2(60.0, y), 0.01);
         }
     }
 }
@@ -414,6 +439,6 @@ fn it_rides_crates_on_a_lift_without_pressing_them_through() {
         world.run(180);
         let top = world.get(lift).top_left().y;
         crates.iter().for_each(|&it| assert_near(world.at(it).y, top - 8.0, 0.1));
-        assert_near(feet(&world, id).y, top - 16.0, 0.1);
+        assert_near(world.feet(id).y, top - 16.0, 0.1);
     }
 }

@@ -65,3 +65,13 @@ fn a_crowd_that_ignores_itself_still_meets_everything_else() {
         crowd.iter().for_each(|&id| assert_near_vec2(world.at(id), vec2(95.0, -5.0), 0.2));
     }
 }
+
+#[test]
+fn a_heap_of_characters_has_bounded_touches_and_stays_on_the_floor() {
+    let (mut world, mut rng) = (world(500.0), Rng(6));
+    world.put(block(-500.0, 0.0, 1000.0, 1.0));
+    let heap = [(); 1000].map(|()| world.put(character(10.0, 10.0, rng.range(0.0, 9.0), 0.0)));
+    assert!(world.run(1).len() <= 65 * heap.len());
+    world.run(5);
+    assert!(heap.iter().all(|&id| world.feet(id).y < 0.5));
+}

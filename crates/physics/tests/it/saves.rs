@@ -37,6 +37,38 @@ fn version_1_opens() {
     check(postcard::from_bytes(POSTCARD).unwrap());
 }
 
+/// A frozen ball, and a character with every assist that has just jumped from a moving platform.
+#[test]
+fn version_2_opens_and_is_written_the_same() {
+    const JSON: &str = include_str!("../saves/version-2.json");
+    const POSTCARD: &[u8] = include_bytes!("../saves/version-2.postcard");
+    let worlds: [World; 2] =
+        [serde_json::from_str(JSON).unwrap(), postcard::from_bytes(POSTCARD).unwrap()];
+    for mut world in worlds {
+        assert_eq!(serde_json::to_string(&world).unwrap(), JSON.trim_end());
+        assert_eq!(postcard::to_allocvec(&world).unwrap(), POSTCARD);
+        let ids: Vec<_> = world.bodies().map(|(id, _)| id).collect();
+        let [lift, hero, ball] = ids[..] else { panic!("{ids:?}") };
+        world.run(60);
+        assert_near(world.at(hero).x, world.at(lift).x, 0.01);
+        assert_eq!((world.at(ball), world.velocity(ball)), (vec2(0.0, -99.0), vec2(7.0, 0.0)));
+    }
+}
+
+#[test]
+fn a_mover_reads_back_whatever_comes_after_it() {
+    let movers = [
+        Mover::platformer(),
+        Mover::modern_platformer().with_snap(9.0),
+        Mover::top_down().with_corner_correction(3.0),
+        Mover::platformer().with_snap(-2e30),
+    ];
+    let saved = (movers, 7u8);
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&saved).unwrap()), Ok(saved));
+    let json = serde_json::to_string(&saved).unwrap();
+    assert_eq!(serde_json::from_str::<([Mover; 4], u8)>(&json).unwrap(), saved);
+}
+
 #[test]
 fn a_world_opens_without_the_solver_state() {
     let world: World =
@@ -47,8 +79,8 @@ fn a_world_opens_without_the_solver_state() {
 
 #[test]
 fn a_newer_version_is_refused_by_name() {
-    let error = serde_json::from_str::<World>(r#"{"version":2,"gravity":"new"}"#).unwrap_err();
-    assert!(error.to_string().contains("saved in format version 2"), "{error}");
+    let error = serde_json::from_str::<World>(r#"{"version":3,"gravity":"new"}"#).unwrap_err();
+    assert!(error.to_string().contains("saved in format version 3"), "{error}");
 }
 
 #[test]
@@ -95,9 +127,12 @@ fn a_world_saved_at_any_moment_of_random_play_takes_the_same_next_step() {
                 4 => drop(world.edit(target, |body| body.with_sensor(step % 2 == 0))),
                 5 => drop(world.set_tile(tiles, step % 5, 0, Tile::Empty)),
                 6 => drop(world.apply_force(target, place)),
+                7 => drop(world.set_frozen(target, step % 3 == 0)),
+                8 => drop(world.edit(target, |body| body.with_mover(Mover::modern_platformer()))),
                 _ => {}
             }
             let mut loaded: World = postcard::from_bytes(&save(&world)).unwrap();
+            assert_eq!(loaded.full_checksum(), world.full_checksum());
             assert_eq!(loaded.run(1), world.run(1));
             assert!(save(&loaded) == save(&world), "seed {seed}, step {step}");
         }

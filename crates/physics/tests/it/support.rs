@@ -4,6 +4,9 @@ pub(crate) use evenstep_physics::*;
 
 pub(crate) const DT: f32 = 1.0 / 60.0;
 
+/// The tick rates at which a result must hold.
+pub(crate) const RATES: [f32; 6] = [30.0, 60.0, 120.0, 144.0, 240.0, 1000.0];
+
 pub(crate) fn world(gravity: f32) -> World {
     World::builder().gravity(vec2(0.0, gravity)).build().unwrap()
 }
@@ -30,6 +33,16 @@ pub(crate) fn crate_at(side: f32, x: f32, y: f32) -> Body {
     Body::dynamic(Shape::rect(side, side)).with_position(vec2(x, y))
 }
 
+/// A box character, by its size and the middle of its feet.
+pub(crate) fn character(width: f32, height: f32, x: f32, y: f32) -> Body {
+    Body::character(Shape::rect(width, height)).with_position(vec2(x, y - height / 2.0))
+}
+
+/// A kinematic box, by its top left corner, size and velocity.
+pub(crate) fn moving_block(x: f32, y: f32, width: f32, height: f32, velocity: Vec2) -> Body {
+    Body::kinematic(Shape::rect(width, height)).with_top_left(vec2(x, y)).with_velocity(velocity)
+}
+
 /// A grid of 16 px tiles.
 pub(crate) fn level(map: &str) -> Body {
     let legend = |letter| match letter {
@@ -49,6 +62,21 @@ pub(crate) trait WorldExt {
     /// Takes some steps and returns all their events.
     fn run(&mut self, steps: usize) -> Vec<Event>;
 
+    /// Steps at `rate` for some seconds, and calls `before_step` ahead of each step.
+    fn play(&mut self, rate: f32, seconds: f32, before_step: impl FnMut(&mut World));
+
+    /// Walks a character sideways for some seconds.
+    fn walk(&mut self, id: BodyId, speed: f32, rate: f32, seconds: f32) {
+        self.play(rate, seconds, |world| {
+            world.set_velocity(id, world.velocity(id).with_x(speed)).unwrap()
+        });
+    }
+
+    /// The middle of the body's underside.
+    fn feet(&self, id: BodyId) -> Vec2 {
+        self.at(id) + vec2(0.0, self.get(id).shape().size().y / 2.0)
+    }
+
     fn at(&self, id: BodyId) -> Vec2 {
         self.get(id).position()
     }
@@ -67,6 +95,13 @@ impl WorldExt for World {
         self.body(id).unwrap()
     }
 
+    fn play(&mut self, rate: f32, seconds: f32, mut before_step: impl FnMut(&mut World)) {
+        for _ in 0..(rate * seconds).round() as u32 {
+            before_step(self);
+            self.step(1.0 / rate).unwrap();
+        }
+    }
+
     fn run(&mut self, steps: usize) -> Vec<Event> {
         let mut events = Vec::new();
         for _ in 0..steps {
@@ -75,6 +110,15 @@ impl WorldExt for World {
         }
         events
     }
+}
+
+/// The kinetic energy of the dynamic bodies, and their potential energy above `floor`.
+pub(crate) fn energy(world: &World, floor: f32) -> f32 {
+    let dynamic = world.bodies().map(|(_, body)| body).filter(|it| it.kind() == BodyKind::Dynamic);
+    let per_mass = |body: &Body| {
+        0.5 * body.velocity().length_squared() + world.gravity().y * (floor - body.position().y)
+    };
+    dynamic.map(|body| body.mass() * per_mass(body)).sum()
 }
 
 pub(crate) fn kinds(events: &[Event]) -> Vec<EventKind> {
@@ -102,6 +146,10 @@ impl Rng {
 
     pub(crate) fn range(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * (self.below(1 << 16) as f32 / 65536.0)
+    }
+
+    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
     }
 
     pub(crate) fn point(&mut self, low: f32, high: f32) -> Vec2 {

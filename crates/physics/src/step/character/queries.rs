@@ -13,16 +13,24 @@ use crate::filter::Filter;
 use crate::math::max_f32;
 use crate::mover::Surface;
 
+/// The most characters that one query looks at in a heap, which bounds the cost of the heap. Only
+/// in a heap does the broad phase keep them apart from the bodies that must never be missed.
+const MAX_NEARBY_CHARACTERS: u32 = 64;
+
 /// Why a character is moving, which decides what can stop it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum MoveMode {
     /// By its own velocity. Everything stops it.
     Own,
-    /// Carried or pushed by the body in this slot. That body does not stop it, and nor do dynamic
-    /// bodies, which must give way.
+    /// Carried by the ground in this slot. That body does not stop it, and nor do dynamic bodies,
+    /// which must give way.
     Carried(u32),
+    /// Pushed by the body in this slot. It is stopped as if it were carried.
+    Pushed(u32),
     /// Out of an overlap. Only fixed colliders that it is not already inside stop it.
     Depenetrating,
+    /// Out of another character. Kinematic bodies stop it too.
+    Parting,
     /// Down through a one-way platform. Everything that is not one-way stops it.
     Dropping,
 }
@@ -32,6 +40,8 @@ pub(super) struct Obstacle {
     pub(super) slot: u32,
     pub(super) time: f32,
     pub(super) separation: Separation,
+    /// The bounds of the collider that is hit.
+    pub(super) bounds: Aabb,
 }
 
 /// Keeps the obstacle with the lowest key. Slots break ties, so the order of the search does not
@@ -44,7 +54,7 @@ fn keep_min(best: &mut Option<(f32, Obstacle)>, sort_key: f32, obstacle: Obstacl
 
 impl CharacterController<'_, '_> {
     /// Visits the solid colliders near `area` as it moves by `travel`, at their current positions.
-    fn for_each_nearby(
+    pub(super) fn for_each_nearby(
         &self,
         area: Aabb,
         travel: Vec2,
@@ -54,7 +64,15 @@ impl CharacterController<'_, '_> {
         let area = area.expanded(self.step.tolerances.contact_margin);
         let filter = bodies[self.slot].filter();
         let wanted = |other: Filter| filter.collides_with(other);
-        self.step.broad_phase.query_while(area.swept(travel), &wanted, &mut |slot, _| {
+        let mut characters_left = MAX_NEARBY_CHARACTERS;
+        self.step.broad_phase.query_while(area.swept(travel), &wanted, &mut |slot, part| {
+            if !part.has(Filter::OTHER_SOLID) {
+                if characters_left == 0 {
+                    self.is_crowded.set(true);
+                    return ControlFlow::Break(());
+                }
+                characters_left -= 1;
+            }
             let body = &bodies[slot];
             if slot != self.slot && wanted(body.filter()) {
                 body.for_each_collider(area, travel, |collider| visit(slot, body, collider));
@@ -89,9 +107,13 @@ impl CharacterController<'_, '_> {
             };
             let stops = match mode {
                 MoveMode::Own => true,
-                MoveMode::Carried(carrier) => slot != carrier && body.kind != BodyKind::Dynamic,
-                MoveMode::Depenetrating => {
-                    body.kind == BodyKind::Fixed && separation.distance > -tolerances.contact_margin
+                MoveMode::Carried(cause) | MoveMode::Pushed(cause) => {
+                    slot != cause && Some(slot) != self.pusher && !body.is_pushable()
+                }
+                MoveMode::Depenetrating | MoveMode::Parting => {
+                    let is_wall = body.kind == BodyKind::Fixed
+                        || (mode == MoveMode::Parting && body.kind == BodyKind::Kinematic);
+                    is_wall && separation.distance > -tolerances.contact_margin
                 }
                 MoveMode::Dropping => !collider.one_way,
             };
@@ -103,7 +125,11 @@ impl CharacterController<'_, '_> {
                 depth -= max_f32(body.position.y - body.previous.y - fallen, 0.0);
             }
             if stops && collider.blocks(separation, depth) {
-                keep_min(&mut first, sort_key, Obstacle { slot, time, separation });
+                keep_min(
+                    &mut first,
+                    sort_key,
+                    Obstacle { slot, time, separation, bounds: collider.bounds() },
+                );
             }
         });
         first.map(|(_, obstacle)| obstacle)
@@ -119,7 +145,7 @@ impl CharacterController<'_, '_> {
             let is_under = self.is_floor(separation.normal)
                 && separation.distance.abs() <= tolerances.touch_distance;
             if is_under && !collider.is_corner_to_corner(&self.collider, tolerances.slop) {
-                let obstacle = Obstacle { slot, time: 0.0, separation };
+                let obstacle = Obstacle { slot, time: 0.0, separation, bounds: collider.bounds() };
                 keep_min(&mut nearest, separation.distance, obstacle);
             }
         });
@@ -145,7 +171,11 @@ impl CharacterController<'_, '_> {
             {
                 let distance = separation.distance + separation.normal.dot(carried - travel);
                 let separation = Separation { distance, ..separation };
-                keep_min(&mut first, time, Obstacle { slot, time, separation });
+                keep_min(
+                    &mut first,
+                    time,
+                    Obstacle { slot, time, separation, bounds: collider.bounds() },
+                );
             }
         });
         first.map(|(_, obstacle)| obstacle)
@@ -155,9 +185,9 @@ impl CharacterController<'_, '_> {
         let mut deepest = None;
         self.for_each_nearby(self.collider.bounds(), Vec2::ZERO, |slot, body, collider| {
             let separation = collider.separation_to(&self.collider);
-            let is_blocking = !collider.one_way && body.kind != BodyKind::Dynamic;
+            let is_blocking = !collider.one_way && !body.is_pushable();
             if is_blocking && separation.distance < -self.step.tolerances.touch_distance {
-                let obstacle = Obstacle { slot, time: 0.0, separation };
+                let obstacle = Obstacle { slot, time: 0.0, separation, bounds: collider.bounds() };
                 keep_min(&mut deepest, separation.distance, obstacle);
             }
         });
@@ -169,6 +199,7 @@ impl CharacterController<'_, '_> {
         let tolerances = self.step.tolerances;
         let wants_events = self.step.state.bodies[self.slot].events;
         let half_width = self.step.sweeps[self.slot].half_size.min_element();
+        let mut recorded = 0;
         let mut touch_log = std::mem::take(self.step.touch_log);
         self.for_each_nearby(self.collider.bounds(), Vec2::ZERO, |slot, body, collider| {
             let separation = collider.separation_to(&self.collider);
@@ -182,12 +213,13 @@ impl CharacterController<'_, '_> {
                 && collider.blocks(separation, tolerances.one_way_depth)
                 && (!collider.one_way || self.character.ground.is_some_and(stands_on))
             {
-                if separation.distance < -half_width {
+                recorded += 1;
+                if separation.distance < -half_width || recorded > MAX_NEARBY_CHARACTERS {
                     return touch_log.record_overlap([self.slot, slot], separation.normal, true);
                 }
                 // A move can end within touching distance of something that did not stop it.
                 let approach_speed =
-                    max_f32(separation.normal.dot(body.velocity - self.velocity), 0.0);
+                    max_f32(separation.normal.dot(body.felt_velocity() - self.velocity), 0.0);
                 touch_log.record([self.slot, slot], separation.normal, approach_speed, true);
             }
         });

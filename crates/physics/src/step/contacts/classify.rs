@@ -54,14 +54,23 @@ impl PairClassifier<'_> {
                 return PairAction::Ccd;
             }
             let normal_velocity = separation.normal.dot(a.velocity_at(0.0) - b.velocity_at(0.0));
-            if normal_velocity.abs() > a.bounce_threshold(b, min_bounce_speed) {
+            let threshold = if normal_velocity < 0.0 {
+                a.bounce_threshold(b, separation.normal, min_bounce_speed)
+            } else {
+                // A slope can press them together too. A contact catches them if they come back
+                // within the step, and otherwise does nothing.
+                a.max_bounce_threshold(b, min_bounce_speed)
+            };
+            if normal_velocity.abs() > threshold {
                 let stays_deep = normal_velocity > 0.0 && end_distance < -contact_margin;
                 if !stays_deep && cached_force(separation.normal).x == 0.0 {
                     return PairAction::Bounce(separation);
                 }
             }
         }
-        if is_near {
+        // Impacts, two bodies at a time, could not resolve a jam in the last step. The solver can.
+        let is_jammed = a.either_has(b, Sweep::NO_BOUNCE) && !is_corner_to_corner;
+        if is_near || is_jammed {
             return PairAction::Solve(separation);
         }
         if end_distance > 0.0 || is_corner_to_corner && end_distance > -slop {
@@ -78,7 +87,14 @@ impl PairClassifier<'_> {
             };
         }
         let is_slow = travel.abs().max_element() <= 2.0 * a.min_half_size(b);
-        let hit = if is_slow { obstacle.cast(&moving, travel, slop) } else { None };
+        // A fast landing of a stack, or on one, must pass through all of it. Only the solver sees that.
+        let is_landing = || {
+            let is_stack = a.either_has(b, Sweep::WARM_START);
+            let gravity = a.delta_velocity;
+            is_stack
+                && separation.normal.dot(gravity).abs() > separation.normal.perp_dot(gravity).abs()
+        };
+        let hit = if is_slow || is_landing() { obstacle.cast(&moving, travel, slop) } else { None };
         hit.map_or(PairAction::Ccd, |hit| PairAction::Solve(hit.separation))
     }
 }

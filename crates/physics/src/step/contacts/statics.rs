@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::classify::{PairAction, PairClassifier};
 use super::{Contact, Contacts, MAX_OWNED_CONTACTS};
 use crate::bodies::Bodies;
-use crate::body::BodyKind;
+use crate::body::Body;
 use crate::collider::{Collider, Separation};
 use crate::contact_cache::ContactCache;
 use crate::hash_grid::Pair;
@@ -21,7 +21,7 @@ pub(in crate::step) struct StaticContact {
     pub(in crate::step) collider: Collider,
     /// The collider is behind the plane of another of the body's contacts, so the body cannot reach
     /// it.
-    hidden: bool,
+    pub(in crate::step) hidden: bool,
     /// The solver skips it, and CCD handles it as a bounce.
     bounces: bool,
     /// The link to the same body's previous static contact: an index plus one, or zero for none.
@@ -137,7 +137,7 @@ impl Contacts {
         }
         let contact = Contact::new(sweeps, [a, b], separation, Vec2::ZERO);
         let mut entry = StaticContact { contact, collider, hidden: false, bounces, previous };
-        if self.update_hidden(&mut entry, sweeps, 0.5 * slop) {
+        if self.update_hidden(&mut entry, sweeps, &classifier.tolerances) {
             self.static_contacts.push(entry);
             let notes = sweeps.notes_mut(a);
             notes.last_static_contact = self.static_contacts.len() as u32;
@@ -164,7 +164,12 @@ impl Contacts {
     /// Compares a new static contact with the body's others, and marks whichever is hidden. Returns
     /// whether the new one should be stored.
     #[inline(always)]
-    fn update_hidden(&mut self, new: &mut StaticContact, sweeps: &Sweeps, tolerance: f32) -> bool {
+    fn update_hidden(
+        &mut self,
+        new: &mut StaticContact,
+        sweeps: &Sweeps,
+        tolerances: &Tolerances,
+    ) -> bool {
         let mut index = new.previous;
         while let Some(at) = index.checked_sub(1) {
             let old = &mut self.static_contacts[at as usize];
@@ -174,7 +179,14 @@ impl Contacts {
             }
             // Of two contacts on one plane the nearer is kept, so that a circle rests on a face,
             // not on an edge.
-            let (old_hides, new_hides) = (old.hides(new, tolerance), new.hides(old, tolerance));
+            let [old_hides, new_hides] = [(&*old, &*new), (&*new, &*old)].map(|(front, back)| {
+                // A body can be crushed through one that is not fixed, and so reach what is behind.
+                let is_fixed = |entry: &StaticContact| sweeps[entry.contact.b].has(Sweep::FIXED);
+                let gives_way = front.contact.separation.distance < -tolerances.touch_distance
+                    && !is_fixed(front)
+                    && is_fixed(back);
+                !gives_way && front.hides(back, 0.5 * tolerances.slop)
+            });
             let is_flush =
                 old.contact.separation.normal.dot(new.contact.separation.normal) > SAME_DIRECTION;
             let new_is_nearer = new.contact.separation.distance < old.contact.separation.distance;
@@ -214,7 +226,7 @@ pub(in crate::step) fn is_riding(
     contact_margin: f32,
 ) -> bool {
     let Some(ground) = bodies[character].ground() else { return false };
-    bodies.get(ground.body).is_some_and(|body| body.kind == BodyKind::Dynamic)
+    bodies.get(ground.body).is_some_and(Body::is_pushable)
         && separation.distance <= contact_margin
         && separation.normal.dot(ground.normal) < -SAME_DIRECTION
 }

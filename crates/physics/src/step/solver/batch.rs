@@ -44,6 +44,10 @@ impl SolverBody {
         Self([velocity.x, velocity.y, 0.0, 0.0])
     }
 
+    pub(super) fn with_travel(self, travel: Vec2) -> Self {
+        Self([self.0[0], self.0[1], travel.x, travel.y])
+    }
+
     #[inline(always)]
     pub(super) fn velocity(&self) -> Vec2 {
         vec2(self.0[0], self.0[1])
