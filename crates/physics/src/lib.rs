@@ -1,4 +1,4 @@
-//! Deterministic 2D arcade physics: bodies that do not rotate, and characters that never snag.
+//! Deterministic 2D arcade physics: bodies that do not rotate, and characters for platformers.
 //! Units are pixels and seconds, and y points down; [one setting](WorldBuilder::pixels_per_unit)
 //! suits it to other units.
 //!
@@ -27,11 +27,13 @@
 //! | Moving and one-way platforms | [`Body::kinematic`], [`Body::with_one_way`] |
 //! | Crates and balls | [`Body::dynamic`], [`World::apply_impulse`], [`World::apply_force`] |
 //! | A player or an enemy | [`Body::character`], [`Mover`], [`World::drop_through`] |
+//! | Game feel: steps, corners, lifts, crouching | [`Mover::modern_platformer`], [`World::resize`] |
+//! | Hit-stop | [`World::set_frozen`] for one body; [`World::step_in`] for a world that is not stepped |
 //! | Bullets, coins and triggers | [`Body::with_sensor`], [`Event`] |
 //! | Which bodies collide | [`Body::with_layers`], [`Body::with_mask`] |
 //! | Line of sight, blasts, picking | [`World::cast_ray`], [`World::cast_shape`], [`World::overlapping`], [`World::at_point`] |
 //! | Smooth drawing | [`Body::position_at`], [`World::teleport`] |
-//! | Rollback, replays and saves | [`World`] is `Clone`; [`World::checksum`]; the `serde` feature |
+//! | Rollback, replays and saves | [`World`] is `Clone`; [`World::checksum`], [`World::full_checksum`]; the `serde` feature |
 //!
 //! # What is promised
 //!
@@ -41,7 +43,15 @@
 //! - **Nothing tunnels.** Bodies and sensors are tested along their whole paths, with nothing to
 //!   switch on. A body has at most 16 impacts in a step, and then waits for the next.
 //! - **Nothing catches on a seam**, in a tile grid or between separate fixed bodies that are flush.
-//! - **A bounce with restitution 1 keeps its energy.**
+//!   A real lip does stop a character, unless it can [step up](Mover::with_step_up).
+//! - **Whatever holds a character up is ground**, so it can always jump.
+//! - **A bounce with restitution 1 keeps its energy**, and no bounce gains any. Energy is lost by a
+//!   body that jams in a narrow gap, and by a box that slides with friction.
+//! - **A hit with restitution 0 does not rebound**, through a stack or a heap of up to about 100
+//!   bodies.
+//! - **A snapshot costs what moves.** Copies share fixed bodies and unchanged parts of tile grids,
+//!   and `clone_from` reuses its buffers. A derived `Clone` does not pass `clone_from` on, so a game
+//!   that must not allocate writes its own.
 //! - **A step does not allocate**, unless the world is busier than it has been before.
 //!
 //! Rotation, joints and polygons are non-goals. For those, use rapier or Box2D.
@@ -60,8 +70,16 @@
 //! | A step | 0 to 1 s |
 //! | Bodies in a world; tiles in a grid | 2²⁴; 2²⁶ |
 //!
-//! Where bodies are heaped on one spot, each is pushed by only a dozen others at a time, and a step
-//! reports at most 2¹⁸ overlaps of sensors and characters. A warning is logged, once.
+//! Where bodies are heaped on one spot, a dynamic body is pushed by only a dozen others at a time, a
+//! character meets only 64 other characters, and a step reports at most 2¹⁸ overlaps of sensors and
+//! characters. A warning is logged, once. Bodies that are masked from each other are no heap, and
+//! cost no more for being close, for up to 64 different settings of layers and mask.
+//!
+//! A moving platform pushes a row of up to 64 characters. It passes through a body that it has
+//! crushed against a wall, and through a dynamic body that it has crushed against a character.
+//!
+//! Contacts between dynamic bodies are stiff springs. A stack that a heavy hit has squeezed rises
+//! again, by about half a pixel for each body in it, or more under a hundredfold mass.
 
 mod aabb;
 mod bodies;
