@@ -19,7 +19,7 @@ pub(crate) use pairs::{Pair, PairFinder, PairSink, Wanted};
 
 use crate::aabb::Aabb;
 use crate::clone_from::clone_by_field;
-use crate::math::{max_f32, min_f32};
+use crate::math::max_f32;
 use search::search;
 
 /// Each level holds boxes up to four times the size of the one before.
@@ -147,7 +147,7 @@ fn cell_number(cells: f32) -> u32 {
     const ROUNDING_MAGIC: f32 = 12_582_912.0;
     /// The range in which that works. Beyond it, an `f32` cannot tell cells apart anyway.
     const MAX_CELL: f32 = 4_000_000.0;
-    (min_f32(max_f32(cells, -MAX_CELL), MAX_CELL) + ROUNDING_MAGIC).to_bits()
+    (cells.max(-MAX_CELL).min(MAX_CELL) + ROUNDING_MAGIC).to_bits()
 }
 
 /// Rounds a cell size up to a float with only three mantissa bits. If the size changed a little in

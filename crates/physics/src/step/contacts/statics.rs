@@ -46,11 +46,16 @@ impl StaticContact {
     ///   +---------+---------+
     /// ```
     #[inline(always)]
-    fn hides(&self, other: &Self, tolerance: f32) -> bool {
+    fn hides(&self, other: &Self, sweeps: &Sweeps, tolerances: &Tolerances) -> bool {
+        // A body can be crushed through one that is not fixed, and so reach what is behind.
+        let is_fixed = |entry: &Self| sweeps[entry.contact.b].has(Sweep::FIXED);
+        if self.contact.separation.distance < -tolerances.touch_distance && !is_fixed(self) && is_fixed(other) {
+            return false;
+        }
         let normal = self.contact.separation.normal;
         let ahead = normal.dot(other.collider.center - self.collider.center)
             + other.collider.extent_along(normal);
-        ahead <= self.collider.extent_along(normal) + tolerance
+        ahead <= self.collider.extent_along(normal) + 0.5 * tolerances.slop
     }
 }
 
@@ -136,9 +141,11 @@ impl Contacts {
             return bounces;
         }
         let contact = Contact::new(sweeps, [a, b], separation, Vec2::ZERO);
-        let mut entry = StaticContact { contact, collider, hidden: false, bounces, previous };
-        if self.update_hidden(&mut entry, sweeps, &classifier.tolerances) {
-            self.static_contacts.push(entry);
+        let entry = StaticContact { contact, collider, hidden: false, bounces, previous };
+        let hider = self.update_hidden(&entry, sweeps, &classifier.tolerances);
+        // A hidden contact is stored only to report the touch, and one for each obstacle is enough.
+        if hider.is_none_or(|hider| hider != b && body.either_has(obstacle, Sweep::EVENTS)) {
+            self.static_contacts.push(StaticContact { hidden: hider.is_some(), ..entry });
             let notes = sweeps.notes_mut(a);
             notes.last_static_contact = self.static_contacts.len() as u32;
             notes.penetration =
@@ -161,15 +168,14 @@ impl Contacts {
             .is_some()
     }
 
-    /// Compares a new static contact with the body's others, and marks whichever is hidden. Returns
-    /// whether the new one should be stored.
+    /// Compares a new static contact with the body's others, and marks those that it hides. Returns
+    /// the obstacle that hides the new one, if any does.
     #[inline(always)]
     fn update_hidden(
         &mut self,
-        new: &mut StaticContact,
+        new: &StaticContact,
         sweeps: &Sweeps,
-        tolerances: &Tolerances,
-    ) -> bool {
+        tolerances: &Tolerances) -> Option<u32> {
         let mut index = new.previous;
         while let Some(at) = index.checked_sub(1) {
             let old = &mut self.static_contacts[at as usize];
@@ -179,27 +185,16 @@ impl Contacts {
             }
             // Of two contacts on one plane the nearer is kept, so that a circle rests on a face,
             // not on an edge.
-            let [old_hides, new_hides] = [(&*old, &*new), (&*new, &*old)].map(|(front, back)| {
-                // A body can be crushed through one that is not fixed, and so reach what is behind.
-                let is_fixed = |entry: &StaticContact| sweeps[entry.contact.b].has(Sweep::FIXED);
-                let gives_way = front.contact.separation.distance < -tolerances.touch_distance
-                    && !is_fixed(front)
-                    && is_fixed(back);
-                !gives_way && front.hides(back, 0.5 * tolerances.slop)
-            });
+            let (old_hides, new_hides) = (old.hides(new, sweeps, tolerances), new.hides(old, sweeps, tolerances));
             let is_flush =
                 old.contact.separation.normal.dot(new.contact.separation.normal) > SAME_DIRECTION;
             let new_is_nearer = new.contact.separation.distance < old.contact.separation.distance;
             if old_hides && !(new_hides && is_flush && new_is_nearer) {
-                new.hidden = true;
-                // A hidden contact is stored only to report the touch, and one for each obstacle is
-                // enough.
-                let (body, obstacle) = (&sweeps[new.contact.a], &sweeps[new.contact.b]);
-                return new.contact.b != old.contact.b && body.either_has(obstacle, Sweep::EVENTS);
+                return Some(old.contact.b);
             }
             old.hidden = new_hides;
         }
-        true
+        None
     }
 
     /// Lists the static contacts that the solver works on, once all are known.
