@@ -122,6 +122,13 @@ impl Bodies {
         self.contains(id).then(|| &self[id.slot])
     }
 
+    /// The id and the body of a slot that is in use.
+    #[inline(always)]
+    pub(crate) fn entry(&self, slot: u32) -> (BodyId, &Body) {
+        let Slot { generation, place } = self.slots[slot as usize];
+        (BodyId { slot, generation }, self.at(slot, place as usize))
+    }
+
     #[inline]
     pub(crate) fn id(&self, slot: u32) -> BodyId {
         BodyId { slot, generation: self.slots[slot as usize].generation }

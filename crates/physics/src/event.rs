@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::bodies::Bodies;
+use crate::body::Body;
 use crate::body_id::BodyId;
 
 /// Whether a touch began or ended.
@@ -31,8 +31,8 @@ pub struct Party {
 
 impl Party {
     #[inline]
-    pub(crate) fn new(bodies: &Bodies, slot: u32) -> Self {
-        Self { id: bodies.id(slot), user: bodies[slot].user, layers: bodies[slot].layers }
+    pub(crate) fn new(id: BodyId, body: &Body) -> Self {
+        Self { id, user: body.user, layers: body.layers }
     }
 }
 

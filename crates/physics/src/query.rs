@@ -151,7 +151,7 @@ impl World {
         mut visit: impl FnMut(BodyId, &Body),
     ) {
         self.broad_phase.query_while(area, &|it| filter.accepts(it), &mut |slot, _| {
-            let (id, body) = (self.state.bodies.id(slot), &self.state.bodies[slot]);
+            let (id, body) = self.state.bodies.entry(slot);
             if filter.accepts(body.filter()) && filter.excluded != Some(id) {
                 visit(id, body);
             }

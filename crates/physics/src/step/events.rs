@@ -90,7 +90,7 @@ impl StepContext<'_> {
 
         let slots =
             records.iter().flat_map(|record| [(record.key >> 32) as u32, record.key as u32]);
-        prefetch(slots.map(|slot| bodies[slot].layers ^ u32::from(bodies[slot].sensor)));
+        prefetch(slots.map(|slot| &bodies[slot]).map(|body| body.layers ^ u32::from(body.sensor)));
         let mut next = 0;
         let mut pairs = records.chunk_by(|a, b| a.key == b.key).peekable();
         loop {
@@ -121,31 +121,37 @@ impl StepContext<'_> {
                 touches.extend(touch);
                 continue;
             };
-            let begin = touch.map_or_else(|| begin_event(bodies, &seen[0]), |it| *begins.get(it));
-            events.extend(touch.is_none().then_some(begin));
-            let persists = is_confirmed
-                || seen.iter().any(|record| record.persists)
-                || are_touching(bodies, &begin, tolerance);
-            if persists {
-                touches.push(touch.unwrap_or_else(|| begins.insert(begin)));
-            } else {
-                events.push(end_event(bodies, &begin));
-                touch.into_iter().for_each(|ended| begins.remove(ended));
+            let persists = is_confirmed || seen.iter().any(|record| record.persists);
+            match touch {
+                Some(touch) if persists || are_touching(bodies, begins.get(touch), tolerance) => {
+                    touches.push(touch)
+                }
+                Some(ended) => {
+                    events.push(end_event(bodies, begins.get(ended)));
+                    begins.remove(ended);
+                }
+                None => {
+                    let TouchRecord { key, normal, speed, .. } = seen[0];
+                    let (a_id, a) = bodies.entry((key >> 32) as u32);
+                    let (b_id, b) = bodies.entry(key as u32);
+                    let is_sensor = a.sensor || b.sensor;
+                    let persists = persists || (!is_sensor && a.touches(b, tolerance));
+                    let (a, b) = (Party::new(a_id, a), Party::new(b_id, b));
+                    let begin = Event { kind: EventKind::Begin, a, b, normal, speed, is_sensor };
+                    events.push(begin);
+                    if persists {
+                        touches.push(begins.insert(begin));
+                    } else {
+                        events.push(Event { kind: EventKind::End, ..begin });
+                    }
+                }
             }
         }
     }
 }
 
-fn begin_event(bodies: &Bodies, &TouchRecord { key, normal, speed, .. }: &TouchRecord) -> Event {
-    let (a, b) = ((key >> 32) as u32, key as u32);
-    let is_sensor = bodies[a].sensor || bodies[b].sensor;
-    let (a, b) = (Party::new(bodies, a), Party::new(bodies, b));
-    Event { kind: EventKind::Begin, a, b, normal, speed, is_sensor }
-}
-
 fn end_event(bodies: &Bodies, begin: &Event) -> Event {
-    let now =
-        |party: Party| bodies.get(party.id).map_or(party, |_| Party::new(bodies, party.id.slot));
+    let now = |party: Party| bodies.get(party.id).map_or(party, |body| Party::new(party.id, body));
     Event { kind: EventKind::End, a: now(begin.a), b: now(begin.b), ..*begin }
 }
 

@@ -47,20 +47,12 @@ struct Impact {
     is_earliest: bool,
 }
 
-impl Impact {
-    fn sort_key(&self) -> u128 {
-        let [a, b] = self.slots;
-        let [a_count, b_count] = self.impact_counts;
-        let tie_break = u32::from_be_bytes([0, a_count, b_count, u8::from(self.is_earliest)]);
-        [self.time.to_bits(), a, b, tie_break]
-            .into_iter()
-            .fold(0, |sort_key, word| sort_key << 32 | u128::from(word))
-    }
-}
-
 impl Ord for Impact {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.sort_key().cmp(&other.sort_key())
+        let tie_break = |it: &Self| (it.slots, it.impact_counts, it.is_earliest);
+        let by_time = self.time.to_bits().cmp(&other.time.to_bits());
+        by_time.then_with(|| tie_break(self).cmp(&tie_break(other)))
     }
 }
 
@@ -117,7 +109,7 @@ impl Impacts {
             prefetch(pairs.as_flattened().iter().map(|&slot| step.sweeps[slot].prefetch_word()));
             self.initial.extend(pairs.iter().filter_map(|&pair| time_of_impact(step, pair, 0.0)));
         }
-        self.initial.sort_unstable_by_key(|impact| Reverse(impact.sort_key()));
+        self.initial.sort_unstable_by(|a, b| b.cmp(a));
         for &slot in solved {
             if step.sweeps[slot].has(Sweep::SOLVED) && is_off_grid(step, slot) {
                 self.mark_redirected(step, slot);

@@ -49,7 +49,10 @@ impl StaticContact {
     fn hides(&self, other: &Self, sweeps: &Sweeps, tolerances: &Tolerances) -> bool {
         // A body can be crushed through one that is not fixed, and so reach what is behind.
         let is_fixed = |entry: &Self| sweeps[entry.contact.b].has(Sweep::FIXED);
-        if self.contact.separation.distance < -tolerances.touch_distance && !is_fixed(self) && is_fixed(other) {
+        if self.contact.separation.distance < -tolerances.touch_distance
+            && !is_fixed(self)
+            && is_fixed(other)
+        {
             return false;
         }
         let normal = self.contact.separation.normal;
@@ -175,7 +178,8 @@ impl Contacts {
         &mut self,
         new: &StaticContact,
         sweeps: &Sweeps,
-        tolerances: &Tolerances) -> Option<u32> {
+        tolerances: &Tolerances,
+    ) -> Option<u32> {
         let mut index = new.previous;
         while let Some(at) = index.checked_sub(1) {
             let old = &mut self.static_contacts[at as usize];
@@ -185,7 +189,8 @@ impl Contacts {
             }
             // Of two contacts on one plane the nearer is kept, so that a circle rests on a face,
             // not on an edge.
-            let (old_hides, new_hides) = (old.hides(new, sweeps, tolerances), new.hides(old, sweeps, tolerances));
+            let (old_hides, new_hides) =
+                (old.hides(new, sweeps, tolerances), new.hides(old, sweeps, tolerances));
             let is_flush =
                 old.contact.separation.normal.dot(new.contact.separation.normal) > SAME_DIRECTION;
             let new_is_nearer = new.contact.separation.distance < old.contact.separation.distance;
