@@ -218,6 +218,12 @@ impl Body {
         self.character.as_ref()?.ceiling
     }
 
+    /// The sideways speed that this character has kept from the ground that it left. See
+    /// [`Mover::with_platform_momentum`](crate::Mover::with_platform_momentum).
+    pub fn platform_momentum(&self) -> f32 {
+        self.character.as_ref().map_or(0.0, |character| character.momentum)
+    }
+
     /// Whether there is a [`ground`](Self::ground).
     pub fn on_ground(&self) -> bool {
         self.ground().is_some()
@@ -241,11 +247,6 @@ impl Body {
     /// Its velocity as other bodies feel it.
     pub(crate) fn felt_velocity(&self) -> Vec2 {
         if self.frozen { Vec2::ZERO } else { self.velocity }
-    }
-
-    /// The sideways speed that a character has kept from a platform.
-    pub(crate) fn momentum(&self) -> f32 {
-        self.character.as_ref().map_or(0.0, |character| character.momentum)
     }
 
     #[inline]
@@ -289,10 +290,12 @@ impl Body {
     pub(crate) fn filter(&self) -> Filter {
         let role = match self.kind {
             _ if self.sensor => Filter::SENSOR,
-            BodyKind::Character if !self.frozen => Filter::CHARACTER,
+            BodyKind::Character => Filter::CHARACTER,
             _ => Filter::OTHER_SOLID,
         };
-        let roles = role | if self.events { Filter::EVENTS } else { 0 };
+        let roles = role
+            | (u8::from(self.events) * Filter::EVENTS)
+            | (u8::from(self.frozen) * Filter::FROZEN);
         Filter { layers: self.layers, mask: self.mask, roles }
     }
 

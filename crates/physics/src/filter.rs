@@ -11,12 +11,12 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub(crate) const SENSOR: u8 = 1;
-    /// A frozen character does not count as one.
     pub(crate) const CHARACTER: u8 = 1 << 1;
     /// Neither a sensor nor a character.
     pub(crate) const OTHER_SOLID: u8 = 1 << 2;
     pub(crate) const SOLID: u8 = Self::CHARACTER | Self::OTHER_SOLID;
     pub(crate) const EVENTS: u8 = 1 << 3;
+    pub(crate) const FROZEN: u8 = 1 << 4;
 
     /// Stands for bodies about which nothing is known.
     pub(crate) const ANY: Self = Self { layers: u32::MAX, mask: u32::MAX, roles: u8::MAX };

@@ -147,7 +147,7 @@ fn cell_number(cells: f32) -> u32 {
     const ROUNDING_MAGIC: f32 = 12_582_912.0;
     /// The range in which that works. Beyond it, an `f32` cannot tell cells apart anyway.
     const MAX_CELL: f32 = 4_000_000.0;
-    (cells.max(-MAX_CELL).min(MAX_CELL) + ROUNDING_MAGIC).to_bits()
+    (cells.clamp(-MAX_CELL, MAX_CELL) + ROUNDING_MAGIC).to_bits()
 }
 
 /// Rounds a cell size up to a float with only three mantissa bits. If the size changed a little in

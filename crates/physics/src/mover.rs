@@ -110,8 +110,8 @@ impl Mover {
         Self { snap: Some(distance), ..self }
     }
 
-    /// How high a ledge may be for a character on the ground to walk onto it, without slowing.
-    /// Default: 0.
+    /// How high a ledge may be for a character on the ground to walk onto it, without slowing. A
+    /// circle may slow on stairs that are as high as its radius. Default: 0.
     pub const fn with_step_up(mut self, height: f32) -> Self {
         self.assists.step_up = Distance::Units(height);
         self
@@ -134,9 +134,10 @@ impl Mover {
 
     /// Whether a character keeps the speed of moving ground when it jumps or walks off. Default: no.
     ///
-    /// Upward speed is added to its velocity. Sideways speed is kept apart, so that setting the
-    /// velocity in each tick does not lose it, until it lands or meets a wall. Ground that sinks
-    /// does not weaken a jump.
+    /// Upward speed is added to its velocity in the step in which it leaves, so a game that sets the
+    /// jump's speed again later replaces it. Ground that sinks does not weaken a jump. Sideways speed
+    /// is [kept apart](crate::Body::platform_momentum), so that steering does not lose it, until the
+    /// character lands, meets a wall, or has it [cleared](crate::World::clear_platform_momentum).
     pub const fn with_platform_momentum(mut self, keeps: bool) -> Self {
         self.assists.platform_momentum = keeps;
         self
@@ -183,7 +184,8 @@ pub(crate) struct Character {
     pub(crate) ceiling: Option<Surface>,
     /// It leaves the one-way platform under it in the next step.
     pub(crate) dropping: bool,
-    /// The sideways speed that it kept from the ground that it left. It is saved with the body's kind.
+    /// The sideways speed that it kept from the ground that it left. This struct cannot gain a saved
+    /// field, so `save::body` stores it.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) momentum: f32,
 }

@@ -1,24 +1,28 @@
 //! Changing a character's size, as when it crouches or stands up.
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
 use crate::body::{Body, BodyKind};
 use crate::body_id::BodyId;
 use crate::collider::{Collider, Separation};
 use crate::error::{Error, require};
+use crate::math::UP;
 use crate::query::QueryFilter;
 use crate::shape::Shape;
 use crate::world::World;
 
 /// Enough to get out of a wall on one side and a slope below.
 const MAX_NUDGES: usize = 4;
+/// A shape gets out of a slope upwards if that rises by less than this for each unit across, and
+/// out of a steeper one sideways.
+const MAX_RISE: f32 = 2.0;
 
 impl World {
     /// Gives a character another shape, and keeps its feet where they are. Returns false, and
     /// changes nothing, if there is no room, as under a low ceiling.
     ///
-    /// A shape that grows makes way for a wall beside it or a slope under it. Dynamic bodies and
-    /// one-way platforms are never in the way.
+    /// A shape that grows makes way for a wall beside it or a slope under it. Another character is in
+    /// the way as a wall is. Dynamic bodies and one-way platforms are not.
     ///
     /// ```
     /// # use evenstep_physics::{Body, Shape, World, vec2};
@@ -53,24 +57,28 @@ impl World {
     /// Where the character's centre can be with another shape.
     fn room_for(&self, id: BodyId, body: &Body, shape: Shape) -> Option<Vec2> {
         let growth = (shape.size() - body.shape.size()) * 0.5;
-        let ideal = body.position - vec2(0.0, growth.y);
+        let resized = Collider::new(shape, body.position);
+        // On a slope, its feet are wherever it touches that.
+        let ground = body.ground().map_or(UP, |ground| ground.normal);
+        let lift =
+            (resized.extent_along(ground) - body.collider().extent_along(ground)) / ground.dot(UP);
+        let ideal = body.position + UP * lift;
         // The new shape must go on covering the old, or it could come out behind a thin wall.
         let slack = growth.x.max(0.0) + self.state.settings.tolerances().touch_distance;
+        let max_rise = MAX_RISE * (slack + growth.y.abs());
         let mut center = ideal;
         for _ in 0..=MAX_NUDGES {
             let Some(Separation { distance, normal }) =
-                self.deepest_new_overlap(id, body, Collider::new(shape, center))
+                self.deepest_new_overlap(id, body, resized.at(center))
             else {
                 return Some(center);
             };
-            if normal.y < 0.0 && normal.x.abs() < 0.9 {
+            if normal.dot(UP) * MAX_RISE > normal.x.abs() {
                 center.y -= distance / normal.y;
             } else if normal.x != 0.0 {
                 center.x -= distance / normal.x;
             }
-            if (center.x - ideal.x).abs() > slack
-                || ideal.y - center.y > 2.0 * slack + growth.y.max(0.0)
-            {
+            if (center.x - ideal.x).abs() > slack || ideal.y - center.y > max_rise {
                 break;
             }
         }

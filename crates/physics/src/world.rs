@@ -208,7 +208,7 @@ impl World {
     ///
     /// A frozen body holds still whatever hits it, and keeps its velocity and its touches. A new
     /// velocity or an impulse takes effect when it thaws; a force is lost. Kinematic bodies pass
-    /// through it. On a fixed body this does nothing.
+    /// through it, so freeze the platform that it rides too. On a fixed body this does nothing.
     ///
     /// # Errors
     /// If the body is gone.
@@ -242,6 +242,20 @@ impl World {
         let character = self.state.bodies[id.slot].character.as_mut();
         let character = character.ok_or(Error::Unsuitable("only a character can drop through"))?;
         character.dropping = character.ground.is_some();
+        Ok(())
+    }
+
+    /// Takes away a character's [platform momentum](Body::platform_momentum), as when it grabs a
+    /// ladder. Other bodies have none.
+    ///
+    /// # Errors
+    /// If the body is gone.
+    pub fn clear_platform_momentum(&mut self, id: BodyId) -> Result<(), Error> {
+        if self.try_body(id)?.platform_momentum() != 0.0
+            && let Some(character) = &mut self.state.bodies[id.slot].character
+        {
+            character.momentum = 0.0;
+        }
         Ok(())
     }
 

@@ -189,7 +189,7 @@ impl Body {
         check_vec2("previous position", self.previous, COORDINATE_RANGE)?;
         check_vec2("velocity", self.velocity, SPEED_RANGE)?;
         check_vec2("force", self.force, FORCE_RANGE)?;
-        check("momentum", self.momentum(), SPEED_RANGE)?;
+        check("momentum", self.platform_momentum(), SPEED_RANGE)?;
         check("mass", self.mass, MASS_RANGE)?;
         check("gravity scale", self.gravity_scale, -FACTOR_RANGE.end()..=*FACTOR_RANGE.end())?;
         check("damping", self.damping, FACTOR_RANGE)?;

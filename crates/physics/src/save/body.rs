@@ -50,7 +50,7 @@ enum SavedKind {
 
 impl SavedKind {
     fn of(body: &Body) -> Self {
-        let momentum = body.momentum();
+        let momentum = body.platform_momentum();
         match body.kind {
             kind if body.frozen || momentum != 0.0 => {
                 Self::Version2 { kind, frozen: body.frozen, momentum }

@@ -16,7 +16,7 @@ use super::sweep::Sweep;
 use crate::broad_phase::Group;
 use crate::collider::Collider;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
-use crate::math::{UP, clamp_axes, max_f32, min_f32};
+use crate::math::{UP, clamp_axes, min_f32};
 use crate::mover::{Character, Surface};
 use queries::{MoveMode, Obstacle};
 
@@ -37,6 +37,8 @@ struct CharacterController<'a, 'b> {
     character: Character,
     /// A surface is a floor if the cosine of its angle from level is at least this.
     min_floor_cos: f32,
+    /// The same for an edge, which is a floor to a circle that can step up onto it.
+    min_edge_cos: f32,
     /// Whether it began its own move on the ground, and is not jumping.
     is_walking: bool,
     /// The body whose push it is passing on, if it is being shoved.
@@ -97,6 +99,7 @@ impl<'a, 'b> CharacterController<'a, 'b> {
             velocity,
             character,
             min_floor_cos,
+            min_edge_cos: f32::INFINITY,
             is_walking: false,
             pusher: None,
             shoves_left: MAX_SHOVES,
@@ -124,23 +127,15 @@ impl<'a, 'b> CharacterController<'a, 'b> {
             ground = None;
         }
 
-        // On the ground it moves only sideways, and snapping keeps it on the floor. So gravity
-        // never drags it down a slope.
         let is_rising = travel.y < 0.0;
         if before.momentum != 0.0 && ridden.is_none() {
             travel.x += before.momentum * self.step.dt;
         }
-        let ground = ground.filter(|_| !is_rising);
-        let ground = ground.and_then(|_| self.snap(self.step.tolerances.one_way_depth));
-        self.is_walking = ground.is_some() && !self.drop_into_hole(&mut travel);
-        let ground = ground.filter(|_| self.is_walking);
-        if self.is_walking {
-            travel.y = 0.0;
-        }
+        let floor = ground.filter(|_| !is_rising).and_then(|it| self.start_walk(it, &mut travel));
         self.character.ground = None;
         self.slide(travel, MoveMode::Own);
         let landing = self.character.ground.take();
-        if let Some(floor) = landing.or(ground).filter(|_| !is_rising) {
+        if let Some(floor) = landing.or(floor).filter(|_| !is_rising) {
             self.follow_ground(floor, travel.x);
             self.velocity.y = min_f32(self.velocity.y, 0.0);
         }
@@ -160,9 +155,12 @@ impl<'a, 'b> CharacterController<'a, 'b> {
         normal.dot(UP) >= self.min_floor_cos
     }
 
-    /// The sine of the steepest floor's angle.
-    fn max_floor_sin(&self) -> f32 {
-        max_f32(1.0 - self.min_floor_cos * self.min_floor_cos, 0.0).sqrt()
+    /// Whether it can stand on an obstacle: a floor, or an edge that a circle steps over.
+    fn stands_on(&self, obstacle: &Obstacle) -> bool {
+        let Obstacle { collider, separation, .. } = obstacle;
+        let is_edge = || collider.radius == 0.0 && !collider.is_face_normal(separation.normal);
+        self.is_floor(separation.normal)
+            || (separation.normal.dot(UP) >= self.min_edge_cos && is_edge())
     }
 
     fn is_ceiling(&self, normal: Vec2) -> bool {

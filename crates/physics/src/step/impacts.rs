@@ -328,7 +328,10 @@ fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<I
             else {
                 return;
             };
-            if !collider.is_face_normal(separation.normal) {
+            let at_hit = moving.at(moving.center + travel * time);
+            if !collider.is_face_normal(separation.normal)
+                || collider.is_corner_to_corner(&at_hit, tolerances.slop)
+            {
                 // A corner is hit one slop late, so that a face that is flush with it is hit first.
                 time = max_f32(sort_key, TIME_EPSILON);
             }

@@ -79,8 +79,10 @@ impl StepContext<'_> {
             }
             if self.touch_log.overflowed { Wanted::None } else { Wanted::All }
         };
+        // A character that is not frozen tests its own path.
         let wanted = |a: Filter, b: Filter| {
-            let has_others = |it: Filter| it.has(Filter::SENSOR | Filter::OTHER_SOLID);
+            let has_others =
+                |it: Filter| it.has(Filter::SENSOR | Filter::OTHER_SOLID | Filter::FROZEN);
             a.senses(b) && has_others(a) && has_others(b)
         };
         let [fixed, asleep, awake, driven] = Group::ALL.map(|group| self.broad_phase.grid(group));

@@ -132,17 +132,17 @@ fn corner_correction_steers_a_top_down_character_into_a_door() {
 
 #[test]
 fn without_ceiling_slide_a_jump_comes_straight_down() {
-    for (rate, slides) in at_every_rate([true, false]) {
+    for (rate, (slides, max_slope)) in at_every_rate([(true, 0.9), (false, 0.9), (false, 0.5)]) {
         let mut world = World::new();
         let ground = world.put(floor(0.0));
         world.put(
             Body::fixed(Shape::slope(200.0, 200.0, Corner::TopLeft))
                 .with_position(vec2(0.0, -50.0)),
         );
-        let id = world.put(
-            character(12.0, 16.0, 0.0, 0.0)
-                .with_mover(Mover::platformer().with_ceiling_slide(slides)),
-        );
+        let id =
+            world.put(character(12.0, 16.0, 0.0, 0.0).with_mover(
+                Mover::platformer().with_ceiling_slide(slides).with_max_slope(max_slope),
+            ));
         jump(&mut world, id, ground, rate);
         assert!(
             if slides { world.at(id).x > 20.0 } else { world.feet(id).length() < 1e-3 },
@@ -250,4 +250,73 @@ fn bad_options_and_sizes_are_refused_by_name() {
     for (error, cause) in errors {
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_circle_takes_fine_stairs_at_its_own_speed() {
+    for (rate, (radius, stair, speed)) in
+        at_every_rate([(8.0, 4.0, 60.0), (8.0, 4.0, 150.0), (8.0, 2.0, 60.0), (6.0, 4.0, 60.0)])
+    {
+        let mut world = World::new();
+        world.put(floor(0.0));
+        for n in 1..100 {
+            world.put(block(20.0 + stair * n as f32, -stair * n as f32, 900.0, stair));
+        }
+        let body = Body::character(Shape::circle(radius)).with_position(vec2(0.0, -radius));
+        let id = world.put(body.with_mover(Mover::modern_platformer()));
+        world.walk(id, 0.0, rate, 0.1);
+        world.walk(id, speed, rate, 2.0);
+        assert!(
+            (world.at(id).x - 2.0 * speed).abs() < 0.5,
+            "{radius} {stair} {speed} {rate} Hz: {}",
+            world.at(id)
+        );
+    }
+}
+
+#[test]
+fn a_slope_down_to_a_wall_is_no_hole() {
+    for (rate, speed) in at_every_rate([200.0, 400.0, 600.0]) {
+        let mut world = World::new();
+        world.put(level("##\\...#\n###\\..#\n####\\.#\n#####\\#\n#######"));
+        let id = world.put(character(12.0, 16.0, 8.0, 0.0).with_mover(Mover::modern_platformer()));
+        world.walk(id, 0.0, rate, 0.1);
+        world.play(rate, 0.5, |world| {
+            assert!(world.get(id).on_ground(), "{speed} at {rate} Hz");
+            world.set_velocity(id, vec2(speed, 0.0)).unwrap();
+        });
+    }
+}
+
+#[test]
+fn a_resize_on_a_slope_stays_on_it() {
+    let shapes =
+        [Shape::rect(12.0, 24.0), Shape::rect(16.0, 12.0), Shape::circle(12.0), Shape::circle(6.0)];
+    for (rate, one_way) in at_every_rate([false, true]) {
+        let mut world = World::new();
+        world
+            .put(Body::fixed(Shape::slope(200.0, 200.0, Corner::BottomLeft)).with_one_way(one_way));
+        let id = world.put(character(9.0, 9.0, 0.0, -20.0));
+        world.walk(id, 0.0, rate, 0.5);
+        for shape in shapes.repeat(2) {
+            assert_eq!(world.resize(id, shape), Ok(true));
+            let place = world.at(id);
+            world.play(rate, 0.1, |world| assert!(world.get(id).on_ground(), "{shape:?}"));
+            assert_near_vec2(world.at(id), place, 0.01);
+        }
+    }
+}
+
+#[test]
+fn platform_momentum_can_be_read_and_cleared() {
+    let mut world = World::new();
+    world.put(moving_block(-50.0, 0.0, 100.0, 10.0, vec2(150.0, 0.0)));
+    let id = world.put(character(12.0, 16.0, 0.0, 0.0).with_mover(Mover::modern_platformer()));
+    world.run(1);
+    world.set_velocity(id, vec2(0.0, -380.0)).unwrap();
+    world.run(2);
+    assert_eq!(world.get(id).platform_momentum(), 150.0);
+    world.clear_platform_momentum(id).unwrap();
+    world.run(9);
+    assert_near(world.at(id).x, 7.5, 1e-3);
 }

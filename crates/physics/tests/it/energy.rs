@@ -123,3 +123,34 @@ fn a_heap_of_like_balls_lands_without_a_splash() {
         });
     }
 }
+
+#[test]
+fn a_heavy_box_does_not_rebound_from_a_wide_bed_of_light_ones() {
+    for rate in [30.0, 60.0, 240.0] {
+        let mut world = World::new();
+        world.put(floor(0.0));
+        for (row, column) in
+            (0..3).flat_map(|row| (-100..100).map(move |column| (row as f32, column as f32)))
+        {
+            world.put(crate_at(16.0, 16.0 * column + 8.0 * row, -8.0 - 16.0 * row));
+        }
+        let heavy = world.put(crate_at(32.0, 3.0, -264.0).with_mass(10.0));
+        let mut lowest = f32::MIN;
+        world.play(rate, 1.2, |world| {
+            lowest = lowest.max(world.at(heavy).y);
+            assert!(lowest - world.at(heavy).y < 1.0, "{rate} Hz");
+        });
+    }
+}
+
+#[test]
+fn an_elastic_box_leaves_an_inner_corner_of_tiles() {
+    for rate in RATES {
+        let mut world = world(0.0);
+        world.put(level("...\n..#\n###"));
+        let id = world
+            .put(crate_at(16.0, 24.0, 23.7).with_velocity(vec2(68.0, 318.0)).with_restitution(1.0));
+        world.play(rate, 0.1, |_| {});
+        assert_eq!(world.velocity(id), vec2(-68.0, -318.0));
+    }
+}

@@ -5,6 +5,7 @@ use glam::{Vec2, vec2};
 use super::CharacterController;
 use super::queries::{MoveMode, Obstacle};
 use crate::math::{UP, max_f32};
+use crate::mover::Surface;
 
 /// How many colliders in a row the search for an edge passes.
 const MAX_EDGE_ROUNDS: usize = 16;
@@ -20,7 +21,7 @@ impl CharacterController<'_, '_> {
     ) -> bool {
         let (center, normal) = (self.collider.center, obstacle.separation.normal);
         let is_past = match self.is_walking {
-            _ if self.is_floor(normal) => false,
+            _ if self.stands_on(obstacle) => false,
             true => normal.x * heading.x < 0.0 && self.step_up(normal, travel),
             false => self.slip_past(normal, heading),
         };
@@ -30,6 +31,29 @@ impl CharacterController<'_, '_> {
         is_past
     }
 
+    /// Lets a circle that can step up stand on an edge that is low enough, and so roll over it.
+    /// The height counts from where it touches its `ground`, which may be the edge before.
+    pub(super) fn allow_edges(&mut self, ground: Surface) {
+        /// About 80 degrees. Along a steeper tangent, a short walk would be a leap.
+        const MIN_COS: f32 = 0.17;
+        let height = self.character.mover.assists.step_up.in_units(self.step.tolerances.pixel);
+        if height > 0.0 && self.collider.radius > 0.0 {
+            let reach = height + self.step.tolerances.slop;
+            self.min_edge_cos =
+                max_f32(ground.normal.dot(UP) - reach / self.collider.radius, MIN_COS);
+        }
+    }
+
+    /// Whether a surface stops a jump although it slants.
+    pub(super) fn ends_jump(&self, normal: Vec2) -> bool {
+        /// Of 50 degrees. Whatever its steepest floor, a ceiling up to this slant counts.
+        const MIN_COS: f32 = 0.64;
+        let mover = self.character.mover;
+        !mover.assists.ceiling_slide
+            && !mover.top_down
+            && (self.is_ceiling(normal) || normal.y >= MIN_COS)
+    }
+
     /// Looks for the top of a ledge: up, forward and down again.
     fn step_up(&mut self, normal: Vec2, travel: &mut Vec2) -> bool {
         let tolerances = self.step.tolerances;
@@ -37,33 +61,26 @@ impl CharacterController<'_, '_> {
         if max_height == 0.0 {
             return false;
         }
-        // A circle must get far enough over the edge for that to count as a floor.
-        let lead = self.collider.radius * max_f32(normal.x.abs() - 0.9 * self.max_floor_sin(), 0.0);
         let direction = -normal.x.signum();
         let start = self.collider.center;
         let feet = start.y + self.collider.extent_along(-UP);
 
         self.advance(UP * max_height);
-        let blocker = self.advance(vec2(direction * (lead + tolerances.touch_distance), 0.0));
-        if blocker.is_some_and(|it| !self.is_floor(it.separation.normal)) {
+        let blocker = self.advance(vec2(direction * tolerances.touch_distance, 0.0));
+        if blocker.is_some_and(|it| !self.stands_on(&it)) {
             return false;
         }
         let Some(top) = self.advance(vec2(0.0, start.y - self.collider.center.y)) else {
             return false;
         };
         // A circle stands lower than the edge that it rests on.
-        let is_too_high =
-            self.collider.radius > 0.0 && feet - top.bounds.min.y > max_height + tolerances.slop;
-        if !self.is_floor(top.separation.normal) || is_too_high {
+        let is_too_high = self.collider.radius > 0.0
+            && feet - top.collider.bounds().min.y > max_height + tolerances.slop;
+        if !self.stands_on(&top) || is_too_high {
             return false;
         }
-        if lead > 0.0 {
-            let gone = (self.collider.center.x - start.x).abs();
-            *travel = vec2(direction * max_f32(travel.x.abs() - gone, 0.0), 0.0);
-        } else {
-            self.collider.center.x = start.x;
-            travel.y = 0.0;
-        }
+        self.collider.center.x = start.x;
+        travel.y = 0.0;
         self.character.ground = Some(self.surface(&top));
         true
     }
@@ -136,10 +153,18 @@ impl CharacterController<'_, '_> {
         let mut is_free = false;
         for _ in 0..MAX_EDGE_ROUNDS {
             self.collider.center = start.center + along * distance;
-            let Some(Obstacle { bounds, .. }) = self.first_obstacle(probe, MoveMode::Own) else {
+            let Some(Obstacle { collider, .. }) = self.first_obstacle(probe, MoveMode::Own) else {
                 is_free = true;
                 break;
             };
+            // Ground that slopes away has no edge where its bounds end.
+            if collider.slope_normal.dot(probe) < 0.0
+                && probe.y > 0.0
+                && !self.character.mover.top_down
+            {
+                break;
+            }
+            let bounds = collider.bounds();
             let far_side =
                 max_f32(along.dot(bounds.min - start.center), along.dot(bounds.max - start.center));
             distance = far_side + start.extent_along(along);

@@ -1,5 +1,7 @@
 //! Finding, following and leaving the ground.
 
+use glam::Vec2;
+
 use super::CharacterController;
 use super::queries::MoveMode;
 use crate::collider::Separation;
@@ -8,6 +10,21 @@ use crate::mover::Surface;
 use crate::step::sweep::Sweep;
 
 impl CharacterController<'_, '_> {
+    /// Puts a character that had `ground` on its floor, if that is still there, and returns it.
+    ///
+    /// On a floor it moves only sideways, and snapping keeps it there. So gravity never drags it down
+    /// a slope.
+    pub(super) fn start_walk(&mut self, ground: Surface, travel: &mut Vec2) -> Option<Surface> {
+        self.allow_edges(ground);
+        let floor = self.snap(self.step.tolerances.one_way_depth)?;
+        if self.drop_into_hole(travel) {
+            return None;
+        }
+        self.is_walking = true;
+        travel.y = 0.0;
+        Some(floor)
+    }
+
     /// Snaps the character to the ground, if there is any, after it has walked `distance_x` from
     /// `floor`.
     pub(super) fn follow_ground(&mut self, floor: Surface, distance_x: f32) {
@@ -21,9 +38,9 @@ impl CharacterController<'_, '_> {
         // In a fast walk, a slope drops by more than the snap distance. So look as far down as the
         // steepest floor could drop, `|distance_x| * tan(max_slope)` more. From one level floor to
         // another is a ledge, and gets no such snap.
+        let sine = max_f32(1.0 - self.min_floor_cos * self.min_floor_cos, 0.0).sqrt();
         let height = self.collider.center.y;
-        let below =
-            self.snap(step_down + distance_x.abs() * self.max_floor_sin() / self.min_floor_cos);
+        let below = self.snap(step_down + distance_x.abs() * sine / self.min_floor_cos);
         self.character.ground = below.filter(|found| found.normal != UP || floor.normal != UP);
         if self.character.ground.is_none() {
             self.collider.center.y = height;
@@ -34,7 +51,7 @@ impl CharacterController<'_, '_> {
     pub(super) fn snap(&mut self, max_distance: f32) -> Option<Surface> {
         let floor = self.first_obstacle(-UP * max_distance, MoveMode::Own)?;
         let Separation { distance, normal } = floor.separation;
-        if !self.is_floor(normal) {
+        if !self.stands_on(&floor) {
             return None;
         }
         let tolerances = self.step.tolerances;

@@ -14,7 +14,8 @@ use crate::math::max_f32;
 use crate::mover::Surface;
 
 /// The most characters that one query looks at in a heap, which bounds the cost of the heap. Only
-/// in a heap does the broad phase keep them apart from the bodies that must never be missed.
+/// in a heap does the broad phase keep them apart from the bodies that must never be missed. A
+/// character's touches beyond this many count towards the step's limit on overlaps.
 const MAX_NEARBY_CHARACTERS: u32 = 64;
 
 /// Why a character is moving, which decides what can stop it.
@@ -40,8 +41,7 @@ pub(super) struct Obstacle {
     pub(super) slot: u32,
     pub(super) time: f32,
     pub(super) separation: Separation,
-    /// The bounds of the collider that is hit.
-    pub(super) bounds: Aabb,
+    pub(super) collider: Collider,
 }
 
 /// Keeps the obstacle with the lowest key. Slots break ties, so the order of the search does not
@@ -125,11 +125,7 @@ impl CharacterController<'_, '_> {
                 depth -= max_f32(body.position.y - body.previous.y - fallen, 0.0);
             }
             if stops && collider.blocks(separation, depth) {
-                keep_min(
-                    &mut first,
-                    sort_key,
-                    Obstacle { slot, time, separation, bounds: collider.bounds() },
-                );
+                keep_min(&mut first, sort_key, Obstacle { slot, time, separation, collider });
             }
         });
         first.map(|(_, obstacle)| obstacle)
@@ -145,7 +141,7 @@ impl CharacterController<'_, '_> {
             let is_under = self.is_floor(separation.normal)
                 && separation.distance.abs() <= tolerances.touch_distance;
             if is_under && !collider.is_corner_to_corner(&self.collider, tolerances.slop) {
-                let obstacle = Obstacle { slot, time: 0.0, separation, bounds: collider.bounds() };
+                let obstacle = Obstacle { slot, time: 0.0, separation, collider };
                 keep_min(&mut nearest, separation.distance, obstacle);
             }
         });
@@ -171,11 +167,7 @@ impl CharacterController<'_, '_> {
             {
                 let distance = separation.distance + separation.normal.dot(carried - travel);
                 let separation = Separation { distance, ..separation };
-                keep_min(
-                    &mut first,
-                    time,
-                    Obstacle { slot, time, separation, bounds: collider.bounds() },
-                );
+                keep_min(&mut first, time, Obstacle { slot, time, separation, collider });
             }
         });
         first.map(|(_, obstacle)| obstacle)
@@ -187,7 +179,7 @@ impl CharacterController<'_, '_> {
             let separation = collider.separation_to(&self.collider);
             let is_blocking = !collider.one_way && !body.is_pushable();
             if is_blocking && separation.distance < -self.step.tolerances.touch_distance {
-                let obstacle = Obstacle { slot, time: 0.0, separation, bounds: collider.bounds() };
+                let obstacle = Obstacle { slot, time: 0.0, separation, collider };
                 keep_min(&mut deepest, separation.distance, obstacle);
             }
         });

@@ -37,12 +37,12 @@ impl CharacterController<'_, '_> {
             }
             self.record_surface(&obstacle);
             if mode == MoveMode::Own {
-                if self.is_ceiling(normal) && !self.character.mover.assists.ceiling_slide {
+                if self.ends_jump(normal) {
                     travel.y = max_f32(travel.y, 0.0);
                 }
                 self.collide(&obstacle);
             }
-            travel = if self.is_floor(normal) {
+            travel = if self.stands_on(&obstacle) {
                 // Keep the horizontal distance, and let the floor set the height.
                 vec2(travel.x, -travel.x * normal.x / normal.y)
             } else {
@@ -77,14 +77,14 @@ impl CharacterController<'_, '_> {
         if body.events || other.events {
             self.step.touch_log.record_hit([self.slot, obstacle.slot], normal, approach_speed);
         }
-        if self.is_floor(normal) {
+        if self.stands_on(obstacle) {
             return;
         }
         if self.character.momentum * normal.x < 0.0 {
             self.character.momentum = 0.0;
         }
         if !other.is_pushable() {
-            if self.is_ceiling(normal) && !self.character.mover.assists.ceiling_slide {
+            if self.ends_jump(normal) {
                 self.velocity.y = max_f32(self.velocity.y, 0.0);
             }
             if !self.is_steep(normal) {
@@ -108,7 +108,7 @@ impl CharacterController<'_, '_> {
     pub(super) fn record_surface(&mut self, obstacle: &Obstacle) {
         let surface = Some(self.surface(obstacle));
         let normal = obstacle.separation.normal;
-        if self.is_floor(normal) {
+        if self.stands_on(obstacle) {
             self.character.ground = surface;
         } else if self.is_ceiling(normal) {
             self.character.ceiling = surface;

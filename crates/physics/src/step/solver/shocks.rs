@@ -19,6 +19,7 @@ use super::batch::SolverBody;
 use crate::math::{max_f32, min_f32};
 use crate::step::contacts::Contact;
 use crate::step::context::StepContext;
+use crate::step::sweep::Sweeps;
 use crate::step::union_find::UnionFind;
 
 /// A hit is left to the soft solver, which does as well, if this many plain sweeps absorb it, or
@@ -28,8 +29,13 @@ const PLAIN_SWEEPS: usize = 4;
 const MAX_SWEEPS: usize = 64;
 /// The most sweeps times contacts for an island, so a large one gets fewer sweeps.
 const MAX_UPDATES: usize = 12_288;
-/// An island with more contacts is left to the soft solver, which bounds the cost of a pile.
-const MAX_ISLAND_CONTACTS: u32 = 512;
+/// The most contacts that are solved together, which bounds the cost of a pile. A larger island is
+/// left to the soft solver, except around one heavy body that hits it.
+const MAX_ISLAND_CONTACTS: usize = 512;
+/// A body is heavy if it has this many times the mass of the one that it hits.
+const HEAVY: f32 = 2.0;
+/// How far around a heavy body is solved, in its widths.
+const HEAVY_REACH: f32 = 8.0;
 /// A hit is absorbed when a sweep changes no speed by more than this fraction of the least shock.
 const TOLERANCE: f32 = 1.0 / 128.0;
 
@@ -80,8 +86,9 @@ impl Closing {
 /// A contact, with the terms of [`batch`](super::batch).
 #[derive(Clone, Copy, Debug)]
 struct Row {
-    /// Its island, then its place among the contacts.
-    order: [u32; 2],
+    /// Its island, its distance from the heavy body if the island is large, and its place among
+    /// the contacts.
+    order: [u32; 3],
     bodies: [usize; 2],
     inverse_masses: [f32; 2],
     effective_mass: f32,
@@ -135,12 +142,20 @@ impl Row {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+struct IslandTotals {
+    contacts: usize,
+    is_hit: bool,
+    /// The slot of the first heavy body that hits it.
+    heavy: Option<u32>,
+}
+
 /// Buffers, indexed as the solver's bodies are, apart from `rows`.
 #[derive(Debug, Default)]
 pub(super) struct Shocks {
     islands: UnionFind,
-    /// For each island's root, how many contacts it has and whether one is hit hard.
-    totals: Vec<(u32, bool)>,
+    /// For each island's root.
+    totals: Vec<IslandTotals>,
     rows: Vec<Row>,
     velocities: Vec<Vec2>,
     /// The result of the first solve: each travel, over the length of the step.
@@ -160,7 +175,7 @@ impl Shocks {
     ) {
         // Sized in every step, so that the first hit in a world at rest does not allocate.
         self.islands.grow_to(bodies.len());
-        self.totals.resize(bodies.len(), (0, false));
+        self.totals.resize(bodies.len(), IslandTotals::default());
         self.velocities.resize(bodies.len(), Vec2::ZERO);
         self.mean_velocities.resize(bodies.len(), Vec2::ZERO);
         self.responses.resize(bodies.len(), Vec2::ZERO);
@@ -168,7 +183,7 @@ impl Shocks {
         self.rows.reserve(contacts.size_hint().0);
         let closing = Closing::new(step);
         if contacts.clone().any(|(contact, _)| closing.is_hard(contact)) {
-            self.list_rows(contacts, inverse_masses, closing);
+            self.list_rows(contacts, inverse_masses, step.sweeps, closing);
             self.solve_rows(bodies, closing);
         }
     }
@@ -178,6 +193,7 @@ impl Shocks {
         &mut self,
         contacts: impl Iterator<Item = (&'a Contact, [u32; 2])> + Clone,
         inverse_masses: &[f32],
+        sweeps: &Sweeps,
         closing: Closing,
     ) {
         (0..inverse_masses.len() as u32).for_each(|body| self.islands.isolate(body));
@@ -186,19 +202,34 @@ impl Shocks {
                 self.islands.join(a, b);
             }
         }
-        self.totals.fill((0, false));
-        for (contact, [a, _]) in contacts.clone() {
-            let (count, is_hit) = &mut self.totals[self.islands.root(a) as usize];
-            *count += 1;
-            *is_hit |= closing.is_hard(contact);
+        self.totals.fill(IslandTotals::default());
+        for (contact, pair) in contacts.clone() {
+            let totals = &mut self.totals[self.islands.root(pair[0]) as usize];
+            totals.contacts += 1;
+            if closing.is_hard(contact) {
+                let [a, b] = pair.map(|body| inverse_masses[body as usize]);
+                let is_uneven = b > 0.0 && max_f32(a, b) >= HEAVY * min_f32(a, b);
+                totals.is_hit = true;
+                totals.heavy =
+                    totals.heavy.or(is_uneven.then_some(if a < b { contact.a } else { contact.b }));
+            }
         }
         for (index, (contact, pair)) in (0..).zip(contacts) {
             let island = self.islands.root(pair[0]);
-            if let (2..=MAX_ISLAND_CONTACTS, true) = self.totals[island as usize] {
+            let distance = match self.totals[island as usize] {
+                IslandTotals { contacts: 2..=MAX_ISLAND_CONTACTS, is_hit: true, .. } => Some(0.0),
+                IslandTotals { contacts: 2.., heavy: Some(heavy), .. } => {
+                    let (heavy, body) = (&sweeps[heavy], &sweeps[contact.a]);
+                    let reach = HEAVY_REACH * 2.0 * heavy.half_size.max_element();
+                    Some(heavy.origin.distance(body.origin)).filter(|&distance| distance <= reach)
+                }
+                _ => None,
+            };
+            if let Some(distance) = distance {
                 let bodies = pair.map(|body| body as usize);
                 let inverse_masses = bodies.map(|body| inverse_masses[body]);
                 self.rows.push(Row {
-                    order: [island, index],
+                    order: [island, distance.to_bits(), index],
                     bodies,
                     inverse_masses,
                     effective_mass: (inverse_masses[0] + inverse_masses[1]).recip(),
@@ -221,6 +252,8 @@ impl Shocks {
             .zip(&*bodies)
             .for_each(|(velocity, body)| *velocity = body.velocity());
         for island in rows.chunk_by_mut(|a, b| a.order[0] == b.order[0]) {
+            let len = island.len().min(MAX_ISLAND_CONTACTS);
+            let island = &mut island[..len];
             let approach_speed = |row: &Row| -row.normal.dot(row.relative(velocities));
             let max_change = MAX_CHANGE * island.iter().map(approach_speed).fold(0.0, max_f32);
             let mut is_hard = solve_island(island, velocities, responses, closing.min_speed);
