@@ -20,6 +20,9 @@ use crate::aabb::Aabb;
 use crate::math::{SAME_DIRECTION, UP, max_f32, min_f32};
 use crate::shape::Shape;
 
+/// Below this, a squared length is too imprecise to give a direction, and any will do.
+pub(crate) const MIN_LENGTH: f32 = 1e-15;
+
 /// A circle, box or slope at a position: a whole body, or one tile of a grid.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Collider {
@@ -182,8 +185,6 @@ impl Collider {
 
 #[inline(always)]
 fn separation_from_point(offset: Vec2, radius: f32) -> Separation {
-    /// Below this, the squared length is too imprecise to give a direction, and any will do.
-    const MIN_LENGTH: f32 = 1e-15;
     let length = offset.length_squared().sqrt();
     let normal = if length > MIN_LENGTH { offset / length } else { UP };
     Separation { distance: length - radius, normal }

@@ -1,10 +1,11 @@
 //! The narrow phase: turns each pair from the broad phase into a contact for the solver, or leaves
 //! it to continuous collision detection (CCD).
 
+mod circles;
 mod classify;
 mod statics;
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 use glam::Vec2;
 
 pub(super) use statics::is_riding;
@@ -12,10 +13,12 @@ pub(super) use statics::is_riding;
 use super::context::StepContext;
 use super::sweep::{Sweep, Sweeps};
 use crate::broad_phase::Group;
-use crate::collider::{Collider, Separation};
+use crate::collider::Separation;
 use crate::filter::Filter;
 use crate::hash_grid::{Pair, Wanted};
 use crate::prefetch::prefetch;
+use crate::slot_set::set_bits;
+use circles::CirclePairs;
 use classify::{PairAction, PairClassifier};
 use statics::StaticContact;
 
@@ -43,11 +46,11 @@ pub(super) struct Contact {
 
 impl Contact {
     #[inline(always)]
-    fn new(sweeps: &Sweeps, [a, b]: Pair, separation: Separation, force: Vec2) -> Self {
+    fn new(sweeps: &Sweeps, [a, b]: Pair, separation: Separation) -> Self {
         let (first, second) = (&sweeps[a], &sweeps[b]);
         let approach_speed = separation.normal.dot(second.start_velocity() - first.velocity);
         let friction = first.sqrt_friction * second.sqrt_friction;
-        Self { a, b, separation, friction, force, approach_speed }
+        Self { a, b, separation, friction, force: Vec2::ZERO, approach_speed }
     }
 }
 
@@ -90,9 +93,12 @@ impl Contacts {
         let StepContext { state, broad_phase, sweeps, finder, tolerances, .. } = step;
         let classifier = PairClassifier { bodies: &state.bodies, tolerances: *tolerances };
         let awake = broad_phase.grid(Group::Awake);
+        let mut circles = CirclePairs::EMPTY;
         awake.pairs(*finder, Filter::collides_with, &mut |pairs| {
             let last = pairs.last().copied();
-            dispatch!(finder.0, _ => self.add_dynamic_pairs(&classifier, sweeps, pairs));
+            dispatch!(finder.0, simd => for pairs in pairs.chunks_mut(circles::CAPACITY) {
+                self.add_dynamic_pairs(simd, &classifier, sweeps, &mut circles, pairs);
+            });
             match last {
                 Some([query, _]) if sweeps[query].has(Sweep::CONTACT_OVERFLOW) => Wanted::Others,
                 _ => Wanted::All,
@@ -113,10 +119,12 @@ impl Contacts {
     }
 
     #[inline(always)]
-    fn add_dynamic_pairs(
+    fn add_dynamic_pairs<S: Simd>(
         &mut self,
+        simd: S,
         classifier: &PairClassifier<'_>,
         sweeps: &mut Sweeps,
+        circles: &mut CirclePairs,
         pairs: &mut [Pair],
     ) {
         for pair in &mut *pairs {
@@ -126,27 +134,61 @@ impl Contacts {
             let [a, b] = *pair;
             *pair = std::hint::select_unpredictable(size(b) < size(a), [b, a], [a, b]);
         }
-        for &mut [a, b] in pairs {
-            let pair = [a, b];
+        let (mut colliding, mut in_circles) = (0u64, 0u64);
+        for (index, &[a, b]) in pairs.iter().enumerate().take(circles::CAPACITY) {
             let (first, second) = (&sweeps[a], &sweeps[b]);
-            if !first.matches_layers(second) {
-                continue;
-            }
-            // The compiler makes much shorter code for each case whose shapes it knows.
-            if first.both_have(second, Sweep::CIRCLE) {
-                let colliders = [first.circle(), second.circle()];
-                let are_bouncy = first.is_bouncy() && second.is_bouncy();
-                if !(are_bouncy && self.add_distant_balls(classifier, sweeps, pair)) {
-                    self.add_dynamic_pair(classifier, sweeps, pair, colliders);
-                }
-            } else if first.either_has(second, Sweep::CIRCLE) {
-                let colliders = [first.collider_at(0.0), second.collider_at(0.0)];
-                self.add_dynamic_pair(classifier, sweeps, pair, colliders);
-            } else {
-                let colliders = [first.rect(), second.rect()];
-                self.add_dynamic_pair(classifier, sweeps, pair, colliders);
+            colliding |= u64::from(first.matches_layers(second)) << index;
+            if CirclePairs::suits(first, second) {
+                circles.set(index, first, second);
+                in_circles |= 1 << index;
             }
         }
+        let [solve, ccd] = match in_circles & colliding {
+            0 => [0; 2],
+            known => {
+                circles.classify(simd, classifier.tolerances.contact_margin).map(|it| it & known)
+            }
+        };
+        let first_new = self.dynamic_contacts.len();
+        for index in set_bits(colliding & !ccd).map(|bit| bit as usize) {
+            let pair = pairs[index];
+            if solve >> index & 1 == 1 {
+                self.act(sweeps, pair, PairAction::Solve(circles.separation(index)));
+            } else {
+                self.add_any_pair(classifier, sweeps, pair);
+            }
+        }
+        // In a short loop of their own, the cache misses overlap.
+        for contact in &mut self.dynamic_contacts[first_new..] {
+            contact.force = classifier.cached_force(contact.a, &sweeps[contact.a], contact.b);
+        }
+        set_bits(ccd).for_each(|index| self.add_ccd_pair(sweeps, pairs[index as usize]));
+    }
+
+    #[inline(always)]
+    fn add_any_pair(&mut self, classifier: &PairClassifier<'_>, sweeps: &mut Sweeps, pair: Pair) {
+        let (first, second) = (&sweeps[pair[0]], &sweeps[pair[1]]);
+        let are_circles = first.both_have(second, Sweep::CIRCLE);
+        if are_circles
+            && first.is_bouncy()
+            && second.is_bouncy()
+            && self.add_distant_balls(classifier, sweeps, pair)
+        {
+            return;
+        }
+        let (first, second) = (&sweeps[pair[0]], &sweeps[pair[1]]);
+        let cached_force = |_| classifier.cached_force(pair[0], first, pair[1]);
+        // The compiler makes much shorter code for boxes when it knows that they are.
+        let action = if first.either_has(second, Sweep::CIRCLE) {
+            classifier.classify(
+                (first, second),
+                [first.collider_at(0.0), second.collider_at(0.0)],
+                cached_force,
+            )
+        } else {
+            classifier.classify((first, second), [first.rect(), second.rect()], cached_force)
+        };
+        self.act(sweeps, pair, action);
     }
 
     /// A fast path for bouncing balls, most of which will miss each other. Returns false if they
@@ -174,21 +216,13 @@ impl Contacts {
     }
 
     #[inline(always)]
-    fn add_dynamic_pair(
-        &mut self,
-        classifier: &PairClassifier<'_>,
-        sweeps: &mut Sweeps,
-        [a, b]: Pair,
-        colliders: [Collider; 2],
-    ) {
+    fn act(&mut self, sweeps: &mut Sweeps, [a, b]: Pair, action: PairAction) {
         let (first, second) = (&sweeps[a], &sweeps[b]);
-        let cached_force = |_| classifier.cached_force(a, first, b);
         let is_full = first.owned_contacts >= MAX_OWNED_CONTACTS;
         let is_deep = |separation: Separation| separation.distance < -first.min_half_size(second);
-        match classifier.classify((first, second), colliders, cached_force) {
+        match action {
             PairAction::Solve(separation) if !is_full => {
-                let force = cached_force(separation.normal);
-                self.dynamic_contacts.push(Contact::new(sweeps, [a, b], separation, force));
+                self.dynamic_contacts.push(Contact::new(sweeps, [a, b], separation));
                 sweeps[a].owned_contacts += 1;
             }
             PairAction::Solve(separation) | PairAction::Bounce(separation)

@@ -233,9 +233,6 @@ impl Solver {
     fn run<S: Simd>(&mut self, simd: S, substeps: Substeps) {
         let Substeps { count, length, max_push_speed, softness } = substeps;
         let (bodies, batches) = (&mut self.bodies[..], &mut self.batches[..]);
-        for batch in batches.iter_mut() {
-            batch.prepare(simd);
-        }
         for _ in 0..count {
             for (body, delta_velocity) in bodies.iter_mut().zip(&self.delta_velocities) {
                 body.integrate_velocity(simd, delta_velocity);

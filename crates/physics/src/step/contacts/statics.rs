@@ -1,7 +1,5 @@
 //! Contacts with the bodies that the solver cannot move.
 
-use glam::Vec2;
-
 use super::classify::{PairAction, PairClassifier};
 use super::{Contact, Contacts, MAX_OWNED_CONTACTS};
 use crate::bodies::Bodies;
@@ -143,7 +141,7 @@ impl Contacts {
             self.overflowed = true;
             return bounces;
         }
-        let contact = Contact::new(sweeps, [a, b], separation, Vec2::ZERO);
+        let contact = Contact::new(sweeps, [a, b], separation);
         let entry = StaticContact { contact, collider, hidden: false, bounces, previous };
         let hider = self.update_hidden(&entry, sweeps, &classifier.tolerances);
         // A hidden contact is stored only to report the touch, and one for each obstacle is enough.

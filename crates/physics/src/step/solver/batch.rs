@@ -12,7 +12,7 @@
 //! +-----------+
 //!
 //! v, w     a body's velocity and inverse mass
-//! m        the effective mass
+//! m        the effective mass, 1 / (w_a + w_b)
 //! jn, jt   the normal and tangent impulses, accumulated over a substep
 //! vn, vt   the relative velocity along n and along t
 //! h        the length of a substep
@@ -143,19 +143,13 @@ impl ContactBatch {
         [self.normal_impulse[lane], self.tangent_impulse[lane]] =
             (contact.force * substep).to_array();
         self.distance[lane] = contact.separation.distance;
+        self.effective_mass[lane] = (inverse_masses[0] + inverse_masses[1]).recip();
         self.friction[lane] = contact.friction;
     }
 
     #[inline(always)]
     pub(super) fn impulse(&self, lane: usize) -> Vec2 {
         vec2(self.normal_impulse[lane], self.tangent_impulse[lane])
-    }
-
-    /// `m = 1 / (w_a + w_b)`, or 0 in an unused lane.
-    #[inline(always)]
-    pub(super) fn prepare<S: Simd>(&mut self, simd: S) {
-        let sum = load(simd, &self.inverse_mass_a) + load(simd, &self.inverse_mass_b);
-        self.effective_mass = *sum.simd_gt(0.0).select(f32x8::splat(simd, 1.0) / sum, sum);
     }
 
     /// Applies the impulses that the last substep ended with: `apply(n * jn + t * jt)`.
