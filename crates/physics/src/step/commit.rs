@@ -21,6 +21,7 @@ impl StepContext<'_> {
             dispatch!(self.finder.0, simd => for &slot in members {
                 let body = &mut self.state.bodies[slot];
                 prefetch_ahead(simd, body, 1);
+                prefetch_ahead(simd, &self.sweeps[slot], 1);
                 let excess = commit_body(body, slot, self.sweeps);
                 changes.note_moved(slot, body, excess, max_margin);
             });

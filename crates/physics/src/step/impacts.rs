@@ -286,6 +286,18 @@ fn is_off_grid(step: &StepContext<'_>, slot: u32) -> bool {
         > HARMLESS_OVERLAP * sweep.half_size.min_element()
 }
 
+/// A body that is pressed into a floor must not catch on its seams, so it gets more slop. But one
+/// that is crushed deep into a kinematic body must not be let that far into a fixed one.
+#[inline(always)]
+fn slop_between(step: &StepContext<'_>, [a, b]: [u32; 2]) -> f32 {
+    let mut penetration = step.sweeps.notes(a).penetration;
+    if step.sweeps[b].has(Sweep::FIXED) {
+        penetration =
+            min_f32(penetration, HARMLESS_OVERLAP * step.sweeps[a].half_size.min_element());
+    }
+    step.tolerances.slop + penetration
+}
+
 /// The first impact of two bodies after `now` on their present paths, if any. It casts `a` at `b`,
 /// as seen from `b`:
 ///
@@ -308,13 +320,8 @@ fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<I
     let time_left = 1.0 - now;
     let moving = a.collider_at(now);
     let travel = (a.travel - b.travel) * time_left;
-    // A body that is pressed into a floor must not catch on its seams. But one that is crushed deep
-    // into a kinematic body must not be let that far into a fixed one.
-    let mut penetration = step.sweeps.notes(slots[0]).penetration;
-    if b.has(Sweep::FIXED) {
-        penetration = min_f32(penetration, HARMLESS_OVERLAP * a.half_size.min_element());
-    }
-    let slop = tolerances.slop + penetration;
+    // Two circles use no slop, and working it out would cost a cache miss.
+    let slop = if a.both_have(b, Sweep::CIRCLE) { 0.0 } else { slop_between(step, slots) };
     let mut first: Option<(f32, Vec2)> = None;
     let path = (moving.bounds().expanded(tolerances.slop), travel);
     step.sweeps.for_each_collider(
