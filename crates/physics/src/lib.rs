@@ -48,7 +48,7 @@
 //! - **A bounce with restitution 1 keeps its energy**, and no bounce gains any. Energy is lost by a
 //!   body that jams in a narrow gap, and by a box that slides with friction.
 //! - **A hit with restitution 0 does not rebound**, through a stack or a heap of up to about 100
-//!   bodies, or when a heavy body lands on a larger one.
+//!   bodies, or of any size if a heavy body lands on it.
 //! - **A snapshot costs what moves.** Copies share fixed bodies and unchanged parts of tile grids,
 //!   and `clone_from` reuses its buffers. A derived `Clone` does not pass `clone_from` on, so a game
 //!   that must not allocate writes its own.
@@ -73,8 +73,8 @@
 //! Where bodies are heaped on one spot, a dynamic body is pushed by only a dozen others at a time, a
 //! character meets only 64 other characters, and a step reports at most 2¹⁸ overlaps of sensors and
 //! characters. A warning is logged, once. Bodies that are masked from each other are no heap, and
-//! cost no more for being close, for up to 64 different settings of layers and mask. Dynamic bodies that
-//! are heaped with bodies of other kinds cost the product of their numbers.
+//! cost no more for being close, for up to 64 different settings of layers and mask. Dynamic bodies
+//! that are heaped with bodies of other kinds cost the product of their numbers.
 //!
 //! A moving platform pushes a row of up to 64 characters. It passes through a body that it has
 //! crushed against a wall, and through a dynamic body that it has crushed against a character.

@@ -40,14 +40,18 @@ pub(super) fn run(bench: &mut Bench) {
     }
 }
 
-/// A world with a floor whose top is at zero.
 fn world_of(bodies: impl Iterator<Item = Body>) -> World {
     let mut world = World::new();
-    let floor = Body::fixed(Shape::rect(1e6, 32.0)).with_position(vec2(0.0, 16.0));
-    for body in std::iter::once(floor).chain(bodies) {
+    for body in bodies {
         world.add(body).expect("a valid body");
     }
     world
+}
+
+/// The floor's top is at zero.
+fn world_with_floor(bodies: impl Iterator<Item = Body>) -> World {
+    let floor = Body::fixed(Shape::rect(1e6, 32.0)).with_position(vec2(0.0, 16.0));
+    world_of(std::iter::once(floor).chain(bodies))
 }
 
 /// Takes some steps, and returns the milliseconds of each.
@@ -55,13 +59,14 @@ fn step(world: &mut World, steps: u32) -> f64 {
     time_ms(|| (0..steps).for_each(|_| world.step(DT).expect("a valid step"))) / f64::from(steps)
 }
 
-/// The microseconds of a `clone_from` of 24 falling bodies, added among that many fixed ones. A
+/// The microseconds of a `clone_from` of 24 drifting bodies, added among that many fixed ones. A
 /// step comes between two copies, as in a game.
 fn snapshot(fixed: usize) -> Box<dyn FnMut() -> f64> {
     const MOVING: usize = 24;
     const COPIES: u32 = 1000;
     let bodies = (0..MOVING).flat_map(|index| {
-        let ball = Body::dynamic(Shape::circle(8.0)).with_restitution(1.0);
+        let ball =
+            Body::dynamic(Shape::circle(8.0)).with_gravity_scale(0.0).with_velocity(vec2(5.0, 0.0));
         let blocks = (index..fixed).step_by(MOVING).map(|index| {
             let cell = vec2((index % 100) as f32, (index / 100) as f32 + 4.0);
             Body::fixed(Shape::rect(16.0, 16.0)).with_position(cell * 20.0)
@@ -89,7 +94,7 @@ fn bunched_characters(count: usize, mask: u32) -> f64 {
     let mut random = seeded_random();
     let walker =
         |_| character(random(0.0, 40.0), mask).with_velocity(vec2(random(-30.0, 30.0), 0.0));
-    let mut world = world_of((0..count).map(walker));
+    let mut world = world_with_floor((0..count).map(walker));
     step(&mut world, 1);
     step(&mut world, 2)
 }
@@ -100,14 +105,15 @@ fn bullets(count: usize) -> f64 {
     let bullet = Body::kinematic(Shape::circle(2.0)).with_position(vec2(0.0, -100.0));
     let bullet = bullet.with_sensor(true).with_layers(ACTOR).with_mask(LEVEL);
     let fire = |_| bullet.clone().with_velocity(300.0 * Vec2::from_angle(random(-0.3, 0.3)));
-    let mut world = world_of((0..count).map(fire));
+    let mut world = world_with_floor((0..count).map(fire));
     step(&mut world, 1);
     step(&mut world, 2)
 }
 
 /// Asking what each of a row of characters touches.
 fn touching(count: usize) -> f64 {
-    let mut world = world_of((0..count).map(|index| character(20.0 * index as f32, u32::MAX)));
+    let mut world =
+        world_with_floor((0..count).map(|index| character(20.0 * index as f32, u32::MAX)));
     step(&mut world, 2);
     time_ms(|| {
         let touches: usize = world.bodies().map(|(id, _)| world.touching(id).count()).sum();

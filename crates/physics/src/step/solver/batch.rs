@@ -257,7 +257,7 @@ impl ContactBatch {
     ) -> [f32x8<S>; 3] {
         let (x, y) = (load(simd, &self.normal_x), load(simd, &self.normal_y));
         let [velocity_x, velocity_y, travel_x, travel_y] =
-            transpose(simd, [a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]]);
+            transpose([a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]]);
         [
             velocity_x * x + velocity_y * y,
             velocity_y * x - velocity_x * y,
@@ -340,7 +340,7 @@ fn scatter<S: Simd>(
     [x, y]: [f32x8<S>; 2],
 ) {
     let zero = f32x8::splat(simd, 0.0);
-    let changes = transpose(simd, [x, y, zero, zero]);
+    let changes = transpose([x, y, zero, zero]);
     for lane in 0..4 {
         let (low, high) = (rows[lane] + changes[lane]).split();
         bodies[indices[lane] as usize].0 = *low;

@@ -13,10 +13,10 @@ use fearless_simd::{f32x4, f32x8, prelude::*};
 /// vx3 vy3 px3 py3 | vx7 vy7 px7 py7         py0 py1 py2 py3 | py4 py5 py6 py7
 /// ```
 #[inline(always)]
-pub(super) fn transpose<S: Simd>(simd: S, rows: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+pub(super) fn transpose<S: Simd>(rows: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     // AVX2 shuffles both halves at once, which fearless_simd has no operation for.
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
+    if let Some(avx2) = rows[0].simd.level().as_avx2() {
         use std::arch::x86_64::{_mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
 
         use fearless_simd::Avx2;
@@ -34,7 +34,7 @@ pub(super) fn transpose<S: Simd>(simd: S, rows: [f32x8<S>; 4]) -> [f32x8<S>; 4] 
                 ]
             }
         );
-        return retype(simd, both_halves(avx2, retype(avx2, rows)));
+        return retype(rows[0].simd, both_halves(avx2, retype(avx2, rows)));
     }
     let [a, b, c, d] = [rows[0].split(), rows[1].split(), rows[2].split(), rows[3].split()];
     let (low, high) = (transpose_half([a.0, b.0, c.0, d.0]), transpose_half([a.1, b.1, c.1, d.1]));
