@@ -4,6 +4,9 @@
 //! corrects the sweeps of bodies that rest or slide on each other. Continuous collision detection
 //! (CCD) then resolves bounces and fast hits along the sweeps, in time order. Characters move last,
 //! among bodies that are already at their final positions.
+//!
+//! A few large functions are inlined wherever they are called, so that each copy is shortened for
+//! the shapes there. They are not in a browser, where every copy adds to the download.
 
 mod bounce;
 mod character;

@@ -309,7 +309,7 @@ fn slop_between(step: &StepContext<'_>, [a, b]: [u32; 2]) -> f32 {
 /// ```
 ///
 /// A hit counts only if it bounces, or if `depth` is too much to leave to the solver.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn time_of_impact(step: &StepContext<'_>, slots: [u32; 2], now: f32) -> Option<Impact> {
     let (a, b) = (&step.sweeps[slots[0]], &step.sweeps[slots[1]]);
     let can_move = |sweep: &Sweep| sweep.inverse_mass > 0.0 && !sweep.has(Sweep::AT_IMPACT_LIMIT);

@@ -35,7 +35,7 @@ impl PairClassifier<'_> {
     }
 
     /// `cached_force` gives the pair's force in the last step, for a contact normal.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn classify(
         &self,
         (a, b): (&Sweep, &Sweep),

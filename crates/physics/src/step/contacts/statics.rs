@@ -106,7 +106,7 @@ impl Contacts {
     }
 
     /// Returns whether the pair needs CCD.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn add_static_collider(
         &mut self,
         classifier: &PairClassifier<'_>,
@@ -171,7 +171,7 @@ impl Contacts {
 
     /// Compares a new static contact with the body's others, and marks those that it hides. Returns
     /// the obstacle that hides the new one, if any does.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn update_hidden(
         &mut self,
         new: &StaticContact,
