@@ -34,6 +34,11 @@ impl Slot {
     const UNUSED: Self = Self { generation: 0, place: NOT_MOVING };
 }
 
+/// A body that starts at a cache line. To align `Body` itself would change its released layout.
+#[derive(Debug)]
+#[repr(align(64))]
+struct Aligned(Body);
+
 /// Bodies never change slot, so the step's tables are plain arrays indexed by it.
 #[derive(Debug, Default)]
 pub(crate) struct Bodies {
@@ -41,7 +46,7 @@ pub(crate) struct Bodies {
     slot_count: usize,
     free: Vec<u32>,
     fixed: Paged<Body, 128>,
-    moving: Vec<Body>,
+    moving: Vec<Aligned>,
     /// For each of `moving`: its slot, and its contact forces from the last step.
     moving_slots: Vec<u32>,
     contact_caches: Vec<ContactCache>,
@@ -93,7 +98,7 @@ impl Bodies {
             self.fixed[slot as usize] = body;
         } else {
             self.slots[slot as usize].place = self.moving.len() as u32;
-            self.moving.push(body);
+            self.moving.push(Aligned(body));
             self.moving_slots.push(slot);
             self.contact_caches.push(ContactCache::EMPTY);
         }
@@ -109,7 +114,7 @@ impl Bodies {
         if let Some(&moved) = self.moving_slots.get(place as usize) {
             self.slots[moved as usize].place = place;
         }
-        self.moving.swap_remove(place as usize)
+        self.moving.swap_remove(place as usize).0
     }
 
     #[inline]
@@ -149,10 +154,10 @@ impl Bodies {
 
     #[inline(always)]
     fn at(&self, slot: u32, place: usize) -> &Body {
-        self.moving.get(place).unwrap_or_else(|| &self.fixed[slot as usize])
+        self.moving.get(place).map_or_else(|| &self.fixed[slot as usize], |aligned| &aligned.0)
     }
 
-    /// Where a slot's body is among the [`moving`](Self::moving) ones, until a body is removed or
+    /// Where a slot's body is among the moving ones, until a body is removed or
     /// replaced. It is past their end for a fixed body.
     #[inline(always)]
     pub(crate) fn place(&self, slot: u32) -> usize {
@@ -160,9 +165,8 @@ impl Bodies {
     }
 
     /// The bodies that are not fixed.
-    #[inline(always)]
-    pub(crate) fn moving_mut(&mut self) -> &mut [Body] {
-        &mut self.moving
+    pub(crate) fn moving_mut(&mut self) -> impl Iterator<Item = &mut Body> {
+        self.moving.iter_mut().map(|aligned| &mut aligned.0)
     }
 
     #[inline(always)]
@@ -215,11 +219,12 @@ impl Bodies {
     }
 
     /// Copies the moving bodies, and reuses the characters' boxes even if they are at other places.
-    fn copy_moving(&mut self, source: &[Body]) {
+    fn copy_moving(&mut self, source: &[Aligned]) {
         let spares = &mut self.spare_characters;
-        spares.extend(self.moving.iter_mut().filter_map(|body| body.character.take()));
+        spares.extend(self.moving.iter_mut().filter_map(|aligned| aligned.0.character.take()));
         self.moving.clear();
-        self.moving.extend(source.iter().map(|body| body.clone_with(|| spares.pop())));
+        self.moving
+            .extend(source.iter().map(|Aligned(body)| Aligned(body.clone_with(|| spares.pop()))));
     }
 }
 
@@ -260,7 +265,10 @@ impl IndexMut<u32> for Bodies {
     #[inline(always)]
     fn index_mut(&mut self, slot: u32) -> &mut Body {
         let place = self.place(slot);
-        self.moving.get_mut(place).unwrap_or_else(|| &mut self.fixed[slot as usize])
+        match self.moving.get_mut(place) {
+            Some(aligned) => &mut aligned.0,
+            None => &mut self.fixed[slot as usize],
+        }
     }
 }
 

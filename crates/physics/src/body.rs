@@ -47,7 +47,7 @@ pub enum BodyKind {
 #[derive(Debug, Clone)]
 #[must_use]
 // Two cache lines, of which a step writes only the first.
-#[repr(C, align(64))]
+#[repr(C)]
 pub struct Body {
     pub(crate) position: Vec2,
     /// Its position at the start of the last step.

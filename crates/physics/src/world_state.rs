@@ -2,7 +2,7 @@
 
 use crate::aabb::Aabb;
 use crate::bodies::Bodies;
-use crate::body::SleepState;
+use crate::body::{BodyKind, SleepState};
 use crate::broad_phase::{BroadPhase, Group};
 use crate::clone_from::clone_by_field;
 use crate::event::Event;
@@ -42,8 +42,11 @@ clone_by_field!(WorldState {
 impl WorldState {
     /// Wakes a body now, and the rest of its island when the next step begins.
     pub(crate) fn wake(&mut self, broad_phase: &mut BroadPhase, slot: u32) {
-        let place = self.bodies.place(slot);
-        let Some(body) = self.bodies.moving_mut().get_mut(place) else { return };
+        // To write to a fixed body would end the sharing of its page.
+        if self.bodies[slot].kind == BodyKind::Fixed {
+            return;
+        }
+        let body = &mut self.bodies[slot];
         let sleep = std::mem::replace(&mut body.sleep, SleepState::awake_at(body.position));
         if let Some(island) = sleep.island {
             broad_phase.regroup(slot, Group::Asleep, Group::Awake);

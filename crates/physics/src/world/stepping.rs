@@ -29,11 +29,7 @@ impl World {
         if dt >= MIN_DT {
             self.pipeline.advance(&mut self.state, &mut self.broad_phase, dt);
         } else {
-            self.state
-                .bodies
-                .moving_mut()
-                .iter_mut()
-                .for_each(|body| body.previous = body.position);
+            self.state.bodies.moving_mut().for_each(|body| body.previous = body.position);
         }
         Ok(())
     }
