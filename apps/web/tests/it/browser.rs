@@ -79,7 +79,22 @@ impl Browser {
     }
 
     pub(crate) fn wait_for(&mut self, condition: &str) {
-        self.wait_until(condition, |browser| browser.eval(condition) == true);
+        let params = json!({"expression": condition, "returnByValue": true, "awaitPromise": true});
+        self.wait_until(condition, |browser| {
+            match browser.devtools.try_call(
+                Some(&browser.session),
+                "Runtime.evaluate",
+                params.clone(),
+            ) {
+                Ok(outcome) => {
+                    assert!(outcome["exceptionDetails"].is_null(), "{condition}: {outcome}");
+                    outcome["result"]["value"] == true
+                }
+                // The page was replaced while it was being asked.
+                Err(error) if error["message"] == "Inspected target navigated or closed" => false,
+                Err(error) => panic!("{condition}: {error}"),
+            }
+        });
     }
 
     /// How many of the console's lines hold `text`.

@@ -62,6 +62,16 @@ impl DevTools {
 
     /// Calls a method of the browser, or with a `session` of a tab, and waits for its result.
     pub(crate) fn call(&mut self, session: Option<&str>, method: &str, params: Value) -> Value {
+        self.try_call(session, method, params).unwrap_or_else(|error| panic!("{method}: {error}"))
+    }
+
+    /// The same, but returns the browser's error.
+    pub(crate) fn try_call(
+        &mut self,
+        session: Option<&str>,
+        method: &str,
+        params: Value,
+    ) -> Result<Value, Value> {
         self.last_id += 1;
         let mut request = json!({"id": self.last_id, "method": method, "params": params});
         if let Some(session) = session {
@@ -73,8 +83,10 @@ impl DevTools {
             let message = self.messages.recv_timeout(TIMEOUT);
             let mut message = message.unwrap_or_else(|error| panic!("{method}: {error}"));
             if message["id"] == self.last_id {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].take();
+                return match message["error"].take() {
+                    Value::Null => Ok(message["result"].take()),
+                    error => Err(error),
+                };
             }
             self.record_console(&message);
         }
