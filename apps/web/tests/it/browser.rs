@@ -64,10 +64,16 @@ impl Browser {
     }
 
     pub(crate) fn eval(&mut self, expression: &str) -> Value {
+        self.try_eval(expression).unwrap_or_else(|error| panic!("{expression}: {error}"))
+    }
+
+    /// The same, but returns the browser's error. An exception in the page still fails the test.
+    fn try_eval(&mut self, expression: &str) -> Result<Value, Value> {
         let params = json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
-        let mut outcome = self.call("Runtime.evaluate", params);
+        let mut outcome =
+            self.devtools.try_call(Some(&self.session), "Runtime.evaluate", params)?;
         assert!(outcome["exceptionDetails"].is_null(), "{expression}: {outcome}");
-        outcome["result"]["value"].take()
+        Ok(outcome["result"]["value"].take())
     }
 
     pub(crate) fn wait_until(&mut self, what: &str, mut condition: impl FnMut(&mut Self) -> bool) {
@@ -79,21 +85,11 @@ impl Browser {
     }
 
     pub(crate) fn wait_for(&mut self, condition: &str) {
-        let params = json!({"expression": condition, "returnByValue": true, "awaitPromise": true});
-        self.wait_until(condition, |browser| {
-            match browser.devtools.try_call(
-                Some(&browser.session),
-                "Runtime.evaluate",
-                params.clone(),
-            ) {
-                Ok(outcome) => {
-                    assert!(outcome["exceptionDetails"].is_null(), "{condition}: {outcome}");
-                    outcome["result"]["value"] == true
-                }
-                // The page was replaced while it was being asked.
-                Err(error) if error["message"] == "Inspected target navigated or closed" => false,
-                Err(error) => panic!("{condition}: {error}"),
-            }
+        self.wait_until(condition, |browser| match browser.try_eval(condition) {
+            Ok(value) => value == true,
+            // The page was replaced while it was being asked.
+            Err(error) if error["message"] == "Inspected target navigated or closed" => false,
+            Err(error) => panic!("{condition}: {error}"),
         });
     }
 
