@@ -2,11 +2,6 @@
 
 use crate::support::*;
 
-/// Each tick rate with each of the values.
-fn at_every_rate<T: Copy, const N: usize>(values: [T; N]) -> impl Iterator<Item = (f32, T)> {
-    RATES.into_iter().flat_map(move |rate| values.map(|value| (rate, value)))
-}
-
 /// Jumps at 380, and returns the least y that the feet reach, counted from the top of `base`.
 fn jump(world: &mut World, id: BodyId, base: BodyId, rate: f32) -> f32 {
     world.set_velocity(id, vec2(0.0, -380.0)).unwrap();

@@ -225,10 +225,7 @@ fn whatever_holds_it_up_is_ground() {
         Body::fixed(Shape::slope(16.0, 64.0, Corner::TopRight)).with_top_left(vec2(22.0, -8.0));
     let pillar = Body::fixed(Shape::circle(30.0)).with_position(vec2(54.0, 20.0));
     for stop in [block(32.0, -50.0, 9.0, 200.0), overhang, pillar] {
-        for (shape, rate) in [Shape::rect(12.0, 16.0), Shape::circle(6.0)]
-            .into_iter()
-            .flat_map(|it| RATES.map(|rate| (it, rate)))
-        {
+        for (rate, shape) in at_every_rate([Shape::rect(12.0, 16.0), Shape::circle(6.0)]) {
             let mut world = World::new();
             world.put(
                 Body::fixed(Shape::slope(32.0, 64.0, Corner::BottomLeft)).with_top_left(Vec2::ZERO),

@@ -7,8 +7,8 @@ fn queries_see_every_edit_with_no_step_between() {
     let (mut world, mut rng) = (world(0.0), Rng(2));
     let mut ids = Vec::new();
     for round in 0..6000 {
-        let kind = [Body::fixed, Body::kinematic][rng.below(2)];
-        let side = [2.0, 9.0, 150.0][rng.below(3)];
+        let kind = rng.pick(&[Body::fixed, Body::kinematic]);
+        let side = rng.pick(&[2.0, 9.0, 150.0]);
         let body =
             kind(Shape::rect(side, rng.range(1.0, side))).with_layers(1 + rng.below(99) as u32);
         let place = rng.point(-300.0, 300.0);
@@ -17,7 +17,7 @@ fn queries_see_every_edit_with_no_step_between() {
             2 => drop(world.remove(ids.swap_remove(rng.below(ids.len())))),
             3 if round % 50 == 0 => drop(world.run(1)),
             4 => world = world.clone(),
-            _ => world.teleport(ids[rng.below(ids.len())], place).unwrap(),
+            _ => world.teleport(rng.pick(&ids), place).unwrap(),
         }
         let (size, mask) = (rng.point(1.0, 80.0), 1 << rng.below(7));
         let overlaps = |body: &Body| {
@@ -35,7 +35,7 @@ fn queries_see_every_edit_with_no_step_between() {
 fn in_a_crowd_of_sensors_exactly_the_matching_pairs_touch() {
     let (mut world, mut rng) = (world(0.0), Rng(4));
     for _ in 0..400 {
-        let body = [Body::kinematic, Body::fixed][rng.below(2)](Shape::circle(9.0));
+        let body = rng.pick(&[Body::kinematic, Body::fixed])(Shape::circle(9.0));
         let (layers, mask) = (1 << rng.below(12), 1 << rng.below(12));
         world.put(body.with_sensor(true).with_layers(layers).with_mask(mask));
     }

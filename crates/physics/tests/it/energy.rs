@@ -36,7 +36,7 @@ fn ten_elastic_balls_keep_their_energy_for_a_minute() {
 #[test]
 fn a_ball_that_drifts_along_a_wall_never_climbs() {
     for shape in [Shape::circle(8.0), Shape::rect(16.0, 16.0)] {
-        for (rate, drift) in RATES.into_iter().flat_map(|rate| [(rate, -11.0), (rate, -0.8)]) {
+        for (rate, drift) in at_every_rate([-11.0, -0.8]) {
             let mut world = World::new();
             enclose(&mut world, 400.0, 20.0);
             let body = Body::dynamic(shape)
@@ -76,9 +76,7 @@ fn a_dead_hit_through_a_stack_does_not_rebound() {
         (&[1.0, 10.0], &[4.0]),
     ];
     for (lying, falling) in cases {
-        for (rate, height) in
-            RATES.into_iter().flat_map(|rate| [13.0, 200.0, 611.0].map(|it| (rate, it)))
-        {
+        for (rate, height) in at_every_rate([13.0, 200.0, 611.0]) {
             let mut world = World::new();
             world.put(floor(0.0));
             let heights = lying

@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn a_moving_wall_pushes_a_whole_row_whichever_was_added_first() {
     for places in [[0.0, 17.0, 34.0], [34.0, 17.0, 0.0], [17.0, 0.0, 60.0]] {
-        for (rate, speed) in RATES.into_iter().flat_map(|rate| [(rate, 50.0), (rate, 900.0)]) {
+        for (rate, speed) in at_every_rate([50.0, 900.0]) {
             let mut world = World::new();
             world.put(floor(0.0));
             let wall = world.put(moving_block(-25.0, -40.0, 16.0, 40.0, vec2(speed, 0.0)));
@@ -25,7 +25,7 @@ fn a_moving_wall_pushes_a_whole_row_whichever_was_added_first() {
 
 #[test]
 fn a_pushed_character_pushes_a_crate() {
-    for (rate, speed) in RATES.into_iter().flat_map(|rate| [(rate, 50.0), (rate, 300.0)]) {
+    for (rate, speed) in at_every_rate([50.0, 300.0]) {
         let mut world = World::new();
         world.put(floor(0.0));
         world.put(moving_block(-25.0, -40.0, 16.0, 40.0, vec2(speed, 0.0)));
@@ -56,8 +56,7 @@ fn a_platform_carries_characters_that_are_stacked_or_side_by_side() {
 
 #[test]
 fn a_head_parts_at_once_from_a_sinking_platform() {
-    for (rate, gap) in RATES.into_iter().flat_map(|rate| [11.0, 20.0, 27.5].map(|gap| (rate, gap)))
-    {
+    for (rate, gap) in at_every_rate([11.0, 20.0, 27.5]) {
         let mut world = World::new();
         world.put(moving_block(-50.0, -26.0 - gap, 100.0, 10.0, vec2(0.0, 200.0)));
         let id = world.put(character(16.0, 16.0, 0.0, 0.0).with_velocity(vec2(0.0, -380.0)));

@@ -7,6 +7,13 @@ pub(crate) const DT: f32 = 1.0 / 60.0;
 /// The tick rates at which a result must hold.
 pub(crate) const RATES: [f32; 6] = [30.0, 60.0, 120.0, 144.0, 240.0, 1000.0];
 
+/// Each tick rate with each of the values.
+pub(crate) fn at_every_rate<T: Copy, const N: usize>(
+    values: [T; N],
+) -> impl Iterator<Item = (f32, T)> {
+    RATES.into_iter().flat_map(move |rate| values.map(|value| (rate, value)))
+}
+
 pub(crate) fn world(gravity: f32) -> World {
     World::builder().gravity(vec2(0.0, gravity)).build().unwrap()
 }
