@@ -88,8 +88,7 @@ impl StepContext<'_> {
         touches.reserve(room);
         begins.reserve(room);
 
-        let slots =
-            records.iter().flat_map(|record| [(record.key >> 32) as u32, record.key as u32]);
+        let slots = records.iter().flat_map(TouchRecord::slots);
         prefetch(slots.map(|slot| &bodies[slot]).map(|body| body.layers ^ u32::from(body.sensor)));
         let mut next = 0;
         let mut pairs = records.chunk_by(|a, b| a.key == b.key).peekable();
@@ -131,9 +130,10 @@ impl StepContext<'_> {
                     begins.remove(ended);
                 }
                 None => {
-                    let TouchRecord { key, normal, speed, .. } = seen[0];
-                    let (a_id, a) = bodies.entry((key >> 32) as u32);
-                    let (b_id, b) = bodies.entry(key as u32);
+                    let TouchRecord { normal, speed, .. } = seen[0];
+                    let [lower, higher] = seen[0].slots();
+                    let (a_id, a) = bodies.entry(lower);
+                    let (b_id, b) = bodies.entry(higher);
                     let is_sensor = a.sensor || b.sensor;
                     let persists = persists || (!is_sensor && a.touches(b, tolerance));
                     let (a, b) = (Party::new(a_id, a), Party::new(b_id, b));

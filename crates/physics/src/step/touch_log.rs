@@ -21,6 +21,14 @@ pub(super) struct TouchRecord {
     pub(super) persists: bool,
 }
 
+impl TouchRecord {
+    /// The lower slot and the higher, as [`pair_key`] packed them.
+    #[inline(always)]
+    pub(super) fn slots(&self) -> [u32; 2] {
+        [(self.key >> 32) as u32, self.key as u32]
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct TouchLog {
     pub(super) records: Vec<TouchRecord>,
@@ -65,7 +73,7 @@ impl TouchLog {
         /// With more slots than this for each record, a counting sort costs more than it saves.
         const MAX_SLOTS_PER_RECORD: usize = 16;
         let sort_key = |record: &TouchRecord| (record.key, record.order);
-        let lower_slot = |record: &TouchRecord| (record.key >> 32) as usize;
+        let lower_slot = |record: &TouchRecord| record.slots()[0] as usize;
         if self.records.len() * MAX_SLOTS_PER_RECORD < slots {
             return self.records.sort_unstable_by_key(sort_key);
         }

@@ -95,7 +95,10 @@ impl CharacterController<'_, '_> {
         let (tolerances, dt) = (self.step.tolerances, self.step.dt);
         let mut pushed = None;
         self.for_each_nearby(start.bounds(), travel, |slot, body, collider| {
-            let hit = collider.cast(&start, travel, tolerances.slop).filter(|_| body.is_pushable());
+            if !body.is_pushable() {
+                return;
+            }
+            let hit = collider.cast(&start, travel, tolerances.slop);
             let Some(normal) = hit.map(|hit| hit.separation.normal) else { return };
             let depth = -collider.separation_to(&self.collider).distance;
             let push_out = min_f32(PUSH_OUT_RATE * depth, tolerances.max_push_speed);
