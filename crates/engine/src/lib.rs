@@ -15,6 +15,7 @@
 //! | Keep a save | [`Setup::load`], [`Control::store`], [`RunKind`] |
 //! | Name actions, or feed in events of its own | [`App::with_bindings`], [`App::inbox`] |
 //! | Draw, read input, animate | [`render`], [`input`], [`anim`], [`ui`] |
+//! | Load a level | `level` |
 //! | Simulate | [`physics`], [`pool`], [`Rng`] |
 //! | Catch a stutter | [`App::with_flight_recorder`], [`Options::with_profile`] |
 //! | Work with time itself | [`time`], [`game_loop`] |
@@ -31,6 +32,7 @@
 //! | `image-formats` | no | Loading JPEG, GIF and BMP images, beside PNG |
 //! | `sound` | no | Sound, its files and `--audio` |
 //! | `gamepad` | no | Real gamepads. On Linux it needs libudev's headers |
+//! | `tiled` | no | Levels from the Tiled editor |
 //! | `serde` | no | Saving and loading worlds, pools, animations and [`Rng`] |
 
 // Each module imports only from those above it. `docs/architecture.md` says what each is for.
@@ -53,6 +55,9 @@ mod session;
 mod host;
 
 mod launch;
+
+#[cfg(feature = "tiled")]
+pub mod level;
 
 pub mod prelude;
 
