@@ -6,6 +6,7 @@ use evenstep_time::{Rate, Speed};
 
 use super::error::{Error, ErrorKind, convert_setting};
 use super::side_effect::SideEffect;
+use super::window::WindowRequests;
 
 /// What a game can ask of the loop, the window, its saves and its pads, from a tick or an update.
 ///
@@ -28,6 +29,7 @@ pub struct Control {
     pub(crate) rewind: Option<u64>,
     pub(crate) side_effects: Vec<SideEffect>,
     pub(crate) window: WindowSettings,
+    pub(crate) window_requests: WindowRequests,
     pub(crate) failure: Option<Error>,
     /// The first rate or speed that was out of range. Only that one gets a warning.
     first_invalid: Option<Error>,
@@ -100,6 +102,7 @@ impl Control {
             rewind: None,
             side_effects: Vec::new(),
             window,
+            window_requests: WindowRequests::default(),
             failure: None,
             first_invalid: None,
         }
@@ -192,8 +195,27 @@ impl Control {
     }
 
     /// Fills the screen, or goes back to a window.
+    ///
+    /// That is the player's setting, so a rewind does not undo it. To ask for the same in every tick
+    /// or update counts once, and leaves the player free to change it.
     pub fn set_fullscreen(&mut self, fullscreen: bool) {
-        self.window.fullscreen = fullscreen;
+        self.window_requests.fullscreen = Some(fullscreen);
+        self.window_requests.toggles_fullscreen = false;
+    }
+
+    /// Leaves fullscreen if the window is in it, and otherwise enters it. This suits a menu, since only
+    /// drawing knows [which it is](crate::Frame::is_fullscreen).
+    pub fn toggle_fullscreen(&mut self) {
+        self.window_requests.toggles_fullscreen ^= true;
+    }
+
+    /// Makes the window this multiple of the logical size, or the largest that fits its monitor, and at
+    /// least 1. In fullscreen it waits until that is left. It does nothing on a web page.
+    ///
+    /// It is the player's setting, as [fullscreen](Self::set_fullscreen) is.
+    /// [`Frame::window_scale`](crate::Frame::window_scale) tells what came of it.
+    pub fn set_window_scale(&mut self, scale: u32) {
+        self.window_requests.scale = Some(scale);
     }
 
     /// Shows or hides the mouse cursor while it is over the window.

@@ -10,9 +10,10 @@ use glam::Vec2;
 use super::Error;
 use super::position::Position;
 use super::status::Status;
+use super::window::WindowState;
 
-/// What [`Game::draw`](crate::Game::draw) sees. Timing statistics, key labels and bindings are here and
-/// nowhere else, so they cannot leak into the simulation.
+/// What [`Game::draw`](crate::Game::draw) sees. Timing statistics, key labels, bindings and the window's
+/// state are here and nowhere else, so they cannot leak into the simulation.
 #[derive(Debug)]
 pub struct Frame<'a> {
     pub(crate) position: &'a Position,
@@ -21,6 +22,7 @@ pub struct Frame<'a> {
     pub(crate) key_labels: &'a KeyLabels,
     pub(crate) bindings: &'a Bindings,
     pub(crate) save_error: Option<&'a Error>,
+    pub(crate) window: WindowState,
     pub(crate) size: Vec2,
     pub(crate) pointer: Option<Vec2>,
 }
@@ -58,6 +60,18 @@ impl Frame<'_> {
     /// The app's logical size, in pixels.
     pub fn size(&self) -> Vec2 {
         self.size
+    }
+
+    /// How many whole times the logical size fits in the window or the page's canvas as it is now, and
+    /// at least 1. Like [`Control::set_window_scale`](crate::Control::set_window_scale), it counts in
+    /// the desktop's pixels, of which a dense monitor has fewer than its own. With no window it is 1.
+    pub fn window_scale(&self) -> u32 {
+        self.window.scale
+    }
+
+    /// Whether the window fills the screen now, whoever made it so.
+    pub fn is_fullscreen(&self) -> bool {
+        self.window.is_fullscreen
     }
 
     /// Where the mouse or the first finger is, in logical pixels, as of this frame. That is up to a

@@ -16,6 +16,7 @@ mod status;
 mod tick;
 mod traits;
 mod update;
+mod window;
 
 pub use checksum::{Checksum, Checksummed};
 pub use control::Control;
@@ -38,3 +39,4 @@ pub use tick::Tick;
 pub use traits::{Game, IntoGame};
 pub use update::Update;
 pub(crate) use update::UpdateTiming;
+pub(crate) use window::{WindowRequests, WindowState};

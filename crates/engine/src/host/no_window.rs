@@ -1,5 +1,6 @@
 //! Stands in for the desktop in a build that cannot open a window.
 
+use evenstep_render::Image;
 use evenstep_time::RealClock;
 
 use super::Driver;
@@ -14,7 +15,7 @@ impl Desktop {
         Err(Error::new(ErrorKind::NoDisplay, cause))
     }
 
-    pub(crate) fn run(self, _: &mut Driver, _: RealClock, _: (u32, u32)) {
+    pub(crate) fn run(self, _: &mut Driver, _: RealClock, _: (u32, u32), _: Option<&Image>) {
         match self {}
     }
 }

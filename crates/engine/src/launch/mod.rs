@@ -135,13 +135,14 @@ impl Launch {
             outputs.complete(&mut run.driver, outcome)
         } else {
             let (clock, desktop) = (RealClock::new(), self.desktop.take());
+            let icon = self.app.icon.take();
             let (window_size, start) = (self.app.window_size(), self.start());
             let (mut driver, outputs) = self.open(Rc::new(clock), build)?;
             let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
                 start.apply(&mut driver);
                 match desktop {
                     _ if driver.session.is_over() => {}
-                    Some(desktop) => desktop.run(&mut driver, clock, window_size),
+                    Some(desktop) => desktop.run(&mut driver, clock, window_size, icon.as_ref()),
                     None => realtime::run(&mut driver),
                 }
             }));

@@ -21,6 +21,7 @@ use evenstep_time::Timestamp;
 
 use super::Session;
 use super::keys::Gesture;
+use super::window::Caller;
 use crate::game::{Direction, Error};
 use crate::timeline::Entry;
 
@@ -200,9 +201,13 @@ impl Session {
             }
             Entry::Tick { step, input, .. } => {
                 self.sim.tick(step, input);
+                self.window.apply_requests(&mut self.sim, Caller::Tick);
                 self.furthest_tick = self.furthest_tick.max(self.sim.ticks());
             }
-            Entry::Update { timing, input } => self.sim.update(timing, input),
+            Entry::Update { timing, input } => {
+                self.sim.update(timing, input);
+                self.window.apply_requests(&mut self.sim, Caller::Update);
+            }
             Entry::FrameEnd { .. } => {
                 if let Some(start) = self.open_frame.take() {
                     self.meter.count_frame(start);

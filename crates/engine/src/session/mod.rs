@@ -19,6 +19,7 @@ mod take_over;
 mod transport;
 mod travel;
 mod viewer;
+mod window;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
@@ -53,6 +54,7 @@ pub(crate) use transport::AutoPause;
 use transport::Transport;
 use travel::Travel;
 pub(crate) use viewer::Viewer;
+use window::Window;
 
 /// What the app and the options have decided about a session.
 pub(crate) struct SessionConfig {
@@ -108,6 +110,7 @@ pub(crate) struct Session {
     failure: Option<Error>,
     /// For drawing. The host sets it.
     pub(crate) save_error: Option<Error>,
+    pub(crate) window: Window,
 
     keys: KeyMaps,
     controls: Controls,
@@ -154,6 +157,7 @@ impl Session {
             effects: Vec::new(),
             failure: None,
             save_error: None,
+            window: Window::new(),
             keys: config.keys,
             controls: parts.controls,
             viewer: parts.viewer,

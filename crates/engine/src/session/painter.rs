@@ -65,6 +65,7 @@ impl Session {
             key_labels: &self.painter.key_labels,
             bindings: &self.controls.bindings,
             save_error: self.save_error.as_ref(),
+            window: self.window.state,
         };
         self.sim.draw(canvas, surroundings);
         canvas.reset_state();

@@ -11,7 +11,7 @@ use glam::Vec2;
 
 use crate::game::{
     Checksum, Control, Error, Fields, Frame, Game, GameSettings, Position, RunKind, Status, Tick,
-    Update, UpdateTiming, WindowSettings,
+    Update, UpdateTiming, WindowRequests, WindowSettings, WindowState,
 };
 
 pub(crate) use snapshot::{Cloner, Snapshot};
@@ -37,6 +37,7 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) key_labels: &'a KeyLabels,
     pub(crate) bindings: &'a Bindings,
     pub(crate) save_error: Option<&'a Error>,
+    pub(crate) window: WindowState,
 }
 
 impl Sim {
@@ -59,7 +60,7 @@ impl Sim {
         self.soundtrack.set_heard(!is_rerun);
     }
 
-    fn run_kind(&self) -> RunKind {
+    pub(crate) fn run_kind(&self) -> RunKind {
         if self.is_rerun { RunKind::Rerun } else { self.run_kind }
     }
 
@@ -89,10 +90,11 @@ impl Sim {
         self.control.requests.clear();
         self.control.rewind = None;
         self.control.side_effects.clear();
+        self.control.window_requests = WindowRequests::default();
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas, surroundings: Surroundings<'_>) {
-        let Surroundings { status, stats, key_labels, bindings, save_error } = surroundings;
+        let Surroundings { status, stats, key_labels, bindings, save_error, window } = surroundings;
         let frame = Frame {
             position: &self.position,
             status,
@@ -100,6 +102,7 @@ impl Sim {
             key_labels,
             bindings,
             save_error,
+            window,
             pointer: self.pointer,
             size: canvas.size(),
         };

@@ -124,9 +124,21 @@ impl Display {
         let was_halted = driver.session.transport.is_halted();
         self.last_hidden_frame =
             self.is_hidden.then_some(HiddenFrame { time: at.time(), was_halted });
-        if !driver.session.is_over() {
-            surface::apply_changes(surface, &mut self.applied, driver.session.window());
+        if driver.session.is_over() {
+            return;
         }
+        surface::apply_changes(surface, &mut self.applied, driver.session.window());
+        // A window that leaves fullscreen goes back to its old size, so a new one waits for that.
+        let is_windowed = |_: &mut u32| !self.applied.fullscreen && !surface.is_fullscreen();
+        if let Some(scale) = driver.session.window.wanted_scale.take_if(is_windowed) {
+            surface::apply_scale(surface, driver.session.viewport().logical_size(), scale);
+        }
+    }
+
+    /// The surface has entered or left fullscreen, perhaps because the user made it.
+    pub(crate) fn set_fullscreen(&mut self, driver: &mut Driver, fullscreen: bool) {
+        self.applied.fullscreen = fullscreen;
+        driver.session.window().fullscreen = fullscreen;
     }
 
     /// Marks the end of a frame's work, and sets how long frames should be.
@@ -186,11 +198,5 @@ impl Display {
         // refresh now and then.
         let wake = self.pacer.limiter.poll(now);
         wake.map(Timestamp::from).or(self.takes_every_refresh(driver).then(|| now.into()))
-    }
-
-    /// The surface has entered or left fullscreen, perhaps because the user made it.
-    pub(crate) fn set_fullscreen(&mut self, driver: &mut Driver, fullscreen: bool) {
-        self.applied.fullscreen = fullscreen;
-        driver.session.window().fullscreen = fullscreen;
     }
 }

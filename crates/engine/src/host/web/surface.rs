@@ -101,10 +101,6 @@ impl CanvasSurface {
         self.is_fullscreen()
     }
 
-    fn is_fullscreen(&self) -> bool {
-        self.page.document.fullscreen_element().is_some_and(|it| it == **self.page.canvas)
-    }
-
     pub(super) fn focus(&self) {
         let options = FocusOptions::new();
         options.set_prevent_scroll(true);
@@ -119,6 +115,10 @@ impl Surface for CanvasSurface {
 
     fn pixel_ratio(&self) -> f64 {
         self.page.window.device_pixel_ratio()
+    }
+
+    fn is_fullscreen(&self) -> bool {
+        self.page.document.fullscreen_element().is_some_and(|it| it == **self.page.canvas)
     }
 
     fn apply(&mut self, change: WindowChange<'_>) {

@@ -17,6 +17,7 @@ mod visibility;
 
 use std::fmt;
 
+use evenstep_render::Image;
 use evenstep_time::{Pacing, RealClock};
 use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
@@ -51,13 +52,19 @@ impl Desktop {
 
     /// Opens a window of `size` logical pixels, and runs the session in it until that is over.
     /// `clock` is the driver's.
-    pub(crate) fn run(self, driver: &mut Driver, clock: RealClock, size: (u32, u32)) {
+    pub(crate) fn run(
+        self,
+        driver: &mut Driver,
+        clock: RealClock,
+        size: (u32, u32),
+        icon: Option<&Image>,
+    ) {
         let proxy = self.0.create_proxy();
         driver.session.transport.set_waker(move || _ = proxy.send_event(()));
         let server = Server::watch(&self.0);
         let run = || {
             let server = server.clone();
-            self.0.run_app(&mut Handler { driver, clock, size, server, scheduler: None })
+            self.0.run_app(&mut Handler { driver, clock, size, icon, server, scheduler: None })
         };
         let ended = match &server {
             Some(server) => server.survive(run),
@@ -90,6 +97,7 @@ struct Handler<'a> {
     driver: &'a mut Driver,
     clock: RealClock,
     size: (u32, u32),
+    icon: Option<&'a Image>,
     server: Option<Server>,
     scheduler: Option<WindowScheduler>,
 }
@@ -98,7 +106,13 @@ impl ApplicationHandler for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.scheduler.is_none() {
             let settings = self.driver.session.window();
-            match WindowSurface::open(event_loop, self.server.take(), settings, self.size) {
+            match WindowSurface::open(
+                event_loop,
+                self.server.take(),
+                settings,
+                self.size,
+                self.icon,
+            ) {
                 Ok(surface) => {
                     let keyboard = Keyboard::new(event_loop);
                     let wants_beat = self.driver.pacing == Pacing::Display;

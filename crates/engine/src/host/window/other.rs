@@ -23,6 +23,14 @@ pub(super) fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<(), Error> {
     }
 }
 
+/// The taskbar and Alt-Tab have an icon apart from the title bar's.
+#[cfg(windows)]
+pub(super) fn identify(attributes: WindowAttributes) -> WindowAttributes {
+    let icon = attributes.window_icon.clone();
+    winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(attributes, icon)
+}
+
+#[cfg(not(windows))]
 pub(super) fn identify(attributes: WindowAttributes) -> WindowAttributes {
     attributes
 }
@@ -41,6 +49,14 @@ impl Server {
     }
 
     pub(super) fn millihertz(&self, _: &impl HasWindowHandle) -> Option<u32> {
+        match *self {}
+    }
+
+    pub(super) fn is_fullscreen(&self, _: &impl HasWindowHandle) -> Option<bool> {
+        match *self {}
+    }
+
+    pub(super) fn set_fullscreen(&self, _: &impl HasWindowHandle, _: bool) {
         match *self {}
     }
 

@@ -21,8 +21,8 @@ use super::visibility::Visibility;
 use crate::host::Driver;
 use crate::host::display::{self, Display};
 
-/// How often we ask whether the window is minimised, which no event tells.
-const MINIMIZED_INTERVAL: Duration = Duration::from_millis(100);
+/// How often we ask whether the window is minimised or fills the screen, which no event tells.
+const STATE_INTERVAL: Duration = Duration::from_millis(100);
 /// How often we ask for the display's rate, which may be unknown at first, and differs by monitor.
 const RATE_INTERVAL: Duration = Duration::from_secs(1);
 /// The longest that a frame waits for the window system to want it, before it runs undrawn. It is
@@ -45,7 +45,7 @@ pub(super) struct WindowScheduler {
     due_frame: Option<Timestamp>,
     /// Whether the next frame is already waiting for the window system.
     is_throttled: bool,
-    next_minimized_check: Duration,
+    next_state_check: Duration,
     next_rate_check: Duration,
 }
 
@@ -68,7 +68,7 @@ impl WindowScheduler {
             is_damaged: false,
             due_frame: None,
             is_throttled: false,
-            next_minimized_check: Duration::ZERO,
+            next_state_check: Duration::ZERO,
             next_rate_check: Duration::ZERO,
         }
     }
@@ -79,6 +79,7 @@ impl WindowScheduler {
             WindowEvent::Resized(size) => {
                 self.surface.size = uvec2(size.width, size.height);
                 self.visibility.empty = size.width == 0 || size.height == 0;
+                self.next_state_check = Duration::ZERO;
                 self.is_damaged = true;
             }
             // A new size follows, if the scale calls for one.
@@ -87,11 +88,11 @@ impl WindowScheduler {
             }
             WindowEvent::Occluded(occluded) => {
                 self.visibility.occluded = occluded;
-                self.next_minimized_check = Duration::ZERO;
+                self.next_state_check = Duration::ZERO;
             }
             WindowEvent::Focused(focused) => {
                 self.display.set_focused(driver, focused);
-                self.next_minimized_check = Duration::ZERO;
+                self.next_state_check = Duration::ZERO;
             }
             WindowEvent::ModifiersChanged(_) | WindowEvent::KeyboardInput { .. } => {
                 self.keyboard.handle(&mut driver.session, event);
@@ -144,7 +145,7 @@ impl WindowScheduler {
         }
         if let Some(at) = self.due_frame.take() {
             self.frame(driver, at);
-            return self.display.handover(driver).min(self.next_minimized_check);
+            return self.display.handover(driver).min(self.next_state_check);
         }
         self.query_window(driver);
 
@@ -155,7 +156,7 @@ impl WindowScheduler {
                 self.paint(driver);
                 self.display.begin_wait(driver);
             }
-            return handover.min(self.next_minimized_check);
+            return handover.min(self.next_state_check);
         }
         let throttled_until = self.visibility.unanswered_since().map(|since| since + MAX_THROTTLE);
         if let Some(until) =
@@ -210,9 +211,15 @@ impl WindowScheduler {
     /// Asks the window system what no event tells.
     fn query_window(&mut self, driver: &mut Driver) {
         let now = driver.clock.now();
-        if now >= self.next_minimized_check {
-            self.next_minimized_check = now + MINIMIZED_INTERVAL;
+        if now >= self.next_state_check {
+            self.next_state_check = now + STATE_INTERVAL;
             self.visibility.minimized = self.surface.is_minimized();
+            if let Some(fullscreen) = self.surface.query_fullscreen() {
+                tracing::debug!(target: crate::TARGET, fullscreen, "window mode");
+                self.display.set_fullscreen(driver, fullscreen);
+                self.is_damaged = true;
+            }
+            self.surface.apply_pending_size();
             self.keyboard.follow_layout(&mut driver.session);
         }
         if now >= self.next_rate_check {

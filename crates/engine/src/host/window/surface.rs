@@ -1,14 +1,15 @@
 //! The window itself, and its pixels.
 
+use std::mem;
 use std::rc::Rc;
 
-use evenstep_render::{Presenter, Target};
+use evenstep_render::{Image, Presenter, Target};
 use evenstep_time::{Rate, RealClock};
-use glam::{UVec2, uvec2};
-use winit::dpi::LogicalSize;
+use glam::{IVec2, UVec2, ivec2, uvec2};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
-use winit::window::{Fullscreen, Window};
+use winit::window::{Fullscreen, Icon, Window};
 
 use super::beat::{self, BeatFeed};
 use super::modal_loop::ModalLoop;
@@ -25,6 +26,9 @@ pub(super) struct WindowSurface {
     /// Updated from events. On X11 a query is a round trip, and panics once the window is gone.
     pub(super) size: UVec2,
     pub(super) scale_factor: f64,
+    is_fullscreen: bool,
+    /// A size that waits until the window is no longer maximised.
+    pending_size: Option<UVec2>,
     pub(super) vsync: Vsync,
     pub(super) is_x11: bool,
 }
@@ -35,9 +39,11 @@ impl WindowSurface {
         server: Option<Server>,
         settings: &WindowSettings,
         (width, height): (u32, u32),
+        icon: Option<&Image>,
     ) -> Result<Self, Error> {
         let error = |cause: String| window_error(format_args!("cannot open a window: {cause}"));
-        let attributes = system::identify(Window::default_attributes())
+        let icon = icon.and_then(|it| Icon::from_rgba(it.to_rgba(), it.width(), it.height()).ok());
+        let attributes = system::identify(Window::default_attributes().with_window_icon(icon))
             .with_title(title(&settings.title))
             .with_inner_size(LogicalSize::new(width, height))
             .with_fullscreen(fullscreen(settings.fullscreen));
@@ -47,13 +53,14 @@ impl WindowSurface {
         let is_wayland = matches!(display, Ok(RawDisplayHandle::Wayland(_)));
         let is_x11 = matches!(display, Ok(RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)));
         let presenter = Presenter::new(window.clone()).map_err(cause).map_err(error)?;
-        let size = window.inner_size();
         Ok(Self {
             presenter: presenter.with_partial_presents(),
             server,
             modal_loop: ModalLoop::watch(&window),
-            size: uvec2(size.width, size.height),
+            size: pixels(window.inner_size()),
             scale_factor: window.scale_factor(),
+            is_fullscreen: false,
+            pending_size: None,
             vsync: if is_wayland { Vsync::Throttled } else { Vsync::Off },
             is_x11,
             window,
@@ -81,6 +88,46 @@ impl WindowSurface {
         self.window.is_minimized().unwrap_or(false)
     }
 
+    /// Asks whether the window fills the screen, and returns the answer if it is a new one.
+    pub(super) fn query_fullscreen(&mut self) -> Option<bool> {
+        let is_fullscreen = match &self.server {
+            Some(server) => server.is_fullscreen(&self.window)?,
+            None => self.window.fullscreen().is_some(),
+        };
+        let was_fullscreen = mem::replace(&mut self.is_fullscreen, is_fullscreen);
+        (is_fullscreen != was_fullscreen).then_some(is_fullscreen)
+    }
+
+    fn set_fullscreen(&self, on: bool) {
+        match &self.server {
+            // On X11 winit knows only what it has asked for, and does not ask twice.
+            Some(server) if self.window.fullscreen().is_some() == on => {
+                server.set_fullscreen(&self.window, on);
+            }
+            _ => self.window.set_fullscreen(fullscreen(on)),
+        }
+    }
+
+    pub(super) fn apply_pending_size(&mut self) {
+        let Some(size) = self.pending_size.take_if(|_| !self.window.is_maximized()) else { return };
+        if let Some(corner) = self.corner_on_monitor(size) {
+            self.window.set_outer_position(PhysicalPosition::new(corner.x, corner.y));
+        }
+        // If it is granted at once, no event follows.
+        if let Some(granted) = self.window.request_inner_size(PhysicalSize::new(size.x, size.y)) {
+            self.size = pixels(granted);
+        }
+    }
+
+    /// Where the window must move for all of it to be on its monitor at this size, if it must and can.
+    fn corner_on_monitor(&self, size: UVec2) -> Option<IVec2> {
+        let point = |position: PhysicalPosition<i32>| ivec2(position.x, position.y);
+        let corner = point(self.window.outer_position().ok()?);
+        let first = point(self.window.current_monitor()?.position());
+        let last = first + self.max_size()?.saturating_sub(size).as_ivec2();
+        Some(corner.clamp(first, last)).filter(|&moved| moved != corner)
+    }
+
     /// The rate of the monitor that the window is on now, if that is known yet.
     pub(super) fn display_rate(&self) -> Option<Rate> {
         refresh::rate(match &self.server {
@@ -104,10 +151,29 @@ impl Surface for WindowSurface {
         self.scale_factor
     }
 
+    fn is_fullscreen(&self) -> bool {
+        self.is_fullscreen
+    }
+
+    fn max_size(&self) -> Option<UVec2> {
+        let monitor = pixels(self.window.current_monitor()?.size());
+        let frame =
+            pixels(self.window.outer_size()).saturating_sub(pixels(self.window.inner_size()));
+        Some(monitor.saturating_sub(frame))
+    }
+
+    fn resize(&mut self, size: UVec2) {
+        if self.window.is_maximized() {
+            self.window.set_maximized(false);
+        }
+        self.pending_size = Some(size);
+        self.apply_pending_size();
+    }
+
     fn apply(&mut self, change: WindowChange<'_>) {
         match change {
             WindowChange::Title(text) => self.window.set_title(&title(text)),
-            WindowChange::Fullscreen(on) => self.window.set_fullscreen(fullscreen(on)),
+            WindowChange::Fullscreen(on) => self.set_fullscreen(on),
             WindowChange::CursorVisible(visible) => self.window.set_cursor_visible(visible),
         }
     }
@@ -131,4 +197,8 @@ fn title(text: &str) -> String {
 
 fn fullscreen(on: bool) -> Option<Fullscreen> {
     on.then_some(Fullscreen::Borderless(None))
+}
+
+fn pixels(size: PhysicalSize<u32>) -> UVec2 {
+    uvec2(size.width, size.height)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use evenstep_input::{Bindings, DeadZone, Key};
 use evenstep_loop::{Handle, Loop, LoopBuilder};
-use evenstep_render::{Color, Fit, MAX_SIDE, Rect, Viewport};
+use evenstep_render::{Color, Fit, Image, MAX_SIDE, Rect, Viewport};
 use evenstep_time::Rate;
 
 use super::{Launch, Options, TestRun, boxed};
@@ -21,6 +21,8 @@ use crate::sim::Cloner;
 /// Enough to reach any tick of an hour by running about two minutes of it again.
 const DEFAULT_KEYFRAMES: usize = 64;
 const MAX_KEYFRAMES: usize = 4096;
+/// No desktop shows a larger one, and X11 must send it in one request.
+const MAX_ICON_SIDE: u32 = 1024;
 
 /// An app: a name, a logical size and how its loop behaves. Hand it a game to run.
 ///
@@ -58,6 +60,7 @@ pub struct App {
     /// The window's first size, as a multiple of the logical size.
     pub(super) window_scale: Option<u32>,
     pub(super) window: WindowSettings,
+    pub(super) icon: Option<Image>,
     pub(super) game_loop: LoopBuilder,
     /// `None` aligns them on a display only.
     pub(super) align_ticks: Option<bool>,
@@ -98,6 +101,7 @@ impl App {
                 fullscreen: false,
                 cursor_visible: true,
             },
+            icon: None,
             game_loop: Loop::builder(),
             align_ticks: None,
             frame_cap: FrameCap::Display,
@@ -329,6 +333,19 @@ impl App {
             self.first_error.get_or_insert(Error::setting(error));
         }
         Self { window_scale: Some(scale), ..self }
+    }
+
+    /// The window's icon on X11 and Windows, of 1 to 1024 pixels a side. The desktop scales it, and 32
+    /// or 64 square suits most. It has no effect on Wayland, on macOS or on a web page, where the icon
+    /// comes from a `.desktop` file, the app's bundle or the page.
+    pub fn with_icon(mut self, icon: &Image) -> Self {
+        let (width, height) = icon.size().into();
+        if ![width, height].iter().all(|side| (1..=MAX_ICON_SIDE).contains(side)) {
+            let rule = format!("each side must be from 1 to {MAX_ICON_SIDE}");
+            let error = format!("invalid icon size `{width}x{height}`: {rule}");
+            self.first_error.get_or_insert(Error::setting(error));
+        }
+        Self { icon: Some(icon.clone()), ..self }
     }
 
     /// Whether the window starts out filling the screen.

@@ -44,6 +44,11 @@ impl Game for Holder {
 #[derive(Default)]
 pub(super) struct FakeSurface {
     pub(super) size: UVec2,
+    /// `None` is 1.
+    pub(super) pixel_ratio: Option<f64>,
+    pub(super) max_size: Option<UVec2>,
+    /// A request does not change it, since a desktop may take its time or refuse.
+    pub(super) is_fullscreen: bool,
     pub(super) changes: Vec<String>,
     pub(super) pictures: u64,
     pub(super) is_broken: bool,
@@ -55,7 +60,20 @@ impl Surface for FakeSurface {
     }
 
     fn pixel_ratio(&self) -> f64 {
-        1.0
+        self.pixel_ratio.unwrap_or(1.0)
+    }
+
+    fn is_fullscreen(&self) -> bool {
+        self.is_fullscreen
+    }
+
+    fn max_size(&self) -> Option<UVec2> {
+        self.max_size
+    }
+
+    fn resize(&mut self, size: UVec2) {
+        self.changes.push(format!("size {}x{}", size.x, size.y));
+        self.size = size;
     }
 
     fn apply(&mut self, change: WindowChange<'_>) {

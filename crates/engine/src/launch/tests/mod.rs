@@ -9,3 +9,4 @@ mod pads;
 mod player;
 mod timeline;
 mod trail;
+mod window;

@@ -1,6 +1,7 @@
 //! Choosing between Wayland and X11. winit allows one try at an event loop, panics if some
 //! libraries are missing, and does not name the others. So everything is checked here first.
 
+mod fullscreen;
 mod randr;
 mod server;
 mod xlib;

@@ -11,6 +11,7 @@ use winit::raw_window_handle::{
 use x11rb::protocol::xproto::ConnectionExt;
 use x11rb::xcb_ffi::XCBConnection;
 
+use super::fullscreen::{self, Atoms};
 use super::{randr, xlib};
 
 /// The crates that send requests for us.
@@ -19,6 +20,7 @@ const CLIENTS: [&str; 2] = ["winit", "softbuffer"];
 #[derive(Clone)]
 pub(in crate::host::window) struct Server {
     connection: Arc<XCBConnection>,
+    atoms: Atoms,
     /// Set by Xlib, unless it is too old.
     is_gone: Option<&'static AtomicBool>,
 }
@@ -30,7 +32,9 @@ impl Server {
             return None;
         };
         let is_gone = xlib::watch_server(handle);
-        Some(Self { connection: Arc::new(xlib::xcb_connection(handle)?), is_gone })
+        let connection = Arc::new(xlib::xcb_connection(handle)?);
+        let atoms = Atoms::new(&*connection).ok()?.reply().ok()?;
+        Some(Self { connection, atoms, is_gone })
     }
 
     pub(in crate::host::window) fn is_gone(&self) -> bool {
@@ -39,10 +43,21 @@ impl Server {
 
     /// The refresh rate of the monitor that shows most of `window`.
     pub(in crate::host::window) fn millihertz(&self, window: &impl HasWindowHandle) -> Option<u32> {
-        let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else {
-            return None;
-        };
-        randr::millihertz(&*self.connection, handle.window as u32).ok()?
+        randr::millihertz(&*self.connection, id(window)?).ok()?
+    }
+
+    pub(in crate::host::window) fn is_fullscreen(
+        &self,
+        window: &impl HasWindowHandle,
+    ) -> Option<bool> {
+        fullscreen::get(&*self.connection, &self.atoms, id(window)?).ok()
+    }
+
+    pub(in crate::host::window) fn set_fullscreen(&self, window: &impl HasWindowHandle, on: bool) {
+        if let Some(window) = id(window) {
+            // It fails only if the window or the server is gone, and either ends the run.
+            _ = fullscreen::set(&*self.connection, &self.atoms, window, on);
+        }
     }
 
     /// Runs `event_loop`, and returns `None` if the loss of the server made it panic.
@@ -73,6 +88,13 @@ impl Server {
     /// Makes a round trip, since Xlib learns of the loss only at its own next call.
     fn answers(&self) -> bool {
         self.connection.get_input_focus().is_ok_and(|request| request.reply().is_ok())
+    }
+}
+
+fn id(window: &impl HasWindowHandle) -> Option<u32> {
+    match window.window_handle().ok()?.as_raw() {
+        RawWindowHandle::Xlib(handle) => Some(handle.window as u32),
+        _ => None,
     }
 }
 
