@@ -31,8 +31,6 @@ pub(super) struct Scenery {
 #[derive(Debug)]
 struct Plane {
     parallax: Vec2,
-    /// How far the map's origin of parallax moves it.
-    shift: Vec2,
     offset: Vec2,
     tint: Color,
     content: Content,
@@ -66,7 +64,6 @@ impl Scenery {
             {
                 self.planes.push(Plane {
                     parallax: layer.parallax,
-                    shift: map.parallax_origin * (layer.parallax - 1.0),
                     offset: layer.offset,
                     tint: tint_of(layer),
                     content,
@@ -184,13 +181,17 @@ impl Drawing<'_> {
     fn planes(&self, canvas: &mut Canvas, planes: &[Plane]) {
         // A camera that scrolls smoothly takes a frame buffer each time, so neighbours share one.
         for planes in planes.chunk_by(|a, b| a.parallax == b.parallax) {
-            let Plane { parallax, shift, .. } = planes[0];
-            let view = self.camera.visible();
-            // Smooth scrolling and snapping show up to a pixel more.
-            let view = view.translate(view.center() * (parallax - 1.0) - shift).inset(-2.0);
+            let (parallax, origin) = (planes[0].parallax, self.map.parallax_origin);
+            // A camera of its own is snapped once. A translation on top of the game's would be snapped
+            // again, and the layer would step back and forth.
+            let camera = self
+                .camera
+                .with_center(self.camera.center() * parallax + origin * (1.0 - parallax));
+            // Smooth scrolling and snapping show up to a pixel more, whatever the zoom.
+            let view = camera.visible();
+            let view = view.inset(-view.size().max_element() / canvas.size().min_element());
             canvas.scoped(|canvas| {
-                canvas.parallax_camera(self.camera, parallax);
-                canvas.translate(shift);
+                canvas.camera(camera);
                 for plane in planes {
                     self.plane(canvas, plane, view);
                 }

@@ -84,7 +84,18 @@ impl Element {
         for (key, value) in &self.attributes {
             let _ = write!(output, " {key}=\"{}\"", escape(value));
         }
-        output.push('>');
+        output.push_str(if self.is_tileset_reference() { "/>" } else { ">" });
+    }
+
+    pub(super) fn write_end(&self, output: &mut String) {
+        if !self.is_tileset_reference() {
+            output.extend(["</", &self.name, ">"]);
+        }
+    }
+
+    /// This must have no end tag or children. `tiled` would take its end for the map's.
+    pub(super) fn is_tileset_reference(&self) -> bool {
+        self.name == "tileset" && self.get("source").is_some()
     }
 }
 

@@ -146,6 +146,9 @@ impl Document {
             {
                 fail!("a template within a template or a tileset is not supported")
             }
+            _ if self.open.last().is_some_and(Element::is_tileset_reference) => {
+                fail!("a <tileset> with a `source` must not hold a <{name}>")
+            }
             ("data", "tile") => {
                 fail!("the tile layer format XML is not supported: choose CSV in Map Properties")
             }
@@ -183,10 +186,13 @@ impl Document {
             if self.tilesets > MAX_TILESETS {
                 fail!("the map has over {MAX_TILESETS} tilesets");
             }
-            if tileset.get("source").is_some() {
+            if tileset.is_tileset_reference() {
                 tileset.attributes.retain(|key, _| key == "source" || key == "firstgid");
                 return Ok(());
             }
+        }
+        if tileset.is_tileset_reference() {
+            fail!("a tileset's own file must not refer to another");
         }
         // `tiled` would allocate this many. The image's size tells how many there are.
         tileset.set("tilecount", "0");
@@ -211,7 +217,7 @@ impl Document {
             _ => {}
         }
         self.text.clear();
-        self.output.extend(["</", &element.name, ">"]);
+        element.write_end(&mut self.output);
         Ok(())
     }
 }

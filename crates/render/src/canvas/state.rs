@@ -203,19 +203,11 @@ impl Canvas {
     /// Looks through a camera. However far it is from the origin, what is drawn at its centre stays
     /// still, unless it [scrolls smoothly](Camera::with_smooth_scrolling).
     pub fn camera(&mut self, camera: Camera) {
-        self.parallax_camera(camera, Vec2::ONE);
-    }
-
-    /// Looks through a camera whose centre is multiplied by a factor. Below 1, what is drawn scrolls
-    /// more slowly and seems far away. Unlike a translation on top of [`camera`](Self::camera), it is
-    /// [snapped](Self::set_snapping) only once, and so never steps backwards.
-    pub fn parallax_camera(&mut self, camera: Camera, factor: Vec2) {
         self.transform(camera.projection());
-        let offset = -camera.center() * factor;
         if camera.scrolls_smoothly() && self.state.layer != LayerKey::Full {
-            self.scroll_smoothly(offset);
+            self.scroll_smoothly(-camera.center());
         } else {
-            self.state.translate(offset);
+            self.state.translate(-camera.center());
         }
     }
 
