@@ -1,11 +1,13 @@
-//! Smooth motion: interpolation between ticks, easing curves and tweens. Units are pixels, seconds
+//! Smooth motion: interpolation between ticks, easing, tweens and clips. Units are pixels, seconds
 //! and radians, and y points down, so a positive angle turns clockwise.
 //!
 //! - [`Interpolated`] is a value that ticks set and frames draw, at whatever rate each runs.
 //! - [`Easing`] has the CSS curves, and the back, elastic and bounce ones.
 //! - [`Tween`] moves a value along such a curve over a duration.
 //! - [`AnimationState`] is what a sprite usually animates, in one value.
-//! - [`Lerp`] lets all of these work on your own types.
+//! - [`Clip`] and [`ClipPlayer`] choose the cell of a sprite sheet.
+//! - [`Follow`] trails a target and [`Shake`] trembles, as a camera does.
+//! - [`Lerp`] lets you interpolate, tween and follow your own types.
 //!
 //! Nothing here reads a clock or allocates, and the same calls give the same bits on every
 //! platform, so all of it may be part of a game's checksummed state.
@@ -27,19 +29,25 @@
 //! The `serde` feature, off by default, saves and loads these types.
 
 mod bezier;
+mod clip;
 mod easing;
 mod error;
+mod follow;
 mod interpolated;
 mod lerp;
+mod shake;
 mod state;
 mod tween;
 
 pub use bezier::CubicBezier;
+pub use clip::{Clip, ClipPlayer};
 pub use easing::Easing;
 pub use error::Error;
 pub use evenstep_time::Moment;
+pub use follow::Follow;
 pub use glam;
 pub use interpolated::Interpolated;
 pub use lerp::{Angle, Lerp};
+pub use shake::Shake;
 pub use state::AnimationState;
 pub use tween::{Repeat, Tween};

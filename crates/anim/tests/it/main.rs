@@ -2,6 +2,7 @@
 
 mod easing;
 mod interpolation;
+mod motion;
 mod tween;
 
 use proptest::test_runner::{Config, RngSeed};
