@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use evenstep_input::{Input, Key, KeyLabels};
 use evenstep_render::{Canvas, Rect};
 
-use crate::Theme;
 use crate::hit_area::{HitArea, Interaction};
 use crate::label::draw_label;
+use crate::{Focusable, Theme};
 
 /// Faint enough to read as unavailable, and strong enough still to be read.
 const DISABLED_OPACITY: f32 = 0.3;
@@ -35,6 +35,7 @@ pub struct Button {
     enabled: bool,
     interaction: Interaction,
     presses: u32,
+    is_accepted: bool,
 }
 
 impl Button {
@@ -48,6 +49,7 @@ impl Button {
             enabled: true,
             interaction: Interaction::Idle,
             presses: 0,
+            is_accepted: false,
         }
     }
 
@@ -72,8 +74,10 @@ impl Button {
 
     /// Reads this frame's input, and returns whether the button fired.
     pub fn update(&mut self, input: &Input) -> bool {
+        let is_accepted = std::mem::take(&mut self.is_accepted);
         if self.enabled {
-            self.presses = self.hit_area.presses(input);
+            // Its own key may be one that accepts.
+            self.presses = self.hit_area.presses(input).max(is_accepted.into());
             self.interaction = self.hit_area.interaction(input);
         } else {
             self.presses = 0;
@@ -121,5 +125,15 @@ impl Button {
             let key = self.key_hint.map(|key| labels.get(key));
             draw_label(canvas, rect, &self.label, key, theme, theme.on_accent);
         });
+    }
+}
+
+impl Focusable for Button {
+    fn focus_rect(&self) -> Option<Rect> {
+        self.enabled.then(|| self.rect())
+    }
+
+    fn accept(&mut self) {
+        self.is_accepted = true;
     }
 }

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use evenstep_input::{Input, Key, KeyLabels};
 use evenstep_render::{Canvas, Rect, Stroke};
 
-use crate::Theme;
 use crate::hit_area::{HitArea, Interaction};
 use crate::label::draw_label;
+use crate::{Focusable, Theme};
 
 // In multiples of the theme's text size: 4 pixels and 1 by default.
 const SPACING: f32 = 2.0 / 7.0;
@@ -36,6 +36,7 @@ pub struct Choice<T> {
     rect: Rect,
     options: Vec<ChoiceOption<T>>,
     selected: Option<usize>,
+    picked_by_focus: Option<usize>,
     theme: Theme,
 }
 
@@ -60,7 +61,7 @@ impl<T> Choice<T> {
             interaction: Interaction::Idle,
         };
         let options = options.into_iter().map(to_option).collect();
-        Self { rect, options, selected: Some(0), theme: Theme::new() }
+        Self { rect, options, selected: Some(0), picked_by_focus: None, theme: Theme::new() }
     }
 
     /// Gives the options these keys, in order, and shows them.
@@ -101,7 +102,8 @@ impl<T> Choice<T> {
             });
         let picked_by_key =
             || indices.clone().find(|&index| self.hit_area(index).presses(input) > 0);
-        self.selected = Some(clicked.or_else(picked_by_key)?);
+        let picked = clicked.or_else(picked_by_key);
+        self.selected = Some(picked.or(self.picked_by_focus.take())?);
         self.value()
     }
 
@@ -158,5 +160,22 @@ impl<T> Choice<T> {
         let (left, width) = (edge(index), edge(index + 1) - edge(index) - spacing);
         let rect = Rect::new(self.rect.left() + left, self.rect.top(), width, self.rect.height());
         HitArea { rect, key: self.options[index].key }
+    }
+}
+
+/// Left and right select the next option that way. Accepting goes round them.
+impl<T> Focusable for Choice<T> {
+    fn focus_rect(&self) -> Option<Rect> {
+        Some(self.rect)
+    }
+
+    fn accept(&mut self) {
+        self.picked_by_focus = self.selected.map_or(0, |it| it + 1).checked_rem(self.options.len());
+    }
+
+    fn adjust(&mut self, by: i32) -> bool {
+        let next = self.selected.map_or(Some(0), |it| it.checked_add_signed(by as isize));
+        self.picked_by_focus = next.filter(|&index| index < self.options.len());
+        true
     }
 }

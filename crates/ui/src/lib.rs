@@ -21,16 +21,21 @@
 //! # Ok::<(), evenstep_render::Error>(())
 //! ```
 //!
+//! A [`Focus`] lets keys and pads work a set of them. A [`Menu`] is a list of rows with its own focus.
+//!
 //! [`FrameGraph`], [`PerformancePanel`], [`PauseOverlay`] and [`TouchControls`] only draw.
-//! [`TimelineBar`] also says what lies under a pointer. There is no layout, focus or text entry: for
+//! [`TimelineBar`] also says what lies under a pointer. There is no layout or text entry: for
 //! a real interface, use a GUI library.
 
 mod button;
 mod choice;
 mod error;
+mod focus;
 mod graph;
 mod hit_area;
 mod label;
+mod menu;
+mod navigation;
 mod palette;
 mod panel;
 mod pause;
@@ -44,7 +49,9 @@ mod touch_controls;
 pub use button::Button;
 pub use choice::Choice;
 pub use error::Error;
+pub use focus::{Focus, Focusable};
 pub use graph::FrameGraph;
+pub use menu::{Menu, MenuEvent};
 pub use panel::PerformancePanel;
 pub use pause::PauseOverlay;
 pub use scale::Scale;

@@ -7,7 +7,7 @@ use evenstep_render::{Canvas, Rect, VerticalAlign, vec2};
 
 use crate::hit_area::{HitArea, Interaction};
 use crate::label::{GAP, draw_keycap};
-use crate::{Scale, Theme};
+use crate::{Focusable, Scale, Theme};
 
 /// How many key presses cross the track: fine enough to aim, and few enough to tap through.
 const KEY_STEPS: u16 = 40;
@@ -45,6 +45,7 @@ pub struct Slider {
     scale: Scale,
     value: f32,
     keys: Option<[Key; 2]>,
+    nudge_by_focus: Option<f32>,
     theme: Theme,
     interaction: Interaction,
 }
@@ -59,6 +60,7 @@ impl Slider {
             scale,
             value,
             keys: None,
+            nudge_by_focus: None,
             theme: Theme::new(),
             interaction: Interaction::Idle,
         }
@@ -97,8 +99,11 @@ impl Slider {
             let track = self.track();
             self.value = self.scale.value_at((point.x - track.left()) / track.width());
         }
-        for (key, direction) in self.keys.into_iter().flatten().zip([-1.0, 1.0]) {
-            for _ in 0..input.press_count(key) {
+        let by_focus = self.nudge_by_focus.take();
+        for (side, direction) in [-1.0, 1.0].into_iter().enumerate() {
+            let presses = self.keys.map_or(0, |keys| input.press_count(keys[side]));
+            // Its own keys may be those that adjust.
+            for _ in 0..presses.max((by_focus == Some(direction)).into()) {
                 self.nudge(direction);
             }
         }
@@ -165,5 +170,16 @@ impl Slider {
             .map(|position| self.scale.value_at(position))
             .find(|value| (value - self.value) * direction > 0.0);
         self.value = moved.unwrap_or(self.value);
+    }
+}
+
+impl Focusable for Slider {
+    fn focus_rect(&self) -> Option<Rect> {
+        Some(self.rect)
+    }
+
+    fn adjust(&mut self, by: i32) -> bool {
+        self.nudge_by_focus = Some(by.signum() as f32);
+        true
     }
 }

@@ -1,6 +1,7 @@
 //! The controls and overlays, through their public API.
 
 mod controls;
+mod focus;
 mod overlays;
 mod scale;
 mod timeline;
