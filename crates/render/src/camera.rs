@@ -63,11 +63,37 @@ impl Camera {
         self
     }
 
+    /// Looks at another point of the world.
+    #[must_use]
+    pub const fn with_center(mut self, center: Vec2) -> Self {
+        self.center = center;
+        self
+    }
+
+    /// Moves as little as it must to see nothing outside `room`, at the zoom and rotation that it has now.
+    /// Along an axis on which the room is the smaller, it looks at the room's middle.
+    ///
+    /// ```
+    /// use evenstep_render::{Camera, Rect, vec2};
+    ///
+    /// let room = Rect::new(0.0, 0.0, 1000.0, 100.0);
+    /// let camera = Camera::new(vec2(20.0, 90.0), vec2(320.0, 180.0));
+    /// assert_eq!(camera.confined_to(room).center(), vec2(160.0, 50.0));
+    /// assert_eq!(camera.with_zoom(4.0).confined_to(room).center(), vec2(40.0, 77.5));
+    /// ```
+    #[must_use]
+    pub fn confined_to(self, room: Rect) -> Self {
+        let seen = self.with_center(Vec2::ZERO).visible().size();
+        let reach = seen.min(room.size()) / 2.0;
+        self.with_center(self.center.max(room.min() + reach).min(room.max() - reach))
+    }
+
     pub(crate) fn scrolls_smoothly(self) -> bool {
         self.scrolls_smoothly
     }
 
-    pub(crate) fn center(self) -> Vec2 {
+    /// The point of the world that it looks at.
+    pub const fn center(self) -> Vec2 {
         self.center
     }
 
