@@ -103,12 +103,16 @@ impl<'a> Audio<'a> {
         let Some(volume) = valid_volume(volume) else { return };
         let now = self.soundtrack.now(bus);
         let slot = &mut self.soundtrack.state.buses[bus as usize];
+        if slot.rests_at(volume, now) {
+            return;
+        }
         let ramp = slot.toward(volume, now, samples(time));
         *slot = ramp;
         self.cue(bus, !bus.follows_game(), || Command::BusVolume(bus, ramp));
     }
 
-    /// Sets a bus's volume, as an options menu does. Each starts at 1.
+    /// Sets a bus's volume. Each starts at 1, and goes back in time with the game. Setting the volume
+    /// that it has costs nothing, so a game can state the player's options in every update.
     pub fn set_bus_volume(&mut self, bus: Bus, volume: f32) {
         self.fade_bus(bus, volume, Duration::ZERO);
     }

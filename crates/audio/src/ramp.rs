@@ -21,6 +21,10 @@ impl Ramp {
         Self { goal, slope, end: (now + length) as f64 }
     }
 
+    pub(crate) fn rests_at(self, volume: f32, now: u64) -> bool {
+        self.goal == volume && self.end <= now as f64
+    }
+
     pub(crate) fn at(self, time: f64) -> f32 {
         self.goal - (self.slope * (self.end - time).max(0.0)) as f32
     }
