@@ -65,7 +65,7 @@ impl Cells {
     }
 
     /// What a column and row hold. Outside the grid that is nothing.
-    pub fn get(&self, column: u32, row: u32) -> Option<Cell> {
+    pub fn cell(&self, column: u32, row: u32) -> Option<Cell> {
         let is_inside = column < self.size.x && row < self.size.y;
         is_inside.then(|| self.cells[(row * self.size.x + column) as usize])?
     }

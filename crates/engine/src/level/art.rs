@@ -163,7 +163,7 @@ impl Art {
         let atlas =
             self.fitting_atlas(map, Cell::new(tileset, 0)).ok_or_else(|| not_one_atlas(layer))?;
         let tiles = TileLayer::from_fn(atlas.clone(), cells.size().x, cells.size().y, |x, y| {
-            let cell = cells.get(x, y).filter(|cell| cell.tileset == tileset)?;
+            let cell = cells.cell(x, y).filter(|cell| cell.tileset == tileset)?;
             let tile = Tile::new(cell.index).with_flip_diagonal(cell.flip_diagonal);
             Some(tile.with_flip_x(cell.flip_x).with_flip_y(cell.flip_y))
         });

@@ -165,7 +165,7 @@ impl Level {
     pub fn tile_at(&self, layer: &str, point: Vec2) -> Result<Option<&TileData>, Error> {
         let (map, layer) = (self.map(), self.map().layer(layer)?);
         let place = (point - layer.offset) / map.tile_size.as_vec2();
-        let cell = layer.cells()?.get(place.x as u32, place.y as u32);
+        let cell = layer.cells()?.cell(place.x as u32, place.y as u32);
         Ok(cell.filter(|_| place.cmpge(Vec2::ZERO).all()).map(|cell| map.tile(cell)))
     }
 }

@@ -242,7 +242,7 @@ impl Drawing<'_> {
         let end =
             ((view.max() - plane.offset + reach) / cell_size).ceil().as_uvec2().min(cells.size());
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
-            let Some(cell) = cells.get(x, y) else { continue };
+            let Some(cell) = cells.cell(x, y) else { continue };
             let offset = plane.offset + self.map.tilesets[usize::from(cell.tileset)].offset;
             let bottom_left = offset + vec2(x as f32, y as f32 + 1.0) * cell_size;
             self.tile(canvas, cell, plane.tint, 0.0, |size| (bottom_left - Vec2::Y * size.y, size));

@@ -9,6 +9,8 @@ mod files;
 mod flight;
 mod input;
 mod keys;
+#[cfg(feature = "tiled")]
+mod level;
 mod messages;
 mod playback;
 mod probe;
