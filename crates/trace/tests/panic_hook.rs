@@ -11,7 +11,7 @@ use tracing_subscriber::prelude::*;
 #[test]
 fn a_panic_is_dumped_before_the_earlier_hook_runs() {
     let dir = tempfile::tempdir().unwrap();
-    let builder = FlightRecorder::builder(dir.path()).with_trigger_level(Level::WARN);
+    let builder = FlightRecorder::builder(dir.path()).trigger_level(Level::WARN);
     let recorder = builder.build().unwrap();
     tracing_subscriber::registry().with(recorder.clone()).init();
     let path = dir.path().to_owned();
@@ -26,7 +26,7 @@ fn a_panic_is_dumped_before_the_earlier_hook_runs() {
     let crash = move || info_span!("tick").in_scope(|| panic!("{text}"));
     thread::spawn(crash).join().unwrap_err();
     // Neither this panic on the recorder's thread, nor the warnings that it logs, ask for more.
-    recorder.dump(Dump::new("bad").urgent().with_file("rec", |_| panic!("in a companion")));
+    recorder.dump(Dump::new("bad").with_urgency().with_file("rec", |_| panic!("in a companion")));
     recorder.flush();
     let (seen, left) = (seen_by_earlier_hook.recv().unwrap(), files());
     drop(panic::take_hook());

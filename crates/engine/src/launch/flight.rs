@@ -24,11 +24,11 @@ fn folder(app: &App, options: &Options) -> Option<PathBuf> {
 /// A new recorder, if the run is to have one.
 pub(super) fn recorder(app: &App, options: &Options) -> Option<io::Result<FlightRecorder>> {
     let folder = folder(app, options)?;
-    let mut builder = FlightRecorder::builder(&folder).with_process_name(&app.name);
+    let mut builder = FlightRecorder::builder(&folder).process_name(&app.name);
     let replayed = options.replay.as_deref().and_then(|path| path.canonicalize().ok());
     if replayed.zip(folder.canonicalize().ok()).is_some_and(|(it, folder)| it.starts_with(folder)) {
         // The dump to make room for a new one could be the very one that is being studied.
-        builder = builder.with_max_dumps(usize::MAX).with_max_bytes(u64::MAX);
+        builder = builder.max_dumps(usize::MAX).max_bytes(u64::MAX);
     }
     Some(builder.build())
 }

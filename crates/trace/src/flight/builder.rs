@@ -47,7 +47,7 @@ impl FlightRecorderBuilder {
     }
 
     /// The name of the process in the timeline. The default is that of the executable.
-    pub fn with_process_name(mut self, name: &str) -> Self {
+    pub fn process_name(mut self, name: &str) -> Self {
         self.process_name = Some(name.to_owned());
         self
     }
@@ -56,7 +56,7 @@ impl FlightRecorderBuilder {
     ///
     /// A span that reaches into the window is there whole, after a lead-in as long as itself but no
     /// longer than the window. So a long freeze comes with what led to it, if the ring has that.
-    pub fn with_window(mut self, window: Duration) -> Self {
+    pub fn window(mut self, window: Duration) -> Self {
         self.window = window;
         self
     }
@@ -65,14 +65,14 @@ impl FlightRecorderBuilder {
     ///
     /// The default, 6 MiB, holds about 55,000 spans and events with five numbers each: more than
     /// 10 s of 30 spans a frame at 144 FPS.
-    pub fn with_capacity(mut self, bytes: usize) -> Self {
+    pub fn capacity(mut self, bytes: usize) -> Self {
         self.capacity = bytes;
         self
     }
 
     /// For this long after a dump, another is refused unless it is at least twice as severe, or
-    /// [urgent](crate::Dump::urgent). The default is 30 s.
-    pub fn with_min_interval(mut self, interval: Duration) -> Self {
+    /// [urgent](crate::Dump::with_urgency). The default is 30 s.
+    pub fn min_interval(mut self, interval: Duration) -> Self {
         self.min_interval = interval;
         self
     }
@@ -83,21 +83,21 @@ impl FlightRecorderBuilder {
     /// half, the least severe first, and then the oldest. The one just written always stays. A dump
     /// is every file `NAME.extension` with a NAME as [`Dump`](crate::Dump) describes, and no other
     /// file is touched.
-    pub fn with_max_dumps(mut self, count: usize) -> Self {
+    pub fn max_dumps(mut self, count: usize) -> Self {
         self.retention.max_dumps = count;
         self
     }
 
     /// How many bytes of dumps the folder may hold. The default is 100 MB. They are deleted as for
-    /// [`with_max_dumps`](Self::with_max_dumps).
-    pub fn with_max_bytes(mut self, bytes: u64) -> Self {
+    /// [`max_dumps`](Self::max_dumps).
+    pub fn max_bytes(mut self, bytes: u64) -> Self {
         self.retention.max_bytes = bytes;
         self
     }
 
     /// Events at least this severe ask for a dump, with their level as the reason. By default none
     /// do.
-    pub fn with_trigger_level(mut self, level: Level) -> Self {
+    pub fn trigger_level(mut self, level: Level) -> Self {
         self.trigger_level = Some(level);
         self
     }

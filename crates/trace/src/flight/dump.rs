@@ -52,14 +52,14 @@ impl Dump {
 
     /// For a panic or a key. It neither waits for the interval nor starts one, and is kept on disk
     /// as if it were the most severe.
-    pub fn urgent(mut self) -> Self {
+    pub fn with_urgency(mut self) -> Self {
         self.urgent = true;
         self
     }
 
     /// The time by which it is rate-limited, for tests and simulated clocks. The default is the
     /// real time since the recorder was built.
-    pub fn at(mut self, time: Duration) -> Self {
+    pub fn with_time(mut self, time: Duration) -> Self {
         self.at = Some(time);
         self
     }

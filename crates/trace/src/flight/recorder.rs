@@ -20,7 +20,7 @@ use super::{Dump, FlightRecorderBuilder};
 /// |---|---|
 /// | From anywhere | An event with `flight.dump = "reason"`, and perhaps `flight.severity` |
 /// | With more files, or past the rate limit | [`dump`](Self::dump) |
-/// | At every error | [`with_trigger_level`](FlightRecorderBuilder::with_trigger_level) |
+/// | At every error | [`trigger_level`](FlightRecorderBuilder::trigger_level) |
 /// | At a panic | [`dump_on_panic`](Self::dump_on_panic) |
 ///
 /// Recording neither formats numbers nor, once warm, allocates. The exception is a part of the ring
@@ -47,7 +47,7 @@ impl FlightRecorder {
     }
 
     /// Whether a dump that is not urgent would be accepted, so that a caller can skip preparing it.
-    /// `at` is as for [`Dump::at`].
+    /// `at` is as for [`Dump::with_time`].
     pub fn would_dump(&self, severity: u32, at: Duration) -> bool {
         self.0.can_queue() && self.0.collector.lock().sink.rate_limit.allows(severity, at)
     }

@@ -86,7 +86,7 @@ impl Shared {
     pub(super) fn on_panic(&self, info: &PanicHookInfo<'_>) {
         let (packer, now) = (panic::pack(info), Instant::now());
         self.collector.lock().event(&panic::METADATA, packer.fields(), now);
-        let request = || self.request(Dump::new("panic").urgent(), now);
+        let request = || self.request(Dump::new("panic").with_urgency(), now);
         // This may be the last chance, so a full queue is waited for.
         if request() || (self.worker.flush(PANIC_TIMEOUT) && request()) {
             self.worker.flush(PANIC_TIMEOUT);

@@ -47,7 +47,8 @@ impl TraceWriter {
     /// # Errors
     ///
     /// If the file cannot be created, or finishing the earlier one fails.
-    pub fn start(&self, path: &Path, process_name: &str) -> io::Result<()> {
+    pub fn start(&self, path: impl AsRef<Path>, process_name: &str) -> io::Result<()> {
+        let path = path.as_ref();
         self.finish()?;
         let file = TraceFile::create(path, process_name)?;
         self.0.lock().sink = Some(file);

@@ -17,7 +17,7 @@ fn frame(n: u32) {
 
 #[test]
 fn a_warm_recorder_does_not_allocate_even_after_a_dump() {
-    let rig = Rig::new(|builder| builder.with_capacity(64 << 10));
+    let rig = Rig::new(|builder| builder.capacity(64 << 10));
     rig.run(|| {
         (0..10).for_each(frame);
         // Enough to go round the ring many times.

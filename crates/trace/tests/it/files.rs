@@ -8,7 +8,7 @@ use evenstep_trace::{Dump, FlightRecorder};
 use crate::support::{Rig, file_names};
 
 fn key() -> Dump {
-    Dump::new("key").urgent()
+    Dump::new("key").with_urgency()
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_failure_is_reported_and_leaves_nothing() {
 #[test]
 fn recorders_that_share_a_folder_never_overwrite() {
     let rig = Rig::new(|builder| builder);
-    let builder = FlightRecorder::builder(rig.dir.path()).with_max_dumps(100);
+    let builder = FlightRecorder::builder(rig.dir.path()).max_dumps(100);
     thread::scope(|scope| {
         for recorder in (0..3).map(|_| builder.clone().build().unwrap()) {
             scope.spawn(move || {
@@ -76,6 +76,6 @@ fn bad_settings_fail_the_build_with_their_cause() {
     let builder = FlightRecorder::builder(file.path());
     let message = format!("cannot write a dump in {}: it is a file", file.path().display());
     assert_eq!(builder.clone().build().unwrap_err().to_string(), message);
-    let error = builder.with_capacity(usize::MAX).build().unwrap_err();
+    let error = builder.capacity(usize::MAX).build().unwrap_err();
     assert!(error.to_string().ends_with("the limit is 1 GiB"));
 }

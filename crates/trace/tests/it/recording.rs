@@ -11,7 +11,7 @@ use tracing::{info, info_span};
 use crate::support::{Rig, Timeline, inherit, interval, recorded};
 
 fn small() -> Rig {
-    Rig::new(|builder| builder.with_capacity(64 << 10))
+    Rig::new(|builder| builder.capacity(64 << 10))
 }
 
 fn tick(numbers: Range<i64>) {
@@ -37,7 +37,7 @@ fn a_full_ring_keeps_the_latest() {
 
 #[test]
 fn the_default_ring_holds_ten_seconds_of_thirty_spans_at_144_fps() {
-    let rig = Rig::new(|builder| builder.with_window(Duration::MAX));
+    let rig = Rig::new(|builder| builder.window(Duration::MAX));
     rig.run(|| tick(0..70_000));
     assert!(ticks(&rig.timeline()).count() >= 10 * 30 * 144);
 }
@@ -48,9 +48,9 @@ fn a_waiting_dump_is_not_overwritten_and_recording_goes_on() {
     let held = rig.hold();
     rig.run(|| {
         tick(0..100);
-        assert!(rig.recorder.dump(Dump::new("first").urgent()));
+        assert!(rig.recorder.dump(Dump::new("first").with_urgency()));
         tick(100..5000);
-        assert!(rig.recorder.dump(Dump::new("second").urgent()));
+        assert!(rig.recorder.dump(Dump::new("second").with_urgency()));
         tick(5000..10_000);
     });
     drop(held);
@@ -61,7 +61,7 @@ fn a_waiting_dump_is_not_overwritten_and_recording_goes_on() {
 
 #[test]
 fn what_ended_before_the_window_is_left_out() {
-    let rig = Rig::new(|builder| builder.with_window(Duration::ZERO));
+    let rig = Rig::new(|builder| builder.window(Duration::ZERO));
     let let_the_clock_move = || {
         let start = Instant::now();
         while Instant::now() == start {
@@ -129,7 +129,7 @@ fn long_text_is_cut_at_a_character() {
 
 #[test]
 fn the_smallest_ring_keeps_the_fields_that_fit() {
-    let rig = Rig::new(|builder| builder.with_capacity(0));
+    let rig = Rig::new(|builder| builder.capacity(0));
     let long = "x".repeat(MAX_TEXT_BYTES);
     rig.run(|| info!(a = long, b = long, c = long, d = long, e = long, "big"));
     assert_eq!(rig.timeline().only("big")["args"], json!({"a": long, "b": long, "c": long}));

@@ -10,7 +10,7 @@ use tracing::{Level, error, info, warn};
 use crate::support::{Rig, file_names};
 
 fn unlimited() -> Rig {
-    Rig::new(|builder| builder.with_min_interval(Duration::ZERO))
+    Rig::new(|builder| builder.min_interval(Duration::ZERO))
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn an_event_asks_and_is_in_its_dump() {
 
 #[test]
 fn severe_events_ask_and_are_rate_limited() {
-    let rig = Rig::new(|builder| builder.with_trigger_level(Level::WARN));
+    let rig = Rig::new(|builder| builder.trigger_level(Level::WARN));
     rig.run(|| {
         info!("mild");
         warn!("first");
@@ -60,7 +60,7 @@ fn within_the_interval_only_twice_the_severity_passes() {
     for (severity, seconds, expected) in requests {
         let at = Duration::from_secs(seconds);
         assert_eq!(rig.recorder.would_dump(severity, at), expected, "at {seconds} s");
-        let dump = Dump::new("hitch").with_severity(severity).at(at);
+        let dump = Dump::new("hitch").with_severity(severity).with_time(at);
         assert_eq!(rig.recorder.dump(dump), expected, "at {seconds} s");
         rig.recorder.flush();
     }
@@ -70,10 +70,10 @@ fn within_the_interval_only_twice_the_severity_passes() {
 #[test]
 fn urgent_dumps_neither_wait_for_the_interval_nor_start_one() {
     let rig = Rig::new(|builder| builder);
-    let dump = |dump: Dump| rig.recorder.dump(dump.at(Duration::ZERO));
-    assert!(dump(Dump::new("key").urgent()));
+    let dump = |dump: Dump| rig.recorder.dump(dump.with_time(Duration::ZERO));
+    assert!(dump(Dump::new("key").with_urgency()));
     assert!(dump(Dump::new("hitch")));
-    assert!(dump(Dump::new("key").urgent()));
+    assert!(dump(Dump::new("key").with_urgency()));
     assert!(!dump(Dump::new("hitch")));
 }
 
@@ -81,7 +81,7 @@ fn urgent_dumps_neither_wait_for_the_interval_nor_start_one() {
 fn a_full_queue_refuses_without_starting_the_interval() {
     let rig = Rig::new(|builder| builder);
     let held = rig.hold();
-    let accepted = (0..10).filter(|_| rig.recorder.dump(Dump::new("key").urgent())).count();
+    let accepted = (0..10).filter(|_| rig.recorder.dump(Dump::new("key").with_urgency())).count();
     assert_eq!(accepted, 3);
     assert!(!rig.recorder.would_dump(9, Duration::ZERO));
     assert!(!rig.recorder.dump(Dump::new("hitch")));
@@ -97,7 +97,7 @@ fn a_callback_cannot_start_a_loop_or_wait_for_itself() {
     let (recorder, (sender, accepted)) = (rig.recorder.clone(), mpsc::channel());
     assert!(rig.recorder.dump(Dump::new("first").on_written(move |_| {
         recorder.flush();
-        sender.send(recorder.dump(Dump::new("again").urgent())).unwrap();
+        sender.send(recorder.dump(Dump::new("again").with_urgency())).unwrap();
         panic!("in a callback");
     })));
     assert_eq!(accepted.recv(), Ok(false));

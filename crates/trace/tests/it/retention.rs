@@ -16,13 +16,13 @@ fn leave(rig: &Rig, endings: &[&str]) {
 }
 
 fn dump(rig: &Rig, reason: &str) -> Vec<String> {
-    rig.write(Dump::new(reason).urgent()).unwrap();
+    rig.write(Dump::new(reason).with_urgency()).unwrap();
     rig.files().iter().map(|file| file.split(['-', '.']).next().unwrap().to_owned()).collect()
 }
 
 #[test]
 fn the_mildest_of_the_older_half_goes_first_and_then_the_oldest() {
-    let rig = Rig::new(|builder| builder.with_max_dumps(5));
+    let rig = Rig::new(|builder| builder.max_dumps(5));
     leave(&rig, &["a-urgent.json", "b-900.json", "c-50.json", "d-50.json", "e-1.json"]);
     assert_eq!(dump(&rig, "f"), ["a", "b", "d", "e", "f"]);
     assert_eq!(dump(&rig, "g"), ["a", "b", "e", "f", "g"]);
@@ -33,7 +33,7 @@ fn the_mildest_of_the_older_half_goes_first_and_then_the_oldest() {
 
 #[test]
 fn a_dumps_files_are_counted_and_deleted_together() {
-    let rig = Rig::new(|builder| builder.with_max_bytes(2500));
+    let rig = Rig::new(|builder| builder.max_bytes(2500));
     leave(&rig, &["a.json", "b.json"]);
     fs::write(rig.dir.path().join("flight-20010101-000000-a.rec"), [0; 1000]).unwrap();
     rig.write(Dump::new("c").with_file("rec", |_| Ok(()))).unwrap();
@@ -42,14 +42,14 @@ fn a_dumps_files_are_counted_and_deleted_together() {
 
 #[test]
 fn the_dump_just_written_stays_whatever_the_bounds_and_the_clock() {
-    let rig = Rig::new(|builder| builder.with_max_dumps(0).with_max_bytes(0));
+    let rig = Rig::new(|builder| builder.max_dumps(0).max_bytes(0));
     fs::write(rig.dir.path().join("flight-99990101-000000-future-urgent.json"), "").unwrap();
     assert_eq!(dump(&rig, "now"), ["now"]);
 }
 
 #[test]
 fn other_files_are_never_deleted() {
-    let rig = Rig::new(|builder| builder.with_max_dumps(1));
+    let rig = Rig::new(|builder| builder.max_dumps(1));
     let others = [
         "notes.txt",
         "flight-plan.json",
@@ -69,7 +69,7 @@ fn other_files_are_never_deleted() {
 
 #[test]
 fn temporary_files_are_deleted_only_once_abandoned() {
-    let rig = Rig::new(|builder| builder.with_max_dumps(1));
+    let rig = Rig::new(|builder| builder.max_dumps(1));
     leave(&rig, &["busy.json.tmp"]);
     let killed = File::create(rig.dir.path().join("flight-20010101-000000-killed.rec.tmp"));
     killed.unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
@@ -78,9 +78,10 @@ fn temporary_files_are_deleted_only_once_abandoned() {
 
 #[test]
 fn large_files_are_deleted_and_a_hard_link_keeps_its_contents() {
-    let rig = Rig::new(|builder| builder.with_max_dumps(1));
-    let large =
-        || Dump::new("large").urgent().with_file("rec", |out| out.write_all(&vec![7; 3 << 20]));
+    let rig = Rig::new(|builder| builder.max_dumps(1));
+    let large = || {
+        Dump::new("large").with_urgency().with_file("rec", |out| out.write_all(&vec![7; 3 << 20]))
+    };
     let kept = rig.dir.path().join("kept.rec");
     fs::hard_link(rig.write(large()).unwrap().with_extension("rec"), &kept).unwrap();
     rig.write(large()).unwrap();

@@ -84,7 +84,7 @@ pub(crate) struct Rig {
 impl Rig {
     pub(crate) fn new(set: impl FnOnce(FlightRecorderBuilder) -> FlightRecorderBuilder) -> Self {
         let dir = tempfile::tempdir().unwrap();
-        let builder = FlightRecorder::builder(dir.path()).with_process_name("game");
+        let builder = FlightRecorder::builder(dir.path()).process_name("game");
         Self { recorder: set(builder).build().unwrap(), dir }
     }
 
@@ -102,13 +102,13 @@ impl Rig {
     }
 
     pub(crate) fn timeline(&self) -> Timeline {
-        Timeline::read(&self.write(Dump::new("test").urgent()).unwrap())
+        Timeline::read(&self.write(Dump::new("test").with_urgency()).unwrap())
     }
 
     /// Holds the recorder's thread in a dump named `held`, until the result is dropped.
     pub(crate) fn hold(&self) -> mpsc::Sender<()> {
         let (release, released) = mpsc::channel();
-        let dump = Dump::new("held").urgent().on_written(move |_| _ = released.recv());
+        let dump = Dump::new("held").with_urgency().on_written(move |_| _ = released.recv());
         assert!(self.recorder.dump(dump));
         release
     }

@@ -69,7 +69,7 @@ impl Flight {
             && self.last_request.is_none_or(|last| now.saturating_sub(last) >= REQUEST_INTERVAL)
         {
             self.last_request = Some(now);
-            let (dump, start) = (Dump::new("request").urgent(), self.start_of(FRAMES_KEPT));
+            let (dump, start) = (Dump::new("request").with_urgency(), self.start_of(FRAMES_KEPT));
             self.dump(dump, "the last seconds".to_owned(), start, session.last_block());
         }
     }
@@ -82,7 +82,7 @@ impl Flight {
         tracing::debug!(target: TARGET, text = message, "panic");
         let meter = &session.meter;
         let start = ReplayStart::new(meter.place_before_last_frame(), Some(meter.place()));
-        self.dump(Dump::new("panic").urgent(), "the panic".to_owned(), start, None);
+        self.dump(Dump::new("panic").with_urgency(), "the panic".to_owned(), start, None);
         self.spans.recorder.flush();
     }
 
@@ -98,7 +98,7 @@ impl Flight {
             return;
         }
         let start = self.start_of(hitch.slow_frame.map_or(1, |slow| hitch.frame - slow) as usize);
-        let dump = Dump::new("hitch").with_severity(ms).at(hitch.at);
+        let dump = Dump::new("hitch").with_severity(ms).with_time(hitch.at);
         let what = format!("a hitch of {ms} ms ({})", hitch.cause);
         self.dump(dump, what, start, session.last_block());
     }
