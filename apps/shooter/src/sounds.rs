@@ -76,7 +76,7 @@ impl Sounds {
                 effect("wreck", 0.0, &boom(1.6, 0.42))?,
             ],
             pause: effect("pause", 0.07, &[chime(76, 0.1), chime(69, 0.14)])?,
-            theme: Sound::from_mono("theme", RATE, theme().0)?.with_bus(Bus::Music).looped(),
+            theme: Sound::from_mono("theme", RATE, theme().0)?.with_bus(Bus::Music).with_looping(),
         })
     }
 

@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
         }
         game_loop.end_frame();
-        let playback = Playback { alpha: game_loop.moment().alpha(), ..Playback::default() };
+        let playback = Playback::default().with_alpha(game_loop.moment().alpha());
         speaker.send(soundtrack.end_frame(game_loop.frame().length, playback));
         if let Some(error) = speaker.take_error() {
             eprintln!("{error}");

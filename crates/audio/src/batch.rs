@@ -10,6 +10,7 @@ const LONG_TICK: f64 = millis(50) + 1.0;
 
 /// How game time ran in a frame. The default is at normal speed, with nothing left over.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Playback {
     /// Game seconds per real second. Sound follows it as a tape does, up to
     /// [`MAX_SPEED`](Self::MAX_SPEED), above which the game is silent.
@@ -25,6 +26,30 @@ pub struct Playback {
 impl Playback {
     /// The highest speed at which the game is heard.
     pub const MAX_SPEED: f64 = 4.0;
+
+    /// Sets [`speed`](Self::speed).
+    #[must_use]
+    pub const fn with_speed(self, speed: f64) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Sets [`alpha`](Self::alpha).
+    #[must_use]
+    pub const fn with_alpha(self, alpha: f32) -> Self {
+        Self { alpha, ..self }
+    }
+
+    /// Sets [`is_paused`](Self::is_paused).
+    #[must_use]
+    pub const fn with_paused(self, is_paused: bool) -> Self {
+        Self { is_paused, ..self }
+    }
+
+    /// Sets [`is_suspended`](Self::is_suspended).
+    #[must_use]
+    pub const fn with_suspended(self, is_suspended: bool) -> Self {
+        Self { is_suspended, ..self }
+    }
 }
 
 impl Default for Playback {

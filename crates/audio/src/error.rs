@@ -12,8 +12,12 @@ pub enum Error {
         cause: String,
     },
     /// There is no sound device, or it has gone.
-    #[error("there is no sound: {0}")]
-    Device(String),
+    #[error("there is no sound: {cause}")]
+    #[non_exhaustive]
+    Device {
+        /// What the system said.
+        cause: String,
+    },
 }
 
 impl Error {

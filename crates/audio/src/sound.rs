@@ -37,7 +37,7 @@ impl Bus {
 /// use evenstep_audio::{Bus, Sound};
 ///
 /// let square = (0..480).map(|i| if i < 240 { 0.5 } else { -0.5 });
-/// let hum = Sound::from_mono("hum", 48_000, square)?.looped().with_bus(Bus::Music);
+/// let hum = Sound::from_mono("hum", 48_000, square)?.with_looping().with_bus(Bus::Music);
 /// let higher = hum.with_pitch(1.5).with_volume(0.3);
 /// # Ok::<(), evenstep_audio::Error>(())
 /// ```
@@ -47,7 +47,7 @@ pub struct Sound {
     pub(crate) volume: f32,
     pub(crate) pitch: f32,
     pub(crate) pan: f32,
-    pub(crate) is_looped: bool,
+    pub(crate) is_looping: bool,
     pub(crate) bus: Option<Bus>,
     pub(crate) fade_in: Duration,
 }
@@ -127,7 +127,7 @@ impl Sound {
             volume: 1.0,
             pitch: 1.0,
             pan: 0.0,
-            is_looped: false,
+            is_looping: false,
             bus: None,
             fade_in: Duration::ZERO,
         })
@@ -166,8 +166,8 @@ impl Sound {
 
     /// The same sound, repeated with no gap until it is stopped.
     #[must_use]
-    pub fn looped(&self) -> Self {
-        Self { is_looped: true, ..self.clone() }
+    pub fn with_looping(&self) -> Self {
+        Self { is_looping: true, ..self.clone() }
     }
 
     /// The name that it was given, or its file's path.
@@ -195,9 +195,9 @@ impl Sound {
         self.pan
     }
 
-    /// See [`looped`](Self::looped).
-    pub fn is_looped(&self) -> bool {
-        self.is_looped
+    /// See [`with_looping`](Self::with_looping).
+    pub fn is_looping(&self) -> bool {
+        self.is_looping
     }
 
     /// Whether it is decoded as it plays, as a file of over ten seconds is.
@@ -219,7 +219,7 @@ impl fmt::Debug for Sound {
             .field("volume", &self.volume)
             .field("pitch", &self.pitch)
             .field("pan", &self.pan)
-            .field("is_looped", &self.is_looped)
+            .field("is_looping", &self.is_looping)
             .finish_non_exhaustive()
     }
 }

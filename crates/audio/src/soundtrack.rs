@@ -271,7 +271,7 @@ impl Soundtrack {
             voices.into_iter().partition(|voice| voice.bus.follows_game());
         let volume = |bus: Bus| Command::BusVolume(bus, buses[bus as usize]);
         if mem::take(&mut self.is_menu_stale) {
-            menu.retain(|voice| voice.sound.is_looped);
+            menu.retain(|voice| voice.sound.is_looping);
             self.push(None, Bus::Menu, volume(Bus::Menu));
             self.push(None, Bus::Menu, Command::MenuLoops(menu));
         }

@@ -33,11 +33,11 @@ impl VoiceState {
 
     pub(crate) fn has_ended(&self, time: u64) -> bool {
         let has_run_out = || self.position(time as f64) >= self.sound.clip.length as f64;
-        self.stops_at.is_some_and(|stop| stop <= time) || (!self.sound.is_looped && has_run_out())
+        self.stops_at.is_some_and(|stop| stop <= time) || (!self.sound.is_looping && has_run_out())
     }
 
     /// Whether it should keep its place in game time, as a short effect need not.
     pub(crate) fn is_sustained(&self) -> bool {
-        self.sound.is_looped || self.bus == Bus::Music
+        self.sound.is_looping || self.bus == Bus::Music
     }
 }

@@ -24,7 +24,7 @@ impl Metronome {
             tone: Sound::from_mono("tone", SAMPLE_RATE, tone)?
                 .with_pan(1.0)
                 .with_bus(Bus::Music)
-                .looped(),
+                .with_looping(),
             stall: Duration::from_millis(setup.get(&STALL)),
         })
     }

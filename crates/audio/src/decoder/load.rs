@@ -57,7 +57,8 @@ fn read(bytes: &[u8]) -> Result<(u32, u64, Data), String> {
     let (rate, (origin, length)) = (decoder.rate, measure(&mut decoder)?);
     if length > MAX_DECODED_SECONDS * u64::from(rate) {
         let file = Encoded { bytes, origin };
-        let open = move |is_looped| Box::new(FileStream::new(file.clone(), length, is_looped)) as _;
+        let open =
+            move |is_looping| Box::new(FileStream::new(file.clone(), length, is_looping)) as _;
         return Ok((rate, length, Data::Streamed(Box::new(open))));
     }
     let (mut decoder, mut samples) = (Decoder::open(bytes)?, Vec::new());

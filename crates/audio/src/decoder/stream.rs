@@ -15,7 +15,7 @@ const KEPT: usize = 4096;
 pub(super) struct FileStream {
     file: Encoded,
     length: u64,
-    is_looped: bool,
+    is_looping: bool,
     /// It has given all the samples before the window's end. `None` if it has to seek there.
     decoder: Option<Decoder>,
     window: Vec<Sample>,
@@ -43,11 +43,11 @@ impl Stream for FileStream {
 }
 
 impl FileStream {
-    pub(super) fn new(file: Encoded, length: u64, is_looped: bool) -> Self {
+    pub(super) fn new(file: Encoded, length: u64, is_looping: bool) -> Self {
         Self {
             file,
             length,
-            is_looped,
+            is_looping,
             decoder: None,
             window: vec![SILENCE],
             first: 0,
@@ -69,7 +69,7 @@ impl FileStream {
         self.first += old as u64;
 
         let next = self.first + self.window.len() as u64 - 1;
-        let is_over = self.has_failed || (next >= self.length && !self.is_looped);
+        let is_over = self.has_failed || (next >= self.length && !self.is_looping);
         if is_over {
             self.window.extend([SILENCE; 256]);
         } else if let Err(cause) = guarded(|| self.decode_from(next % self.length)) {

@@ -75,7 +75,7 @@ impl Channel {
     /// Gives up its name. It plays to its end, unless it has none.
     pub(super) fn disown(&mut self) {
         self.id = None;
-        self.is_released |= self.voice.sound.is_looped;
+        self.is_released |= self.voice.sound.is_looping;
     }
 
     pub(super) fn is_playing(&self, voice: &VoiceState) -> bool {
@@ -86,7 +86,7 @@ impl Channel {
         // The spline reaches a sample past the last.
         let end = (self.voice.sound.clip.length + 1) as f64;
         (self.is_released && self.is_silent())
-            || (!self.voice.sound.is_looped && self.held_at.unwrap_or(self.position) >= end)
+            || (!self.voice.sound.is_looping && self.held_at.unwrap_or(self.position) >= end)
     }
 
     /// Sets its trim, and returns false if it is too far from the playhead for that.

@@ -126,7 +126,7 @@ impl Renderer {
 
     /// Ends the menu's sounds that do not loop.
     pub(crate) fn drop_menu_sounds(&mut self) {
-        let is_short = |it: &&mut Channel| it.voice.bus == Bus::Menu && !it.voice.sound.is_looped;
+        let is_short = |it: &&mut Channel| it.voice.bus == Bus::Menu && !it.voice.sound.is_looping;
         self.channels.iter_mut().filter(is_short).for_each(Channel::release);
         self.channels.retain(|channel| !channel.is_done());
     }
@@ -177,7 +177,7 @@ impl Renderer {
                 for channel in channels.filter(|channel| channel.voice.bus == Bus::Menu) {
                     match loops.iter().position(|voice| channel.is_playing(voice)) {
                         Some(index) => channel.change(loops.remove(index), time, None),
-                        None if channel.voice.sound.is_looped => channel.release(),
+                        None if channel.voice.sound.is_looping => channel.release(),
                         None => {}
                     }
                 }

@@ -7,7 +7,7 @@ use crate::{Error, SILENCE, Sample, Sound};
 
 pub(super) struct Reader {
     clip: Arc<Clip>,
-    is_looped: bool,
+    is_looping: bool,
     /// Where the lap that was last read begins, which saves a division for each sample.
     lap: u64,
     stream: Option<Box<dyn Stream>>,
@@ -15,7 +15,7 @@ pub(super) struct Reader {
 
 impl Reader {
     pub(super) fn new(sound: &Sound) -> Self {
-        Self { clip: Arc::clone(&sound.clip), is_looped: sound.is_looped, lap: 0, stream: None }
+        Self { clip: Arc::clone(&sound.clip), is_looping: sound.is_looping, lap: 0, stream: None }
     }
 
     /// The sample before `index`, that one, and the next two. In a loop, indices go on past the end.
@@ -28,18 +28,18 @@ impl Reader {
                 if let Some(&four) = first.and_then(|first| samples.get(first..)?.first_chunk()) {
                     return four;
                 }
-                if self.is_looped {
+                if self.is_looping {
                     self.lap = index - index % length;
                 }
                 [0, 1, 2, 3].map(|ahead| match (index + ahead).checked_sub(1) {
-                    Some(index) if self.is_looped || index < length => {
+                    Some(index) if self.is_looping || index < length => {
                         samples[(index % length) as usize]
                     }
                     _ => SILENCE,
                 })
             }
             Data::Streamed(open) => {
-                self.stream.get_or_insert_with(|| open(self.is_looped)).around(index)
+                self.stream.get_or_insert_with(|| open(self.is_looping)).around(index)
             }
         }
     }

@@ -93,5 +93,5 @@ fn open_context() -> Result<AudioContext, JsValue> {
 fn refusal(cause: &JsValue) -> Error {
     let message = cause.dyn_ref::<web_sys::js_sys::Error>().map(|error| error.message().into());
     let message: String = message.or_else(|| cause.as_string()).unwrap_or_default();
-    Error::Device(format!("the browser refused: {message}"))
+    Error::Device { cause: format!("the browser refused: {message}") }
 }

@@ -43,7 +43,7 @@ fn every_format_plays_whole_and_with_no_padding() {
 #[test]
 fn a_long_file_is_streamed_and_loops_and_seeks_to_the_sample() {
     for name in LONG {
-        let sound = Sound::load(path(name)).unwrap().looped();
+        let sound = Sound::load(path(name)).unwrap().with_looping();
         assert_eq!((sound.duration(), sound.is_streamed()), (ms(11_000), true), "{name}");
         let whole = mix(13, once(sound.clone()));
         assert_sweep(name, &whole[..11 * SECOND], 0.0);

@@ -23,14 +23,14 @@ pub(crate) fn click() -> Sound {
 
 /// A constant, which shows the gain.
 pub(crate) fn level() -> Sound {
-    Sound::from_mono("level", SAMPLE_RATE, [0.5; 100]).unwrap().looped()
+    Sound::from_mono("level", SAMPLE_RATE, [0.5; 100]).unwrap().with_looping()
 }
 
 /// A circle a second: the angle of a sample tells the place in the sound.
 pub(crate) fn circle() -> Sound {
     let turn = |i| (f64::from(i) / 48_000.0 * std::f64::consts::TAU).sin_cos();
     let samples = (0..48_000).map(turn).map(|(sin, cos)| [0.5 * cos as f32, 0.5 * sin as f32]);
-    Sound::from_stereo("circle", SAMPLE_RATE, samples).unwrap().looped()
+    Sound::from_stereo("circle", SAMPLE_RATE, samples).unwrap().with_looping()
 }
 
 /// How many samples `sample` of the circle is ahead of the place `expected`.
@@ -74,12 +74,10 @@ impl Game {
             tick(step.number(), &mut self.soundtrack.tick(step.span()));
         }
         self.game_loop.end_frame();
-        let playback = Playback {
-            speed: self.game_loop.speed().as_f64(),
-            alpha: self.game_loop.moment().alpha(),
-            is_paused: self.game_loop.state() == State::Paused,
-            ..Playback::default()
-        };
+        let playback = Playback::default()
+            .with_speed(self.game_loop.speed().as_f64())
+            .with_alpha(self.game_loop.moment().alpha())
+            .with_paused(self.game_loop.state() == State::Paused);
         self.soundtrack.end_frame(length, playback)
     }
 }

@@ -140,9 +140,7 @@ fn an_update_stops_a_menu_voice_at_once_in_a_pause_and_after_a_long_suspension()
     let (mut soundtrack, mut mixer) = (Soundtrack::new(), Mixer::new());
     let voice =
         soundtrack.update(ms(0)).play(&Sound::from_mono("long", 8000, [0.5; 8000]).unwrap());
-    mixer.receive(
-        soundtrack.end_frame(ms(0), Playback { is_suspended: true, ..Playback::default() }),
-    );
+    mixer.receive(soundtrack.end_frame(ms(0), Playback::default().with_suspended(true)));
     soundtrack.update(ms(5000)).stop(voice);
     mixer.receive(soundtrack.end_frame(ms(5000), Playback::default()));
     let mut out = [[0.0; 2]; 100];

@@ -64,7 +64,7 @@ fn a_change_of_pitch_goes_on_from_the_same_place() {
 fn another_sample_rate_keeps_its_pitch_and_loops_with_no_seam() {
     let wave = |turns: f64| 0.5 * (turns * std::f64::consts::TAU).sin() as f32;
     let tone = Sound::from_mono("tone", 44_100, (0..100).map(|i| wave(f64::from(i) / 100.0)));
-    let out = mix(1, once(tone.unwrap().looped()));
+    let out = mix(1, once(tone.unwrap().with_looping()));
     for (index, sample) in out.iter().enumerate().skip(2) {
         assert!((sample[0] - wave(index as f64 * 441.0 / 48_000.0)).abs() < 1e-4, "{index}");
     }

@@ -27,12 +27,11 @@ impl Session {
     /// The cues of the host's frame that has just run. `speed` is the [`sound_speed`](Self::sound_speed)
     /// from before it.
     pub(crate) fn end_sound_frame(&mut self, speed: f64) -> Batch {
-        let playback = Playback {
-            speed,
-            alpha: self.travel.alpha.unwrap_or(self.status().alpha),
-            is_paused: self.is_paused() || self.is_over(),
-            is_suspended: self.transport.game_loop.is_paused_for(PauseReason::Hidden),
-        };
+        let playback = Playback::default()
+            .with_speed(speed)
+            .with_alpha(self.travel.alpha.unwrap_or(self.status().alpha))
+            .with_paused(self.is_paused() || self.is_over())
+            .with_suspended(self.transport.game_loop.is_paused_for(PauseReason::Hidden));
         self.sim.soundtrack.end_frame(self.frame_time, playback)
     }
 }

@@ -90,7 +90,7 @@ impl Device {
         drop(mailbox);
         self.errors.add(damage);
         if let Some(cause) = failure {
-            self.errors.add(Some(Error::Device(cause)));
+            self.errors.add(Some(Error::Device { cause }));
             self.close();
         }
     }
