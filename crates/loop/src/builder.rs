@@ -112,7 +112,7 @@ impl LoopBuilder {
     ///
     /// By default this is done while the loop is [locked to a display](Loop::observe_refresh), and
     /// for noisy timestamps that start within a sixteenth of a step of it.
-    pub fn align_ticks(self, align: bool) -> Self {
+    pub fn aligned_ticks(self, align: bool) -> Self {
         Self { align_ticks: Some(align), ..self }
     }
 

@@ -45,7 +45,7 @@ pub(super) fn build_loop(app: &App, options: &Options) -> Result<Loop, Error> {
 
 fn live_loop(app: &App, options: &Options) -> LoopBuilder {
     let align_ticks = app.align_ticks.unwrap_or(!options.is_headless());
-    let mut builder = app.game_loop.clone().align_ticks(align_ticks);
+    let mut builder = app.game_loop.clone().aligned_ticks(align_ticks);
     if let Some(rate) = options.tick_rate {
         builder = builder.tick_rate(rate);
     }

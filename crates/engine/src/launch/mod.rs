@@ -116,7 +116,7 @@ impl Launch {
                 options.headless = true;
                 options.fps = options.fps.filter(Option::is_some);
                 options.check()?;
-                game_loop.set_align_ticks(app.align_ticks.unwrap_or(false));
+                game_loop.set_aligned_ticks(app.align_ticks.unwrap_or(false));
                 let picture = options.screenshot.get_or_insert_with(|| temp_picture(&app.name));
                 self.fallback_picture = Some(picture.clone());
             }

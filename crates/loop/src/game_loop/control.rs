@@ -126,8 +126,8 @@ impl Loop {
         self.apply(Command::SetFrameCap(Some(convert("frame cap", rate)?)))
     }
 
-    /// Turns [tick alignment](crate::LoopBuilder::align_ticks) on or off.
-    pub fn set_align_ticks(&mut self, align: bool) {
+    /// Turns [tick alignment](crate::LoopBuilder::aligned_ticks) on or off.
+    pub fn set_aligned_ticks(&mut self, align: bool) {
         self.settings.align_ticks = Some(align);
     }
 

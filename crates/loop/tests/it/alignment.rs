@@ -19,7 +19,7 @@ fn frames(builder: LoopBuilder, rate: Rate, phase: Duration, count: u64) -> Vec<
 }
 
 fn aligned() -> LoopBuilder {
-    Loop::builder().align_ticks(true)
+    Loop::builder().aligned_ticks(true)
 }
 
 /// The most by which the motion drawn in a frame differs from its length, as a fraction.
@@ -69,7 +69,7 @@ fn rates_that_differ_a_little_stay_aligned_most_of_the_time() {
 
 #[test]
 fn exact_or_clean_timestamps_and_unrelated_rates_keep_their_alphas() {
-    let unaligned = |rate| frames(Loop::builder().align_ticks(false), rate, ms(0), 500);
+    let unaligned = |rate| frames(Loop::builder().aligned_ticks(false), rate, ms(0), 500);
     assert_eq!(frames(Loop::builder(), hz(60), ms(0), 500), unaligned(hz(60)));
     assert_eq!(frames(aligned(), hz(144), ms(0), 500), unaligned(hz(144)));
     let mut test_loop = TestLoop::new(Loop::builder());

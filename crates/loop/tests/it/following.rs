@@ -34,7 +34,7 @@ fn a_large_lag_is_made_up_at_the_limit_with_little_overshoot() {
 
 #[test]
 fn aligned_ticks_do_not_make_the_speed_hunt() {
-    let builder = unsmoothed().tick_rate(100).align_ticks(true);
+    let builder = unsmoothed().tick_rate(100).aligned_ticks(true);
     let (mut test_loop, mut follower) = (TestLoop::new(builder), Follower::new());
     for frame in 0..12_000 {
         test_loop.frame(ms(10));

@@ -40,7 +40,7 @@ fn a_runners_ticks_are_even_at_any_speed_and_its_frames_stay_near_the_tick_rate(
     for (speed, expected_frames) in
         [(1.0, 300), (0.98, 300), (1.03, 300), (0.3, 900), (0.01, 30_000)]
     {
-        let builder = Loop::builder().tick_rate(64).speed(speed).align_ticks(true);
+        let builder = Loop::builder().tick_rate(64).speed(speed).aligned_ticks(true);
         let (times, frames) = tick_times(builder, 300, |_| ms(0));
         let gap = hz(64).period().div_f64(speed);
         assert!(times.windows(2).all(|pair| (pair[1] - pair[0]).abs_diff(gap).as_nanos() <= 1));
@@ -53,7 +53,7 @@ fn a_runners_ticks_are_even_at_any_speed_and_its_frames_stay_near_the_tick_rate(
 #[test]
 fn polling_on_each_packet_runs_each_tick_as_it_falls_due() {
     for speed in [1.0, 0.98, 3.0] {
-        let builder = Loop::builder().tick_rate(64).speed(speed).align_ticks(true);
+        let builder = Loop::builder().tick_rate(64).speed(speed).aligned_ticks(true);
         let mut test_loop = TestLoop::new(builder);
         while test_loop.steps.len() < 500 {
             let next_packet = test_loop.now + ms(7);

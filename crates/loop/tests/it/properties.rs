@@ -70,7 +70,7 @@ fn builder() -> impl Strategy<Value = LoopBuilder> {
     ];
     (stepper, any::<[bool; 2]>(), prop::option::of(1..6u32)).prop_map(
         |(builder, [smooth, align], max)| {
-            builder.smoothing(smooth).align_ticks(align).max_steps(max)
+            builder.smoothing(smooth).aligned_ticks(align).max_steps(max)
         },
     )
 }
