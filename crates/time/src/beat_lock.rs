@@ -24,7 +24,7 @@ pub struct DisplayStats {
     /// Refreshes that showed no new picture when one was due.
     pub missed_refreshes: u64,
     /// The sum, over those pictures, of the time from the start of the frame to its refresh.
-    pub total_latency: Duration,
+    total_latency: Duration,
     /// That time for the latest picture.
     pub last_latency: Duration,
 }

@@ -98,7 +98,7 @@ impl LateStart {
     }
 
     /// How long before a refresh the compositor needs its picture, as far as has been seen.
-    pub fn compositor_lead(&self) -> Duration {
+    pub(crate) fn compositor_lead(&self) -> Duration {
         self.compositor.lead
     }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Binding, Bindings, binding::Device};
+use super::{Binding, Bindings};
 use crate::Touch;
 
 /// How far from a stick's centre a finger may land and still take it, in radii. A player looks at
@@ -54,11 +54,6 @@ impl TouchArea {
 }
 
 impl Bindings {
-    /// Whether any action has a touch button or a touch stick.
-    pub fn has_touch_controls(&self) -> bool {
-        self.iter().any(|(_, binding)| binding.device() == Device::Touch)
-    }
-
     /// Whether a finger holds the touch button with this area. For drawing it.
     pub fn touch_button_held(&self, area: TouchArea, touches: &[Touch]) -> bool {
         let is_inside = |touch: &&Touch| touch.held() && area.contains(touch.position);

@@ -39,7 +39,12 @@ fn rebinding_replaces_one_device() {
     let error = changed.rebind("jmup", Key::KeyA).unwrap_err();
     assert_eq!(error.to_string(), "unknown action `jmup`; did you mean `jump`?");
     assert!(changed.rebind((1, "jump"), Key::KeyA).unwrap_err().to_string().contains("player 1"));
-    assert!(changed.has_touch_controls() && !changed.keys_and_mouse_only().has_touch_controls());
+    let has_touch = |bindings: &Bindings| {
+        bindings
+            .iter()
+            .any(|(_, bound)| matches!(bound, Binding::TouchButton(_) | Binding::TouchStick(..)))
+    };
+    assert!(has_touch(&changed) && !has_touch(&changed.keys_and_mouse_only()));
 }
 
 #[test]

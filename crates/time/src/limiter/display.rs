@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Limiter;
-use crate::{Beat, DisplayStats, LateStart, Pacing, Rate, Timestamp};
+use crate::{Beat, DisplayStats, Pacing, Rate, Timestamp};
 
 /// Locking to a display. All times are on the clock that the limiter waits on.
 impl Limiter {
@@ -70,11 +70,6 @@ impl Limiter {
     /// The display's beat.
     pub fn beat(&self) -> &Beat {
         &self.lock.beat
-    }
-
-    /// What has been learned of how early frames must begin.
-    pub fn late_start(&self) -> &LateStart {
-        &self.lock.late_start
     }
 
     /// Missed refreshes and latency. `None` until a locked frame has been shown.
