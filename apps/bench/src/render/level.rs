@@ -144,7 +144,7 @@ impl Level {
                 continue;
             }
             for (x, y) in (0..MAP.y).flat_map(|y| (0..MAP.x).map(move |x| (x, y))) {
-                if layer.get(x, y).is_some() {
+                if layer.tile(x, y).is_some() {
                     canvas.image(image, origin + (UVec2::new(x, y) * image.size()).as_vec2());
                 }
             }

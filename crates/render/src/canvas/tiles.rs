@@ -53,7 +53,7 @@ impl Canvas {
             });
         for (y, rows) in rows {
             for (x, columns) in columns.clone() {
-                if let Some(tile) = drawing.layer.get(x, y) {
+                if let Some(tile) = drawing.layer.tile(x, y) {
                     self.push_upright_tile(
                         drawing,
                         tile,
@@ -106,7 +106,7 @@ impl Canvas {
         let overlap =
             OVERLAP * dvec2(to_cell.matrix2.row(0).length(), to_cell.matrix2.row(1).length());
         for cell in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| uvec2(x, y))) {
-            let Some(tile) = drawing.layer.get(cell.x, cell.y) else { continue };
+            let Some(tile) = drawing.layer.tile(cell.x, cell.y) else { continue };
             let (sprite, region, to_pixel) = drawing.place(tile, cell, overlap);
             // A tile that holds no pixel's centre is left out.
             if let Some((area, transform)) =

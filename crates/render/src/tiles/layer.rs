@@ -87,7 +87,7 @@ impl TileLayer {
 
     /// What a cell shows. Outside the layer that is nothing.
     #[inline]
-    pub fn get(&self, x: u32, y: u32) -> Option<Tile> {
+    pub fn tile(&self, x: u32, y: u32) -> Option<Tile> {
         self.cells[self.index(x, y)?]
     }
 
@@ -95,7 +95,7 @@ impl TileLayer {
     ///
     /// # Errors
     /// If the cell is outside the layer, or the tileset lacks the tile.
-    pub fn set(&mut self, x: u32, y: u32, tile: Option<Tile>) -> Result<(), Error> {
+    pub fn set_tile(&mut self, x: u32, y: u32, tile: Option<Tile>) -> Result<(), Error> {
         let UVec2 { x: columns, y: rows } = self.size;
         let outside =
             || error(format!("the cell ({x}, {y}) is outside a layer of {columns}x{rows}"));

@@ -119,12 +119,12 @@ fn a_huge_map_takes_memory_only_for_what_shows() {
 fn a_changed_cell_leaves_clones_alone() {
     let mut layer = TileLayer::from_fn(red_among_green(), 2, 1, |_, _| None).unwrap();
     let before = layer.clone();
-    layer.set(1, 0, Some(Tile::new(4))).unwrap();
+    layer.set_tile(1, 0, Some(Tile::new(4))).unwrap();
     assert_eq!(
         [&before, &layer].map(|layer| total_red(&picture(32, 16, |canvas| draw(canvas, layer)))),
         [0.0, 256.0]
     );
-    assert_eq!([layer.get(1, 0), layer.get(2, 0)], [Some(Tile::new(4)), None]);
+    assert_eq!([layer.tile(1, 0), layer.tile(2, 0)], [Some(Tile::new(4)), None]);
 }
 
 #[test]
@@ -150,7 +150,10 @@ fn bad_tiles_are_errors_that_name_the_cause() {
         (red_among_green().with_animation(3, []).err(), "the animation of tile 3 takes no time"),
         (layer(1, 9).err(), "there is no tile 9, as the last is 8"),
         (layer(u32::MAX, 0).err(), "a layer of 4294967295x4294967295 has more than 16777216 cells"),
-        (layer(2, 0).unwrap().set(2, 0, None).err(), "the cell (2, 0) is outside a layer of 2x2"),
+        (
+            layer(2, 0).unwrap().set_tile(2, 0, None).err(),
+            "the cell (2, 0) is outside a layer of 2x2",
+        ),
     ];
     for (error, cause) in errors {
         let error = error.unwrap().to_string();
