@@ -2,16 +2,20 @@
 
 use std::time::Duration;
 
-use evenstep_input::KeyLabels;
+use evenstep_input::{Binding, KeyLabels};
 use evenstep_loop::Phase;
 use evenstep_render::{Canvas, Color, Rect, Target, Viewport};
 use evenstep_ui::{PauseOverlay, PerformancePanel};
 
 use super::Session;
 use super::keys::StandardKey;
+use super::viewer::Device;
 use crate::game::{Error, ErrorKind};
 use crate::sim::Surroundings;
 use crate::sink::Effect;
+
+/// If a game has an action of this name, the overlay takes it for the way out of a pause.
+const PAUSE_ACTION: &str = "pause";
 
 pub(super) struct Painter {
     canvas: Canvas,
@@ -20,6 +24,7 @@ pub(super) struct Painter {
     pub(super) pause_overlay: Option<Rect>,
     pub(super) shows_panel: bool,
     pub(super) key_labels: KeyLabels,
+    pub(super) device: Device,
     /// The threads to start when they are first needed, so that a run that draws nothing has none.
     threads: Option<usize>,
 }
@@ -32,6 +37,7 @@ impl Painter {
             pause_overlay,
             shows_panel: false,
             key_labels: KeyLabels::new(),
+            device: Device::KeysAndMouse,
             threads: Some(threads),
         }
     }
@@ -84,17 +90,45 @@ impl Session {
         }
     }
 
-    /// Adds the timeline bar to what was last drawn, for a display. Files never show it.
+    /// Adds the timeline bar, or else the speed, to what was last drawn. Files never show them.
     #[cfg(any(display, test))]
     pub(crate) fn draw_bar(&mut self, pixel_ratio: f32) {
         let Some(viewer) = &mut self.viewer else { return };
         viewer.viewport = self.painter.canvas.viewport();
-        viewer.pixel_ratio = pixel_ratio;
+        viewer.fit_bar(pixel_ratio, self.painter.device);
         if let Some((bar, viewer)) = self.bar().zip(self.viewer.as_ref()) {
             let (status, hints) = self.bar_text();
             let bar = bar.with_marks(viewer.marks.as_slice()).with_status(&status);
             bar.with_hints(&hints).draw(&mut self.painter.canvas);
+        } else {
+            self.draw_speed(pixel_ratio);
         }
+    }
+
+    /// Where keys can change the speed, says what it is unless it is normal.
+    #[cfg(any(display, test))]
+    fn draw_speed(&mut self, pixel_ratio: f32) {
+        use evenstep_render::{TextStyle, vec2};
+
+        /// At a pixel ratio of 1, in physical pixels.
+        const TEXT_SIZE: f32 = 14.0;
+        let speed = self.transport.game_loop.speed();
+        let keys = if self.source.is_live() { &self.keys.live } else { &self.keys.replay };
+        let has_key = keys.get(StandardKey::Slower).or(keys.get(StandardKey::Faster)).is_some();
+        if speed == evenstep_time::Speed::NORMAL || !has_key {
+            return;
+        }
+        let Painter { canvas, pause_overlay, .. } = &mut self.painter;
+        let area = pause_overlay.unwrap_or(canvas.bounds());
+        let em = TEXT_SIZE * pixel_ratio / canvas.viewport().scale();
+        let center = vec2(area.center().x, area.bottom() - 1.5 * em);
+        let (text, style) = (format!("Speed {speed}x"), TextStyle::new(em, Color::WHITE));
+        canvas.reset_state();
+        canvas.full_resolution(|canvas| {
+            let size = vec2(canvas.measure_text(&text, style).x + 1.5 * em, 1.8 * em);
+            canvas.rounded_rect(Rect::from_center(center, size), em, Color::BLACK.with_alpha(0.7));
+            canvas.text(&text, center, style.centered());
+        });
     }
 
     /// The area to dim in a pause. Whoever looks at the past, or has paused a replay, wants to see it.
@@ -107,13 +141,29 @@ impl Session {
         self.painter.pause_overlay.filter(|_| is_wanted && !is_studied)
     }
 
+    /// How to go on, with what the player has in hand. It is empty if we know of no way.
     fn pause_hint(&self) -> String {
         if self.is_watched() {
             return "in the recording".to_owned();
         }
-        let hint = |(action, verb)| self.keys.live.hint(&self.painter.key_labels, &[action], verb);
-        let hints = [(StandardKey::Pause, "resumes"), (StandardKey::Step, "steps")];
-        hints.into_iter().filter_map(hint).collect::<Vec<_>>().join(", ")
+        let labels = &self.painter.key_labels;
+        let mut bound = self.controls.bindings.of(PAUSE_ACTION);
+        match self.painter.device {
+            Device::KeysAndMouse => {
+                let hint = |(action, verb)| self.keys.live.hint(labels, &[action], verb);
+                let hints = [(StandardKey::Pause, "resumes"), (StandardKey::Step, "steps")];
+                hints.into_iter().filter_map(hint).collect::<Vec<_>>().join(", ")
+            }
+            Device::Pad => {
+                let button = bound.find(|it| matches!(it, Binding::Pad(_)));
+                button.map(|it| format!("{} resumes", it.label(labels))).unwrap_or_default()
+            }
+            Device::Finger if bound.any(|it| matches!(it, Binding::TouchButton(_))) => {
+                "Tap PAUSE to resume".to_owned()
+            }
+            Device::Finger if self.bar().is_some() => "Tap the play button to resume".to_owned(),
+            Device::Finger => String::new(),
+        }
     }
 
     /// Whether this is a replay on a display.

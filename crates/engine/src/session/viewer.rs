@@ -3,7 +3,7 @@
 use std::mem;
 use std::time::Duration;
 
-use evenstep_input::{Event, Input};
+use evenstep_input::{Event, Input, PadEvent};
 use evenstep_render::Viewport;
 use evenstep_time::Speed;
 use evenstep_ui::{TimelineBar, TimelinePart};
@@ -15,12 +15,35 @@ use crate::timeline::Marks;
 
 /// In a replay that plays, the bar shows for this long after the last input.
 const BAR_LINGERS: Duration = Duration::from_millis(2500);
+/// How much larger the bar is for a finger, which makes its buttons 40 CSS pixels wide.
+#[cfg(any(display, test))]
+const FINGER_SCALE: f32 = 1.6;
+
+/// What the player last pressed. Hints name the controls of that.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Device {
+    KeysAndMouse,
+    Pad,
+    Finger,
+}
+
+impl Device {
+    fn pressed_in(event: &Event) -> Option<Self> {
+        match event {
+            Event::KeyDown(_) | Event::ButtonDown(_) => Some(Self::KeysAndMouse),
+            Event::Pad { event: PadEvent::Down(_), .. } => Some(Self::Pad),
+            Event::TouchStart { .. } => Some(Self::Finger),
+            _ => None,
+        }
+    }
+}
 
 pub(crate) struct Viewer {
     input: Input,
     /// As the last picture was drawn, which is what a pointer aims at.
     pub(super) viewport: Viewport,
-    pub(super) pixel_ratio: f32,
+    /// The bar's physical pixels to one of its own.
+    bar_scale: f32,
     pub(super) marks: Marks,
     /// The part of the bar on which the pointer went down, until it comes up.
     grabbed: Option<TimelinePart>,
@@ -36,12 +59,21 @@ impl Viewer {
         Self {
             input: Input::default(),
             viewport,
-            pixel_ratio: 1.0,
+            bar_scale: 1.0,
             marks,
             grabbed: None,
             gestures: Vec::new(),
             idle_for: Duration::ZERO,
             is_engaged: false,
+        }
+    }
+
+    /// Sizes the bar for the next picture. It does not change under a pointer that holds it.
+    #[cfg(any(display, test))]
+    pub(super) fn fit_bar(&mut self, pixel_ratio: f32, device: Device) {
+        if self.grabbed.is_none() {
+            self.bar_scale =
+                pixel_ratio * if device == Device::Finger { FINGER_SCALE } else { 1.0 };
         }
     }
 
@@ -106,6 +138,7 @@ impl Viewer {
 impl Session {
     /// Shows the viewer an event. Returns whether it is the bar's.
     pub(super) fn offer_to_viewer(&mut self, event: &Event) -> bool {
+        self.painter.device = Device::pressed_in(event).unwrap_or(self.painter.device);
         let (bar, is_live) = (self.bar(), self.source.is_live());
         let Some(viewer) = &mut self.viewer else { return false };
         let is_taken = viewer.handle(event, bar);
@@ -131,7 +164,7 @@ impl Session {
         };
         let bar = TimelineBar::new(self.first_tick(), self.ticks(), last);
         let bar = bar.with_area(self.painter.pause_overlay).with_paused(is_paused);
-        Some(bar.with_pixel_ratio(viewer.pixel_ratio).with_take_over(!self.source.is_live()))
+        Some(bar.with_pixel_ratio(viewer.bar_scale).with_take_over(!self.source.is_live()))
     }
 
     /// What the bar says after the tick's number, and its hints.
@@ -142,6 +175,9 @@ impl Session {
         let mut status = if speed == Speed::NORMAL { String::new() } else { format!("{speed}x  ") };
         if self.history.is_none() {
             status += "(forward only)";
+        }
+        if self.painter.device != Device::KeysAndMouse {
+            return (status, Vec::new());
         }
         let keys = match is_live {
             true if self.travel.is_studying => &self.keys.past,
