@@ -7,7 +7,7 @@ use std::rc::Rc;
 use evenstep_time::RealClock;
 
 use super::{App, Build, Launch, boxed, query};
-use crate::game::{Error, IntoGame, Setup};
+use crate::game::{Error, ErrorKind, IntoGame, Setup};
 use crate::host::display;
 use crate::host::web::{self, CanvasSurface, Page, PageScheduler, console};
 
@@ -28,7 +28,7 @@ fn main(app: App, build: Build<'_>) -> ExitCode {
     let started = Page::find().and_then(|page| start(page, app, build));
     started.map_or_else(
         |error| {
-            web::show_error(&error.to_string());
+            web::show_error(&error);
             ExitCode::from(error.exit_status())
         },
         |()| ExitCode::SUCCESS,
@@ -36,7 +36,8 @@ fn main(app: App, build: Build<'_>) -> ExitCode {
 }
 
 fn start(page: Page, app: App, build: Build<'_>) -> Result<(), Error> {
-    let mut options = query::parse(&app, page.flags()?)?;
+    let warn = |text| console::print("warning", format_args!("{text}"));
+    let mut options = query::parse(&app, page.flags()?, warn)?;
     console::install(options.log_level);
     if !options.is_headless() && options.replay.is_none() {
         options.seed.get_or_insert_with(web::random_seed);
@@ -71,7 +72,7 @@ fn start(page: Page, app: App, build: Build<'_>) -> Result<(), Error> {
 fn show_panics() {
     let earlier = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        web::show_error(&panic.to_string());
+        web::show_error(&Error::new(ErrorKind::Game, panic));
         earlier(panic);
     }));
 }

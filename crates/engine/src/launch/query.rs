@@ -7,7 +7,12 @@ use crate::game::Error;
 /// How much of a bad value an error repeats. A script can be long.
 const MAX_QUOTED_CHARS: usize = 60;
 
-pub(super) fn parse(app: &App, pairs: Vec<(String, String)>) -> Result<Options, Error> {
+/// Sites add names of their own to links, so one that is unknown is only given to `warn`.
+pub(super) fn parse(
+    app: &App,
+    pairs: Vec<(String, String)>,
+    mut warn: impl FnMut(String),
+) -> Result<Options, Error> {
     let mut options = Options::interactive();
     for (name, text) in pairs {
         // The app's own come first: on the desktop it is free to have a `--log` or a `--script`.
@@ -26,8 +31,10 @@ pub(super) fn parse(app: &App, pairs: Vec<(String, String)>) -> Result<Options, 
                 on_or_off(&text).map(|on| set(&mut options, on))
             }
             (None, Some(Value::Text(_, set))) => set(&mut options, &text),
-            _ if is_link_tag(&name) => Ok(()),
-            _ => return Err(unknown(app, &name)),
+            _ => {
+                warn(unknown(app, &name));
+                continue;
+            }
         };
         let invalid = |rule| Error::setting(format!("invalid {name} `{}`: {rule}", quoted(&text)));
         outcome.map_err(invalid)?;
@@ -43,16 +50,11 @@ fn on_or_off(text: &str) -> Result<bool, String> {
     }
 }
 
-/// Whether this is a name that sites add to shared links, or that hosts add to bypass a cache.
-fn is_link_tag(name: &str) -> bool {
-    name.starts_with("utm_") || name.ends_with("clid") || ["ref", "v"].contains(&name)
-}
-
-fn unknown(app: &App, name: &str) -> Error {
+fn unknown(app: &App, name: &str) -> String {
     let shared = flags::on(Hosts::Browser).map(|(_, flag)| flag.name);
     let known: Vec<_> = shared.chain(app.flags.iter().map(|flag| flag.name())).collect();
     let (name, known) = (quoted(name), known.join(", "));
-    Error::setting(format!("unknown flag `{name}`: in a browser, {} takes {known}", app.name))
+    format!("the unknown flag `{name}` is ignored: in a browser, {} takes {known}", app.name)
 }
 
 fn quoted(text: &str) -> String {

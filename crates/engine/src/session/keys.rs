@@ -3,6 +3,8 @@
 use evenstep_input::{Input, Key, KeyLabels};
 use evenstep_time::Speed;
 
+#[cfg(browser)]
+use super::Session;
 use crate::game::{Error, Request};
 
 /// Something that the engine does at a key. [`App::with_standard_keys`](crate::App::with_standard_keys)
@@ -166,5 +168,14 @@ impl KeyMap {
         add(StandardKey::Dump, Gesture::Dump);
         add(StandardKey::Quit, Gesture::Loop(Request::Stop));
         self.get(StandardKey::Rewind).is_some_and(|key| input.held(key) || input.pressed(key))
+    }
+}
+
+#[cfg(browser)]
+impl Session {
+    /// Whether this key drives an action, or is a standard key.
+    pub(crate) fn binds(&self, key: Key) -> bool {
+        self.keys.replay.0.contains(&Some(key))
+            || self.controls.bindings.actions_of(key).next().is_some()
     }
 }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use evenstep_input::Key;
 use web_sys::js_sys::Function;
 use web_sys::wasm_bindgen::closure::Closure;
 use web_sys::wasm_bindgen::{JsCast, JsValue};
@@ -52,7 +53,7 @@ impl Callbacks {
             .map(PageScheduler::finish)
         {
             Some(Ok(report)) => self.page.send_report(&report),
-            Some(Err(error)) => page::show_error(&error.to_string()),
+            Some(Err(error)) => page::show_error(&error),
             None => {}
         }
         slot.is_some()
@@ -155,9 +156,14 @@ fn key_down(scheduler: &mut PageScheduler, event: &Event) {
     let Page { document, canvas, .. } = &scheduler.surface.page;
     let is_other = |it: Element| it != ***canvas && document.body().is_none_or(|body| it != *body);
     let is_ours = !document.active_element().is_some_and(is_other);
+    scheduler.is_played &= is_ours;
     let Some(event) = event.dyn_ref::<KeyboardEvent>().filter(|_| is_ours) else { return };
     translate::key_down(event).for_each(|input| scheduler.input(input));
-    if !translate::is_for_browser(event) {
+    // A game can read Tab without having bound it, so it also gets it from whoever is playing.
+    let moves_focus = translate::key(event) == Some(Key::Tab)
+        && !(scheduler.is_played || scheduler.driver.session.binds(Key::Tab));
+    if !moves_focus && !translate::is_for_browser(event) {
+        scheduler.is_played = true;
         event.prevent_default();
         scheduler.surface.ask_for_fullscreen();
     }
@@ -178,6 +184,7 @@ fn pointer_down(scheduler: &mut PageScheduler, event: &Event) {
     // The focus event that this causes finds the scheduler busy.
     scheduler.surface.focus();
     scheduler.set_focused(true);
+    scheduler.is_played = true;
     pointer(scheduler, event);
 }
 

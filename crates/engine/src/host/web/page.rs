@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use web_sys::js_sys::{self, JSON, Uint8Array};
+use web_sys::js_sys::{self, JSON, Reflect, Uint8Array};
 use web_sys::wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     CustomEvent, CustomEventInit, Document, HtmlCanvasElement, Performance, UrlSearchParams, Window,
@@ -19,6 +19,8 @@ const FLAGS_ATTRIBUTE: &str = "data-flags";
 const RECORD_ATTRIBUTE: &str = "data-record";
 /// The canvas's property in which a page leaves the recording to replay.
 const REPLAY_PROPERTY: &str = "evenstepReplay";
+/// The property of an error's event that holds the status with which a desktop program would exit.
+const STATUS_PROPERTY: &str = "exitStatus";
 
 #[derive(Clone)]
 pub(crate) struct Page {
@@ -98,17 +100,16 @@ impl Page {
         log_loss("report", sent);
     }
 
-    /// Returns false if a listener called `preventDefault`.
     fn send(&self, name: &str, detail: &JsValue) -> Result<bool, JsValue> {
-        let init = CustomEventInit::new();
-        init.set_bubbles(true);
-        init.set_cancelable(true);
-        init.set_detail(detail);
-        self.canvas.dispatch_event(&CustomEvent::new_with_event_init_dict(name, &init)?.into())
+        self.canvas.dispatch_event(&custom_event(name, detail)?.into())
     }
 
-    fn show_error(&self, message: &str) -> Result<(), JsValue> {
-        if self.send("evenstep-error", &message.into())? {
+    fn show_error(&self, error: &Error) -> Result<(), JsValue> {
+        let message = error.to_string();
+        let event = custom_event("evenstep-error", &message.as_str().into())?;
+        Reflect::set(&event, &STATUS_PROPERTY.into(), &error.exit_status().into())?;
+        // False if a listener called `preventDefault`.
+        if self.canvas.dispatch_event(&event)? {
             let text = self.document.create_element("pre")?;
             text.set_attribute("role", "alert")?;
             text.set_text_content(Some(&format!("error: {message}")));
@@ -118,17 +119,25 @@ impl Page {
     }
 }
 
+fn custom_event(name: &str, detail: &JsValue) -> Result<CustomEvent, JsValue> {
+    let init = CustomEventInit::new();
+    init.set_bubbles(true);
+    init.set_cancelable(true);
+    init.set_detail(detail);
+    CustomEvent::new_with_event_init_dict(name, &init)
+}
+
 fn log_loss(what: &str, sent: Result<bool, JsValue>) {
     if let Err(error) = sent {
         console::print("error", format_args!("the {what} is lost: {}", browser_error(error)));
     }
 }
 
-/// Puts `message` on the console, and on the page if there is one.
-pub(crate) fn show_error(message: &str) {
-    console::print("error", format_args!("{message}"));
+/// Puts `error` on the console, and on the page if there is one.
+pub(crate) fn show_error(error: &Error) {
+    console::print("error", format_args!("{error}"));
     if let Ok(page) = Page::find() {
-        page.show_error(message).ok();
+        page.show_error(error).ok();
     }
 }
 

@@ -17,6 +17,8 @@ use crate::session::Report;
 pub(crate) struct PageScheduler {
     pub(super) driver: Driver,
     pub(super) surface: CanvasSurface,
+    /// Whether the game has had a key or a click since a key last went elsewhere on the page.
+    pub(super) is_played: bool,
     display: Display,
     /// The page's time when the driver's clock read zero.
     origin_ms: f64,
@@ -39,6 +41,7 @@ impl PageScheduler {
         Self {
             driver,
             surface,
+            is_played: false,
             display,
             origin_ms,
             now: Duration::ZERO,

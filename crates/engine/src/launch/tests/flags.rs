@@ -7,12 +7,16 @@ use crate::launch::flags::{self, Hosts, Value};
 use crate::launch::{App, Options, query};
 
 fn parse(query: &str) -> Result<Options, String> {
+    parse_with(query, |warning| panic!("{warning}"))
+}
+
+fn parse_with(query: &str, warn: impl FnMut(String)) -> Result<Options, String> {
     let app = App::new("Game", 8, 8)
         .with_flag(Flag::within("count", 5_u32, 0..=9, ""))
         .with_flag(Flag::switch("log", ""));
     let pairs = query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
     let pairs = pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-    query::parse(&app, pairs).map_err(|error| error.to_string())
+    query::parse(&app, pairs, warn).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -39,8 +43,7 @@ fn each_path_goes_into_an_option_of_its_own_and_none_is_for_a_browser() {
 
 #[test]
 fn a_query_sets_the_options_and_the_apps_own_flags_come_first() {
-    let options =
-        parse("headless&fps=0&smoothing=off&seconds=1.5&count=7&log&utm_source=x").unwrap();
+    let options = parse("headless&fps=0&smoothing=off&seconds=1.5&count=7&log").unwrap();
     assert_eq!((options.headless, options.fps, options.smoothing), (true, Some(None), Some(false)));
     assert_eq!(options.limits.elapsed, Some(Duration::from_millis(1500)));
     assert_eq!(Vec::from_iter(options.flags.values()), ["7", "true"]);
@@ -56,9 +59,17 @@ fn a_bad_query_names_the_flag_and_the_rule() {
         ("speed=fast", "invalid speed `fast`: it must be "),
         ("count=10", "invalid count `10`: it must be from 0 to 9"),
         ("script=0t dwon A", "invalid script `0t dwon A`: line 1"),
-        ("record=run", "unknown flag `record`: in a browser, Game takes headless, fps"),
     ] {
         let error = parse(query).unwrap_err();
         assert!(error.starts_with(expected), "{error}");
     }
+}
+
+#[test]
+fn an_unknown_name_is_a_warning_and_the_rest_still_count() {
+    let mut warnings = Vec::new();
+    let options = parse_with("igsh=x&seed=3&record=run", |it| warnings.push(it)).unwrap();
+    assert_eq!((options.seed, warnings.len()), (Some(3), 2));
+    let expected = "the unknown flag `record` is ignored: in a browser, Game takes headless, fps";
+    assert!(warnings[1].starts_with(expected), "{warnings:?}");
 }
