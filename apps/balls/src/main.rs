@@ -13,6 +13,8 @@ const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
 /// The controls lie under the scene.
 const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
 const BACKGROUND: Color = Color::hex(0x0a0a1a);
+/// Large enough to read on a phone, as the buttons are to hit.
+const THEME: Theme = Theme::new().with_text_size(18.0);
 const GRID_SPACING: usize = 50;
 
 /// Enough to bury the scene fifty deep.
@@ -32,14 +34,15 @@ impl Balls {
     fn new(setup: &Setup) -> Self {
         let mut rng = setup.rng();
         let balls = (0..setup.get(&COUNT)).map(|index| Ball::at_random(index, &mut rng)).collect();
-        let button = |x, label| Button::new(Rect::new(x, 512.0, 124.0, 36.0), label);
-        let red = Theme::new().with_accent(Color::hex(0xe94560));
+        let button =
+            |x, label| Button::new(Rect::new(x, 503.0, 160.0, 54.0), label).with_theme(THEME);
+        let red = THEME.with_accent(Color::hex(0xe94560));
         Self {
             balls,
             rng,
-            pause: button(202.0, "Pause").with_key_hint(Key::KeyP).with_theme(red),
-            add: button(338.0, "Add ball").with_key(Key::KeyN),
-            clear: button(474.0, "Clear").with_key(Key::KeyC),
+            pause: button(154.0, "Pause").with_key_hint(Key::KeyP).with_theme(red),
+            add: button(320.0, "Add ball").with_key(Key::KeyN),
+            clear: button(486.0, "Clear").with_key(Key::KeyC),
         }
     }
 }
@@ -89,7 +92,7 @@ impl Game for Balls {
         canvas.text(
             format_args!("FPS: {fps:.0}\nBalls: {}\nStepper: {stepper}", self.balls.len()),
             vec2(12.0, 8.0),
-            TextStyle::new(14.0, Color::WHITE).with_line_height(1.45),
+            TextStyle::new(16.0, Color::WHITE).with_line_height(1.45),
         );
 
         canvas.rect(TOOLBAR, Color::hex(0x14142c));

@@ -14,6 +14,8 @@ use simulation::Simulation;
 const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
 /// The controls lie under the scene.
 const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
+/// Large enough to read on a phone, as the buttons are to hit.
+const THEME: Theme = Theme::new().with_text_size(18.0);
 
 /// Bodies shrink as their number grows. At this many, each is about a pixel wide.
 const MAX_BODIES: usize = 100_000;
@@ -35,13 +37,14 @@ impl Pile {
     pub fn new(setup: &Setup) -> Result<Self, Error> {
         let count = setup.get(&COUNT);
         let mut rng = setup.rng();
-        let red = Theme::new().with_accent(Color::hex(0xe94560));
-        let button = |x, label| Button::new(Rect::new(x, 512.0, 140.0, 36.0), label);
+        let red = THEME.with_accent(Color::hex(0xe94560));
+        let button =
+            |x, label| Button::new(Rect::new(x, 503.0, 160.0, 54.0), label).with_theme(THEME);
         Ok(Self {
             simulation: Simulation::new(count, &mut rng)?,
             count,
             rng,
-            pause: button(20.0, "Pause").with_key_hint(Key::KeyP).with_theme(red),
+            pause: button(6.0, "Pause").with_key_hint(Key::KeyP).with_theme(red),
             restart: button(172.0, "Pour again").with_key(Key::KeyR),
         })
     }
@@ -76,11 +79,11 @@ impl Game for Pile {
         canvas.rect(TOOLBAR, Color::hex(0x14142c));
         self.pause.draw_with_labels(canvas, frame.key_labels());
         self.restart.draw_with_labels(canvas, frame.key_labels());
-        let style = |color| TextStyle::new(14.0, Color::hex(color)).with_align(Align::Right);
+        let style = |color| TextStyle::new(16.0, Color::hex(color)).with_align(Align::Right);
         let (fps, asleep) = (frame.stats().fps().unwrap_or(0.0), self.simulation.world.asleep());
-        let stats = format_args!("Bodies: {}    Asleep: {asleep}    FPS: {fps:.0}", self.count);
-        canvas.text(stats, vec2(780.0, 511.0), style(0xffffff));
-        canvas.text("Click to push them away", vec2(780.0, 531.0), style(0x8a8fb5));
+        let stats = format_args!("Bodies: {}  Asleep: {asleep}  FPS: {fps:.0}", self.count);
+        canvas.text(stats, vec2(790.0, 509.0), style(0xffffff));
+        canvas.text("Click or tap to push them away", vec2(790.0, 531.0), style(0x8a8fb5));
     }
 
     fn checksum(&self, sum: &mut Checksum) {

@@ -2,7 +2,7 @@
 
 use evenstep::prelude::*;
 
-use crate::{PLATFORMS, SCENE};
+use crate::PLATFORMS;
 
 const BACKGROUND: Color = Color::hex(0x0a0a1a);
 const BLUE: Color = Color::hex(0x4a90d9);
@@ -34,16 +34,18 @@ pub(crate) fn hud(canvas: &mut Canvas, frame: &Frame) {
     canvas.text(
         format_args!(
             "FPS: {fps:.0}\nTick rate: {tick_rate} Hz\nAlpha: {alpha:.3}\n\
-             Accumulator: {accumulator:.1} ms"
+             Accumulator: {accumulator:.1} ms\nSpeed: {}x",
+            frame.speed()
         ),
         MARGIN,
         HUD,
     );
 
     let dim = HUD.with_color(Color::hex(0x8a8fa8));
-    let keys = "← → or A D\n↑, W or Space\n↓ or S\nR\nP\nF3";
-    let actions = "run\njump\ndrop\nrespawn\npause\ntimings";
-    let middle = vec2(SCENE.right() - 80.0, MARGIN.y);
+    let keys = "← → or A D\n↑, W or Space\n↓ or S\nBackspace\nR\nP\nF3\nF7, F8";
+    let actions = "run\njump\ndrop\nrewind\nrespawn\npause\ntimings\nspeed";
+    // Left of the corner that the performance panel covers.
+    let middle = vec2(350.0, MARGIN.y);
     canvas.text(keys, middle - Vec2::X * 12.0, dim.with_size(13.0).with_align(Align::Right));
     canvas.text(actions, middle, dim.with_size(13.0).with_color(BLUE));
 }

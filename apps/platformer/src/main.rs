@@ -1,6 +1,7 @@
 //! A platformer on a fixed step. It ticks 60 times a second at any frame rate, and each frame is
 //! drawn between the last two ticks.
 
+mod controls;
 mod draw;
 #[cfg(test)]
 mod tests;
@@ -8,9 +9,12 @@ mod tests;
 use evenstep::physics::{self, Body, BodyId, Shape, World};
 use evenstep::prelude::*;
 
+use controls::{DROP, JUMP, LEFT, PAUSE, RIGHT};
+
 const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
+const FLOOR: Rect = Rect::new(0.0, 450.0, 800.0, 50.0);
 const PLATFORMS: [Rect; 5] = [
-    Rect::new(0.0, 450.0, 800.0, 50.0),
+    FLOOR,
     Rect::new(200.0, 350.0, 150.0, 20.0),
     Rect::new(450.0, 280.0, 150.0, 20.0),
     Rect::new(100.0, 200.0, 150.0, 20.0),
@@ -24,11 +28,6 @@ const SPAWN: Rect = Rect::new(100.0, 250.0, 40.0, 40.0);
 const GRAVITY: f32 = 500.0;
 const RUN_SPEED: f32 = 200.0;
 const JUMP_SPEED: f32 = 380.0;
-
-const LEFT: [Key; 2] = [Key::ArrowLeft, Key::KeyA];
-const RIGHT: [Key; 2] = [Key::ArrowRight, Key::KeyD];
-const JUMP: [Key; 3] = [Key::ArrowUp, Key::KeyW, Key::Space];
-const DROP: [Key; 2] = [Key::ArrowDown, Key::KeyS];
 
 #[derive(Clone)]
 struct Platformer {
@@ -60,24 +59,22 @@ impl Platformer {
     }
 
     fn try_tick(&mut self, input: &Input, dt: f32) -> Result<(), physics::Error> {
-        let held = |keys: &[Key]| f32::from(keys.iter().any(|&key| input.held(key)));
-        let pressed = |keys: &[Key]| keys.iter().any(|&key| input.pressed(key));
-
-        let run = held(&RIGHT) - held(&LEFT);
+        let run = input.action_axis(LEFT, RIGHT);
         if run != 0.0 {
-            self.facing = run;
+            self.facing = run.signum();
         }
         let mut velocity_y = self.player().velocity().y;
-        if self.player().on_ground() && pressed(&JUMP) {
+        let is_on_ledge = self.player().position().y < FLOOR.top() - SPAWN.height();
+        if self.player().on_ground() && input.action(JUMP).pressed() {
             velocity_y = -JUMP_SPEED;
             self.jumps += 1;
-        } else if pressed(&DROP) {
+        } else if is_on_ledge && input.action(DROP).pressed() {
             self.world.drop_through(self.player)?;
         }
         self.world.set_velocity(self.player, vec2(RUN_SPEED * run, velocity_y))?;
         self.world.step(dt)?;
 
-        if input.pressed(Key::KeyR) || self.player().top_left().y > SCENE.bottom() {
+        if input.pressed(Key::KeyR) {
             self.world.teleport(self.player, SPAWN.center())?;
             self.world.set_velocity(self.player, Vec2::ZERO)?;
         }
@@ -89,6 +86,12 @@ impl Game for Platformer {
     fn tick(&mut self, tick: &mut Tick) {
         if let Err(error) = self.try_tick(tick.input(), tick.dt()) {
             tick.control().fail(error);
+        }
+    }
+
+    fn update(&mut self, update: &mut Update) {
+        if update.input().action(PAUSE).pressed() {
+            update.control().toggle_pause();
         }
     }
 
@@ -116,6 +119,7 @@ fn app() -> App {
         .with_tick_rate(60)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()
+        .with_bindings(controls::bindings())
         .with_rewind::<Platformer>()
         .with_headless_fallback()
 }

@@ -19,9 +19,9 @@ mod tests;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use evenstep::RunKind;
 use evenstep::audio::Bus;
 use evenstep::prelude::*;
+use evenstep::{RunKind, StandardKey};
 
 use art::Art;
 pub use controls::bindings;
@@ -191,6 +191,7 @@ pub fn app() -> App {
     App::new("Afterglow", (VIEW.x * ZOOM) as u32, (VIEW.y * ZOOM) as u32)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()
+        .with_standard_key(StandardKey::Quit, controls::QUIT)
         .with_bindings(bindings())
         .with_rewind::<Shooter>()
         .with_headless_fallback()

@@ -2,6 +2,7 @@
 
 use evenstep::game_loop::State;
 use evenstep::prelude::*;
+use evenstep::ui::PauseOverlay;
 
 use crate::SCENE;
 use crate::animation::{Pose, TRAVEL};
@@ -23,23 +24,31 @@ const BLOCK: Vec2 = vec2(14.0, 10.0);
 const LINE_COLOR: Color = Color::hex(0x2a2a4a);
 const DIM: Color = Color::hex(0x8a8fa8);
 const BLOCK_COLOR: Color = Color::hex(0xc8cce0);
+pub(crate) const HITCH_COLOR: Color = Color::hex(0xe94560);
 const TITLE: TextStyle =
-    TextStyle::new(14.0, Color::WHITE).with_vertical_align(VerticalAlign::Middle);
-const NOTE: TextStyle = TITLE.with_size(12.0).with_color(DIM);
+    TextStyle::new(16.0, Color::WHITE).with_vertical_align(VerticalAlign::Middle);
+const NOTE: TextStyle = TITLE.with_size(13.0).with_color(DIM);
 
 pub(crate) fn lab(canvas: &mut Canvas, lab: &Lab, frame: &Frame) {
     canvas.clear(Color::hex(0x0a0a1a));
+    canvas.translate(SCENE.min());
     header(canvas, lab, frame);
     for (index, each) in lab.lanes.iter().enumerate() {
         canvas.scoped(|canvas| {
             canvas.translate(Vec2::Y * (HEADER_HEIGHT + LANE_HEIGHT * index as f32));
             lane(canvas, each, lab.exact());
+            hitch_marks(canvas, lab);
         });
+    }
+    canvas.reset_state();
+    // The engine draws this for a pause of the app's.
+    if lab.game_loop.state() == State::Paused && !frame.is_paused() {
+        PauseOverlay::new().with_area(SCENE).draw(canvas);
     }
 }
 
 fn header(canvas: &mut Canvas, lab: &Lab, frame: &Frame) {
-    let (state, middle) = (lab.game_loop.state(), HEADER_HEIGHT / 2.0);
+    let (state, middle) = (lab.state(frame.is_paused()), HEADER_HEIGHT / 2.0);
     let (name, color) = match state {
         State::Idle => ("IDLE", DIM),
         State::Running => ("RUNNING", Color::hex(0x16c79a)),
@@ -54,16 +63,14 @@ fn header(canvas: &mut Canvas, lab: &Lab, frame: &Frame) {
     let (ticks, alpha) = (lab.game_loop.ticks(), lab.game_loop.moment().alpha());
     let stats = format_args!("{fps:.0} FPS   {seconds:.1} s   {ticks} ticks   alpha {alpha:.2}");
     canvas.text(stats, vec2(badge.right() + MARGIN, middle), TITLE);
-    let right = vec2(SCENE.right() - MARGIN, middle);
+    let right = vec2(SCENE.width() - MARGIN, middle);
     canvas.text("Outlines show the exact motion", right, NOTE.with_align(Align::Right));
 }
 
 fn lane(canvas: &mut Canvas, lane: &Lane, exact: Pose) {
     let (title, note, color) = match lane.method {
         StepMethod::PerFrame => ("Per frame, no dt", "right only at a steady 60 FPS", 0xe94560),
-        StepMethod::Variable => {
-            ("Variable step", "on time, but the arc follows the frame rate", 0xf0a500)
-        }
+        StepMethod::Variable => ("Variable step", "on time, but its arc follows the FPS", 0xf0a500),
         StepMethod::Fixed => ("Fixed step", "the same at any frame rate, but jerky", 0x4a90d9),
         StepMethod::Interpolated => {
             ("Fixed, interpolated", "the same, smooth, one tick late", 0x16c79a)
@@ -100,12 +107,12 @@ fn plot(canvas: &mut Canvas, lane: &Lane, colors: [Color; 2]) {
         canvas.text(
             pixels,
             vec2(PLOT.left() - 5.0, y),
-            NOTE.with_size(10.0).with_align(Align::Right),
+            NOTE.with_size(11.0).with_align(Align::Right),
         );
     }
 
-    canvas.text("Error, px", vec2(PLOT.left() - 23.0, 16.0), NOTE);
-    for (object, name, left) in [(1, "tween", PLOT.right() - 79.0), (0, "ball", PLOT.left() + 58.0)]
+    canvas.text("Error, px", vec2(PLOT.left() - 42.0, 16.0), NOTE);
+    for (object, name, left) in [(1, "tween", PLOT.right() - 86.0), (0, "ball", PLOT.left() + 42.0)]
     {
         let now = lane.errors.back().map_or(0.0, |errors| errors[object]);
         let style = NOTE.with_color(colors[object]);
@@ -116,6 +123,22 @@ fn plot(canvas: &mut Canvas, lane: &Lane, colors: [Color; 2]) {
             newest_first.map(|(age, errors)| vec2(PLOT.right() - age as f32, y_of(errors[object])));
         for (from, to) in points.clone().zip(points.skip(1)) {
             canvas.line(from, to, Stroke::new(1.0, colors[object]));
+        }
+    }
+}
+
+/// A band on the plot for each frame that ended a hitch. The newest is named.
+fn hitch_marks(canvas: &mut Canvas, lab: &Lab) {
+    let ages = lab.hitches.iter().rev().enumerate().filter(|(_, is_hitch)| **is_hitch);
+    for (index, (age, _)) in ages.enumerate() {
+        let x = PLOT.right() - age as f32;
+        let band = Rect::new(x - 2.0, PLOT.top(), 3.0, PLOT.height());
+        canvas.rect(band, Color::WHITE.with_alpha(0.3));
+        let pointer = [vec2(-5.0, 0.0), vec2(4.0, 0.0), vec2(-0.5, 8.0)];
+        canvas.polygon(pointer.map(|corner| vec2(x, PLOT.top()) + corner), HITCH_COLOR);
+        if index == 0 && age < HISTORY - 50 {
+            let style = NOTE.with_color(HITCH_COLOR).with_align(Align::Right);
+            canvas.text("hitch", vec2(x - 7.0, PLOT.top() + 7.0), style);
         }
     }
 }

@@ -1,11 +1,14 @@
 //! The lab's own loop, and the timing faults that can be injected into it.
 
+use std::collections::VecDeque;
+use std::mem;
+
 use evenstep::game_loop::{Command, Error, Loop, State, Timestamp};
 use evenstep::prelude::*;
 
 use crate::INITIAL_TICK_RATE;
 use crate::animation::{Animation, Pose};
-use crate::lane::{Lane, StepMethod};
+use crate::lane::{HISTORY, Lane, StepMethod};
 
 /// The app's loop has clamped its time already. This only bounds the work of an extreme fast-forward.
 const CLAMP: Duration = Duration::from_secs(600);
@@ -19,12 +22,15 @@ pub(crate) struct Lab {
     pub(crate) game_loop: Loop,
     pub(crate) lanes: [Lane; 4],
     pub(crate) jitter: bool,
+    /// For each frame that the lanes plot, whether it ended a hitch.
+    pub(crate) hitches: VecDeque<bool>,
     /// The game time that has passed.
     pub(crate) time: Duration,
     /// The lab's clock. A hitch or a missed frame only withholds its readings from the loop, so the
     /// app itself never stalls.
     now: Duration,
     stalled_until: Duration,
+    is_in_hitch: bool,
     rng: Rng,
 }
 
@@ -34,9 +40,11 @@ impl Lab {
             game_loop: Loop::builder().tick_rate(INITIAL_TICK_RATE).clamp(CLAMP).build()?,
             lanes: StepMethod::ALL.map(Lane::new),
             jitter: false,
+            hitches: VecDeque::new(),
             time: Duration::ZERO,
             now: Duration::ZERO,
             stalled_until: Duration::ZERO,
+            is_in_hitch: false,
             rng,
         };
         lab.apply(Command::Start)?;
@@ -50,6 +58,7 @@ impl Lab {
             Command::Start => _ = self.game_loop.begin_frame(Timestamp::exact(self.now)),
             Command::Reset => {
                 self.lanes = StepMethod::ALL.map(Lane::new);
+                self.hitches.clear();
                 self.time = Duration::ZERO;
             }
             _ => {}
@@ -57,7 +66,16 @@ impl Lab {
         Ok(())
     }
 
+    /// The state as the user sees it. Nothing runs while the app is paused.
+    pub(crate) fn state(&self, is_app_paused: bool) -> State {
+        match self.game_loop.state() {
+            State::Running if is_app_paused => State::Paused,
+            state => state,
+        }
+    }
+
     pub(crate) fn cause_hitch(&mut self) {
+        self.is_in_hitch = true;
         self.stalled_until = self.now + HITCH;
     }
 
@@ -78,10 +96,15 @@ impl Lab {
             self.lanes.iter_mut().for_each(|lane| lane.tick(step));
         }
         let frame = self.game_loop.end_frame();
+        let ends_hitch = mem::take(&mut self.is_in_hitch);
         if self.game_loop.state() == State::Running && !frame.duration.is_zero() {
             self.time += frame.duration;
             let exact = self.exact();
             self.lanes.iter_mut().for_each(|lane| lane.end_frame(&frame, exact));
+            if self.hitches.len() == HISTORY {
+                self.hitches.pop_front();
+            }
+            self.hitches.push_back(ends_hitch);
         }
     }
 }

@@ -15,9 +15,9 @@ use evenstep::prelude::*;
 use controls::Controls;
 use lab::Lab;
 
-const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
-/// The controls lie under the scene.
-const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 128.0);
+/// The controls lie beside the scene, where a phone on its side has room for them.
+const TOOLBAR: Rect = Rect::new(0.0, 0.0, 240.0, 500.0);
+const SCENE: Rect = Rect::new(240.0, 0.0, 800.0, 500.0);
 
 /// Slow enough for each tick to be seen.
 const INITIAL_TICK_RATE: u32 = 10;
@@ -66,7 +66,7 @@ impl Game for Steplab {
 }
 
 fn app() -> App {
-    App::new("Steplab", TOOLBAR.right() as u32, TOOLBAR.bottom() as u32)
+    App::new("Steplab", SCENE.right() as u32, SCENE.bottom() as u32)
         .with_tick_rate(INITIAL_TICK_RATE)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_standard_keys()

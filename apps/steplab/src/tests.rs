@@ -1,4 +1,5 @@
 use evenstep::TestRun;
+use evenstep::game_loop::State;
 
 use super::*;
 
@@ -72,7 +73,61 @@ fn the_buttons_walk_the_loop_through_its_states() {
         assert_eq!((fields.text("state"), fields.number("ticks")), (Some(state), Some(ticks)));
     }
     assert_eq!(run.game().lab.time, SECOND);
-    assert_eq!(run.screenshot().pixel(2, 2).unwrap().to_rgba(), [0x0a, 0x0a, 0x1a, 0xff]);
+    assert_eq!(run.screenshot().pixel(242, 2).unwrap().to_rgba(), [0x0a, 0x0a, 0x1a, 0xff]);
+}
+
+/// How many pixels in `area` have this colour.
+fn count(run: &mut TestRun<Steplab>, area: Rect, is_wanted: impl Fn([u8; 4]) -> bool) -> usize {
+    let (picture, min, max) = (run.screenshot(), area.min().as_uvec2(), area.max().as_uvec2());
+    let places = (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y)));
+    places.filter(|&(x, y)| is_wanted(picture.pixel(x, y).unwrap().to_rgba())).count()
+}
+
+#[test]
+fn p_and_the_button_are_one_pause() {
+    let by_key: fn(&mut TestRun<Steplab>) = |run| _ = run.tap(Key::KeyP);
+    let by_button: fn(&mut TestRun<Steplab>) = |run| {
+        run.click(run.game().controls.commands[1].rect().center());
+    };
+    let badge_is_green = |run: &mut TestRun<Steplab>| {
+        count(run, Rect::new(256.0, 10.0, 84.0, 24.0), |[red, green, ..]| green / 2 > red) > 100
+    };
+    for pause in [by_key, by_button] {
+        for resume in [by_key, by_button] {
+            let mut run = start(60);
+            pause(run.run_frames(5));
+            let time = run.run_frames(2).game().lab.time;
+            assert_eq!(run.run_for(SECOND).game().lab.time, time);
+            assert!(!badge_is_green(&mut run));
+
+            resume(&mut run);
+            assert!(run.run_for(SECOND).game().lab.time > time + SECOND / 2);
+            assert_eq!(run.report().state, State::Running);
+            assert!(badge_is_green(&mut run));
+        }
+    }
+}
+
+#[test]
+fn a_hitch_is_offered_only_while_running() {
+    for keys in [&[Key::KeyP][..], &[Key::Space], &[Key::KeyX], &[Key::KeyX, Key::KeyR]] {
+        let mut run = start(60);
+        assert!(run.run_frames(2).game().controls.hitch.is_enabled());
+        keys.iter().for_each(|&key| _ = run.tap(key).run_frames(2));
+        assert!(!run.game().controls.hitch.is_enabled(), "{keys:?}");
+    }
+}
+
+#[test]
+fn a_hitch_is_marked_on_every_plot_until_it_scrolls_away() {
+    let marked_plots = |run: &mut TestRun<Steplab>| {
+        let tops = (0..4).map(|lane| Rect::new(804.0, 72.0 + 114.0 * lane as f32, 220.0, 3.0));
+        tops.filter(|&top| count(run, top, |pixel| pixel == [0xe9, 0x45, 0x60, 0xff]) > 10).count()
+    };
+    let mut run = start(60);
+    assert_eq!(marked_plots(run.run_for(SECOND)), 0);
+    assert_eq!(marked_plots(run.tap(Key::KeyH).run_for(SECOND)), 4);
+    assert_eq!(marked_plots(run.run_for(4 * SECOND)), 0);
 }
 
 #[test]
