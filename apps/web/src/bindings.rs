@@ -10,6 +10,8 @@ use wasm_bindgen_cli_support::Bindgen;
 use crate::cargo::BuildOutput;
 use crate::workspace::GameBinary;
 
+pub(crate) const MODULE: &str = "game_bg.wasm";
+
 /// Writes `game.js` and `game_bg.wasm` in a folder for each game.
 pub(crate) fn write(folder: &Path, games: &[GameBinary], build_output: &BuildOutput) -> Result<()> {
     let version = build_output.bindgen_version.as_deref().context(
@@ -33,7 +35,7 @@ pub(crate) fn write(folder: &Path, games: &[GameBinary], build_output: &BuildOut
 /// The output gets the module's modification time, so that an unchanged game can be skipped.
 fn bind(module: &Path, folder: &Path) -> Result<()> {
     let modified = |path: &Path| path.metadata()?.modified();
-    let (built_at, result) = (modified(module)?, folder.join("game_bg.wasm"));
+    let (built_at, result) = (modified(module)?, folder.join(MODULE));
     if modified(&result).is_ok_and(|at| at == built_at) && folder.join("game.js").is_file() {
         return Ok(());
     }

@@ -14,6 +14,20 @@ use crate::workspace::{GameBinary, Target};
 pub(crate) const CARGO_VARIABLE: &str = "EVENSTEP_WEB_CARGO";
 const TARGET: &str = "wasm32-unknown-unknown";
 const SIMD: &str = "-Ctarget-feature=+simd128";
+/// The engine's crates that loop over no pixels, bodies or samples in a frame. These are optimised
+/// for size.
+const COLD_CRATES: [&str; 10] = [
+    "evenstep",
+    "evenstep-input",
+    "evenstep-loop",
+    "evenstep-time",
+    "evenstep-ui",
+    "miniz_oxide",
+    "png",
+    "read-fonts",
+    "serde_json",
+    "skrifa",
+];
 
 pub(crate) struct Cargo {
     program: PathBuf,
@@ -93,8 +107,7 @@ impl Cargo {
         command.args(["--target", TARGET, "--message-format=json-render-diagnostics"]);
         match profile {
             Some(profile) => command.arg(format!("--profile={profile}")),
-            // One unit leaves fewer copies of generic code to download.
-            None => command.args(["--release", "--config=profile.release.codegen-units=1"]),
+            None => command.arg("--release").args(small_download()),
         };
         command.args(features.map(|features| format!("--features={features}")));
         command.args(games.iter().map(|game| format!("--package={}", game.package)));
@@ -113,6 +126,12 @@ impl Cargo {
         }
         Ok(build_output)
     }
+}
+
+/// Changes to the release profile. One unit leaves fewer copies of generic code.
+fn small_download() -> impl Iterator<Item = String> {
+    let cold = COLD_CRATES.into_iter().map(|name| format!("package.{name}.opt-level='s'"));
+    cold.chain(["codegen-units=1".to_owned()]).map(|it| format!("--config=profile.release.{it}"))
 }
 
 /// Adds to the user's own flags. Cargo uses only the first of these three places that is set.

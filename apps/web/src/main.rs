@@ -2,6 +2,9 @@
 
 mod bindings;
 mod cargo;
+mod front;
+mod html;
+mod listing;
 mod server;
 mod site;
 mod workspace;
@@ -14,6 +17,7 @@ use anyhow::{Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use cargo::Cargo;
+use front::FrontPage;
 use server::FileServer;
 use workspace::Workspace;
 
@@ -36,7 +40,7 @@ fn command() -> Command {
             with_value(
                 "profile",
                 "NAME",
-                "The cargo profile [default: release, with one codegen unit]",
+                "The cargo profile [default: release, tuned for a small download]",
             ),
             with_value("features", "LIST", "Cargo features to turn on"),
             path("out", "FOLDER", "Where the site goes [default: target/web]"),
@@ -68,6 +72,7 @@ fn run(flags: &ArgMatches) -> Result<()> {
     let workspace = Workspace::parse(&cargo.metadata()?)?;
     let named: Vec<String> = flags.get_many("package").unwrap_or_default().cloned().collect();
     let games = workspace.games(&named)?;
+    let front = FrontPage::read(&workspace)?;
     cargo.check_target()?;
     // Bound first, so that a port that is taken is reported before a long build.
     let port = flags.get_one("port").filter(|_| !flags.get_flag("no-serve"));
@@ -78,7 +83,7 @@ fn run(flags: &ArgMatches) -> Result<()> {
     ensure!(!games.is_empty(), "cargo built no program; does it need --features?");
     let folder = path("out").unwrap_or_else(|| workspace.target_directory.join("web"));
     bindings::write(&folder, &games, &build_output)?;
-    site::write(&folder, workspace.title().unwrap_or(&games[0].name), &games)?;
+    site::write(&folder, workspace.title().unwrap_or(&games[0].name), &games, front.as_ref())?;
     writeln!(io::stdout(), "The site is in {}", folder.display()).ok();
 
     let Some(server) = server else { return Ok(()) };

@@ -4,60 +4,84 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::bindings::MODULE;
+use crate::front::FrontPage;
+use crate::html::{self, address, escape};
 use crate::workspace::GameBinary;
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/page.css");
-const SCRIPT: &str = include_str!("page/page.js");
-const UNSAFE_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+/// One module, in which each part uses those before it.
+const SCRIPT: &str = concat!(
+    include_str!("page/notice.js"),
+    include_str!("page/focus.js"),
+    include_str!("page/download.js"),
+    include_str!("page/recordings.js"),
+    include_str!("page/page.js"),
+);
 
-/// Writes a page in each game's folder, and the first game's again as the front page.
-pub(crate) fn write(folder: &Path, title: &str, games: &[GameBinary]) -> Result<()> {
-    let own = games.iter().map(|game| (folder.join(&game.name), "../", game));
-    let front = games.first().map(|game| (folder.to_owned(), "./", game));
-    for (folder, root, game) in own.chain(front) {
+/// Writes a page in each game's folder, and the front page, which by default is the first game's.
+pub(crate) fn write(
+    folder: &Path,
+    title: &str,
+    games: &[GameBinary],
+    front: Option<&FrontPage>,
+) -> Result<()> {
+    let write_index = |folder: &Path, html: String| {
         let path = folder.join("index.html");
-        let written = fs::write(&path, page(title, games, game, root));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
+        fs::write(&path, html).with_context(|| format!("cannot write {}", path.display()))
+    };
+    let game_page = |game: &GameBinary, root| -> Result<String> {
+        let module = folder.join(&game.name).join(MODULE);
+        let file =
+            module.metadata().with_context(|| format!("cannot read {}", module.display()))?;
+        Ok(page(title, games, game, file.len(), root))
+    };
+    for game in games {
+        write_index(&folder.join(&game.name), game_page(game, "../")?)?;
     }
-    Ok(())
+    let Some(front) = front else { return write_index(folder, game_page(&games[0], "./")?) };
+    front.copy_pictures(folder, games)?;
+    write_index(folder, front.html(title, &games[0], &games[1..]))
 }
 
-/// `root` is the relative path from this page to the top of the site, which can be hosted anywhere.
-fn page(title: &str, games: &[GameBinary], shown: &GameBinary, root: &str) -> String {
-    let address =
-        |game: &GameBinary| format!("{root}{}/", utf8_percent_encode(&game.name, UNSAFE_IN_LINKS));
+/// `bytes` is the size of the game's module, and `root` the path to the top of the site.
+fn page(site: &str, games: &[GameBinary], shown: &GameBinary, bytes: u64, root: &str) -> String {
     let link = |game: &GameBinary| {
         let current = if game == shown { r#" aria-current="page""# } else { "" };
-        format!(r#"<a href="{}"{current}>{}</a>"#, address(game), escape(&game.name))
+        format!(r#"<a href="{}"{current}>{}</a>"#, address(root, game), escape(&game.name))
     };
-    let is_alone = games.len() == 1;
-    // Every second piece names a placeholder. One pass, so that no value is mistaken for one.
-    let fill = |(index, piece): (usize, &str)| match (index % 2, piece) {
-        (0, _) => piece.to_owned(),
-        (_, "style") => STYLE.to_owned(),
-        (_, "script") => SCRIPT.to_owned(),
-        (_, "site") => escape(title),
-        (_, "title") if title == shown.name => escape(title),
-        (_, "title") => escape(&format!("{} · {title}", shown.name)),
-        (_, "description") => escape(&shown.description),
-        (_, "folder") => address(shown),
-        (_, "links") => games.iter().filter(|_| !is_alone).map(link).collect(),
-        _ => unreachable!("the template has an unknown slot, {piece}"),
-    };
-    TEMPLATE.split("@@").enumerate().map(fill).collect()
-}
-
-/// Escapes text for use between tags, or in an attribute's double quotes.
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    let links: String = games.iter().filter(|_| games.len() > 1).map(link).collect();
+    let title = if site == shown.name { site.into() } else { format!("{} · {site}", shown.name) };
+    let slots = [
+        ("style", STYLE),
+        ("script", SCRIPT),
+        ("root", root),
+        ("site", &escape(site)),
+        ("title", &escape(&title)),
+        ("description", &escape(&shown.description)),
+        ("folder", &address(root, shown)),
+        ("bytes", &bytes.to_string()),
+        ("links", &links),
+    ];
+    html::fill(TEMPLATE, &slots)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn by_default_the_front_page_is_the_first_games() {
+        let site = tempfile::tempdir().unwrap();
+        let game = GameBinary { package: "a".into(), name: "a".into(), description: "".into() };
+        fs::create_dir(site.path().join("a")).unwrap();
+        fs::write(site.path().join("a").join(MODULE), "wasm").unwrap();
+        write(site.path(), "a", &[game], None).unwrap();
+        let html = fs::read_to_string(site.path().join("index.html")).unwrap();
+        assert!(html.contains(r#"<canvas id="evenstep" data-folder="./a/" data-bytes="4""#));
+    }
 
     #[test]
     fn names_stay_text() {
@@ -68,7 +92,7 @@ mod tests {
             description: odd.into(),
         };
         let games = [game(odd), game("pâté")];
-        let html = page(odd, &games, &games[0], "./");
+        let html = page(odd, &games, &games[0], 0, "./");
         assert!(!html.contains("<i>"));
         assert!(html.contains("<title>&quot;&gt;&lt;i&gt;&amp;@@style@@</title>"));
         assert!(html.contains(r#"<a href="./p%C3%A2t%C3%A9/">pâté</a>"#));

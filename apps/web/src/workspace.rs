@@ -17,6 +17,8 @@ pub(crate) struct GameBinary {
 /// What we use of `cargo metadata`.
 #[derive(Deserialize)]
 pub(crate) struct Workspace {
+    #[serde(rename = "workspace_root")]
+    pub(crate) root: PathBuf,
     pub(crate) target_directory: PathBuf,
     packages: Vec<Package>,
     metadata: Option<Tools>,
@@ -31,9 +33,12 @@ struct Tools {
 /// `[workspace.metadata.evenstep-web]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Settings {
+pub(crate) struct Settings {
     title: Option<String>,
     packages: Option<Vec<String>>,
+    pub(crate) about: Option<String>,
+    pub(crate) pictures: Option<PathBuf>,
+    pub(crate) example: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -64,7 +69,7 @@ impl Workspace {
         serde_json::from_slice(metadata).context("invalid [workspace.metadata.evenstep-web]")
     }
 
-    fn settings(&self) -> Option<&Settings> {
+    pub(crate) fn settings(&self) -> Option<&Settings> {
         self.metadata.as_ref()?.settings.as_ref()
     }
 
@@ -108,7 +113,7 @@ mod tests {
             |name, kind| json!({"name": name, "targets": [{"name": name, "kind": [kind]}]});
         let packages = [package("a", "bin"), package("b", "bin"), package("shared", "lib")];
         let tools = json!({"evenstep-web": settings});
-        let metadata = json!({"target_directory": "", "packages": packages, "metadata": tools});
+        let metadata = json!({"workspace_root": "", "target_directory": "", "packages": packages, "metadata": tools});
         let named: Vec<_> = named.iter().map(ToString::to_string).collect();
         let games = Workspace::parse(metadata.to_string().as_bytes())?.games(&named)?;
         Ok(games.into_iter().map(|game| game.name).collect())

@@ -16,6 +16,9 @@ pub(crate) const CANVAS: &str = "document.getElementById('evenstep')";
 pub(crate) type DomKey = (&'static str, &'static str, u32);
 pub(crate) const SPACE: DomKey = ("Space", " ", 32);
 pub(crate) const ESCAPE: DomKey = ("Escape", "Escape", 27);
+pub(crate) const ENTER: DomKey = ("Enter", "\r", 13);
+pub(crate) const TAB: DomKey = ("Tab", "Tab", 9);
+pub(crate) const P: DomKey = ("KeyP", "p", 80);
 
 pub(crate) struct Browser {
     pub(crate) devtools: DevTools,
@@ -26,6 +29,12 @@ pub(crate) struct Browser {
 impl Browser {
     /// Opens this address on the site.
     pub(crate) fn at(address: &str) -> Self {
+        let mut browser = Self::blank();
+        browser.go(address);
+        browser
+    }
+
+    pub(crate) fn blank() -> Self {
         // The site is built first, while no browser is waiting.
         site::url();
         let mut devtools = DevTools::launch();
@@ -39,23 +48,26 @@ impl Browser {
         browser.call("Page.enable", json!({}));
         let source = "addEventListener('evenstep-end', (event) => window.report = event.detail)";
         browser.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": source}));
-        browser.go(address);
         browser
     }
 
     /// Loads a page, and waits until its game has started or failed to.
     pub(crate) fn go(&mut self, address: &str) {
+        self.navigate(&format!("{}{address}", site::url()));
+        self.wait_for_start();
+    }
+
+    pub(crate) fn navigate(&mut self, url: &str) {
         self.eval("window.isOld = true");
         self.devtools.console.clear();
-        self.call("Page.navigate", json!({"url": format!("{}{address}", site::url())}));
-        self.wait_for_start();
+        self.call("Page.navigate", json!({"url": url}));
     }
 
     /// Waits until a page has replaced the one marked `isOld`, and its game has started or failed to.
     pub(crate) fn wait_for_start(&mut self) {
         self.wait_for(
             "!window.isOld && document.querySelector(\
-             '#notice[hidden], #again:not([hidden]), body > canvas, body > pre') !== null",
+             '#notice[hidden], #again:not([hidden]), body > canvas, body > pre, #about') !== null",
         );
     }
 
@@ -147,6 +159,46 @@ impl Browser {
         self.refresh(2);
     }
 
+    /// The middle of an element, in CSS pixels.
+    pub(crate) fn center_of(&mut self, selector: &str) -> [f64; 2] {
+        let [left, top, width, height] =
+            self.rect(&format!("document.querySelector({selector:?})"));
+        [left + width / 2.0, top + height / 2.0]
+    }
+
+    /// Where a point of a game that is `logical_width` wide is, in CSS pixels.
+    pub(crate) fn place_of(&mut self, [x, y]: [f64; 2], logical_width: f64) -> [f64; 2] {
+        let [left, top, width, _] = self.canvas_rect();
+        [left + x * width / logical_width, top + y * width / logical_width]
+    }
+
+    pub(crate) fn click(&mut self, [x, y]: [f64; 2], button: &str) {
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({"type": kind, "x": x, "y": y, "button": button, "clickCount": 1});
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    /// Puts fingers down, or with none lifts them all.
+    pub(crate) fn touch(&mut self, fingers: &[[f64; 2]]) {
+        let kind = if fingers.is_empty() { "touchEnd" } else { "touchStart" };
+        let points: Vec<_> = fingers.iter().map(|[x, y]| json!({"x": x, "y": y})).collect();
+        self.call("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": points}));
+    }
+
+    /// The words of the notice over the picture.
+    pub(crate) fn notice(&mut self) -> String {
+        self.eval("document.getElementById('notice').innerText").as_str().unwrap().to_owned()
+    }
+
+    /// Presses Enter, which "Start again" should be waiting for.
+    pub(crate) fn start_again(&mut self) {
+        self.wait_for("document.activeElement.id == 'again'");
+        self.eval("window.isOld = true");
+        self.down(ENTER);
+        self.wait_for_start();
+    }
+
     /// Covers this tab with another.
     pub(crate) fn hide(&mut self) {
         self.devtools.call(None, "Target.createTarget", json!({"url": "about:blank"}));
@@ -160,7 +212,11 @@ impl Browser {
 
     /// The canvas's left, top, width and height, in CSS pixels.
     pub(crate) fn canvas_rect(&mut self) -> [f64; 4] {
-        let rect = self.eval(&format!("{CANVAS}.getBoundingClientRect().toJSON()"));
+        self.rect(CANVAS)
+    }
+
+    pub(crate) fn rect(&mut self, element: &str) -> [f64; 4] {
+        let rect = self.eval(&format!("{element}.getBoundingClientRect().toJSON()"));
         ["x", "y", "width", "height"].map(|name| rect[name].as_f64().unwrap())
     }
 

@@ -75,12 +75,46 @@ fn a_bad_flag_is_an_error_on_the_page_and_the_console() {
         ("count=many", "invalid count `many`: it must be from 0 to"),
         ("log=", "invalid log ``: it must be off, error"),
         ("script=0t+tap+Spcae", "line 1: unknown key `Spcae`"),
-        ("record=run", "unknown flag `record`: in a browser, Balls takes headless, fps"),
         ("headless&fps=0", "a simulated clock needs a rate"),
     ] {
         browser.go(&format!("balls/?{query}"));
         let shown = browser.eval("document.querySelector('[role=alert]').innerText");
-        assert!(shown.as_str().unwrap().contains(error), "{shown}");
+        let shown = shown.as_str().unwrap();
+        assert!(
+            shown.starts_with("This address has a mistake") && shown.contains(error),
+            "{shown}"
+        );
         assert_eq!((browser.count("[error]"), browser.count(error)), (1, 1));
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn after_a_bad_address_the_game_starts_again_without_it() {
+    let mut browser = Browser::blank();
+    for query in ["fps=abc", "replay=missing.rec"] {
+        browser.go(&format!("balls/?{query}"));
+        assert!(browser.notice().starts_with("This address has a mistake"), "{query}");
+        browser.start_again();
+        assert_eq!(
+            browser.eval("location.search == '' && document.getElementById('notice').hidden"),
+            true
+        );
+    }
+
+    // A fault of the game's own is not put down to the address.
+    browser.eval("localStorage.setItem('evenstep/afterglow/best', 'oops')");
+    browser.go("shooter/?seed=1");
+    assert!(browser.notice().starts_with("The game cannot run"));
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn an_unknown_name_is_ignored_with_a_note_on_the_console() {
+    let mut browser = Browser::at("balls/?igsh=x&si=x&count=12&_gl=x&frames=2");
+    assert_eq!(browser.report()["game"]["balls"], 12);
+    for name in ["igsh", "si", "_gl"] {
+        let note = format!("[warning] warning: the unknown flag `{name}` is ignored");
+        assert_eq!(browser.count(&note), 1, "{name}");
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::browser::{Browser, CANVAS, DomKey};
+use crate::browser::{Browser, CANVAS, DomKey, TAB};
 use crate::site;
 
 const A: DomKey = ("KeyA", "a", 65);
@@ -236,4 +236,21 @@ fn frames_follow_the_display_unless_they_are_capped() {
             if cap.is_empty() { ("display", json!(0)) } else { ("timer", json!(null)) };
         assert_eq!((&report["pacing"], &report["missed_refreshes"]), (&json!(pacing), &missed));
     }
+}
+
+#[test]
+#[ignore = "needs Chromium and the wasm target"]
+fn tab_is_the_games_once_it_is_played_or_if_it_is_bound() {
+    let mut browser = bare_page("tab", "<a href=a>Link</a>", "log=info");
+    browser.tap(A);
+    browser.tap(TAB);
+    browser.wait_for_log("pressed Tab");
+    assert_eq!(browser.eval("document.activeElement.localName"), "body");
+
+    // A player's own bindings are a save.
+    browser.go("platformer/");
+    browser.eval("localStorage.setItem('evenstep/platformer/bindings', 'jump key Tab')");
+    browser.go("platformer/");
+    browser.tap(TAB);
+    assert_eq!(browser.eval("document.activeElement.localName"), "body");
 }

@@ -3,12 +3,22 @@
 #![cfg(unix)]
 
 mod browser;
+mod demos;
 mod devtools;
+mod download;
+#[cfg(feature = "firefox")]
+mod firefox;
 mod flags;
+mod focus;
+mod front;
 mod host;
+#[cfg(feature = "firefox")]
+mod marionette;
+mod phone;
 mod platformer;
 mod recordings;
 mod screenshot;
 mod shooter;
 mod site;
+mod size;
 mod tool;

@@ -1,14 +1,10 @@
 //! The platformer, played with real keys.
 
-use std::io::Write;
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
 
 use crate::browser::{Browser, CANVAS, DomKey, ESCAPE, SPACE};
-use crate::site;
+use crate::screenshot::Screenshot;
 
 const LEFT: DomKey = ("ArrowLeft", "ArrowLeft", 37);
 pub(crate) const RIGHT: DomKey = ("ArrowRight", "ArrowRight", 39);
@@ -65,7 +61,7 @@ fn keys_move_the_player_at_either_pixel_ratio_and_never_the_page() {
     assert_eq!(browser.count("[error]") + browser.count("[uncaught]"), 0);
 
     // Once the run has ended, the keys are the page's again.
-    browser.tap(SPACE);
+    browser.tap(DOWN);
     browser.wait_for("scrollY > 0");
 }
 
@@ -85,16 +81,23 @@ fn a_hidden_tab_pauses() {
 }
 
 #[test]
-#[ignore = "needs the wasm target"]
-fn it_is_under_a_megabyte_gzipped() {
-    site::url();
-    let gzipped = |name| {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-        encoder
-            .write_all(&fs::read(format!("{}/platformer/{name}", site::FOLDER)).unwrap())
-            .unwrap();
-        encoder.finish().unwrap().len()
-    };
-    let bytes: usize = ["index.html", "game.js", "game_bg.wasm"].map(gzipped).iter().sum();
-    assert!(bytes < 1_000_000, "{bytes} bytes");
+#[ignore = "needs Chromium and the wasm target"]
+fn the_floor_is_solid_the_panel_hides_no_keys_and_the_speed_shows() {
+    let mut browser = open("");
+    wait_for_player(&mut browser, 100, 1);
+    let keys = |picture: &Screenshot| picture.part(200..480, 0..148);
+    let speed = |picture: &Screenshot| picture.part(0..200, 90..110);
+    let panel = |picture: &Screenshot| picture.part(600..800, 0..140);
+    let before = browser.screenshot();
+    browser.down(LEFT);
+    wait_for_player(&mut browser, 0, 1);
+    browser.up(LEFT);
+    for key in [DOWN, ("F3", "F3", 114), ("F7", "F7", 118)] {
+        browser.tap(key);
+    }
+    browser.refresh(30);
+    let after = browser.screenshot();
+    assert!(keys(&after) == keys(&before) && panel(&after) != panel(&before));
+    assert!(speed(&after) != speed(&before));
+    assert_eq!(after.span(412, PLAYER), Some(0..40));
 }

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::browser::{Browser, DomKey, ESCAPE};
+use crate::browser::{Browser, DomKey, ESCAPE, P};
 use crate::platformer::{PLAYER, RIGHT, lay_out, open, wait_for_player};
 use crate::site;
 
 const BACKSPACE: DomKey = ("Backspace", "Backspace", 8);
-const P: DomKey = ("KeyP", "p", 80);
 
 /// Clicks the button, and returns the file that the browser downloads.
 fn save(browser: &mut Browser, folder: &Path) -> PathBuf {
@@ -43,7 +42,7 @@ fn drag(browser: &mut Browser, from: f64, to: f64) {
 }
 
 fn notice(browser: &mut Browser) -> String {
-    let text = browser.eval("document.querySelector('#notice[role=alert] p')?.textContent");
+    let text = browser.eval("document.querySelector('#notice[role=alert] #message')?.textContent");
     text.as_str().unwrap_or_default().to_owned()
 }
 
@@ -56,13 +55,14 @@ fn a_run_is_rewound_by_key_and_finger_saved_and_opened_again() {
     wait_for_player(&mut browser, 760, 1);
     browser.up(RIGHT);
     let is_left_of = |browser: &mut Browser, x| {
-        browser.screenshot().span(415, PLAYER).is_none_or(|player| player.start < x)
+        browser.screenshot().span(412, PLAYER).is_none_or(|player| player.start < x)
     };
     browser.tap(P);
     browser.refresh(3);
     drag(&mut browser, 600.0, 105.0);
     browser.wait_until("the start", |browser| is_left_of(browser, 101));
-    drag(&mut browser, 105.0, 795.0);
+    // The bar has grown for the finger.
+    drag(&mut browser, 200.0, 795.0);
     browser.wait_until("the end", |browser| !is_left_of(browser, 760));
     browser.down(BACKSPACE);
     browser.wait_until("the rewind", |browser| is_left_of(browser, 600));

@@ -19,6 +19,10 @@ impl Screenshot {
         Self { rows: bytes.chunks(frame.line_size).skip(top).take(height).map(row).collect() }
     }
 
+    pub(crate) fn part(&self, xs: Range<usize>, ys: Range<usize>) -> Vec<u32> {
+        self.rows[ys].iter().flat_map(|row| &row[xs.clone()]).copied().collect()
+    }
+
     /// From the first pixel of exactly this colour in row `y`, to the last.
     pub(crate) fn span(&self, y: usize, color: u32) -> Option<Range<usize>> {
         let mut places = self.rows[y].iter().enumerate().filter(|(_, it)| **it == color);

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::browser::{Browser, ESCAPE, SPACE};
+use crate::browser::{Browser, DomKey, ESCAPE, SPACE};
+
+pub(crate) const QUIT: DomKey = ("F10", "F10", 121);
 
 /// A pad in the list's second place, which the test moves and which notes its rumbles.
 const FAKE_PAD: &str = "
@@ -41,7 +43,7 @@ fn a_pad_starts_steers_and_pauses_it_and_rumbles_at_a_crash() {
         browser.eval(step);
         browser.refresh(5);
     }
-    browser.tap(ESCAPE);
+    browser.tap(QUIT);
     let report = browser.report();
     assert_eq!((&report["state"], &report["game"]["flights"]), (&json!("paused"), &json!(1)));
 }
@@ -63,20 +65,25 @@ fn after_a_key_its_sound_comes_in_blocks_that_join_up_unless_it_is_muted() {
     browser.eval(LISTEN);
     browser.tap(SPACE);
     browser.refresh(30);
-    browser.tap(ESCAPE);
+    browser.tap(QUIT);
     assert!(browser.report()["sounds"].as_u64().unwrap() > 0);
     assert_eq!(browser.eval("blocks.length"), 0);
 }
 
 #[test]
 #[ignore = "needs Chromium and the wasm target"]
-fn its_best_score_outlasts_the_page_and_a_full_storage_is_a_warning() {
+fn escape_pauses_the_best_score_outlasts_the_page_and_a_full_storage_is_a_warning() {
     const BEST: &str = "localStorage.getItem('evenstep/afterglow/best')";
     let mut browser = Browser::at("shooter/?seed=1&speed=4");
     browser.down(SPACE);
     browser.wait_for(&format!("{BEST} !== null"));
     browser.tap(ESCAPE);
-    let best = browser.report()["game"]["best"].clone();
+    browser.refresh(5);
+    assert_eq!(browser.eval("'report' in window"), false);
+    browser.tap(QUIT);
+    let report = browser.report();
+    assert_eq!((&report["state"], &report["game"]["flights"]), (&json!("paused"), &json!(1)));
+    let best = report["game"]["best"].clone();
     assert_eq!(browser.eval(BEST), best.to_string());
     for (flags, expected) in [("?frames=3", best), ("?headless&frames=3", json!(0))] {
         browser.go(&format!("shooter/{flags}"));
