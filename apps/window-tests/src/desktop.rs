@@ -22,7 +22,7 @@ const WAYLAND_SOCKET: &str = "wayland-test";
 pub enum Manager {
     /// Nothing: a bare X server.
     None,
-    /// openbox. Alt-F4 closes a window.
+    /// openbox. Alt-F4 closes a window, Alt-F10 maximises it, and Alt-F11 toggles fullscreen.
     Openbox {
         /// Whether it animates minimising, which happens to tell the window that it is covered.
         animated: bool,
@@ -190,6 +190,14 @@ impl Desktop {
         let corner = self.connection.translate_coordinates(window, self.root(), 0, 0);
         let corner = corner.unwrap().reply().unwrap();
         Area::new(corner.dst_x.into(), corner.dst_y.into(), size.width.into(), size.height.into())
+    }
+
+    /// An X window's icon: its width, its height, and its pixels as `0xAARRGGBB`.
+    pub fn icon_of(&self, window: u32) -> Vec<u32> {
+        let x = &self.connection;
+        let name = x.intern_atom(false, b"_NET_WM_ICON").unwrap().reply().unwrap().atom;
+        let icon = x.get_property(false, window, name, xproto::AtomEnum::CARDINAL, 0, u32::MAX);
+        icon.unwrap().reply().unwrap().value32().into_iter().flatten().collect()
     }
 
     /// Whether an X window is on the screen.

@@ -31,6 +31,8 @@ const RESUMED: &str = "from=paused to=running";
 const FOCUSED: &str = "focused=true";
 /// The probe prints this every 30 ticks.
 const HEARTBEAT: &str = "heartbeat";
+/// The probe prints this before what drawing is told of its window.
+const WINDOW: &str = "window: ";
 
 /// A program whose X window has the keyboard.
 struct OpenWindow {

@@ -4,7 +4,7 @@ use window_tests::{Area, Desktop, Manager, Program, Run, until};
 
 use crate::endings::record_end_and_replay;
 use crate::hiding::{WITH_SPANS, expect_idle, expect_no_jump};
-use crate::{FOCUSED, GREEN, PAUSED, RED, RESUMED, WHITE, expect_color, find_probe, quit};
+use crate::{FOCUSED, GREEN, PAUSED, RED, RESUMED, WHITE, WINDOW, expect_color, find_probe, quit};
 
 const SCENE: Area = Area::new(0, 0, 200, 100);
 
@@ -35,6 +35,25 @@ fn pixels_keys_the_pointer_and_fullscreen_work() {
     until("it fills the screen", || find_probe(&desktop).width == 1100);
     desktop.xdotool("key f");
     until("it is a window again", || find_probe(&desktop).width == 200);
+    quit(&desktop, run);
+}
+
+#[test]
+#[ignore = "needs Xvfb and weston"]
+fn a_game_sets_the_scale_and_draws_how_its_window_is() {
+    let desktop = Desktop::start(Manager::Weston);
+    let (run, _) = open(&desktop, Program::on(&desktop, "probe"));
+    // Maximises it.
+    desktop.xdotool("key super+shift+m");
+    run.expect_latest(WINDOW, "5x, fullscreen false");
+    desktop.xdotool("key 3");
+    run.expect_latest(WINDOW, "3x, fullscreen false");
+    desktop.xdotool("key g");
+    run.expect_latest(WINDOW, "5x, fullscreen true");
+    desktop.xdotool("key g");
+    run.expect_latest(WINDOW, "3x, fullscreen false");
+    desktop.xdotool("key 9");
+    run.expect_latest(WINDOW, "5x, fullscreen false");
     quit(&desktop, run);
 }
 

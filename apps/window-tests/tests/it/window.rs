@@ -1,10 +1,12 @@
-//! Size, scale, title, fullscreen and the cursor.
+//! Size, scale, icon, title, fullscreen and the cursor.
 
 use std::time::{Duration, Instant};
 
 use window_tests::{Area, Desktop, Manager, Program, eventually, until};
 
-use crate::{GREEN, OPENBOX, OpenWindow, RED, WHITE, expect_color, expect_ticks, open, open_probe};
+use crate::{
+    GREEN, OPENBOX, OpenWindow, RED, WHITE, WINDOW, expect_color, expect_ticks, open, open_probe,
+};
 
 #[track_caller]
 fn expect_size(desktop: &Desktop, window: u32, size: (i32, i32)) -> Area {
@@ -67,6 +69,80 @@ fn a_game_sets_its_title_cursor_and_fullscreen() {
     expect_color(&desktop, Desktop::SCREEN, GREEN, Area::new(0, 225, 1700, 850));
     desktop.xdotool("key f");
     expect_size(&desktop, window, (200, 100));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_window_has_its_apps_icon() {
+    let desktop = Desktop::start(OPENBOX);
+    let probe = open_probe(&desktop, "");
+    assert_eq!(desktop.icon_of(probe.window), [2, 1, 0xff102030, 0]);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_game_sets_the_scale_within_the_monitor_and_draws_what_the_user_makes_of_it() {
+    let desktop = Desktop::start(OPENBOX);
+    let OpenWindow { run, window, .. } = open_probe(&desktop, "");
+    let expect = |size, scale: u32| {
+        run.expect_latest(WINDOW, &format!("{scale}x, fullscreen false"));
+        expect_size(&desktop, window, size)
+    };
+    desktop.xdotool(&format!("windowmove {window} 1000 900"));
+    until("it has moved", || desktop.area_of(window).x >= 1000);
+    desktop.xdotool("key 9");
+    expect((1600, 800), 8);
+    until("all of it is on the screen", || {
+        let red = desktop.picture(Desktop::SCREEN).find(RED);
+        red.is_some_and(|red| (red.width, red.height) == (160, 160))
+    });
+
+    desktop.xdotool(&format!("windowsize {window} 599 700"));
+    expect((599, 700), 2);
+    desktop.xdotool("key alt+F10");
+    run.expect_latest(WINDOW, "8x, fullscreen false");
+    desktop.xdotool("key 3");
+    expect((600, 300), 3);
+
+    desktop.set_scale(2);
+    expect((1200, 600), 3);
+    desktop.xdotool("key 9");
+    expect((1600, 800), 4);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn fullscreen_is_known_and_toggled_whoever_changed_it_last() {
+    let desktop = Desktop::start(OPENBOX);
+    let OpenWindow { run, window, .. } = open_probe(&desktop, "");
+    // The game's key, the engine's and the window manager's.
+    let keys = ["g", "F11", "alt+F11"];
+    for (enter, leave) in keys.into_iter().flat_map(|enter| keys.map(|leave| (enter, leave))) {
+        desktop.xdotool(&format!("key {enter}"));
+        run.expect_latest(WINDOW, "8x, fullscreen true");
+        assert_eq!(expect_size(&desktop, window, (1700, 1300)), Desktop::SCREEN);
+        desktop.xdotool(&format!("key {leave}"));
+        run.expect_latest(WINDOW, "1x, fullscreen false");
+        expect_size(&desktop, window, (200, 100));
+    }
+    desktop.xdotool("key g");
+    run.expect_latest(WINDOW, "8x, fullscreen true");
+    desktop.xdotool("key 3");
+    expect_ticks(&run);
+    assert_eq!(desktop.area_of(window), Desktop::SCREEN);
+    desktop.xdotool("key alt+F11");
+    expect_size(&desktop, window, (600, 300));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn fullscreen_that_nothing_grants_is_not_drawn_as_such() {
+    let desktop = Desktop::start(Manager::None);
+    let run = open_probe(&desktop, "").run;
+    desktop.xdotool("key g");
+    run.expect("pressed KeyG.");
+    expect_ticks(&run);
+    assert!(!run.output().contains("fullscreen true"));
 }
 
 /// The second frame is 100 s away, so it cannot cause anything that is seen here.
