@@ -17,11 +17,12 @@ use crate::{Desktop, eventually, until};
 /// too keeps the features of shared dependencies as they are, so that none is built again.
 static BINARIES: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     let packages = ["window-tests", "balls", "particles", "platformer", "plain-winit", "shooter"];
-    build(Command::new(env!("CARGO")), &packages)
+    build(&packages)
 });
 
 /// Builds these packages, and returns the path of each program by its name.
-pub(crate) fn build(mut cargo: Command, packages: &[&str]) -> HashMap<String, PathBuf> {
+fn build(packages: &[&str]) -> HashMap<String, PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
     cargo.args(["build", "--message-format=json-render-diagnostics"]);
     cargo.args(packages.iter().map(|name| format!("-p{name}")));
@@ -118,6 +119,15 @@ impl Run {
     #[track_caller]
     pub fn expect(&self, text: &str) {
         self.expect_times(text, 1);
+    }
+
+    /// Waits until the last line of its standard output that starts with `label` goes on with `text`.
+    #[track_caller]
+    pub fn expect_latest(&self, label: &str, text: &str) {
+        until(&format!("the program's latest {label:?} is {text:?}"), || {
+            self.process.stdout().lines().rev().find_map(|line| line.strip_prefix(label))
+                == Some(text)
+        });
     }
 
     /// Watches it for `span`, and returns the fraction of one core that it used.

@@ -1,6 +1,5 @@
-mod toolchain;
-
-use std::path::Path;
+use std::env;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -23,35 +22,29 @@ impl Wine {
     pub fn start() -> Wine {
         let _turn = PREFIX_IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         let wine = Wine { desktop: Desktop::start(Manager::None), _turn };
-        // The first start makes the prefix, which can take longer than any wait of ours.
-        let settings = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/wine/desktop.reg");
-        let imported = wine.command("wine").args(["reg", "import"]).arg(settings).output();
-        assert!(imported.expect("wine is installed").status.success());
+        // Any that are still there belong to another display.
         wine.end_processes();
         wine
     }
 
-    /// The demo of this name.
+    /// The demo of this name, or the probe.
     pub fn program(&self, name: &str) -> Program {
         let mut command = self.command("wine");
-        command.arg(toolchain::demo(name));
+        command.arg(folder().join(name).with_extension("exe"));
         // wine finds its server through this variable, so it must be the same for all.
-        Program::new(command).env("TMPDIR", toolchain::folder())
+        Program::new(command).env("TMPDIR", env::temp_dir())
     }
 
     /// Closes the console of the program whose window has this title.
     pub fn close_console(&self, title: &str) {
         let mut command = self.command("wine");
-        command.arg(toolchain::folder().join("close_console.exe")).arg(title);
+        command.arg(folder().join("close_console.exe")).arg(title);
         assert!(Process::start(&mut command).wait().success());
     }
 
     fn command(&self, program: &str) -> Command {
-        let (mut command, folder) = (self.desktop.command(program.as_ref()), toolchain::folder());
-        command.env("WINEPREFIX", folder.join("prefix")).env("WINEPATH", folder);
-        command.env("TMPDIR", folder).env("WINEDEBUG", "-all");
-        // No offer to download .NET or a browser, and no entries in the user's menus.
-        command.env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
+        let mut command = self.desktop.command(program.as_ref());
+        command.env("WINEPREFIX", folder().join("prefix"));
         command
     }
 
@@ -61,6 +54,11 @@ impl Wine {
             _ = self.command("wineserver").arg(flag).output();
         }
     }
+}
+
+/// Where `.ci/run wine` has put the programs and the prefix. It sets wine's other variables too.
+fn folder() -> PathBuf {
+    env::var_os("EVENSTEP_WINE").expect("these tests are run by `.ci/run wine`").into()
 }
 
 impl Drop for Wine {

@@ -4,6 +4,7 @@
 
 mod endings;
 mod title_bar;
+mod window;
 
 use window_tests::{Area, Program, Run, Wine, until};
 
