@@ -1,5 +1,6 @@
 //! The types that a game is written against.
 
+mod amendment;
 mod checksum;
 mod control;
 mod error;
@@ -18,6 +19,7 @@ mod traits;
 mod update;
 mod window;
 
+pub(crate) use amendment::Amendment;
 pub use checksum::{Checksum, Checksummed};
 pub use control::Control;
 pub(crate) use control::{FrameCap, GameSettings, Request, WindowSettings};

@@ -1,12 +1,13 @@
 //! What a tick sees.
 
+use std::any::TypeId;
 use std::time::Duration;
 
 use evenstep_audio::Audio;
 use evenstep_input::Input;
 use evenstep_loop::Step;
 
-use super::{Control, RunKind};
+use super::{Amendment, Control, RunKind};
 
 /// What [`Game::tick`](crate::Game::tick) sees. It has no clock.
 #[derive(Debug)]
@@ -17,6 +18,8 @@ pub struct Tick<'a> {
     #[cfg_attr(not(feature = "sound"), expect(dead_code, reason = "only `audio` reads it"))]
     pub(crate) audio: Audio<'a>,
     pub(crate) run_kind: RunKind,
+    pub(crate) game_type: TypeId,
+    pub(crate) amendment: &'a mut Option<Amendment>,
 }
 
 impl<'a> Tick<'a> {

@@ -9,7 +9,7 @@ use tracing::trace_span;
 
 use crate::TARGET;
 use crate::format::recording::{InputTrack, SettingsRecord, add_delta, append, delta};
-use crate::game::{LoopSettings, UpdateTiming};
+use crate::game::{Amendment, LoopSettings, UpdateTiming};
 use crate::sim::Sim;
 use crate::timeline::Entry;
 
@@ -39,6 +39,8 @@ pub(super) struct Log {
     chunks: VecDeque<Vec<u8>>,
     first_chunk: u64,
     chunk_bytes: usize,
+    /// In order, each with the index of the place at which the game has had it.
+    amendments: Vec<(u64, Amendment)>,
     /// The index after the last record.
     pub(super) end: u64,
 }
@@ -73,7 +75,8 @@ impl Cursor {
 
 impl Log {
     pub(super) fn new(chunk_bytes: usize) -> Self {
-        Self { chunks: VecDeque::from([Vec::new()]), first_chunk: 0, chunk_bytes, end: 0 }
+        let chunks = VecDeque::from([Vec::new()]);
+        Self { chunks, first_chunk: 0, chunk_bytes, amendments: Vec::new(), end: 0 }
     }
 
     /// Moves the cursor at the end to a new chunk, if the last is full. Returns whether it did.
@@ -116,7 +119,12 @@ impl Log {
         self.end = end.index;
     }
 
-    /// Runs the record at the cursor again.
+    /// Adds a change to the game after the last record.
+    pub(super) fn amend(&mut self, amendment: Amendment) {
+        self.amendments.push((self.end, amendment));
+    }
+
+    /// Runs the record at the cursor again, and the amendments that follow it.
     pub(super) fn run_next(&self, cursor: &mut Cursor, sim: &mut Sim) {
         cursor.index += 1;
         match self.read(&mut cursor.place) {
@@ -139,6 +147,12 @@ impl Log {
             Record::FrameEnd { .. } => {}
         }
         sim.drop_requests();
+        let due = self.amendments_before(cursor.index)..self.amendments_before(cursor.index + 1);
+        self.amendments[due].iter().for_each(|(_, amendment)| amendment.apply(sim.game_mut()));
+    }
+
+    fn amendments_before(&self, index: u64) -> usize {
+        self.amendments.partition_point(|&(at, _)| at < index)
     }
 
     /// Each record from the cursor on, with its index.
@@ -161,11 +175,13 @@ impl Log {
         let last = (at.place.chunk - self.first_chunk) as usize;
         self.chunks.truncate(last + 1);
         self.chunks[last].truncate(at.place.offset);
+        self.amendments.truncate(self.amendments_before(at.index + 1));
         self.end = at.index;
     }
 
-    /// Drops the chunks before this one.
-    pub(super) fn drop_before(&mut self, chunk: u64) {
+    /// Drops the chunks before this one, and the amendments before the `first` place that is kept.
+    pub(super) fn drop_before(&mut self, chunk: u64, first: &Cursor) {
+        self.amendments.drain(..self.amendments_before(first.index));
         let count = chunk.saturating_sub(self.first_chunk);
         self.chunks.drain(..count as usize);
         self.first_chunk += count;

@@ -21,7 +21,7 @@ use evenstep_input::Input;
 use tracing::trace_span;
 
 use crate::TARGET;
-use crate::game::LoopSettings;
+use crate::game::{Amendment, LoopSettings};
 use crate::sim::{Cloner, Sim};
 use crate::timeline::Entry;
 
@@ -128,7 +128,7 @@ impl History {
             // This depends on the entries alone, so a replay can reach all that its run could.
             let first = self.cursor.chunk().saturating_sub((SECTIONS - 1) * CHUNKS_PER_SECTION);
             self.keyframes.retain(|cursor| cursor.chunk() >= first);
-            self.log.drop_before(first);
+            self.log.drop_before(first, &self.keyframes.first().cursor);
         }
         self.log.push(&mut self.cursor, entry, self.frame_length);
         self.last_tick += u64::from(matches!(entry, Entry::Tick { .. }));
@@ -139,6 +139,16 @@ impl History {
             self.log.truncate(&self.cursor);
             self.keyframes.retain(|cursor| cursor.index <= self.cursor.index);
             self.last_tick = sim.ticks();
+        }
+    }
+
+    /// Changes the game where it is, now and whenever it comes here again. That starts a new future.
+    pub(crate) fn amend(&mut self, sim: &mut Sim, amendment: Amendment) {
+        self.drop_future(sim);
+        amendment.apply(sim.game_mut());
+        self.log.amend(amendment);
+        if self.keyframes.last().cursor.index == self.cursor.index {
+            self.add_keyframe(sim, false);
         }
     }
 

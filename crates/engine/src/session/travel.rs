@@ -102,10 +102,15 @@ impl Session {
         let (goal, from) = (history.find(tick), self.sim.ticks());
         let is_move = goal != history.here();
         if is_move {
+            let mut amendment = None;
             if direction == Direction::Reverse {
                 self.sim.soundtrack.silence_last_tick();
+                amendment = self.sim.amendment.take();
             }
             history.go_to(&mut self.sim, goal);
+            if let Some(amendment) = amendment {
+                history.amend(&mut self.sim, amendment);
+            }
             let went_back = self.sim.ticks() < from;
             self.sim.position.set_direction(if went_back { direction } else { Direction::Forward });
         }

@@ -2,6 +2,8 @@
 
 mod snapshot;
 
+use std::any::Any;
+
 use evenstep_audio::Soundtrack;
 use evenstep_input::{Bindings, Input, KeyLabels};
 use evenstep_loop::Step;
@@ -10,8 +12,8 @@ use evenstep_time::FrameStats;
 use glam::Vec2;
 
 use crate::game::{
-    Checksum, Control, Error, Fields, Frame, Game, GameSettings, Position, RunKind, Status, Tick,
-    Update, UpdateTiming, WindowRequests, WindowSettings, WindowState,
+    Amendment, Checksum, Control, Error, Fields, Frame, Game, GameSettings, Position, RunKind,
+    Status, Tick, Update, UpdateTiming, WindowRequests, WindowSettings, WindowState,
 };
 
 pub(crate) use snapshot::{Cloner, Snapshot};
@@ -24,6 +26,8 @@ pub(crate) struct Sim {
     pointer: Option<Vec2>,
     pub(crate) settings: GameSettings,
     pub(crate) control: Control,
+    /// What the last tick asked to change once it has rewound.
+    pub(crate) amendment: Option<Amendment>,
     pub(crate) soundtrack: Soundtrack,
     run_kind: RunKind,
     is_rerun: bool,
@@ -48,6 +52,7 @@ impl Sim {
             pointer: None,
             settings: GameSettings::default(),
             control: Control::new(window),
+            amendment: None,
             soundtrack: Soundtrack::new().without_output(),
             run_kind,
             is_rerun: false,
@@ -68,7 +73,10 @@ impl Sim {
         // Counted first, so that the report includes a tick that panics.
         self.position.advance(step);
         let (run_kind, audio) = (self.run_kind(), self.soundtrack.tick(step.span()));
-        self.game.tick(&mut Tick { step, input, control: &mut self.control, audio, run_kind });
+        self.amendment = None;
+        let (control, amendment) = (&mut self.control, &mut self.amendment);
+        let game_type = (&*self.game as &dyn Any).type_id();
+        self.game.tick(&mut Tick { step, input, control, audio, run_kind, game_type, amendment });
         self.note_settings();
     }
 

@@ -28,6 +28,7 @@ pub(crate) struct ScriptExport {
     /// Whether there was a seek since the last tick.
     has_jumped: bool,
     has_paused: bool,
+    has_amended: bool,
     /// The first tick whose actions those bindings do not give.
     first_rebound: Option<u64>,
 }
@@ -51,6 +52,7 @@ impl ScriptExport {
             ticks: 0,
             has_jumped: false,
             has_paused: false,
+            has_amended: false,
             first_rebound: None,
         }
     }
@@ -106,6 +108,11 @@ impl Sink for ScriptExport {
         Ok(())
     }
 
+    fn after(&mut self, entry: &Entry<'_>, sim: &Sim, _: &mut Vec<Effect>) -> Result<(), Error> {
+        self.has_amended |= matches!(entry, Entry::Tick { .. }) && sim.amendment.is_some();
+        Ok(())
+    }
+
     fn finish(self: Box<Self>, _: &Ending, effects: &mut Vec<Effect>) {
         let mut writer = ScriptWriter::default();
         writer.set_dead_zone(self.dead_zone);
@@ -125,6 +132,7 @@ impl Sink for ScriptExport {
             first_inexact.map(|tick| format!("it cannot say exactly what tick {tick} saw")),
             self.has_paused
                 .then(|| "it leaves out the pauses, and what updates did in them".into()),
+            self.has_amended.then(|| "it leaves out what the game kept as it rewound".into()),
             self.header.settings.tick_rate.is_none().then(|| "the ticks' lengths varied".into()),
         ];
         let path = self.path.display();

@@ -148,6 +148,51 @@ fn rewinding_from_ticks_is_drawn_smoothly_backwards_live_and_in_a_replay() {
     }
 }
 
+/// Each press goes back two ticks, and adds 100 to `x`.
+fn rewind_and_gain(tick: &mut Tick) {
+    if tick.input().pressed(Key::KeyR) {
+        tick.rewind_then(3, |past: &mut Mechanic| past.x.teleport(past.x.get() + 100.0));
+    }
+}
+
+#[test]
+fn what_a_rewind_changes_is_part_of_the_history_and_of_a_replay() {
+    let file = NamedTempFile::new().unwrap();
+    for keyframes in [2, 64] {
+        let app = || app().with_keyframes(keyframes);
+        let options = headless().with_record(file.path()).with_self_check();
+        let mut live = mechanic(app(), options, rewind_and_gain);
+        // More often than there are keyframes, and at every place between two of them.
+        for _ in 0..100 {
+            live.run_frames(12).tap(Key::KeyR).run_frames(1);
+        }
+        let end = live.run_frames(5).report();
+        let check = |run: &mut TestRun<Mechanic>| {
+            for tick in [1004, 0, 9, 10, 11, 1000, 999, 500, 499, 1004] {
+                let x = run.seek(tick).unwrap().game().x.get();
+                assert_eq!(x, (tick + tick / 10 * 100) as f32, "tick {tick}");
+            }
+        };
+        check(&mut live);
+        live.finish().unwrap();
+        let mut replay = mechanic(app(), headless().with_replay(file.path()), rewind_and_gain);
+        assert_eq!(replay.run_frames(end.frames - 1).report().ticks, 1004);
+        check(&mut replay);
+    }
+}
+
+#[test]
+fn a_rewind_past_a_change_undoes_it_and_a_change_to_another_type_fails() {
+    let mut run = mechanic(app(), headless(), rewind_and_gain);
+    run.run_frames(12).tap(Key::KeyR).run_frames(1).rewind(1).unwrap().run_frames(20);
+    assert_eq!(run.seek(0).unwrap().seek(29).unwrap().game().x.get(), 29.0);
+
+    let mut run = mechanic(app(), headless(), |tick| tick.rewind_then(1, |_: &mut Probe| {}));
+    run.run_frames(1);
+    let error = run.finish().unwrap_err().to_string();
+    assert!(error.ends_with("Probe`, which is not the game"), "{error}");
+}
+
 #[test]
 fn what_the_game_asked_of_the_loop_goes_back_with_it_and_is_not_asked_again() {
     let on_tick = |tick: &mut Tick| match tick.number() {
