@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use evenstep_input::{Bindings, Key, KeyLabels};
+use evenstep_input::{ActionName, Bindings, Key, KeyLabels};
 use evenstep_loop::Ledger;
 use evenstep_time::{FrameStats, Moment, Rate, Speed};
 use glam::Vec2;
@@ -124,6 +124,12 @@ impl Frame<'_> {
     /// What the actions are bound to now, for hints and an options menu.
     pub fn bindings(&self) -> &Bindings {
         self.bindings
+    }
+
+    /// What does an action, for a hint or a menu, such as `"Space / Pad South"`: its
+    /// [`Bindings::label`] in the user's layout.
+    pub fn action_label<'a>(&self, action: impl Into<ActionName<'a>>) -> String {
+        self.bindings.label(action, self.key_labels)
     }
 
     /// Why a [store](crate::Control::store) failed, until one of the same name succeeds. Show it to the

@@ -11,7 +11,7 @@ pub use self::{
     touch::TouchArea,
 };
 use crate::{
-    ActionId, ActionName, Error, Input, Key, PadButton, Side,
+    ActionId, ActionName, Error, Input, Key, KeyLabels, PadButton, Side,
     suggest::{nearest, quoted},
 };
 
@@ -147,6 +147,23 @@ impl Bindings {
     pub fn of<'a>(&self, action: impl Into<ActionName<'a>>) -> impl Iterator<Item = Binding> {
         let bindings = self.index_of(action.into()).map(|index| &self.actions[index].bindings);
         bindings.into_iter().flatten().copied()
+    }
+
+    /// The [labels](Binding::label) of an action's first key or mouse button and of its first button or
+    /// stick, for a hint or a menu. A touch button shows its action's name itself.
+    ///
+    /// ```
+    /// use evenstep_input::{Bindings, Key, KeyLabels, PadButton};
+    ///
+    /// let keys = Bindings::new().with("jump", Key::KeyZ).with("jump", Key::Space);
+    /// assert_eq!(keys.label("jump", &KeyLabels::new()), "Z");
+    /// assert_eq!(keys.with("jump", PadButton::South).label("jump", &KeyLabels::new()), "Z / Pad South");
+    /// ```
+    pub fn label<'a>(&self, action: impl Into<ActionName<'a>>, labels: &KeyLabels) -> String {
+        let action = action.into();
+        let first = |device| self.of(action).find(|binding| binding.device() == device);
+        let found = [Device::KeyboardAndMouse, Device::Pad].into_iter().filter_map(first);
+        found.map(|binding| binding.label(labels)).collect::<Vec<_>>().join(" / ")
     }
 
     /// The actions that a binding drives, for showing conflicts.
