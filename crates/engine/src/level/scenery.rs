@@ -134,26 +134,32 @@ impl Content {
     }
 
     fn tiles(layer: &Layer, cells: &Cells, map: &Map, art: &Art) -> Result<Self, Error> {
-        let (mut tilesets, mut reach) = (BTreeSet::new(), None::<Vec2>);
+        let (mut tilesets, mut all_fit) = (BTreeSet::new(), true);
         for (x, y, cell) in cells.iter() {
-            tilesets.insert(cell.tileset);
-            if art.fitting_atlas(map, cell).is_none() {
-                let (_, size) = art.sprite(map, cell, Duration::ZERO).ok_or_else(|| {
-                    Error::new(format!(
-                        "layer {:?}: the tile of cell ({x}, {y}) does not exist",
-                        layer.name
-                    ))
-                })?;
-                let offset = map.tilesets[usize::from(cell.tileset)].offset;
-                reach = Some(reach.unwrap_or_default().max(offset.abs() + size.max_element()));
+            let tileset = map.tilesets.get(usize::from(cell.tileset));
+            if tileset.and_then(|tileset| tileset.region(cell.index)).is_none() {
+                let name = &layer.name;
+                return Err(Error::new(format!(
+                    "layer {name:?}: the tile of cell ({x}, {y}) does not exist"
+                )));
             }
+            tilesets.insert(cell.tileset);
+            all_fit &= art.fitting_atlas(map, cell).is_some();
         }
-        if reach.is_some() || tilesets.len() > MAX_ATLASES {
-            return Ok(Self::LooseTiles(cells.clone(), reach.unwrap_or_default()));
+        if !all_fit || tilesets.len() > MAX_ATLASES {
+            let reaches = tilesets.iter().map(|&index| reach(&map.tilesets[usize::from(index)]));
+            return Ok(Self::LooseTiles(cells.clone(), reaches.fold(Vec2::ZERO, Vec2::max)));
         }
         let grids = tilesets.into_iter().map(|tileset| art.part_of(map, layer, tileset));
         grids.collect::<Result<_, _>>().map(Self::Grids)
     }
+}
+
+/// No tile of a tileset reaches farther than this out of its cell, however it is flipped or animated.
+fn reach(tileset: &evenstep_level::Tileset) -> Vec2 {
+    let own_sizes = tileset.tiles.values().filter_map(|tile| Some(tile.image.as_ref()?.size));
+    let sizes = own_sizes.chain(tileset.atlas.as_ref().map(|atlas| atlas.tile_size));
+    tileset.offset.abs() + sizes.fold(UVec2::ZERO, UVec2::max).max_element() as f32
 }
 
 /// An image as a tile layer, which has no seams.

@@ -17,6 +17,9 @@ use crate::{
 /// The most bytes in all of a map's image files.
 const MAX_IMAGE_BYTES: usize = 256 << 20;
 
+/// The most frames in an animation, which is searched each time its tile is drawn.
+const MAX_FRAMES: usize = 1000;
+
 pub(super) fn map(source: &tiled::Map, files: Files<'_>) -> Result<Map, Error> {
     let tile_size = uvec2(source.tile_width, source.tile_height);
     if tile_size.min_element() == 0 {
@@ -86,6 +89,9 @@ impl Converter<'_> {
             tileset.tiles.insert(index, self.tile(&tile, &owner)?);
         }
         for (index, tile) in &tileset.tiles {
+            if tile.animation.len() > MAX_FRAMES {
+                fail!("the animation of tile {index} has over {MAX_FRAMES} frames");
+            }
             if let Some((frame, _)) =
                 tile.animation.iter().find(|frame| tileset.region(frame.0).is_none())
             {

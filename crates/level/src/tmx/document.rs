@@ -233,6 +233,14 @@ fn modernize(element: &mut Element) {
     }
     match &*element.name {
         "map" => element.set_default("version", "1.0"),
+        // Before Tiled 0.15, these were its offset.
+        "imagelayer" => {
+            for (old, new) in [("x", "offsetx"), ("y", "offsety")] {
+                if let Some(value) = element.attributes.remove(old) {
+                    element.set_default(new, &value);
+                }
+            }
+        }
         "image" => {
             element.set_default("width", "0");
             element.set_default("height", "0");
@@ -273,6 +281,9 @@ fn refuse_unsupported(element: &Element) -> Result<(), Error> {
     }
     if other_than("fillmode", "stretch").is_some() {
         fail!("only the fill mode Stretch is supported");
+    }
+    if element.name == "layer" && other_than("x", "0").or(other_than("y", "0")).is_some() {
+        fail!("a tile layer's `x` and `y` are not supported: use its offset");
     }
     if element.name == "image" && element.get("source").is_none() {
         fail!("an image within the file is not supported: <image> needs a `source`");

@@ -73,7 +73,7 @@ fn a_collection_may_have_gaps_and_parts_of_images() {
 fn groups_pass_their_settings_on() {
     let map = read(
         r##"<group name="back" offsetx="10" parallaxx="0.5" opacity="0.5" tintcolor="#ff8000" visible="0">
-            <imagelayer name="sky" offsetx="1" offsety="2" parallaxx="0.5" opacity="0.5" tintcolor="#80ffff" repeatx="1">
+            <imagelayer name="sky" offsetx="1" y="2" parallaxx="0.5" opacity="0.5" tintcolor="#80ffff" repeatx="1">
                 <image source="art/rock.png" trans="ff00ff"/>
             </imagelayer>
         </group>

@@ -30,6 +30,7 @@ fn what_is_not_supported_says_so() {
     refused_with(TILESET, &[], "holds a <tileset>, and not a <map>");
     refused(&base64(&[0; 16], "zstd"), "zstd compression is not supported");
     refused(&layer("", "<tile gid='1'/>"), "format XML is not supported");
+    refused("<layer x='1'/>", "`x` and `y` are not supported");
     refused("<group mode='multiply'/>", "blend mode multiply is not supported");
     refused("<imagelayer><image format='png'/></imagelayer>", "image within the file");
     tileset_refused(TILESET, "{}", "sets/rock.tsx: JSON is not supported");
@@ -108,6 +109,8 @@ fn sizes_have_limits() {
     refused(&"<group>".repeat(100_000), "nested over 32 deep");
     refused(&"<group/>".repeat(1001), "over 1000 layers");
     refused(&format!("<group name='{}'/>", "n".repeat(2000)), "at most 1024 bytes");
+    let frames = "<frame tileid='1' duration='1'/>".repeat(999) + "</animation>";
+    tileset_refused("</animation>", &frames, "over 1000 frames");
     let heavy = format!("<template><object/>{}</template>", "<unknown/>".repeat(100_000));
     let uses =
         format!("<objectgroup>{}</objectgroup>", "<object template='heavy.tx'/>".repeat(1000));
