@@ -108,16 +108,3 @@ fn a_recording_plays_back_the_same() -> Result<(), Box<dyn std::error::Error>> {
     assert_eq!(app().run_with(replay, Catch::new)?.checksum, played.checksum);
     Ok(())
 }
-
-/// The page's whole programs are doctests. Its excerpts, in order, must be this file.
-#[test]
-fn the_page_shows_this_program() {
-    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/tutorial.md");
-    let page = std::fs::read_to_string(page).unwrap();
-    let excerpts = page.split("```").filter_map(|block| block.strip_prefix("rust,ignore"));
-    let shown: Vec<_> = excerpts.flat_map(str::split_whitespace).collect();
-
-    let source = include_str!("tutorial.rs");
-    let program = &source[source.find("use ").unwrap()..source.find("/// The page's").unwrap()];
-    assert_eq!(shown, program.split_whitespace().collect::<Vec<_>>());
-}

@@ -9,7 +9,7 @@
 //! | Write a game | [`Game`], and what it is shown: [`Tick`], [`Update`], [`Frame`] |
 //! | Set it up and run it | [`App`], [`Setup`], [`Flag`], [`Options`] |
 //! | Pause it, or change its speed | [`Control`], [`App::handle`] |
-//! | Rewind it | [`App::with_rewind`], [`Control::rewind`], [`StandardKey`] |
+//! | Rewind it | [`App::with_rewind`], [`Control::rewind`], [`Tick::rewind_then`], [`StandardKey`] |
 //! | Test it | [`TestRun`], [`Report`], [`Checksum`] |
 //! | Play sound | `Tick::audio`, `audio` |
 //! | Keep a save | [`Setup::load`], [`Control::store`], [`RunKind`] |

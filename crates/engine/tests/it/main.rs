@@ -22,3 +22,4 @@ mod self_check;
 #[cfg(feature = "sound")]
 mod sound;
 mod time_flags;
+mod tutorial;
