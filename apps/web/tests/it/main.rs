@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod browser;
+mod caves;
 mod demos;
 mod devtools;
 mod download;

@@ -29,7 +29,7 @@ impl Browser {
         self.refresh(3);
     }
 
-    fn tap_at(&mut self, point: [f64; 2], logical_width: f64) {
+    pub(crate) fn tap_at(&mut self, point: [f64; 2], logical_width: f64) {
         self.hold(&[point], logical_width);
         self.touch(&[]);
         self.refresh(3);

@@ -13,11 +13,11 @@ use crate::site;
 const BACKSPACE: DomKey = ("Backspace", "Backspace", 8);
 
 /// Clicks the button, and returns the file that the browser downloads.
-fn save(browser: &mut Browser, folder: &Path) -> PathBuf {
+pub(crate) fn save(browser: &mut Browser, game: &str, folder: &Path) -> PathBuf {
     let behavior = json!({"behavior": "allow", "downloadPath": folder});
     browser.devtools.call(None, "Browser.setDownloadBehavior", behavior);
     browser.eval("document.getElementById('save').click()");
-    let file = folder.join("platformer.rec");
+    let file = folder.join(format!("{game}.rec"));
     browser.wait_until("the download", |_| fs::metadata(&file).is_ok_and(|it| it.len() > 0));
     file
 }
@@ -70,11 +70,11 @@ fn a_run_is_rewound_by_key_and_finger_saved_and_opened_again() {
     browser.tap(P);
     browser.refresh(10);
 
-    let during = save(&mut browser, &folder.path().join("during"));
+    let during = save(&mut browser, "platformer", &folder.path().join("during"));
     browser.tap(ESCAPE);
     let played = browser.report();
     assert!(played["rewound_ticks"].as_u64() > Some(10), "{played}");
-    let whole = save(&mut browser, folder.path());
+    let whole = save(&mut browser, "platformer", folder.path());
     let native = |file: &Path| -> Value {
         site::native_report("platformer", &["--headless", "--replay", file.to_str().unwrap()])
     };
