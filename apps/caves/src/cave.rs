@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use evenstep::anim::{Follow, Shake};
+use evenstep::anim::{Shake, Spring};
 use evenstep::level::Object;
 use evenstep::physics::{Body, BodyId, Shape, World};
 use evenstep::prelude::*;
@@ -57,7 +57,7 @@ pub(crate) struct Cave {
     pub(crate) died_at: Option<u64>,
     /// For this many ticks the world stands still, which gives a blow its weight.
     pub(crate) hit_stop: u32,
-    follow: Follow<Vec2>,
+    follow: Spring<Vec2>,
     shake: Shake,
     pub(crate) view: Interpolated<Vec2>,
 }
@@ -94,7 +94,7 @@ impl Cave {
             owls_heard: 0,
             died_at: None,
             hit_stop: 0,
-            follow: Follow::new(view, Duration::from_millis(280)),
+            follow: Spring::new(view, Duration::from_millis(280)),
             shake: Shake::new(7.0, Duration::from_millis(550)),
             view: view.into(),
         })

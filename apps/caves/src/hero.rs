@@ -1,6 +1,6 @@
 //! Running and jumping.
 
-use evenstep::anim::{Clip, ClipPlayer, Follow};
+use evenstep::anim::{Clip, ClipPlayer, Spring};
 use evenstep::physics::{Body, BodyId, Mover, Shape, World};
 use evenstep::prelude::*;
 
@@ -35,7 +35,7 @@ pub(crate) struct Hero {
     pub(crate) facing: f32,
     pub(crate) pose: ClipPlayer,
     /// Squash and stretch, as a scale that springs back to 1.
-    pub(crate) stretch: Follow<Vec2>,
+    pub(crate) stretch: Spring<Vec2>,
     pub(crate) ticks_in_air: u32,
     /// A press from before this many ticks ago has been used.
     pub(crate) ticks_since_jump: u32,
@@ -50,7 +50,7 @@ impl Hero {
             body: world.add(body.with_mover(Mover::modern_platformer()))?,
             facing: 1.0,
             pose: ClipPlayer::new(IDLE),
-            stretch: Follow::new(Vec2::ONE, Duration::from_millis(110)),
+            stretch: Spring::new(Vec2::ONE, Duration::from_millis(110)),
             ticks_in_air: 0,
             ticks_since_jump: 0,
             can_cut_jump: false,

@@ -122,6 +122,7 @@ fn app() -> App {
     App::new("Echo Caves", VIEW.x as u32, VIEW.y as u32)
         .with_version(env!("CARGO_PKG_VERSION"))
         .with_fit(Fit::LowRes)
+        .with_window_scale(Save::NEW.scale.into())
         .with_icon(&assets::icon())
         .with_bindings(controls::bindings())
         .with_rewind::<Caves>()

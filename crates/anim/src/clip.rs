@@ -3,20 +3,21 @@
 use std::ops::Range;
 use std::time::Duration;
 
-/// Consecutive cells of a sprite sheet, each shown for the same time. It loops unless it is played
-/// [`once`](Self::once).
+use crate::Repeat;
+
+/// Consecutive cells of a sprite sheet, each shown for the same time. It loops by default.
 ///
 /// A clip has no state, so a torch can be drawn from the game's time alone. For a character that
 /// changes between clips, use a [`ClipPlayer`].
 ///
 /// ```
 /// use std::time::Duration;
-/// use evenstep_anim::Clip;
+/// use evenstep_anim::{Clip, Repeat};
 ///
 /// const RUN: Clip = Clip::new(4..8, Duration::from_millis(100));
 /// assert_eq!(RUN.cell_at(Duration::from_millis(250)), 6);
 /// assert_eq!(RUN.cell_at(Duration::from_millis(400)), 4);
-/// assert_eq!(RUN.once().cell_at(Duration::from_millis(400)), 7);
+/// assert_eq!(RUN.with_repeat(Repeat::Times(1)).cell_at(Duration::from_millis(400)), 7);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -25,13 +26,13 @@ pub struct Clip {
     first: u32,
     end: u32,
     cell_time: Duration,
-    loops: bool,
+    repeat: Repeat,
 }
 
 impl Clip {
     /// Shows each of `cells` for `cell_time`. With no cells or no time, it stays on `cells.start`.
     pub const fn new(cells: Range<u32>, cell_time: Duration) -> Self {
-        Self { first: cells.start, end: cells.end, cell_time, loops: true }
+        Self { first: cells.start, end: cells.end, cell_time, repeat: Repeat::Forever }
     }
 
     /// One cell, for ever.
@@ -39,9 +40,9 @@ impl Clip {
         Self::new(cell..cell, Duration::ZERO)
     }
 
-    /// Stops on the last cell.
-    pub const fn once(self) -> Self {
-        Self { loops: false, ..self }
+    /// Makes this many passes, and then stays on the last cell.
+    pub const fn with_repeat(self, repeat: Repeat) -> Self {
+        Self { repeat, ..self }
     }
 
     /// How long one pass takes.
@@ -53,7 +54,11 @@ impl Clip {
     pub fn cell_at(self, elapsed: Duration) -> u32 {
         let count = u128::from(self.end.saturating_sub(self.first).max(1));
         let passed = elapsed.as_nanos().checked_div(self.cell_time.as_nanos()).unwrap_or(0);
-        self.first + if self.loops { passed % count } else { passed.min(count - 1) } as u32
+        let last = match self.repeat {
+            Repeat::Times(passes) => (u128::from(passes) * count).saturating_sub(1),
+            Repeat::Forever => u128::MAX,
+        };
+        self.first + (passed.min(last) % count) as u32
     }
 }
 
@@ -98,18 +103,14 @@ impl ClipPlayer {
         self.elapsed = self.elapsed.saturating_add(dt);
     }
 
-    /// The clip that is playing.
-    pub const fn clip(&self) -> Clip {
-        self.clip
-    }
-
     /// The cell to draw.
     pub fn cell(&self) -> u32 {
         self.clip.cell_at(self.elapsed)
     }
 
-    /// Whether a clip that plays once has shown its last cell for the full time.
+    /// Whether the clip has made all its passes.
     pub fn is_finished(&self) -> bool {
-        !self.clip.loops && self.elapsed >= self.clip.duration()
+        let Repeat::Times(passes) = self.clip.repeat else { return false };
+        self.elapsed >= self.clip.duration().saturating_mul(passes)
     }
 }

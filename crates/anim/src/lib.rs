@@ -6,7 +6,7 @@
 //! - [`Tween`] moves a value along such a curve over a duration.
 //! - [`AnimationState`] is what a sprite usually animates, in one value.
 //! - [`Clip`] and [`ClipPlayer`] choose the cell of a sprite sheet.
-//! - [`Follow`] trails a target and [`Shake`] trembles, as a camera does.
+//! - [`Spring`] trails a target and [`Shake`] trembles, as a camera does.
 //! - [`Lerp`] lets you interpolate, tween and follow your own types.
 //!
 //! Nothing here reads a clock or allocates, and the same calls give the same bits on every
@@ -32,10 +32,10 @@ mod bezier;
 mod clip;
 mod easing;
 mod error;
-mod follow;
 mod interpolated;
 mod lerp;
 mod shake;
+mod spring;
 mod state;
 mod tween;
 
@@ -44,10 +44,10 @@ pub use clip::{Clip, ClipPlayer};
 pub use easing::Easing;
 pub use error::Error;
 pub use evenstep_time::Moment;
-pub use follow::Follow;
 pub use glam;
 pub use interpolated::Interpolated;
 pub use lerp::{Angle, Lerp};
 pub use shake::Shake;
+pub use spring::Spring;
 pub use state::AnimationState;
 pub use tween::{Repeat, Tween};

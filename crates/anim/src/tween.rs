@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::{Easing, Lerp};
 
-/// How many passes a [`Tween`] makes.
+/// How many passes a [`Tween`] or a [`Clip`](crate::Clip) makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

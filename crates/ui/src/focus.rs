@@ -106,11 +106,6 @@ impl Focus {
         self.index
     }
 
-    /// Gives it to this control, or to the next that can have it.
-    pub fn set_index(&mut self, index: usize) {
-        self.index = index;
-    }
-
     /// Draws a ring round the control that has it.
     pub fn draw(&self, canvas: &mut Canvas) {
         let Some(rect) = self.rect else { return };

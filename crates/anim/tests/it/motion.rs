@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use evenstep_anim::glam::Vec2;
-use evenstep_anim::{Clip, ClipPlayer, Follow, Shake};
+use evenstep_anim::{Clip, ClipPlayer, Repeat, Shake, Spring};
+
+const ONCE: Repeat = Repeat::Times(1);
 
 const fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
@@ -16,20 +18,22 @@ fn a_clip_changes_cell_on_the_nanosecond_and_never_drifts() {
     let times =
         [ms(0), ms(100) - Duration::from_nanos(1), ms(100), ms(299), ms(300), year + ms(200)];
     assert_eq!(times.map(|time| run.cell_at(time)), [4, 4, 5, 6, 4, 6]);
-    assert_eq!(times.map(|time| run.once().cell_at(time)), [4, 4, 5, 6, 6, 6]);
+    assert_eq!(times.map(|time| run.with_repeat(ONCE).cell_at(time)), [4, 4, 5, 6, 6, 6]);
+    let twice = run.with_repeat(Repeat::Times(2));
+    assert_eq!([300, 599, 600].map(|time| twice.cell_at(ms(time))), [4, 6, 6]);
 }
 
 #[test]
 fn a_clip_with_no_cells_or_no_time_stays_on_its_first() {
     let (high, low) = (9, 2);
     for clip in [Clip::still(9), Clip::new(high..low, ms(10)), Clip::new(9..12, Duration::ZERO)] {
-        assert_eq!([clip.cell_at(ms(15)), clip.once().cell_at(Duration::MAX)], [9, 9]);
+        assert_eq!([clip.cell_at(ms(15)), clip.with_repeat(ONCE).cell_at(Duration::MAX)], [9, 9]);
     }
 }
 
 #[test]
 fn a_player_restarts_only_for_another_clip() {
-    let (run, land) = (Clip::new(0..4, ms(10)), Clip::new(8..10, ms(10)).once());
+    let (run, land) = (Clip::new(0..4, ms(10)), Clip::new(8..10, ms(10)).with_repeat(ONCE));
     let mut player = ClipPlayer::new(run);
     player.advance(ms(65));
     player.play(run);
@@ -45,7 +49,7 @@ fn a_player_restarts_only_for_another_clip() {
 #[test]
 fn following_is_the_critically_damped_spring_at_every_rate() {
     for rate in [2, 30, 60, 144, 1000] {
-        let mut x = Follow::new(0.0_f32, ms(250));
+        let mut x = Spring::new(0.0_f32, ms(250));
         for step in 1..=2 * rate {
             let s = 8.0 * f64::from(step) / f64::from(rate);
             let exact = 100.0 * (1.0 - (1.0 + s) * (-s).exp());
@@ -58,16 +62,16 @@ fn following_is_the_critically_damped_spring_at_every_rate() {
 
 #[test]
 fn a_follower_trails_a_steady_target_by_its_lag() {
-    let mut x = Follow::new(0.0_f32, ms(250));
+    let mut x = Spring::new(0.0_f32, ms(250));
     let last = (1..=3000).map(|step| x.advance(step as f32 * 0.1, ms(1))).fold(0.0, f32::max);
     assert!((300.0 - last - 25.0).abs() < 0.1, "{last}");
 }
 
 #[test]
 fn following_survives_no_time_no_lag_and_all_time() {
-    assert_eq!(Follow::new(1.0_f32, ms(100)).advance(5.0, Duration::ZERO), 1.0);
-    assert_eq!(Follow::new(1.0_f32, Duration::ZERO).advance(5.0, Duration::ZERO), 5.0);
-    assert_eq!(Follow::new(1.0_f32, Duration::from_nanos(1)).advance(5.0, Duration::MAX), 5.0);
+    assert_eq!(Spring::new(1.0_f32, ms(100)).advance(5.0, Duration::ZERO), 1.0);
+    assert_eq!(Spring::new(1.0_f32, Duration::ZERO).advance(5.0, Duration::ZERO), 5.0);
+    assert_eq!(Spring::new(1.0_f32, Duration::from_nanos(1)).advance(5.0, Duration::MAX), 5.0);
 }
 
 /// The furthest that it goes along an axis, and the last millisecond in which it is off centre.

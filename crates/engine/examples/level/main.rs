@@ -1,7 +1,7 @@
 //! The game that `docs/tutorial-level.md` builds: a level from Tiled, an animated hero, a camera, a
 //! sound and a save. The arrow keys run, and Space jumps.
 
-use evenstep::anim::{Clip, ClipPlayer, Follow, Shake};
+use evenstep::anim::{Clip, ClipPlayer, Shake, Spring};
 use evenstep::audio::Sound;
 use evenstep::level::{Cell, Level, include_files};
 use evenstep::physics::{Body, BodyId, Shape, World};
@@ -23,7 +23,7 @@ struct Meadow {
     sheet: Image,
     pose: ClipPlayer,
     faces_left: bool,
-    follow: Follow<Vec2>,
+    follow: Spring<Vec2>,
     shake: Shake,
     view: Interpolated<Vec2>,
     chime: Sound,
@@ -48,7 +48,7 @@ impl Meadow {
             sheet: Image::decode_png(include_bytes!("assets/hero.png"))?,
             pose: ClipPlayer::new(STAND),
             faces_left: false,
-            follow: Follow::new(start, Duration::from_millis(250)),
+            follow: Spring::new(start, Duration::from_millis(250)),
             shake: Shake::new(3.0, Duration::from_millis(400)),
             view: Interpolated::new(start),
             chime: Sound::decode("coin.wav", include_bytes!("assets/coin.wav"))?,

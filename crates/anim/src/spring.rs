@@ -11,15 +11,15 @@ use crate::Lerp;
 ///
 /// ```
 /// use std::time::Duration;
-/// use evenstep_anim::Follow;
+/// use evenstep_anim::Spring;
 ///
-/// let mut x = Follow::new(0.0_f32, Duration::from_millis(200));
+/// let mut x = Spring::new(0.0_f32, Duration::from_millis(200));
 /// assert_eq!(x.advance(100.0, Duration::from_millis(200)).round(), 59.0);
 /// assert_eq!(x.advance(100.0, Duration::from_millis(400)).round(), 98.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Follow<T> {
+pub struct Spring<T> {
     /// The spring is two lags in a row: `lead` decays towards the target, and `value` towards `lead`.
     /// That needs only blends, where a velocity would need subtraction.
     lead: T,
@@ -27,7 +27,7 @@ pub struct Follow<T> {
     lag: Duration,
 }
 
-impl<T: Lerp> Follow<T> {
+impl<T: Lerp> Spring<T> {
     /// At rest at `value`. It will trail a target of steady speed by `lag`.
     pub fn new(value: T, lag: Duration) -> Self {
         Self { lead: value.clone(), value, lag }
