@@ -44,10 +44,10 @@ pub(crate) fn report(path: &Path) -> Result<Report> {
 }
 
 fn open(path: &Path) -> Result<Content> {
+    // Before opening it, which on Windows would only say that access is denied.
+    ensure!(!path.is_dir(), "it is a folder; give the files in it");
     let mut file = File::open(path)?;
-    let metadata = file.metadata()?;
-    ensure!(!metadata.is_dir(), "it is a folder; give the files in it");
-    if metadata.is_file() {
+    if file.metadata()?.is_file() {
         let mut start = Vec::new();
         file.by_ref().take(64).read_to_end(&mut start)?;
         file.rewind()?;
