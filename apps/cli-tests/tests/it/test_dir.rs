@@ -1,7 +1,6 @@
 //! Runs the faulty game in a folder of its own.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
@@ -20,7 +19,8 @@ impl TestDir {
         Self(TempDir::new().unwrap())
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    #[cfg(target_os = "linux")]
+    pub(crate) fn path(&self) -> &std::path::Path {
         self.0.path()
     }
 
