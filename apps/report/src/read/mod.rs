@@ -47,7 +47,8 @@ fn open(path: &Path) -> Result<Content> {
     // Before opening it, which on Windows would only say that access is denied.
     ensure!(!path.is_dir(), "it is a folder; give the files in it");
     let mut file = File::open(path)?;
-    if file.metadata()?.is_file() {
+    let metadata = file.metadata()?;
+    if metadata.is_file() {
         let mut start = Vec::new();
         file.by_ref().take(64).read_to_end(&mut start)?;
         file.rewind()?;
