@@ -84,6 +84,7 @@ fn run(world: &mut World, steps: std::ops::Range<u64>) -> [u64; 2] {
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
+    #[allow(unused_mut, reason = "only x86 has more")]
     let mut levels = vec![Level::fallback(), Level::baseline(), best];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     levels.extend(

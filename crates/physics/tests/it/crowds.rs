@@ -7,7 +7,7 @@ fn queries_see_every_edit_with_no_step_between() {
     let (mut world, mut rng) = (world(0.0), Rng(2));
     let mut ids = Vec::new();
     for round in 0..6000 {
-        let kind = rng.pick(&[Body::fixed, Body::kinematic]);
+        let kind = rng.pick([Body::fixed, Body::kinematic].as_slice());
         let side = rng.pick(&[2.0, 9.0, 150.0]);
         let body =
             kind(Shape::rect(side, rng.range(1.0, side))).with_layers(1 + rng.below(99) as u32);
@@ -35,7 +35,7 @@ fn queries_see_every_edit_with_no_step_between() {
 fn in_a_crowd_of_sensors_exactly_the_matching_pairs_touch() {
     let (mut world, mut rng) = (world(0.0), Rng(4));
     for _ in 0..400 {
-        let body = rng.pick(&[Body::kinematic, Body::fixed])(Shape::circle(9.0));
+        let body = rng.pick([Body::kinematic, Body::fixed].as_slice())(Shape::circle(9.0));
         let (layers, mask) = (1 << rng.below(12), 1 << rng.below(12));
         world.put(body.with_sensor(true).with_layers(layers).with_mask(mask));
     }
