@@ -14,7 +14,7 @@ const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
 const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
 const BACKGROUND: Color = Color::hex(0x0a0a1a);
 /// Large enough to read on a phone, as the buttons are to hit.
-const THEME: Theme = Theme::new().with_text_size(18.0);
+const THEME: Theme = Theme::new().with_text_size(17.0);
 const GRID_SPACING: usize = 50;
 
 /// Enough to bury the scene fifty deep.
@@ -34,15 +34,16 @@ impl Balls {
     fn new(setup: &Setup) -> Self {
         let mut rng = setup.rng();
         let balls = (0..setup.get(&COUNT)).map(|index| Ball::at_random(index, &mut rng)).collect();
-        let button =
-            |x, label| Button::new(Rect::new(x, 503.0, 160.0, 54.0), label).with_theme(THEME);
+        let button = |x, width, label| {
+            Button::new(Rect::new(x, 503.0, width, 54.0), label).with_theme(THEME)
+        };
         let red = THEME.with_accent(Color::hex(0xe94560));
         Self {
             balls,
             rng,
-            pause: button(154.0, "Pause").with_key_hint(Key::KeyP).with_theme(red),
-            add: button(320.0, "Add ball").with_key(Key::KeyN),
-            clear: button(486.0, "Clear").with_key(Key::KeyC),
+            pause: button(196.0, 132.0, "Pause").with_key_hint(Key::KeyP).with_theme(red),
+            add: button(332.0, 136.0, "Add ball").with_key(Key::KeyN),
+            clear: button(472.0, 132.0, "Clear").with_key(Key::KeyC),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::error::Error;
 
 use evenstep::pool::{Pool, WhenFull};
 use evenstep::prelude::*;
-use evenstep::ui::{Focusable, FrameGraph, Scale, Theme};
+use evenstep::ui::{FrameGraph, Scale};
 
 use particle::Particle;
 
@@ -16,8 +16,6 @@ const SCENE: Rect = Rect::new(0.0, 0.0, 800.0, 500.0);
 /// The controls lie under the scene.
 const TOOLBAR: Rect = Rect::new(0.0, 500.0, 800.0, 60.0);
 const PANEL: Rect = Rect::new(10.0, 10.0, 260.0, 152.0);
-/// Large enough to read on a phone, as the controls are to hit.
-const THEME: Theme = Theme::new().with_text_size(16.0);
 
 /// Five times the slider's maximum, and far more than a frame can draw in time.
 const MAX_PARTICLES: usize = 1_000_000;
@@ -29,8 +27,6 @@ struct Fountain {
     rng: Rng,
     cap: Choice<Option<Rate>>,
     count: Slider,
-    /// These move the slider a step down and up.
-    nudges: [Button; 2],
 }
 
 impl Fountain {
@@ -39,19 +35,18 @@ impl Fountain {
         let caps =
             [("15 FPS", fps(15)?), ("30 FPS", fps(30)?), ("60 FPS", fps(60)?), ("No cap", None)];
         let scale = Scale::linear_then_log(50.0, 1000.0, 200_000.0)?.with_step(50.0)?;
-        let cell = |left, width| Rect::new(left, 503.0, width, 54.0);
-        let nudge =
-            |left, label, key| Button::new(cell(left, 64.0), label).with_key(key).with_theme(THEME);
         let mut fountain = Self {
             particles: Pool::with_capacity(setup.get(&COUNT), WhenFull::Grow)?,
             rng: setup.rng(),
-            cap: Choice::new(cell(6.0, 412.0), caps)
-                .with_keys([Key::Digit1, Key::Digit2, Key::Digit3, Key::Digit4])
-                .with_theme(THEME),
-            count: Slider::new(Rect::new(432.0, 505.0, 218.0, 48.0), "Particles", scale)
+            cap: Choice::new(Rect::new(20.0, 503.0, 412.0, 54.0), caps).with_keys([
+                Key::Digit1,
+                Key::Digit2,
+                Key::Digit3,
+                Key::Digit4,
+            ]),
+            count: Slider::new(Rect::new(466.0, 503.0, 314.0, 54.0), "Particles", scale)
                 .with_value(setup.get(&COUNT) as f32)
-                .with_theme(THEME),
-            nudges: [nudge(662.0, "-", Key::ArrowLeft), nudge(730.0, "+", Key::ArrowRight)],
+                .with_keys(Key::ArrowLeft, Key::ArrowRight),
         };
         fountain.sync_count();
         Ok(fountain)
@@ -105,16 +100,7 @@ impl Game for Fountain {
             Some(None) => update.control().lift_frame_cap(),
             None => {}
         }
-        let before = self.count.value();
-        self.count.update(update.input());
-        for (button, by) in self.nudges.iter_mut().zip([-1, 1]) {
-            button.update(update.input());
-            for _ in 0..button.presses() {
-                self.count.adjust(by);
-                self.count.update(&Input::default());
-            }
-        }
-        if self.count.value() != before {
+        if self.count.update(update.input()).is_some() {
             self.sync_count();
         }
     }
@@ -127,10 +113,7 @@ impl Game for Fountain {
         self.draw_panel(canvas, frame);
         canvas.rect(TOOLBAR, Color::hex(0x14142c));
         self.cap.draw_with_labels(canvas, frame.key_labels());
-        self.count.draw(canvas);
-        for button in &self.nudges {
-            button.draw_with_labels(canvas, frame.key_labels());
-        }
+        self.count.draw_with_labels(canvas, frame.key_labels());
     }
 
     fn checksum(&self, sum: &mut Checksum) {

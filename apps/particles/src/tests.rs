@@ -54,10 +54,9 @@ fn the_slider_goes_from_50_through_1000_to_200_000_even_while_paused() {
 
 #[test]
 fn a_click_on_an_arrow_does_what_its_key_does() {
-    for (index, key, count) in [(0, Key::ArrowLeft, 150), (1, Key::ArrowRight, 250)] {
+    for (x, key, count) in [(752.0, Key::ArrowLeft, 150), (772.0, Key::ArrowRight, 250)] {
         let (mut clicked, mut tapped) = (start(Options::new()), start(Options::new()));
-        let keycap = clicked.game().nudges[index].rect().center() + Vec2::X * 10.0;
-        assert_eq!(clicked.click(keycap).run_frames(1).game().particles.len(), count);
+        assert_eq!(clicked.click(vec2(x, 511.0)).run_frames(1).game().particles.len(), count);
         assert_eq!(tapped.tap(key).run_frames(1).game().particles.len(), count);
     }
 }

@@ -127,12 +127,6 @@ fn a_pad_or_two_fingers_fly_fire_and_pause() {
 }
 
 #[test]
-fn a_click_on_the_prompt_starts_a_flight() {
-    let mut run = app().test(Shooter::new).unwrap();
-    assert_eq!(run.click(vec2(480.0, 441.0)).run_ticks(1).game().screen, GameScreen::Playing);
-}
-
-#[test]
 fn the_play_through_makes_every_sound_and_a_hit_rumbles() {
     let script = Script::parse(include_bytes!("../play.txt")).unwrap();
     let mut run = app().test_with(Options::new().with_script(script), Shooter::new).unwrap();

@@ -30,6 +30,22 @@ fn cell(index: usize, column: usize) -> Rect {
     Rect::new(row.left() + (width + GAP) * column as f32, row.top(), width, row.height())
 }
 
+/// Recordings of version 0.1.0 have this size, and their clicks are on controls under the scene.
+const RELEASED_SIZE: Vec2 = vec2(800.0, 628.0);
+
+/// [`row`] as it was then. Two of today's rows made one.
+fn released_row(index: usize) -> Rect {
+    Rect::new(104.0 + 224.0 * (index % 2) as f32, 511.0 + 38.0 * (index / 2) as f32, 220.0, 30.0)
+}
+
+fn released_cell(index: usize, column: usize) -> Rect {
+    let (row, column) = (released_row(index), column as f32);
+    match index {
+        6 => Rect::new(620.0, 511.0 + 38.0 * column, 164.0, 30.0),
+        _ => Rect::new(row.left() + 112.0 * column, row.top(), 108.0, 30.0),
+    }
+}
+
 const PAUSE: Command = Command::Pause(PauseReason::User);
 const RESUME: Command = Command::Resume(PauseReason::User);
 
@@ -55,7 +71,9 @@ pub(crate) struct Controls {
 }
 
 impl Controls {
-    pub(crate) fn new() -> Result<Self, Error> {
+    pub(crate) fn new(size: Vec2) -> Result<Self, Error> {
+        let row = if size == RELEASED_SIZE { released_row } else { row };
+        let cell = if size == RELEASED_SIZE { released_cell } else { cell };
         let hz = |hz| Rate::new(hz, 1).map(Some);
         let choice = |index, options: [(&'static str, Option<Rate>); 2], keys: [Key; 2]| {
             Choice::new(row(index), options).with_keys(keys).with_theme(THEME)

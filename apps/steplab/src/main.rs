@@ -32,7 +32,11 @@ struct Steplab {
 
 impl Steplab {
     fn new(setup: &Setup) -> Result<Self, Box<dyn Error>> {
-        Ok(Self { lab: Lab::new(setup.rng())?, controls: Controls::new()?, ticked: Duration::ZERO })
+        Ok(Self {
+            lab: Lab::new(setup.rng())?,
+            controls: Controls::new(setup.size())?,
+            ticked: Duration::ZERO,
+        })
     }
 }
 

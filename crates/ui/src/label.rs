@@ -1,5 +1,6 @@
 //! A control's text, and the keycap that shows its shortcut.
 
+use evenstep_input::{Key, KeyLabels};
 use evenstep_render::{Canvas, Color, Rect, TextStyle, Vec2, vec2};
 
 use crate::Theme;
@@ -52,7 +53,15 @@ pub(crate) fn draw_keycap(
 }
 
 fn keycap_width(canvas: &mut Canvas, key: &str, theme: &Theme) -> f32 {
-    let text = canvas.measure_text(key, keycap_style(theme, theme.text)).x;
+    padded(canvas.measure_text(key, keycap_style(theme, theme.text)).x, theme)
+}
+
+/// The width of a key's keycap on a US keyboard. It is the same on every machine, so input may depend on it.
+pub(crate) fn standard_keycap_width(key: Key, theme: &Theme) -> f32 {
+    padded(keycap_style(theme, theme.text).measure(KeyLabels::new().get(key)).x, theme)
+}
+
+fn padded(text: f32, theme: &Theme) -> f32 {
     (text + 2.0 * KEYCAP_PADDING * theme.text_size).max(KEYCAP_HEIGHT * theme.text_size).round()
 }
 

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use evenstep_input::{Input, Key, KeyLabels};
-use evenstep_render::{Canvas, Rect, VerticalAlign, vec2};
+use evenstep_render::{Canvas, Rect, Vec2, VerticalAlign, vec2};
 
 use crate::hit_area::{HitArea, Interaction};
-use crate::label::{GAP, draw_keycap};
+use crate::label::{GAP, draw_keycap, standard_keycap_width};
 use crate::{Focusable, Scale, Theme};
 
 /// How many key presses cross the track: fine enough to aim, and few enough to tap through.
@@ -21,7 +21,8 @@ const CAPTION_MIDDLE: f32 = 0.6;
 const TRACK_OPACITY: f32 = 0.25;
 
 /// A slider, with its label and value above its track. Give it a height of about 2.5 times the
-/// text size. A press anywhere on it grabs the knob, and a drag may then leave it.
+/// text size. A press grabs the knob, and a drag may then leave it. A click on a keycap does what
+/// its key does.
 ///
 /// ```
 /// use evenstep_input::{Event, Input, Key};
@@ -90,10 +91,12 @@ impl Slider {
     pub fn update(&mut self, input: &Input) -> Option<f32> {
         let (before, pointer) = (self.value, input.pointer());
         let hit_area = HitArea { rect: self.rect, key: None };
-        let grabbed = hit_area.is_grabbed(input);
+        let keycap_at = |at: Vec2| self.keycaps().position(|keycap| keycap.contains(at));
+        let grabs = |at: Vec2| self.rect.contains(at) && keycap_at(at).is_none();
+        let grabbed = pointer.held() && pointer.pressed_at().is_some_and(grabs);
+        let released = pointer.clicks().iter().rfind(|click| grabs(click.pressed_at));
         self.interaction = if grabbed { Interaction::Held } else { hit_area.interaction(input) };
 
-        let released = pointer.clicks().iter().rfind(|click| self.rect.contains(click.pressed_at));
         let dragged_to = pointer.position().filter(|_| grabbed);
         if let Some(point) = dragged_to.or(released.map(|click| click.released_at)) {
             let track = self.track();
@@ -101,7 +104,9 @@ impl Slider {
         }
         let by_focus = self.nudge_by_focus.take();
         for (side, direction) in [-1.0, 1.0].into_iter().enumerate() {
-            let presses = self.keys.map_or(0, |keys| input.press_count(keys[side]));
+            let keycap = self.keycaps().nth(side).zip(self.keys);
+            let presses = keycap
+                .map_or(0, |(rect, keys)| HitArea { rect, key: Some(keys[side]) }.presses(input));
             // Its own keys may be those that adjust.
             for _ in 0..presses.max((by_focus == Some(direction)).into()) {
                 self.nudge(direction);
@@ -153,6 +158,18 @@ impl Slider {
         canvas.rounded_rect(filled, track.height(), theme.accent);
         let knob = vec2(filled.right(), track.center().y);
         canvas.circle(knob, KNOB_RADIUS * theme.text_size, self.interaction.shade(theme.accent));
+    }
+
+    /// Where a click counts for each of its keys, if it has any: the lower first.
+    fn keycaps(&self) -> impl Iterator<Item = Rect> + use<> {
+        let (Self { rect, theme, .. }, size) = (self, self.theme.text_size);
+        let rects = self.keys.map(|keys| {
+            let [less, more] = keys.map(|key| standard_keycap_width(key, theme) + GAP * size / 2.0);
+            let keycap =
+                |left, width| Rect::new(left, rect.top(), width, 2.0 * CAPTION_MIDDLE * size);
+            [keycap(rect.right() - more - less, less), keycap(rect.right() - more, more)]
+        });
+        rects.into_iter().flatten()
     }
 
     /// Where the knob's centre travels.

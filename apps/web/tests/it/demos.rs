@@ -62,7 +62,7 @@ fn steplab_marks_a_hitch_and_offers_none_once_it_is_stopped() {
 #[ignore = "needs Chromium and the wasm target"]
 fn a_click_on_the_left_arrow_gives_fewer_particles() {
     let mut browser = Browser::at("particles/");
-    click(&mut browser, [703.0, 530.0], 800.0);
+    click(&mut browser, [752.0, 511.0], 800.0);
     browser.tap(ESCAPE);
     assert_eq!(browser.report()["game"]["particles"], 150);
 }

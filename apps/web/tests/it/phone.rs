@@ -78,8 +78,7 @@ fn turned_the_demos_buttons_fit_a_finger_and_take_a_tap() {
     let mut browser = Browser::blank();
     browser.hold_phone(TURNED);
     for (demo, logical_width, button, (field, expected)) in [
-        ("balls/", 800.0, [330.0, 530.0], ("/game/balls", json!(6))),
-        ("particles/", 800.0, [738.0, 530.0], ("/game/particles", json!(250))),
+        ("balls/", 800.0, [338.0, 530.0], ("/game/balls", json!(6))),
         ("pile/?count=100", 800.0, [16.0, 530.0], ("/state", json!("paused"))),
         ("steplab/", 1040.0, [15.0, 405.0], ("/game/state", json!("stopped"))),
     ] {

@@ -183,3 +183,25 @@ fn a_slider_steps_by_key_and_stops_at_its_ends() {
     slider.set_value(500.0);
     assert_eq!(play([more, less], |input| slider.update(input)), [None, Some(100.0)]);
 }
+
+#[test]
+fn a_press_on_a_sliders_keycap_steps_it_and_does_not_grab_the_knob() {
+    let scale = Scale::linear(0.0, 100.0).unwrap().with_step(5.0).unwrap();
+    let slider = Slider::new(RECT, "Volume", scale).with_value(50.0);
+    let with_keys = slider.clone().with_keys(Key::ArrowLeft, Key::PageUp);
+    for (mut slider, x, values) in [
+        (with_keys.clone(), 152.0, [50.0, 45.0]),
+        (with_keys.clone(), 175.0, [50.0, 55.0]),
+        (with_keys, 127.0, [60.0, 60.0]),
+        (slider, 207.0, [100.0, 100.0]),
+    ] {
+        let (mut input, id, position) = (Input::default(), 1, vec2(x, 8.0));
+        let seen =
+            [Event::TouchStart { id, position }, Event::TouchEnd { id, position }].map(|event| {
+                input.apply(&event);
+                slider.update(&input);
+                slider.value()
+            });
+        assert_eq!(seen, values, "at {x}");
+    }
+}
