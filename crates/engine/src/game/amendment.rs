@@ -29,8 +29,9 @@ impl Tick<'_> {
     /// touch, such as a key that stays in the hand, a rewind meter or the player's options.
     ///
     /// `change` runs again whenever the game passes that point, so it must depend only on what it has
-    /// captured. Of several calls in one tick, the last one's is kept. With 0 ticks nothing happens, and
-    /// if `G` is not the game's type the run fails.
+    /// captured; the self-check does not test that. A later rewind past that point undoes it, unless that
+    /// one makes the change again. Calls in one tick add their ticks, and only the last `change` is made.
+    /// With 0 ticks nothing happens, and if `G` is not the game's type the run fails.
     ///
     /// ```
     /// use evenstep::prelude::*;

@@ -68,8 +68,12 @@ impl Session {
         let (Some(_), Some(history)) = (self.travel.review.take(), &mut self.history) else {
             return Ok(());
         };
-        let goal = history.find(self.sim.ticks());
+        let (goal, last_tick) = (history.find(self.sim.ticks()), history.last_tick());
         history.go_to(&mut self.sim, goal);
+        if self.source.replay().is_some_and(Replay::is_among_ticks) {
+            // A replay takes the first seek after a tick for that tick's own rewind. This one goes nowhere.
+            self.announce(&Entry::Seek(last_tick))?;
+        }
         self.announce(&Entry::Seek(self.ticks()))
     }
 }

@@ -101,11 +101,10 @@ impl Session {
         let Some(history) = &mut self.history else { return false };
         let (goal, from) = (history.find(tick), self.sim.ticks());
         let is_move = goal != history.here();
+        let amendment = self.sim.amendment.take().filter(|_| direction == Direction::Reverse);
         if is_move {
-            let mut amendment = None;
             if direction == Direction::Reverse {
                 self.sim.soundtrack.silence_last_tick();
-                amendment = self.sim.amendment.take();
             }
             history.go_to(&mut self.sim, goal);
             if let Some(amendment) = amendment {

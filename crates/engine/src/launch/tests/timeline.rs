@@ -126,6 +126,18 @@ fn record(hertz: u64, app: App, moves: &[Move]) -> (Report, Arc<[u8]>) {
     host.end()
 }
 
+#[test]
+fn a_take_over_between_a_tick_and_its_rewind_does_not_inherit_the_amendment() {
+    let (_, recording) = record(60, app(0, 64), &[Move::Tap(Key::KeyR), Move::Frames(20)]);
+    for from in 19..=21 {
+        let mut host = open(60, app(0, 64), replaying(&recording).with_from(from).with_paused());
+        seek(&mut host, 5);
+        host.frames(1).tap(Key::KeyT).tap(Key::KeyP).frames(5);
+        let (report, recording) = host.end();
+        assert_replays(&recording, &report);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 48,

@@ -13,7 +13,8 @@ use crate::host::display::Vsync;
 use crate::launch::{App, Options, boxed};
 use crate::session::Report;
 
-/// R rewinds from a tick and U from an update. S asks for slow motion, and H for another tick rate.
+/// R rewinds from a tick and changes the past, and U rewinds from an update.
+/// S asks for slow motion, and H for another tick rate.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Trail {
     pub(super) state: u64,
@@ -41,7 +42,7 @@ impl Game for Trail {
         self.mix(input, [tick.duration(), tick.span()]);
         self.space_ticks += u32::from(input.held(Key::Space));
         if input.pressed(Key::KeyR) {
-            tick.control().rewind(9);
+            tick.rewind_then(9, |past: &mut Self| past.state = past.state.rotate_left(1) ^ 1);
         }
         if input.pressed(Key::KeyS) {
             tick.control().set_time_scale(0.5);
