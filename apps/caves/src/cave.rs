@@ -6,6 +6,7 @@ use evenstep::anim::{Shake, Spring};
 use evenstep::level::Object;
 use evenstep::physics::{Body, BodyId, Shape, World};
 use evenstep::prelude::*;
+use evenstep::ui::Typewriter;
 
 use crate::assets::{Assets, Sfx};
 use crate::hero::{self, Hero};
@@ -37,13 +38,6 @@ pub(crate) struct Burst {
     pub(crate) age: Interpolated<f32>,
 }
 
-/// What an owl has still to say, and how many letters of the first line show.
-#[derive(Clone, Default)]
-pub(crate) struct Dialogue {
-    pub(crate) lines: Vec<Rc<str>>,
-    pub(crate) letters: usize,
-}
-
 #[derive(Clone)]
 pub(crate) struct Cave {
     assets: Rc<Assets>,
@@ -52,7 +46,7 @@ pub(crate) struct Cave {
     pub(crate) lifts: Vec<(BodyId, Tween<Vec2>)>,
     pub(crate) enemies: Vec<Enemy>,
     pub(crate) bursts: Vec<Burst>,
-    pub(crate) dialogue: Dialogue,
+    pub(crate) dialogue: Typewriter,
     owls_heard: u32,
     pub(crate) died_at: Option<u64>,
     /// For this many ticks the world stands still, which gives a blow its weight.
@@ -66,7 +60,7 @@ impl Cave {
     pub(crate) fn new(assets: &Rc<Assets>, save: &Save) -> Result<Self> {
         let level = &assets.level;
         let room = level.objects_of("room").nth(save.room.into());
-        let room = room.ok_or("the save names a room that the map lacks")?;
+        let room = room.ok_or("the save `progress` names a room that the map lacks; remove it")?;
         let feet = room.linked("entrance")?.position;
         let mut world = World::builder().gravity(Vec2::Y * hero::GRAVITY).build()?;
         world.add(level.body("rock")?)?;
@@ -90,7 +84,7 @@ impl Cave {
             lifts,
             enemies,
             bursts: Vec::new(),
-            dialogue: Dialogue::default(),
+            dialogue: Typewriter::default(),
             owls_heard: 0,
             died_at: None,
             hit_stop: 0,
@@ -146,7 +140,7 @@ impl Cave {
             self.effect(tick, sound, self.feet());
         }
         if is_listening {
-            self.hero.ticks_since_jump = 0;
+            self.hero.ticks_since_jump = 1;
         }
         for (lift, patrol) in &mut self.lifts {
             let before = patrol.value();
@@ -158,21 +152,16 @@ impl Cave {
 
     /// Types out the dialogue, and returns whether there is one. A jump or a tap hurries it.
     fn listen(&mut self, tick: &mut Tick) -> bool {
-        let Dialogue { lines, letters } = &mut self.dialogue;
-        let Some(length) = lines.first().map(|line| line.chars().count()) else { return false };
-        let is_hurried =
-            tick.input().action(controls::JUMP).pressed() || tick.input().pointer().pressed();
-        if *letters < length {
-            *letters = if is_hurried { length } else { *letters + 1 };
-            if *letters % 5 == 1 {
-                let pitch = 1.0 + (*letters % 3) as f32 / 8.0;
-                tick.audio().play(&self.assets.sound(Sfx::Talk).with_pitch(pitch));
-            }
-        } else if is_hurried {
-            lines.remove(0);
-            *letters = 0;
+        let (input, is_open) = (tick.input(), !self.dialogue.is_finished());
+        if input.action(controls::JUMP).pressed() || input.pointer().pressed() {
+            self.dialogue.hurry();
+        } else if let Some(letter) =
+            self.dialogue.type_letter().filter(|_| tick.number().is_multiple_of(5))
+        {
+            let pitch = 1.0 + (letter as u32 % 3) as f32 / 8.0;
+            tick.audio().play(&self.assets.sound(Sfx::Talk).with_pitch(pitch));
         }
-        true
+        is_open
     }
 
     fn meet_enemies(&mut self, tick: &mut Tick) -> Result {
@@ -215,9 +204,7 @@ impl Cave {
         for (index, owl) in level.objects_of("owl").enumerate() {
             if self.owls_heard >> index & 1 == 0 && owl.position.distance(center) < 30.0 {
                 self.owls_heard |= 1 << index;
-                let says: &str = owl.properties.get("says")?;
-                self.dialogue =
-                    Dialogue { lines: says.lines().map(Rc::from).collect(), letters: 0 };
+                self.dialogue = Typewriter::new(owl.properties.get("says")?);
             }
         }
         // By the middle, so that the feet sink in first.
@@ -254,8 +241,7 @@ impl Cave {
         let Hero { facing, ticks_in_air, ticks_since_jump, .. } = self.hero;
         sum.label("world").add((self.world.checksum(), self.hit_stop, self.view.get()));
         sum.label("hero").add((facing, ticks_in_air, ticks_since_jump, self.died_at));
-        let Dialogue { lines, letters } = &self.dialogue;
-        sum.label("dialogue").add((self.owls_heard, lines.len() as u64, *letters as u64));
+        sum.label("dialogue").add((self.owls_heard, self.dialogue.is_waiting()));
         sum.label("enemies");
         self.enemies.iter().for_each(|enemy| _ = sum.add((enemy.feet.get(), enemy.stunned_for)));
     }

@@ -82,7 +82,6 @@ impl Hero {
             sound = Some(Sfx::Land);
         }
         self.ticks_in_air = if on_ground { 0 } else { self.ticks_in_air + 1 };
-        self.ticks_since_jump = self.ticks_since_jump.saturating_add(1);
         let wants_jump = jump.pressed_within(BUFFER_TICKS.min(self.ticks_since_jump));
         if wants_jump && self.ticks_in_air <= COYOTE_TICKS {
             velocity.y = -JUMP_SPEED;
@@ -93,6 +92,7 @@ impl Hero {
         } else if input.action(DROP).pressed() && run.abs() < 0.5 {
             world.drop_through(self.body)?;
         }
+        self.ticks_since_jump = self.ticks_since_jump.saturating_add(1);
         world.set_velocity(self.body, velocity.with_y(velocity.y.min(MAX_FALL_SPEED)))?;
 
         self.pose.play(match self.ticks_in_air {

@@ -1,10 +1,10 @@
 //! What lies over the cave: the shards' count, prompts, the dialogue and the menus.
 
 use evenstep::prelude::*;
+use evenstep::ui::Menu;
 
-use crate::cave::Dialogue;
 use crate::draw::{GREEN, SHARD};
-use crate::menus::{Item, Page, PageKind};
+use crate::menus::{Item, Page};
 use crate::{Caves, VIEW, controls};
 
 const INK: Color = Color::hex(0x0d0b1c);
@@ -16,8 +16,8 @@ const MORE_ARROW: u32 = 31;
 pub(crate) fn draw(canvas: &mut Canvas, game: &Caves, frame: &Frame) {
     let Caves { assets, cave, save, .. } = game;
     let text = assets.text();
-    if let Some(page) = game.pages.last() {
-        menu(canvas, game, page, frame);
+    if let Some((page, rows)) = game.pages.last() {
+        menu(canvas, game, *page, rows, frame);
     } else {
         for index in 0..assets.level.objects_of("shard").count() {
             let cell =
@@ -28,7 +28,9 @@ pub(crate) fn draw(canvas: &mut Canvas, game: &Caves, frame: &Frame) {
         let name = room.map_or("", |room| &room.data().name);
         let heading = if frame.is_rewinding() { "<< REWIND" } else { name };
         shadowed(canvas, heading, vec2(160.0, 10.0), text.centered());
-        dialogue(canvas, game, &cave.dialogue, frame);
+        if !cave.dialogue.is_finished() {
+            dialogue(canvas, game, frame);
+        }
         if cave.died_at.is_some() && cave.hit_stop == 0 {
             let prompt = format!("Hold REWIND: {}", frame.action_label(controls::REWIND));
             canvas.rect(Rect::new(0.0, 40.0, VIEW.x, 20.0), INK.with_alpha(0.75));
@@ -41,37 +43,28 @@ pub(crate) fn draw(canvas: &mut Canvas, game: &Caves, frame: &Frame) {
     }
 }
 
-fn dialogue(canvas: &mut Canvas, game: &Caves, dialogue: &Dialogue, frame: &Frame) {
-    let Some(speech) = dialogue.lines.first() else { return };
+fn dialogue(canvas: &mut Canvas, Caves { assets, cave, .. }: &Caves, frame: &Frame) {
     canvas.rounded_rect(BOX, 3.0, Color::hex(0x8a74a6));
     canvas.rounded_rect(BOX.inset(1.0), 2.0, INK);
-    let (style, mut letters) = (game.assets.text(), dialogue.letters);
-    // The whole speech is wrapped, so that no word jumps to the next line as it grows.
-    for (row, line) in style.with_wrap_width(BOX.width() - 20.0).wrap(speech).enumerate() {
-        let shown: String = line.chars().take(letters).collect();
-        letters = letters.saturating_sub(line.chars().count() + 1);
-        canvas.text(shown, BOX.min() + vec2(7.0, 4.0 + 11.0 * row as f32), style);
-    }
-    if dialogue.letters >= speech.chars().count() {
+    let style = assets.text().with_wrap_width(BOX.width() - 20.0).with_line_height(1.1);
+    cave.dialogue.draw(canvas, BOX.min() + vec2(7.0, 4.0), style);
+    if cave.dialogue.is_waiting() {
         let nod = (frame.time().as_millis() / 300 % 2) as f32;
-        canvas.image(game.assets.sprite(MORE_ARROW), BOX.max() - vec2(9.0, 3.0 + nod));
+        canvas.image(assets.sprite(MORE_ARROW), BOX.max() - vec2(9.0, 3.0 + nod));
     }
 }
 
-fn menu(canvas: &mut Canvas, Caves { assets, save, .. }: &Caves, page: &Page, frame: &Frame) {
-    let text = assets.text();
+fn menu(canvas: &mut Canvas, game: &Caves, page: Page, rows: &Menu<Item>, frame: &Frame) {
+    let (Caves { assets, save, .. }, text) = (game, game.assets.text());
     let heading = text.with_size(20.0).with_color(GREEN).centered();
-    canvas.rect(
-        canvas.bounds(),
-        INK.with_alpha(if page.kind == PageKind::Title { 0.45 } else { 0.8 }),
-    );
-    match page.kind {
-        PageKind::Title => {
+    canvas.rect(canvas.bounds(), INK.with_alpha(if page == Page::Title { 0.45 } else { 0.8 }));
+    match page {
+        Page::Title => {
             canvas
                 .image(Sprite::new(&assets.logo).with_anchor(Vec2::splat(0.5)), vec2(160.0, 46.0));
             shadowed(canvas, "Nothing here is for ever", vec2(160.0, 70.0), text.centered());
         }
-        PageKind::Ending => {
+        Page::Ending => {
             shadowed(canvas, "The Gate opens", vec2(160.0, 60.0), heading);
             shadowed(
                 canvas,
@@ -80,15 +73,17 @@ fn menu(canvas: &mut Canvas, Caves { assets, save, .. }: &Caves, page: &Page, fr
                 text.centered(),
             );
         }
-        kind => shadowed(canvas, &format!("{kind:?}"), vec2(160.0, 28.0), heading),
+        _ => shadowed(canvas, &format!("{page:?}"), vec2(160.0, 28.0), heading),
     }
-    page.menu.draw(canvas, text, GOLD, |item| match item {
+    rows.draw(canvas, text, GOLD, |item| match item {
         Item::Music => Some(save.music.to_string()),
         Item::Effects => Some(save.effects.to_string()),
-        Item::Scale => Some(format!("x{}", frame.window_scale())),
+        Item::Scale if frame.window_scale() == u32::from(save.scale) => {
+            Some(format!("x{}", save.scale))
+        }
+        Item::Scale => Some(format!("x{}, now x{}", save.scale, frame.window_scale())),
         Item::Fullscreen => Some(if frame.is_fullscreen() { "On" } else { "Off" }.to_owned()),
-        Item::Rebind(action) if page.rebinding == Some(action) => Some("Press...".to_owned()),
-        Item::Rebind(action) => Some(frame.action_label(action)),
+        Item::Action(action) => Some(frame.action_label(action)),
         _ => None,
     });
 }

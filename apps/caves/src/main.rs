@@ -18,10 +18,11 @@ use std::rc::Rc;
 use evenstep::StandardKey;
 use evenstep::audio::Bus;
 use evenstep::prelude::*;
+use evenstep::ui::Menu;
 
 use assets::{Assets, Sfx};
 use cave::Cave;
-use menus::{Page, PageKind};
+use menus::{Item, Page};
 use save::Save;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -34,8 +35,8 @@ struct Caves {
     save: Save,
     cave: Cave,
     /// The menus that are open, with the one that shows last.
-    pages: Vec<Page>,
-    /// The first tick of this visit. A rewind stops there, short of the title.
+    pages: Vec<(Page, Menu<Item>)>,
+    /// No rewind goes back past this tick, as into the title, and no menu works before it.
     first_tick: u64,
     has_started: bool,
 }
@@ -43,8 +44,10 @@ struct Caves {
 impl Caves {
     fn new(setup: &Setup) -> Result<Self> {
         let (assets, save) = (Rc::new(Assets::load()?), Save::load(setup)?);
-        let (cave, pages) = (Cave::new(&assets, &save)?, vec![Page::new(PageKind::Title, &save)]);
-        Ok(Self { assets, save, cave, pages, first_tick: 0, has_started: false })
+        let (cave, pages) = (Cave::new(&assets, &save)?, Vec::new());
+        let mut game = Self { assets, save, cave, pages, first_tick: 0, has_started: false };
+        game.open(Page::Title);
+        Ok(game)
     }
 
     fn try_tick(&mut self, tick: &mut Tick) -> Result {
@@ -57,10 +60,12 @@ impl Caves {
         }
         let saved = self.save;
         if self.cave.tick(tick, &mut self.save)? {
-            self.pages.push(Page::new(PageKind::Ending, &self.save));
+            self.open(Page::Ending);
+            // Or a last jump would skip it.
+            self.first_tick = tick.number() + 60;
             self.save.start_again();
         }
-        if self.save == saved { Ok(()) } else { self.save.store(tick.control()) }
+        self.save.store_if_not(saved, tick.control())
     }
 
     /// Goes back a tick, or to just before a death. The save stays, with its shards and options.
@@ -112,8 +117,8 @@ impl Game for Caves {
     }
 
     fn report(&self, fields: &mut Fields) {
-        let (feet, page) = (self.cave.feet(), self.pages.last().map(|page| page.kind));
-        fields.set("screen", page.map_or("Playing".to_owned(), |kind| format!("{kind:?}")));
+        let (feet, page) = (self.cave.feet(), self.pages.last().map(|it| it.0));
+        fields.set("screen", page.map_or("Playing".to_owned(), |page| format!("{page:?}")));
         fields.set("x", feet.x).set("y", feet.y).set("shards", self.save.shards.count_ones());
     }
 }

@@ -1,6 +1,5 @@
 //! The title, pause, options and ending menus.
 
-use evenstep::input::Binding;
 use evenstep::prelude::*;
 use evenstep::ui::{Menu, MenuEvent};
 
@@ -11,8 +10,9 @@ use crate::save::Save;
 use crate::{Caves, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum PageKind {
+pub(crate) enum Page {
     Title,
+    Erase,
     Paused,
     Options,
     Controls,
@@ -23,7 +23,7 @@ pub(crate) enum PageKind {
 pub(crate) enum Item {
     Continue,
     NewGame,
-    Open(PageKind),
+    Open(Page),
     Back,
     ToTitle,
     Quit,
@@ -31,87 +31,74 @@ pub(crate) enum Item {
     Effects,
     Scale,
     Fullscreen,
-    Rebind(&'static str),
+    Action(&'static str),
     ResetBindings,
 }
 
-#[derive(Clone)]
-pub(crate) struct Page {
-    pub(crate) kind: PageKind,
-    pub(crate) menu: Menu<Item>,
-    /// The action that waits for its new key or button.
-    pub(crate) rebinding: Option<&'static str>,
-}
-
-impl Page {
-    pub(crate) fn new(kind: PageKind, save: &Save) -> Self {
-        let at = |y| Menu::new(Rect::new(70.0, y, 180.0, 18.0));
-        let options = Item::Open(PageKind::Options);
-        let menu = match kind {
-            PageKind::Title if (save.room, save.shards) == (0, 0) => at(118.0),
-            PageKind::Title => at(104.0).with_item(Item::Continue, "Continue"),
-            PageKind::Paused => at(66.0).with_item(Item::Back, "Resume"),
-            PageKind::Options => at(46.0)
-                .with_setting(Item::Music, "Music")
-                .with_setting(Item::Effects, "Effects")
-                .with_setting(Item::Scale, "Window")
-                .with_item(Item::Fullscreen, "Full screen")
-                .with_item(Item::Open(PageKind::Controls), "Controls"),
-            PageKind::Controls => [LEFT, RIGHT, DROP, JUMP, REWIND]
-                .into_iter()
-                .zip(["Left", "Right", "Drop", "Jump", "Rewind"])
-                .fold(at(46.0), |menu, (action, label)| menu.with_item(Item::Rebind(action), label))
-                .with_item(Item::ResetBindings, "Reset"),
-            PageKind::Ending => at(120.0),
-        };
-        let menu = match kind {
-            PageKind::Title => menu
-                .with_item(Item::NewGame, "New game")
-                .with_item(options, "Options")
-                .with_item(Item::Quit, "Quit"),
-            PageKind::Paused => {
-                menu.with_item(options, "Options").with_item(Item::ToTitle, "Title")
-            }
-            PageKind::Ending => menu.with_item(Item::ToTitle, "Title"),
-            PageKind::Options | PageKind::Controls => menu.with_item(Item::Back, "Back"),
-        };
-        Self { kind, menu, rebinding: None }
-    }
-}
-
 impl Caves {
-    pub(crate) fn update_menus(&mut self, update: &mut Update) -> Result {
-        let (input, pauses) = (update.input(), update.input().action(PAUSE).pressed());
-        let event = match self.pages.last_mut() {
-            None if pauses => {
-                update.control().pause();
-                Some(MenuEvent::Chosen(Item::Open(PageKind::Paused)))
-            }
-            None => None,
-            Some(Page { rebinding: rebinding @ Some(_), .. }) => {
-                // What pauses is kept for that, and cancels. So does a click or a tap.
-                let cancels = pauses || input.pointer().released();
-                let binding = Binding::pressed_in(input).filter(|_| !input.pointer().pressed());
-                let action = rebinding.take_if(|_| cancels || binding.is_some());
-                if let Some((action, binding)) = action.zip(binding).filter(|_| !cancels) {
-                    update.control().rebind(action, binding);
-                }
-                action.map(|_| MenuEvent::Moved)
-            }
-            Some(_) if pauses => Some(MenuEvent::Back),
-            Some(page) => page.menu.update(input, update.real_duration()),
+    pub(crate) fn open(&mut self, page: Page) {
+        use Item::*;
+        let at = |y| Menu::new(Rect::new(70.0, y, 180.0, 18.0));
+        let title = |menu: Menu<Item>, new_game| {
+            let menu = menu.with_item(new_game, "New game");
+            menu.with_item(Open(Page::Options), "Options").with_item(Quit, "Quit")
         };
-        let Some(event) = event else { return Ok(()) };
-        let saved = self.save;
+        let menu = match page {
+            Page::Title if (self.save.room, self.save.shards) == (0, 0) => {
+                title(at(118.0), NewGame)
+            }
+            Page::Title => title(at(104.0).with_item(Continue, "Continue"), Open(Page::Erase)),
+            Page::Erase => {
+                at(66.0).with_item(Back, "Keep my game").with_item(NewGame, "Start again")
+            }
+            Page::Paused => at(66.0)
+                .with_item(Back, "Resume")
+                .with_item(Open(Page::Options), "Options")
+                .with_item(ToTitle, "Title"),
+            Page::Options => at(46.0)
+                .with_setting(Music, "Music")
+                .with_setting(Effects, "Effects")
+                .with_setting(Scale, "Window")
+                .with_item(Fullscreen, "Full screen")
+                .with_item(Open(Page::Controls), "Controls")
+                .with_item(Back, "Back"),
+            Page::Controls => at(46.0)
+                .with_binding(Action(LEFT), "Left")
+                .with_binding(Action(RIGHT), "Right")
+                .with_binding(Action(DROP), "Drop")
+                .with_binding(Action(JUMP), "Jump")
+                .with_binding(Action(REWIND), "Rewind")
+                .with_item(ResetBindings, "Reset")
+                .with_item(Back, "Back"),
+            Page::Ending => at(120.0).with_item(ToTitle, "Title"),
+        };
+        self.pages.push((page, menu));
+    }
+
+    pub(crate) fn update_menus(&mut self, update: &mut Update) -> Result {
+        let event = match self.pages.last_mut() {
+            None if update.input().action(PAUSE).pressed() => {
+                update.control().pause();
+                Some(MenuEvent::Chosen(Item::Open(Page::Paused)))
+            }
+            Some((_, menu)) if update.ticks() >= self.first_tick => {
+                menu.update(update.input(), update.real_duration())
+            }
+            _ => None,
+        };
+        let (Some(event), saved) = (event, self.save) else { return Ok(()) };
         match event {
             MenuEvent::Chosen(item) => self.choose(item, update)?,
-            MenuEvent::Adjusted(item, by) => self.adjust(item, by as i8, update),
             MenuEvent::Back => self.choose(Item::Back, update)?,
+            MenuEvent::Adjusted(item, by) => self.adjust(item, by as i8, update),
+            MenuEvent::Bound(Item::Action(action), to) => {
+                update.control().rebind_swapping(action, to)
+            }
             _ => {}
         }
         let sound = if matches!(event, MenuEvent::Chosen(_)) { Sfx::Choose } else { Sfx::Click };
         update.audio().play(self.assets.sound(sound));
-        if self.save == saved { Ok(()) } else { self.save.store(update.control()) }
+        self.save.store_if_not(saved, update.control())
     }
 
     fn choose(&mut self, item: Item, update: &mut Update) -> Result {
@@ -123,25 +110,19 @@ impl Caves {
                 self.cave = Cave::new(&self.assets, &self.save)?;
                 self.first_tick = update.ticks();
                 self.pages.clear();
-                self.pages.extend(
-                    (item == Item::ToTitle).then(|| Page::new(PageKind::Title, &self.save)),
-                );
-                update.control().resume();
-            }
-            Item::Open(kind) => self.pages.push(Page::new(kind, &self.save)),
-            Item::Back => {
-                self.pages.pop_if(|page| !matches!(page.kind, PageKind::Title | PageKind::Ending));
-                if self.pages.is_empty() {
-                    update.control().resume();
+                if item == Item::ToTitle {
+                    self.open(Page::Title);
                 }
             }
+            Item::Open(page) => self.open(page),
+            Item::Back => _ = self.pages.pop_if(|it| !matches!(it.0, Page::Title | Page::Ending)),
             Item::Quit => update.control().stop(),
             Item::Fullscreen => update.control().toggle_fullscreen(),
-            Item::Rebind(action) => {
-                self.pages.last_mut().into_iter().for_each(|it| it.rebinding = Some(action))
-            }
             Item::ResetBindings => update.control().reset_bindings(),
-            Item::Music | Item::Effects | Item::Scale => {}
+            Item::Music | Item::Effects | Item::Scale | Item::Action(_) => {}
+        }
+        if !matches!(self.pages[..], [(Page::Paused, _), ..]) {
+            update.control().resume();
         }
         Ok(())
     }

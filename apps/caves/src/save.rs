@@ -24,11 +24,15 @@ impl Save {
 
     pub(crate) fn load(setup: &Setup) -> Result<Self> {
         let save = setup.load(Self::NAME).map_or(Ok(Self::NEW), |it| postcard::from_bytes(&it));
-        Ok(save.map_err(|error| format!("the save `{}` is damaged: {error}", Self::NAME))?)
+        let save = save.ok().filter(|it| it.music.max(it.effects) <= Self::MAX_VOLUME);
+        Ok(save.ok_or("the save `progress` is damaged; remove it to start afresh")?)
     }
 
-    pub(crate) fn store(&self, control: &mut Control) -> Result {
-        Ok(control.store(Self::NAME, postcard::to_allocvec(self)?)?)
+    pub(crate) fn store_if_not(self, stored: Self, control: &mut Control) -> Result {
+        if self != stored {
+            control.store(Self::NAME, postcard::to_allocvec(&self)?)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn has_shard(&self, index: usize) -> bool {

@@ -17,17 +17,17 @@ fn tap<'a>(run: &'a mut TestRun<Caves>, keys: &[Key]) -> &'a mut TestRun<Caves> 
     keys.iter().fold(run, |run, &key| run.tap(key).run_frames(2))
 }
 
-fn page(run: &TestRun<Caves>) -> Option<PageKind> {
-    run.game().pages.last().map(|page| page.kind)
+fn page(run: &TestRun<Caves>) -> Option<Page> {
+    run.game().pages.last().map(|it| it.0)
 }
 
 /// Past the owl, and running right.
 fn running() -> TestRun<Caves> {
     let mut run = start_with(Options::new());
     tap(&mut run, &[Key::Enter]).press(Key::ArrowRight);
-    assert!(run.run_until(SECOND, |game| !game.cave.dialogue.lines.is_empty()));
+    assert!(run.run_until(SECOND, |game| !game.cave.dialogue.is_finished()));
     tap(&mut run, &[Key::Space; 6]);
-    assert!(run.game().cave.dialogue.lines.is_empty());
+    assert!(run.game().cave.dialogue.is_finished());
     assert!(!run.run_until(SECOND / 4, |game| game.cave.hero.ticks_in_air > 0), "talk is no jump");
     run
 }
@@ -116,9 +116,15 @@ fn a_saved_game_goes_on_in_its_room_and_a_bad_save_is_named() {
     tap(&mut run, &[Key::Enter]);
     assert_eq!((run.game().save.shards, run.game().cave.feet().x), (0b111, 1032.0));
     tap(&mut run, &[Key::Escape, Key::ArrowUp, Key::Enter, Key::ArrowDown, Key::Enter]);
+    assert_eq!(tap(&mut run, &[Key::Enter]).game().save.shards, 0b111, "it asks first");
+    tap(&mut run, &[Key::Enter, Key::ArrowDown, Key::Enter]);
     assert_eq!((run.game().save, page(&run)), (Save::NEW, None), "a new game");
 
-    for (bytes, cause) in [(&[3][..], "`progress` is damaged"), (&[9, 0, 8, 8, 3], "a room")] {
+    for (bytes, cause) in [
+        (&[3][..], "`progress` is damaged"),
+        (&[0, 0, 255, 8, 3], "damaged"),
+        (&[9, 0, 8, 8, 3], "a room"),
+    ] {
         let error = app().test_with(with(bytes), Caves::new).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
@@ -126,24 +132,35 @@ fn a_saved_game_goes_on_in_its_room_and_a_bad_save_is_named() {
 
 #[test]
 fn the_gate_is_shut_while_a_shard_is_missing() {
-    for (shards, ending) in [(0b1011, None), (0b1111, Some(PageKind::Ending))] {
+    for (shards, ending) in [(0b1011, None), (0b1111, Some(Page::Ending))] {
         let mut run = start_with(Options::new().with_save(Save::NAME, [4, shards, 8, 8, 3]));
         tap(&mut run, &[Key::Enter]).press(Key::ArrowLeft);
-        assert!(run.run_until(3 * SECOND, |game| !game.cave.dialogue.lines.is_empty()));
-        tap(&mut run, &[Key::Space; 4]).run_for(2 * SECOND);
+        assert!(run.run_until(3 * SECOND, |game| !game.cave.dialogue.is_finished()));
+        tap(&mut run, &[Key::Space; 4]);
+        assert_eq!(run.run_until(2 * SECOND, |game| !game.pages.is_empty()), ending.is_some());
+        tap(&mut run, &[Key::Space]);
         assert_eq!(page(&run), ending);
     }
 }
 
 #[test]
-fn the_options_rebind_a_key_and_escape_cancels() {
+fn the_options_swap_two_keys_and_escape_cancels() {
     let mut run = start_with(Options::new());
     tap(&mut run, &[Key::ArrowDown, Key::Enter, Key::ArrowUp, Key::ArrowUp, Key::Enter]);
     tap(&mut run, &[Key::ArrowDown, Key::ArrowDown, Key::ArrowDown, Key::Enter, Key::Escape]);
-    assert_eq!((page(&run), run.stored("bindings")), (Some(PageKind::Controls), None));
-    tap(&mut run, &[Key::Enter, Key::KeyZ, Key::Escape, Key::Escape, Key::ArrowUp, Key::Enter]);
-    assert!(!is_rising(run.run_frames(5).press(Key::Space).run_frames(1).game()));
-    assert!(is_rising(run.press(Key::KeyZ).run_frames(1).game()));
+    assert_eq!((page(&run), run.stored("bindings")), (Some(Page::Controls), None));
+    tap(&mut run, &[Key::Enter, Key::KeyR, Key::Escape, Key::Escape, Key::ArrowUp, Key::Enter]);
+    assert!(is_rising(run.run_frames(5).press(Key::KeyR).run_frames(1).game()));
+    assert_eq!(run.run_frames(5).press(Key::Space).run_frames(3).report().rewound_ticks, 6);
+}
+
+#[test]
+fn the_press_that_starts_the_game_is_no_jump_at_any_frame_rate() {
+    for (fps, frames) in [24, 60, 144].into_iter().flat_map(|fps| [(fps, 5), (fps, 6), (fps, 7)]) {
+        let mut run = start_with(Options::new().with_fps(fps));
+        run.run_frames(frames).press(Key::Space);
+        assert!(!run.run_until(SECOND / 4, is_rising) && page(&run).is_none(), "{fps} FPS");
+    }
 }
 
 #[test]
@@ -175,6 +192,6 @@ fn a_pad_or_fingers_start_run_jump_rewind_and_pause() {
         let (in_air, _) = send(leap);
         assert!(in_air.x > 66.0 && in_air.y < 320.0, "{in_air}");
         assert_eq!(send(rewind).0, at_rest);
-        assert_eq!(send(pause).1, Some(PageKind::Paused));
+        assert_eq!(send(pause).1, Some(Page::Paused));
     }
 }

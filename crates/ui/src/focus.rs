@@ -32,7 +32,7 @@ pub trait Focusable {
 /// |---|---|---|
 /// | Move, or adjust a slider or a choice | The arrows, or W, A, S and D | The D-pad, or the left stick |
 /// | Accept | Enter, Space | South |
-/// | Go back | Escape | East |
+/// | Go back | Escape | East, Start |
 ///
 /// The focus goes to the nearest control in the direction pressed, and round to the far side from the
 /// last. It skips disabled controls, and follows the pointer. A held direction repeats.
@@ -104,6 +104,11 @@ impl Focus {
     /// Which of the controls has it.
     pub fn index(&self) -> usize {
         self.index
+    }
+
+    /// Forgets what is held and where the pointer was, for a time in which it is not updated.
+    pub(crate) fn rest(&mut self) {
+        self.navigation = Navigation::default();
     }
 
     /// Draws a ring round the control that has it.

@@ -21,7 +21,8 @@
 //! # Ok::<(), evenstep_render::Error>(())
 //! ```
 //!
-//! A [`Focus`] lets keys and pads work a set of them. A [`Menu`] is a list of rows with its own focus.
+//! A [`Focus`] lets keys and pads work a set of them. A [`Menu`] is a list of rows with its own focus,
+//! and a [`Typewriter`] types out a dialogue.
 //!
 //! [`FrameGraph`], [`PerformancePanel`], [`PauseOverlay`] and [`TouchControls`] only draw.
 //! [`TimelineBar`] also says what lies under a pointer. There is no layout or text entry: for
@@ -45,6 +46,7 @@ mod slider;
 mod theme;
 mod timeline;
 mod touch_controls;
+mod typewriter;
 
 pub use button::Button;
 pub use choice::Choice;
@@ -59,3 +61,4 @@ pub use slider::Slider;
 pub use theme::Theme;
 pub use timeline::{TimelineBar, TimelineMark, TimelinePart};
 pub use touch_controls::TouchControls;
+pub use typewriter::Typewriter;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use evenstep_input::Input;
+use evenstep_input::{Binding, Input, Key, MouseButton, PadButton};
 use evenstep_render::{Align, Canvas, Color, Rect, TextStyle, VerticalAlign, vec2};
 
 use crate::hit_area::HitArea;
@@ -15,15 +15,17 @@ const BAR_OPACITY: f32 = 0.18;
 const PADDING: f32 = 0.4;
 
 /// What the player did in a [`Menu`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum MenuEvent<T> {
-    /// Moved the focus, and nothing else: the moment for a click sound.
+    /// Did something that only the menu acts on, such as moving the focus: the moment for a click sound.
     Moved,
     /// Chose this item.
     Chosen(T),
     /// Stepped this setting down (-1) or up (1). Choosing a setting steps it up.
     Adjusted(T, i32),
+    /// Chose this row, and then pressed this for it.
+    Bound(T, Binding),
     /// Asked to go back.
     Back,
 }
@@ -61,6 +63,15 @@ pub struct Menu<T> {
     next_row: Rect,
     rows: Vec<Row<T>>,
     focus: Focus,
+    /// Whether the focused row waits for a binding.
+    is_listening: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum RowKind {
+    Item,
+    Setting,
+    Binding,
 }
 
 #[derive(Clone, Debug)]
@@ -68,35 +79,53 @@ struct Row<T> {
     id: T,
     label: Cow<'static, str>,
     rect: Rect,
-    is_setting: bool,
+    kind: RowKind,
     event: Option<MenuEvent<T>>,
 }
 
 impl<T: Copy> Menu<T> {
     /// An empty menu. Its first row will fill `first_row`, and each other lie under the one before.
     pub fn new(first_row: Rect) -> Self {
-        Self { next_row: first_row, rows: Vec::new(), focus: Focus::new() }
+        Self { next_row: first_row, rows: Vec::new(), focus: Focus::new(), is_listening: false }
     }
 
     /// Adds a row that can be chosen.
     #[must_use]
     pub fn with_item(self, id: T, label: impl Into<Cow<'static, str>>) -> Self {
-        self.with_row(id, label.into(), false)
+        self.with_row(id, label.into(), RowKind::Item)
     }
 
     /// Adds a row that is stepped with left and right, or with a click on the arrows beside its value.
     #[must_use]
     pub fn with_setting(self, id: T, label: impl Into<Cow<'static, str>>) -> Self {
-        self.with_row(id, label.into(), true)
+        self.with_row(id, label.into(), RowKind::Setting)
+    }
+
+    /// Adds a row that, once chosen, waits for a key, a button or a stick. Escape, Start, a click or a tap
+    /// cancels that.
+    #[must_use]
+    pub fn with_binding(self, id: T, label: impl Into<Cow<'static, str>>) -> Self {
+        self.with_row(id, label.into(), RowKind::Binding)
     }
 
     /// Reads this frame's input, `dt` of real time after the last.
     pub fn update(&mut self, input: &Input, dt: Duration) -> Option<MenuEvent<T>> {
+        if self.is_listening {
+            return self.listen(input);
+        }
         let before = self.focus.index();
         let mut rows: Vec<_> = self.rows.iter_mut().map(|row| row as &mut dyn Focusable).collect();
         let goes_back = self.focus.update(input, dt, &mut rows);
         let event =
             self.rows.iter_mut().filter_map(|row| row.update(input)).reduce(|first, _| first);
+        if let Some(MenuEvent::Chosen(_)) = event {
+            // Another menu may open over this one.
+            self.focus.rest();
+            self.is_listening = self.rows[self.focus.index()].kind == RowKind::Binding;
+        }
+        if self.is_listening {
+            return Some(MenuEvent::Moved);
+        }
         let moved = (self.focus.index() != before).then_some(MenuEvent::Moved);
         goes_back.then_some(MenuEvent::Back).or(event).or(moved)
     }
@@ -126,12 +155,14 @@ impl<T: Copy> Menu<T> {
             };
             let (padding, middle) = (PADDING * row.rect.height(), row.rect.center().x);
             let (left, right) = (row.rect.left() + padding, row.rect.right() - padding);
-            let Some(value) = value_of(row.id) else {
+            let is_listening = self.is_listening && index == self.focus.index();
+            let Some(value) = is_listening.then(|| "...".into()).or_else(|| value_of(row.id))
+            else {
                 put(&row.label, middle, Align::Center);
                 continue;
             };
             put(&row.label, left, Align::Left);
-            if row.is_setting {
+            if row.kind == RowKind::Setting {
                 put("<", middle + padding, Align::Left);
                 put(&value, row.value_center(), Align::Center);
                 put(">", right, Align::Right);
@@ -141,9 +172,21 @@ impl<T: Copy> Menu<T> {
         }
     }
 
-    fn with_row(mut self, id: T, label: Cow<'static, str>, is_setting: bool) -> Self {
+    fn listen(&mut self, input: &Input) -> Option<MenuEvent<T>> {
+        // A click cancels as it ends, or its end would choose a row.
+        let event = match Binding::pressed_in(input) {
+            _ if input.pointer().released() => MenuEvent::Moved,
+            Some(Binding::Key(Key::Escape) | Binding::Pad(PadButton::Start)) => MenuEvent::Moved,
+            Some(Binding::Mouse(MouseButton::Left)) | None => return None,
+            Some(binding) => MenuEvent::Bound(self.focused()?, binding),
+        };
+        self.is_listening = false;
+        Some(event)
+    }
+
+    fn with_row(mut self, id: T, label: Cow<'static, str>, kind: RowKind) -> Self {
         let rect = self.next_row;
-        self.rows.push(Row { id, label, rect, is_setting, event: None });
+        self.rows.push(Row { id, label, rect, kind, event: None });
         self.next_row = rect.translate(vec2(0.0, rect.height()));
         self
     }
@@ -154,7 +197,7 @@ impl<T: Copy> Row<T> {
         let area = HitArea { rect: self.rect, key: None };
         if let Some(click) = input.pointer().clicks().iter().rfind(|click| area.is_hit_by(click)) {
             let x = click.released_at.x;
-            if !self.is_setting {
+            if self.kind != RowKind::Setting {
                 self.accept();
             } else if x >= self.rect.center().x {
                 self.adjust(if x < self.value_center() { -1 } else { 1 });
@@ -181,9 +224,10 @@ impl<T: Copy> Focusable for Row<T> {
     }
 
     fn adjust(&mut self, by: i32) -> bool {
-        if self.is_setting {
+        let is_setting = self.kind == RowKind::Setting;
+        if is_setting {
             self.event = Some(MenuEvent::Adjusted(self.id, by));
         }
-        self.is_setting
+        is_setting
     }
 }

@@ -51,7 +51,9 @@ impl Navigation {
         Steps {
             direction: self.direction(input, dt),
             accepts: ACCEPT.iter().any(|&key| input.pressed(key)) || on_pad(PadButton::South),
-            goes_back: input.pressed(Key::Escape) || on_pad(PadButton::East),
+            goes_back: input.pressed(Key::Escape)
+                || on_pad(PadButton::East)
+                || on_pad(PadButton::Start),
             pointed_at: match pointer.pressed_at() {
                 Some(at) if pointer.pressed() => Some(at),
                 _ => self.pointer.filter(|_| has_moved && !pointer.held()),

@@ -17,6 +17,7 @@ pub(crate) enum SideEffect {
         player: u8,
         action: String,
         binding: Binding,
+        swaps: bool,
     },
     ResetBindings,
 }
@@ -81,9 +82,22 @@ impl Control {
     /// Binds an action to this, in place of its other bindings on the same device. The player's choices
     /// are kept in the save `bindings`. An action that the app does not have fails the run.
     pub fn rebind<'a>(&mut self, action: impl Into<ActionName<'a>>, binding: impl Into<Binding>) {
-        let (action, binding) = (action.into(), binding.into());
+        self.request_binding(action.into(), binding.into(), false);
+    }
+
+    /// The same, but an action that had this binding gets the one that it replaces, so that no key does
+    /// two jobs.
+    pub fn rebind_swapping<'a>(
+        &mut self,
+        action: impl Into<ActionName<'a>>,
+        binding: impl Into<Binding>,
+    ) {
+        self.request_binding(action.into(), binding.into(), true);
+    }
+
+    fn request_binding(&mut self, action: ActionName<'_>, binding: Binding, swaps: bool) {
         let (player, action) = (action.player(), action.name().to_owned());
-        self.side_effects.push(SideEffect::Rebind { player, action, binding });
+        self.side_effects.push(SideEffect::Rebind { player, action, binding, swaps });
     }
 
     /// Goes back to the bindings that the app was given.

@@ -5,7 +5,7 @@
 use std::mem;
 
 use evenstep_audio::Soundtrack;
-use evenstep_input::Binding;
+use evenstep_input::{Binding, Bindings};
 
 use super::Session;
 use super::controls::Controls;
@@ -34,8 +34,9 @@ impl Session {
                 SideEffect::Store(name, bytes) => self.emit(Effect::Store(name, bytes)),
                 SideEffect::Rumble(rumble) => self.emit(Effect::Rumble(rumble)),
                 SideEffect::Dump => self.emit(Effect::Dump),
-                SideEffect::Rebind { player, action, binding } => {
-                    match self.controls.bindings.rebind((player, action.as_str()), binding) {
+                SideEffect::Rebind { player, action, binding, swaps } => {
+                    let rebind = if swaps { Bindings::rebind_swapping } else { Bindings::rebind };
+                    match rebind(&mut self.controls.bindings, (player, action.as_str()), binding) {
                         Ok(()) => self.keep_bindings(Some(binding)),
                         Err(cause) => {
                             self.fail(Error::new(

@@ -193,6 +193,42 @@ impl Bindings {
         Ok(())
     }
 
+    /// [Rebinds](Self::rebind), and leaves no conflict: any other action of that player that had `binding`
+    /// gets in its place the first one that it replaces.
+    ///
+    /// ```
+    /// use evenstep_input::{Binding, Bindings, Key};
+    ///
+    /// let mut bindings = Bindings::new().with("jump", Key::Space).with("fire", Key::KeyX);
+    /// bindings.rebind_swapping("jump", Key::KeyX)?;
+    /// assert!(bindings.of("fire").eq([Binding::Key(Key::Space)]));
+    /// # Ok::<(), evenstep_input::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `rebind`.
+    pub fn rebind_swapping<'a>(
+        &mut self,
+        action: impl Into<ActionName<'a>>,
+        binding: impl Into<Binding>,
+    ) -> Result<(), Error> {
+        let (name, binding) = (action.into(), binding.into());
+        let replaced = self.of(name).find(|old| old.device() == binding.device());
+        self.rebind(name, binding)?;
+        let own = self.index_of(name);
+        for (index, other) in self.actions.iter_mut().enumerate() {
+            if Some(index) != own
+                && other.name().player() == name.player()
+                && let Some(place) = other.bindings.iter().position(|&it| it == binding)
+            {
+                other.bindings.remove(place);
+                let given = replaced.filter(|it| *it != binding && !other.bindings.contains(it));
+                other.bindings.splice(place..place, given);
+            }
+        }
+        Ok(())
+    }
+
     /// The same actions, with only their keys and mouse buttons.
     #[must_use]
     pub fn keys_and_mouse_only(&self) -> Bindings {

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use evenstep_input::{Event, Input, Key, PadButton, PadEvent, Side};
+use evenstep_input::{Binding, Direction, Event, Input, Key, PadButton, PadEvent, Side};
 use evenstep_render::{Canvas, Color, Rect, TextStyle, Vec2, vec2};
 use evenstep_ui::{Button, Choice, Focus, Focusable, Menu, MenuEvent, Scale, Slider};
 
@@ -101,6 +101,26 @@ fn a_menu_tells_what_keys_and_fingers_did() {
     assert_eq!(send(&touch(vec2(110.0, 30.0))), Some(MenuEvent::Adjusted('b', -1)));
     assert_eq!(send(&touch(vec2(190.0, 30.0))), Some(MenuEvent::Adjusted('b', 1)));
     assert_eq!(send(&touch(vec2(50.0, 90.0))), None);
+}
+
+#[test]
+fn a_binding_row_takes_the_next_press_which_does_nothing_else() {
+    let (mut menu, mut input) = (menu().with_binding('d', "Jump"), Input::default());
+    let mut send =
+        |events: &[Event]| (menu.update(then(&mut input, events), FRAME), menu.focused());
+    let (nothing, moved) = ((None, Some('d')), (Some(MenuEvent::Moved), Some('d')));
+    let bound = |binding| (Some(MenuEvent::Bound('d', binding)), Some('d'));
+    assert_eq!([send(&tap(Key::ArrowUp)), send(&tap(Key::Enter))], [moved; 2]);
+    assert_eq!([send(&[]), send(&tap(Key::Enter))], [nothing, bound(Key::Enter.into())]);
+    for cancel in [tap(Key::Escape), touch(vec2(50.0, 10.0))] {
+        assert_eq!([send(&tap(Key::Space)), send(&cancel), send(&[])], [moved, moved, nothing]);
+    }
+    send(&tap(Key::Space));
+    let tilt = pad(PadEvent::Stick(Side::Left, Vec2::Y));
+    assert_eq!(
+        [send(&[tilt]), send(&[])],
+        [bound(Binding::Stick(Side::Left, Direction::Down)), nothing]
+    );
 }
 
 #[test]

@@ -6,3 +6,4 @@ mod overlays;
 mod scale;
 mod timeline;
 mod touch_controls;
+mod typewriter;
