@@ -76,8 +76,10 @@ impl Caves {
     }
 
     pub(crate) fn update_menus(&mut self, update: &mut Update) -> Result {
+        let pauses = update.input().action(PAUSE).pressed();
         let event = match self.pages.last_mut() {
-            None if update.input().action(PAUSE).pressed() => {
+            Some((Page::Paused, _)) if pauses => Some(MenuEvent::Back),
+            None if pauses => {
                 update.control().pause();
                 Some(MenuEvent::Chosen(Item::Open(Page::Paused)))
             }

@@ -166,14 +166,13 @@ fn the_press_that_starts_the_game_is_no_jump_at_any_frame_rate() {
 #[test]
 fn a_pad_or_fingers_start_run_jump_rewind_and_pause() {
     let pad = |event| Event::Pad { pad: 0, event };
-    let button = |it| vec![pad(PadEvent::Down(it))];
     let finger = |id, x, y| Event::TouchStart { id, position: vec2(x, y) };
     let tapped = |x, y| vec![finger(0, x, y), Event::TouchEnd { id: 0, position: vec2(x, y) }];
     let by_pad = [
         vec![pad(PadEvent::Down(PadButton::South)), pad(PadEvent::Up(PadButton::South))],
         vec![pad(PadEvent::Stick(Side::Left, Vec2::X)), pad(PadEvent::Down(PadButton::South))],
-        button(PadButton::West),
-        button(PadButton::Start),
+        vec![pad(PadEvent::Down(PadButton::West))],
+        vec![pad(PadEvent::Down(PadButton::Start)), pad(PadEvent::Up(PadButton::Start))],
     ];
     let by_touch = [
         tapped(160.0, 127.0),
@@ -192,6 +191,6 @@ fn a_pad_or_fingers_start_run_jump_rewind_and_pause() {
         let (in_air, _) = send(leap);
         assert!(in_air.x > 66.0 && in_air.y < 320.0, "{in_air}");
         assert_eq!(send(rewind).0, at_rest);
-        assert_eq!(send(pause).1, Some(Page::Paused));
+        assert_eq!([send(pause.clone()).1, send(pause).1], [Some(Page::Paused), None]);
     }
 }
