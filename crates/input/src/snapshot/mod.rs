@@ -1,5 +1,5 @@
 //! An [`Input`] as bytes. Recordings hold these, so the meaning of a tag never changes; new kinds
-//! of input get new tags. `docs/input.md` gives the layout.
+//! of input get new tags. `docs/formats.md` gives the layout.
 
 mod read;
 mod write;
