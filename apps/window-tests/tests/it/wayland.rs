@@ -1,5 +1,7 @@
 //! The same under weston, where a window knows much less about itself.
 
+use std::panic::{self, AssertUnwindSafe};
+
 use window_tests::{Area, Desktop, Manager, Program, Run, until};
 
 use crate::endings::record_end_and_replay;
@@ -16,6 +18,19 @@ fn open(desktop: &Desktop, program: Program) -> (Run, Area) {
     (run, area)
 }
 
+/// Weston 10 now and then crashes in pixman as a window changes size. A test that loses weston starts
+/// again, up to twice; any other failure counts at once.
+fn resizing(test: fn(&Desktop)) {
+    for retries in (0..3).rev() {
+        let mut desktop = Desktop::start(Manager::Weston);
+        match panic::catch_unwind(AssertUnwindSafe(|| test(&desktop))) {
+            Ok(()) => return,
+            Err(_) if retries > 0 && desktop.has_lost_manager() => {}
+            Err(failure) => panic::resume_unwind(failure),
+        }
+    }
+}
+
 /// Clicks in the title bar, which the program draws itself, this far from its right end.
 fn click_title_button(desktop: &Desktop, area: Area, from_right: i32) {
     desktop.click(area, area.width - from_right, -17);
@@ -24,37 +39,39 @@ fn click_title_button(desktop: &Desktop, area: Area, from_right: i32) {
 #[test]
 #[ignore = "needs Xvfb and weston"]
 fn pixels_keys_the_pointer_and_fullscreen_work() {
-    let desktop = Desktop::start(Manager::Weston);
-    let (run, area) = open(&desktop, Program::on(&desktop, "probe"));
-    expect_color(&desktop, area, RED, Area::new(180, 80, 20, 20));
-    run.expect("Left at 30 40.");
-    desktop.xdotool("key t click 5");
-    run.expect("typed t.");
-    run.expect("wheel [0, ");
-    desktop.xdotool("key f");
-    until("it fills the screen", || find_probe(&desktop).width == 1100);
-    desktop.xdotool("key f");
-    until("it is a window again", || find_probe(&desktop).width == 200);
-    quit(&desktop, run);
+    resizing(|desktop| {
+        let (run, area) = open(desktop, Program::on(desktop, "probe"));
+        expect_color(desktop, area, RED, Area::new(180, 80, 20, 20));
+        run.expect("Left at 30 40.");
+        desktop.xdotool("key t click 5");
+        run.expect("typed t.");
+        run.expect("wheel [0, ");
+        desktop.xdotool("key f");
+        until("it fills the screen", || find_probe(desktop).width == 1100);
+        desktop.xdotool("key f");
+        until("it is a window again", || find_probe(desktop).width == 200);
+        quit(desktop, run);
+    });
 }
 
 #[test]
 #[ignore = "needs Xvfb and weston"]
 fn a_game_sets_the_scale_and_draws_how_its_window_is() {
-    let desktop = Desktop::start(Manager::Weston);
-    let (run, _) = open(&desktop, Program::on(&desktop, "probe"));
-    // Maximises it.
-    desktop.xdotool("key super+shift+m");
-    run.expect_latest(WINDOW, "5x, fullscreen false");
-    desktop.xdotool("key 3");
-    run.expect_latest(WINDOW, "3x, fullscreen false");
-    desktop.xdotool("key g");
-    run.expect_latest(WINDOW, "5x, fullscreen true");
-    desktop.xdotool("key g");
-    run.expect_latest(WINDOW, "3x, fullscreen false");
-    desktop.xdotool("key 9");
-    run.expect_latest(WINDOW, "5x, fullscreen false");
-    quit(&desktop, run);
+    resizing(|desktop| {
+        let (run, _) = open(desktop, Program::on(desktop, "probe"));
+        // Maximises it.
+        desktop.xdotool("key super+shift+m");
+        run.expect_latest(WINDOW, "5x, fullscreen false");
+        desktop.xdotool("key 3");
+        run.expect_latest(WINDOW, "3x, fullscreen false");
+        desktop.xdotool("key g");
+        run.expect_latest(WINDOW, "5x, fullscreen true");
+        desktop.xdotool("key g");
+        run.expect_latest(WINDOW, "3x, fullscreen false");
+        desktop.xdotool("key 9");
+        run.expect_latest(WINDOW, "5x, fullscreen false");
+        quit(desktop, run);
+    });
 }
 
 #[test]
