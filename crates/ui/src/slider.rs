@@ -91,8 +91,9 @@ impl Slider {
     pub fn update(&mut self, input: &Input) -> Option<f32> {
         let (before, pointer) = (self.value, input.pointer());
         let hit_area = HitArea { rect: self.rect, key: None };
-        let keycap_at = |at: Vec2| self.keycaps().position(|keycap| keycap.contains(at));
-        let grabs = |at: Vec2| self.rect.contains(at) && keycap_at(at).is_none();
+        let keycaps = self.keycaps();
+        let is_on_keycap = |at| keycaps.iter().flatten().any(|keycap| keycap.rect.contains(at));
+        let grabs = |at: Vec2| self.rect.contains(at) && !is_on_keycap(at);
         let grabbed = pointer.held() && pointer.pressed_at().is_some_and(grabs);
         let released = pointer.clicks().iter().rfind(|click| grabs(click.pressed_at));
         self.interaction = if grabbed { Interaction::Held } else { hit_area.interaction(input) };
@@ -104,9 +105,7 @@ impl Slider {
         }
         let by_focus = self.nudge_by_focus.take();
         for (side, direction) in [-1.0, 1.0].into_iter().enumerate() {
-            let keycap = self.keycaps().nth(side).zip(self.keys);
-            let presses = keycap
-                .map_or(0, |(rect, keys)| HitArea { rect, key: Some(keys[side]) }.presses(input));
+            let presses = keycaps.map_or(0, |keycaps| keycaps[side].presses(input));
             // Its own keys may be those that adjust.
             for _ in 0..presses.max((by_focus == Some(direction)).into()) {
                 self.nudge(direction);
@@ -161,15 +160,16 @@ impl Slider {
     }
 
     /// Where a click counts for each of its keys, if it has any: the lower first.
-    fn keycaps(&self) -> impl Iterator<Item = Rect> + use<> {
+    fn keycaps(&self) -> Option<[HitArea; 2]> {
         let (Self { rect, theme, .. }, size) = (self, self.theme.text_size);
-        let rects = self.keys.map(|keys| {
-            let [less, more] = keys.map(|key| standard_keycap_width(key, theme) + GAP * size / 2.0);
-            let keycap =
-                |left, width| Rect::new(left, rect.top(), width, 2.0 * CAPTION_MIDDLE * size);
-            [keycap(rect.right() - more - less, less), keycap(rect.right() - more, more)]
-        });
-        rects.into_iter().flatten()
+        let keys = self.keys?;
+        let [less, more] = keys.map(|key| standard_keycap_width(key, theme) + GAP * size / 2.0);
+        let keycap = |key, left, width| HitArea {
+            rect: Rect::new(left, rect.top(), width, 2.0 * CAPTION_MIDDLE * size),
+            key: Some(key),
+        };
+        let right = rect.right();
+        Some([keycap(keys[0], right - more - less, less), keycap(keys[1], right - more, more)])
     }
 
     /// Where the knob's centre travels.
