@@ -84,8 +84,8 @@ impl Caves {
             update.control().set_window_scale(self.save.scale.into());
             update.audio().play(self.assets.sound(Sfx::Theme));
         }
-        let volumes = [(Bus::Music, self.save.music), (Bus::Effects, self.save.effects)];
-        for (bus, volume) in volumes.into_iter().chain([(Bus::Menu, self.save.effects)]) {
+        let Save { music, effects, .. } = self.save;
+        for (bus, volume) in [(Bus::Music, music), (Bus::Effects, effects), (Bus::Menu, effects)] {
             update.audio().set_bus_volume(bus, f32::from(volume) / f32::from(Save::MAX_VOLUME));
         }
         if self.pages.is_empty() && update.input().action(controls::REWIND).pressed() {
