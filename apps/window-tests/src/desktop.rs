@@ -79,11 +79,6 @@ impl Desktop {
         desktop
     }
 
-    /// Whether its window manager or compositor has ended.
-    pub fn has_lost_manager(&mut self) -> bool {
-        self.manager_process.as_mut().is_some_and(Process::has_ended)
-    }
-
     fn start_openbox(&self, animated: bool) -> Process {
         let (settings, ready) = (self.path("rc.xml"), self.path("openbox-ready"));
         let animated = if animated { "yes" } else { "no" };

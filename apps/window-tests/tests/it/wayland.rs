@@ -1,7 +1,5 @@
 //! The same under weston, where a window knows much less about itself.
 
-use std::panic::{self, AssertUnwindSafe};
-
 use window_tests::{Area, Desktop, Manager, Program, Run, until};
 
 use crate::endings::record_end_and_replay;
@@ -18,19 +16,6 @@ fn open(desktop: &Desktop, program: Program) -> (Run, Area) {
     (run, area)
 }
 
-/// Weston 10 now and then crashes in pixman as a window changes size. A test that loses weston starts
-/// again, up to twice; any other failure counts at once.
-fn resizing(test: fn(&Desktop)) {
-    for retries in (0..3).rev() {
-        let mut desktop = Desktop::start(Manager::Weston);
-        match panic::catch_unwind(AssertUnwindSafe(|| test(&desktop))) {
-            Ok(()) => return,
-            Err(_) if retries > 0 && desktop.has_lost_manager() => {}
-            Err(failure) => panic::resume_unwind(failure),
-        }
-    }
-}
-
 /// Clicks in the title bar, which the program draws itself, this far from its right end.
 fn click_title_button(desktop: &Desktop, area: Area, from_right: i32) {
     desktop.click(area, area.width - from_right, -17);
@@ -39,39 +24,55 @@ fn click_title_button(desktop: &Desktop, area: Area, from_right: i32) {
 #[test]
 #[ignore = "needs Xvfb and weston"]
 fn pixels_keys_the_pointer_and_fullscreen_work() {
-    resizing(|desktop| {
-        let (run, area) = open(desktop, Program::on(desktop, "probe"));
-        expect_color(desktop, area, RED, Area::new(180, 80, 20, 20));
-        run.expect("Left at 30 40.");
-        desktop.xdotool("key t click 5");
-        run.expect("typed t.");
-        run.expect("wheel [0, ");
-        desktop.xdotool("key f");
-        until("it fills the screen", || find_probe(desktop).width == 1100);
-        desktop.xdotool("key f");
-        until("it is a window again", || find_probe(desktop).width == 200);
-        quit(desktop, run);
-    });
+    let desktop = Desktop::start(Manager::Weston);
+    let (run, area) = open(&desktop, Program::on(&desktop, "probe"));
+    expect_color(&desktop, area, RED, Area::new(180, 80, 20, 20));
+    run.expect("Left at 30 40.");
+    desktop.xdotool("key t click 5");
+    run.expect("typed t.");
+    run.expect("wheel [0, ");
+    desktop.xdotool("key f");
+    until("it fills the screen", || find_probe(&desktop).width == 1100);
+    desktop.xdotool("key f");
+    until("it is a window again", || find_probe(&desktop).width == 200);
+    quit(&desktop, run);
 }
 
 #[test]
 #[ignore = "needs Xvfb and weston"]
 fn a_game_sets_the_scale_and_draws_how_its_window_is() {
-    resizing(|desktop| {
-        let (run, _) = open(desktop, Program::on(desktop, "probe"));
+    let desktop = Desktop::start(Manager::Weston);
+    let (run, _) = open(&desktop, Program::on(&desktop, "probe"));
+    for (keys, window, height) in [
         // Maximises it.
-        desktop.xdotool("key super+shift+m");
-        run.expect_latest(WINDOW, "5x, fullscreen false");
-        desktop.xdotool("key 3");
-        run.expect_latest(WINDOW, "3x, fullscreen false");
-        desktop.xdotool("key g");
-        run.expect_latest(WINDOW, "5x, fullscreen true");
-        desktop.xdotool("key g");
-        run.expect_latest(WINDOW, "3x, fullscreen false");
-        desktop.xdotool("key 9");
-        run.expect_latest(WINDOW, "5x, fullscreen false");
-        quit(desktop, run);
-    });
+        ("super+shift+m", "5x, fullscreen false", 550),
+        ("3", "3x, fullscreen false", 300),
+        ("g", "5x, fullscreen true", 550),
+        ("g", "3x, fullscreen false", 300),
+        ("9", "5x, fullscreen false", 500),
+    ] {
+        desktop.xdotool(&format!("key {keys}"));
+        run.expect_latest(WINDOW, window);
+        // Weston can crash if the borders grow while it has yet to show the last size. The width
+        // would not tell, as the window grows past the right edge of the screen.
+        until(&format!("it is {height} high"), || find_probe(&desktop).height == height);
+    }
+    quit(&desktop, run);
+}
+
+#[test]
+#[ignore = "needs Xvfb and weston"]
+fn the_borders_take_a_new_scale_together_with_the_picture() {
+    let desktop = Desktop::start(Manager::Weston);
+    let (run, _) = open(&desktop, Program::on(&desktop, "probe").env("WAYLAND_DEBUG", "client"));
+    desktop.xdotool("key 3");
+    // The borders are subsurfaces, whose changes show with the next picture.
+    let (right_border, picture) = (".set_position(600, ", ".damage_buffer(0, 0, 600, 300)");
+    run.expect(right_border);
+    run.expect(picture);
+    let requests = run.output();
+    assert!(requests.find(right_border) < requests.find(picture), "the picture came first");
+    quit(&desktop, run);
 }
 
 #[test]

@@ -99,6 +99,7 @@ impl WindowScheduler {
             }
             WindowEvent::RedrawRequested => {
                 self.is_damaged |= !self.visibility.redraw_came();
+                self.surface.awaits_decorations = false;
                 self.surface.expose();
                 if self.surface.modal_loop.is_running() {
                     self.run_in_modal_loop(driver);
@@ -191,7 +192,9 @@ impl WindowScheduler {
     }
 
     fn wants_picture(&self) -> bool {
-        !self.display.is_hidden() && self.visibility.unanswered_since().is_none()
+        !self.display.is_hidden()
+            && self.visibility.unanswered_since().is_none()
+            && !self.surface.awaits_decorations
     }
 
     fn paint(&mut self, driver: &mut Driver) {

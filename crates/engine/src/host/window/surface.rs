@@ -29,6 +29,9 @@ pub(super) struct WindowSurface {
     is_fullscreen: bool,
     /// A size that waits until the window is no longer maximised.
     pending_size: Option<UVec2>,
+    /// Whether winit has yet to draw the title bar and borders at a size that we asked for. It does
+    /// so before its next redraw, and they show with the picture after that.
+    pub(super) awaits_decorations: bool,
     pub(super) vsync: Vsync,
     pub(super) is_x11: bool,
 }
@@ -61,6 +64,7 @@ impl WindowSurface {
             scale_factor: window.scale_factor(),
             is_fullscreen: false,
             pending_size: None,
+            awaits_decorations: false,
             vsync: if is_wayland { Vsync::Throttled } else { Vsync::Off },
             is_x11,
             window,
@@ -113,9 +117,11 @@ impl WindowSurface {
         if let Some(corner) = self.corner_on_monitor(size) {
             self.window.set_outer_position(PhysicalPosition::new(corner.x, corner.y));
         }
-        // If it is granted at once, no event follows.
+        // Wayland grants it at once, and no event follows.
         if let Some(granted) = self.window.request_inner_size(PhysicalSize::new(size.x, size.y)) {
             self.size = pixels(granted);
+            self.awaits_decorations = true;
+            self.window.request_redraw();
         }
     }
 
