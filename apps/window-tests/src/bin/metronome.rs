@@ -1,4 +1,4 @@
-//! A game that clicks on the left every 15 ticks, and prints the Unix time of each such tick. On the right
+//! A game that clicks on the left on each beat, and prints the Unix time of each such tick. On the right
 //! is a steady tone of 500 Hz. With `--stall`, a tick in every 90 takes that many milliseconds.
 
 use std::f32::consts::TAU;
@@ -9,11 +9,15 @@ use evenstep::audio::{self, Bus, SAMPLE_RATE, Sound};
 use evenstep::prelude::*;
 
 const STALL: Flag<u64> = Flag::within("stall", 0, 0..=10_000, "Milliseconds");
+const BEAT: Flag<u64> = Flag::within("beat", 15, 1..=60, "Ticks from one click to the next");
+const CLICKS: Flag<u64> = Flag::within("clicks", u64::MAX, 0..=u64::MAX, "How many there are");
 
 struct Metronome {
     click: Sound,
     tone: Sound,
     stall: Duration,
+    beat: u64,
+    clicks: u64,
 }
 
 impl Metronome {
@@ -26,6 +30,8 @@ impl Metronome {
                 .with_bus(Bus::Music)
                 .with_looping(),
             stall: Duration::from_millis(setup.get(&STALL)),
+            beat: setup.get(&BEAT),
+            clicks: setup.get(&CLICKS),
         })
     }
 }
@@ -34,7 +40,9 @@ impl Game for Metronome {
     fn tick(&mut self, tick: &mut Tick) {
         if tick.number() == 0 {
             tick.audio().play(&self.tone);
-        } else if tick.number().is_multiple_of(15) {
+        } else if tick.number().is_multiple_of(self.beat)
+            && tick.number() / self.beat <= self.clicks
+        {
             tick.audio().play(&self.click);
             println!("click {}", UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64());
         } else if tick.number() % 90 == 80 {
@@ -48,5 +56,7 @@ fn main() -> ExitCode {
         .with_window_scale(1)
         .with_standard_keys()
         .with_flag(STALL)
+        .with_flag(BEAT)
+        .with_flag(CLICKS)
         .main(Metronome::new)
 }

@@ -1,13 +1,15 @@
 //! Real sound, as PulseAudio's null sink plays it. A loaded machine makes some frames and blocks late, so
-//! these ask for most beats to be exact, and not all.
+//! these wait for some beats to be exact, and not all. The mixer's own tests have a manual clock.
 
 use std::fs;
 
-use window_tests::{Capture, Desktop, Manager, Program, SoundServer};
+use window_tests::{Capture, Desktop, Manager, Program, SoundServer, until};
 
 use crate::open;
 
-const BEAT: usize = 12_000;
+/// In samples.
+const TICK: usize = 800;
+const CLICK: f64 = 48.0;
 const NOTICE: &str = "there is no sound";
 
 fn capture(flags: &str) -> Capture {
@@ -23,12 +25,26 @@ fn capture(flags: &str) -> Capture {
 #[test]
 #[ignore = "needs Xvfb and PulseAudio"]
 fn a_beat_is_even_at_a_frame_rate_that_does_not_divide_it() {
-    // A frame is 2,087 samples long, so clicks that started with their frames would be 435 or 1,565 off.
-    let onsets = capture("--fps 23 --ticks 400").onsets();
-    let gaps: Vec<_> = onsets.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    assert_eq!(onsets.len(), 26, "{gaps:?}");
-    let even = gaps.iter().filter(|gap| gap.abs_diff(BEAT) <= 24).count();
-    assert!(even > gaps.len() / 2, "{gaps:?}");
+    let desktop = Desktop::start(Manager::None);
+    let server = SoundServer::start(&desktop);
+    // A frame is 2,087 samples long, so clicks that started with their frames would be 487 or 1,600 off.
+    let _run = Program::on(&desktop, "metronome").flags("--fps 23 --beat 2").start();
+    let is_exact = |pair: &[usize]| (pair[1] - pair[0]).abs_diff(2 * TICK) <= 3;
+    until("eight beats in a row are exact", || {
+        server.wait(0.5);
+        server.capture().onsets().windows(9).any(|clicks| clicks.windows(2).all(is_exact))
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb and PulseAudio"]
+fn each_click_is_heard_once_though_frames_are_slow() {
+    // The clicks of ticks 84 and 175 come late. It runs on after the last, since a program's end cuts
+    // off what has yet to be mixed.
+    let capture = capture("--fps 23 --stall 200 --beat 7 --clicks 26 --ticks 300");
+    // An underrun can cut a click in two, so onsets would not count them.
+    let loud = capture.samples.iter().filter(|sample| sample[0] > 0.25).count();
+    assert_eq!((loud as f64 / CLICK).round(), 26.0, "{:?}", capture.onsets());
 }
 
 #[test]
@@ -78,7 +94,7 @@ fn the_shooter_is_heard_and_finds_its_best_score_in_the_platforms_folder() {
     fs::write(saves.join("best"), "1").unwrap();
     let game = open(&desktop, Program::on(&desktop, "shooter"), "Afterglow");
     desktop.xdotool("keydown space");
-    window_tests::until("it has scored", || fs::read(saves.join("best")).unwrap() != b"1");
+    until("it has scored", || fs::read(saves.join("best")).unwrap() != b"1");
     assert!(server.capture().samples.iter().any(|sample| sample[0].abs() > 0.1));
     let best = crate::quit(&desktop, game.run)["game"]["best"].to_string();
     assert_eq!(fs::read_to_string(saves.join("best")).unwrap(), best);
