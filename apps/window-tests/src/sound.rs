@@ -105,8 +105,17 @@ impl Drop for SoundServer {
 impl Capture {
     /// The samples at which the left channel becomes loud.
     pub fn onsets(&self) -> Vec<usize> {
-        let is_loud = |index: usize| self.samples[index][0] > 0.25;
-        (1..self.samples.len()).filter(|&index| is_loud(index) && !is_loud(index - 1)).collect()
+        let is_onset = |&index: &usize| self.is_loud(index) && !self.is_loud(index - 1);
+        (1..self.samples.len()).filter(is_onset).collect()
+    }
+
+    /// For how many samples in all it is loud.
+    pub fn loud_length(&self) -> usize {
+        (0..self.samples.len()).filter(|&index| self.is_loud(index)).count()
+    }
+
+    fn is_loud(&self, index: usize) -> bool {
+        self.samples[index][0] > 0.25
     }
 
     /// The Unix time at which the recorder had this sample.

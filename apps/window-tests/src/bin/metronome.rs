@@ -10,7 +10,7 @@ use evenstep::prelude::*;
 
 const STALL: Flag<u64> = Flag::within("stall", 0, 0..=10_000, "Milliseconds");
 const BEAT: Flag<u64> = Flag::within("beat", 15, 1..=60, "Ticks from one click to the next");
-const CLICKS: Flag<u64> = Flag::within("clicks", u64::MAX, 0..=u64::MAX, "How many there are");
+const CLICKS: Flag<u64> = Flag::new("clicks", u64::MAX, "How many there are");
 
 struct Metronome {
     click: Sound,

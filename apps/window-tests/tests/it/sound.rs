@@ -43,8 +43,7 @@ fn each_click_is_heard_once_though_frames_are_slow() {
     // off what has yet to be mixed.
     let capture = capture("--fps 23 --stall 200 --beat 7 --clicks 26 --ticks 300");
     // An underrun can cut a click in two, so onsets would not count them.
-    let loud = capture.samples.iter().filter(|sample| sample[0] > 0.25).count();
-    assert_eq!((loud as f64 / CLICK).round(), 26.0, "{:?}", capture.onsets());
+    assert_eq!((capture.loud_length() as f64 / CLICK).round(), 26.0, "{:?}", capture.onsets());
 }
 
 #[test]
